@@ -1,0 +1,5 @@
+fn main() {
+    // `include_dir!` does not tell Cargo what it read.
+    println!("cargo::rerun-if-changed=shaders");
+    println!("cargo::rerun-if-changed=assets");
+}

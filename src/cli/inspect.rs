@@ -1,0 +1,104 @@
+//! `spritefx inspect`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::Failure;
+use crate::document::{Loaded, Overrides};
+use crate::effect::{Effect, Macro, MacroKind};
+use crate::glsl;
+use crate::material::{Control, ControlKind, Material};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// An effect, a Creator 2.0 script, a preset or a material
+    path: PathBuf,
+    /// Add each pass's GLSL, with includes and macros expanded
+    #[arg(long)]
+    glsl: bool,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let (document, loaded) = super::open(&arguments.path, &arguments.overrides)?;
+    let (scene, material) = (loaded.shot(0.0)?.scene, &document.preset.material);
+    let mut description = describe(&scene.effect, &loaded, material);
+    if arguments.glsl {
+        let sources = scene.programs.iter().map(|(index, program)| json!({ "pass": index, "vert": glsl::print(&program.vertex.source), "frag": glsl::print(&program.fragment.source) }));
+        description["glsl"] = sources.collect();
+    }
+    super::print(&format!("{description:#}"));
+    Ok(())
+}
+
+fn describe(effect: &Effect, loaded: &Loaded, material: &Material) -> Value {
+    let techniques =
+        effect.techniques.iter().map(|technique| json!({ "name": technique.name, "passes": technique.passes.len() }));
+    let macros = loaded.controls.macros.values().map(|own| of_macro(own, material));
+    let properties = loaded.controls.properties.values().map(|control| of_property(control, material));
+    without_nulls(json!({
+        "dialect": effect.dialect,
+        "shader": effect.shader,
+        "shaders": Some(&effect.shaders).filter(|shaders| !shaders.is_empty()),
+        "technique": material.technique,
+        "techniques": techniques.collect::<Value>(),
+        "controls": macros.chain(properties).map(without_nulls).collect::<Value>(),
+    }))
+}
+
+fn of_macro(own: &Macro, material: &Material) -> Value {
+    let (ty, range, options) = match &own.kind {
+        MacroKind::Bool | MacroKind::Constant => ("bool", None, None),
+        MacroKind::Number { min, max } => ("int", Some([min, max]), None),
+        MacroKind::Options(options) => ("options", None, Some(options)),
+    };
+    let value = material.define(0, &own.name).unwrap_or(&own.default);
+    json!({ "name": own.name, "kind": "macro", "type": ty, "default": own.default, "value": value, "range": range, "options": options })
+}
+
+fn of_property(control: &Control, material: &Material) -> Value {
+    let (kind, ty, default) = match &control.kind {
+        ControlKind::Texture { is_cube, default } => {
+            ("texture", if *is_cube { "samplerCube" } else { "sampler2D" }.to_owned(), json!(default))
+        }
+        ControlKind::Numbers(numbers) => {
+            let kind = if numbers.is_color {
+                "color"
+            } else if numbers.is_toggle {
+                "toggle"
+            } else {
+                "number"
+            };
+            let length = if numbers.count > 1 { format!("[{}]", numbers.count) } else { String::new() };
+            (kind, format!("{}{length}", numbers.ty), json!(numbers.value(numbers.default())))
+        }
+    };
+    let range = control.numbers().filter(|_| kind == "number").map(|numbers| numbers.range);
+    json!({
+        "name": control.name,
+        "kind": kind,
+        "type": ty,
+        "label": control.editor.display_name,
+        "tooltip": control.editor.tooltip,
+        "default": default,
+        "value": material.value(control.passes[0], &control.name).map_or_else(|| default.clone(), |value| json!(value)),
+        "driver": material.drivers.get(&control.name),
+        "range": range.map(|range| [range.min, range.max]),
+        "rangeStated": range.map(|range| range.stated),
+        "step": range.and_then(|range| range.step),
+        "parent": control.editor.parent,
+        "visible": !control.editor.hidden,
+        "active": control.active,
+        "passes": control.passes,
+    })
+}
+
+fn without_nulls(mut object: Value) -> Value {
+    if let Value::Object(fields) = &mut object {
+        fields.retain(|_, value| !value.is_null());
+    }
+    object
+}

@@ -1,0 +1,118 @@
+//! The command line. It holds no logic that the window needs.
+
+mod export;
+mod inspect;
+mod render;
+
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::document::{Document, Loaded, Overrides};
+use crate::shader;
+use crate::source::{Diagnostic, Files};
+
+/// Previews Cocos Creator shader effects live on a sprite.
+#[derive(Parser)]
+#[command(name = "spritefx", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// What to open in the window: an effect, a Creator 2.0 script, a preset, a material or a project folder
+    path: Option<PathBuf>,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Draw a picture, with no display
+    Render(render::Arguments),
+    /// Write the values as a preset
+    Export(export::Arguments),
+    /// Print an effect's dialect, techniques and controls as JSON
+    Inspect(inspect::Arguments),
+    /// Print a completion script for your shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// What stopped a command.
+enum Failure {
+    /// The input has a fault: exit status 1. The diagnostics are still to be printed.
+    Input(Vec<Diagnostic>),
+    /// Exit status 2.
+    Usage(String),
+}
+
+impl<T: Into<Vec<Diagnostic>>> From<T> for Failure {
+    fn from(diagnostics: T) -> Self {
+        Self::Input(diagnostics.into())
+    }
+}
+
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command {
+        // Some platforms allow a window only on the main thread.
+        None => open_window(arguments.path, arguments.overrides),
+        Some(command) => shader::on_large_stack(|| run(command)).unwrap_or_else(|bug| Err(bug.into())),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Input(diagnostics)) => {
+            report(&diagnostics);
+            ExitCode::from(1)
+        }
+        Err(Failure::Usage(message)) => {
+            Arguments::command().error(clap::error::ErrorKind::InvalidValue, message).exit()
+        }
+    }
+}
+
+fn open_window(_path: Option<PathBuf>, _overrides: Overrides) -> Result<(), Failure> {
+    Err(Failure::Usage("name a command".into()))
+}
+
+fn run(command: Command) -> Result<(), Failure> {
+    match command {
+        Command::Render(arguments) => render::run(&arguments),
+        Command::Export(arguments) => export::run(&arguments),
+        Command::Inspect(arguments) => inspect::run(&arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "spritefx", &mut script);
+            print(String::from_utf8_lossy(&script).trim_end());
+            Ok(())
+        }
+    }
+}
+
+/// Opens and loads a path with the options applied, and prints the remarks. Fails unless it can be drawn.
+fn open(path: &Path, overrides: &Overrides) -> Result<(Document, Loaded), Failure> {
+    let mut document = Document::open(path, &Files::default())?;
+    overrides.apply(&mut document.preset);
+    let mut loaded = document.load(&overrides.loader());
+    let misfits = overrides.misfits(&loaded);
+    if !misfits.is_empty() {
+        return Err(misfits.into());
+    }
+    report(&loaded.remarks);
+    if loaded.faults.is_empty() { Ok((document, loaded)) } else { Err(std::mem::take(&mut loaded.faults).into()) }
+}
+
+/// A line on standard output. A reader that has gone away, as `head` does, is not our failure.
+fn print(line: &str) {
+    writeln!(std::io::stdout(), "{line}").ok();
+}
+
+fn report(diagnostics: &[Diagnostic]) {
+    for diagnostic in diagnostics {
+        writeln!(std::io::stderr(), "{}\n", diagnostic.render(wants_color(&std::io::stderr()))).ok();
+    }
+}
+
+fn wants_color(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none()
+}

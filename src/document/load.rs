@@ -1,0 +1,296 @@
+//! From a preset to something that can be drawn: reads the effect, compiles its passes, decodes its pictures.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use crate::effect::{self, Effect, LoadOptions, MacroKind, MacroValue};
+use crate::material::{
+    CompiledPass, Controls, Material, Preset, Value, follow_starters, starter_macros, starter_values,
+};
+use crate::render::{Scene, Shot};
+use crate::shader::{self, Program};
+use crate::source::{Diagnostic, Files, sort_and_dedup};
+use crate::stage::{ImageCache, Sampling, Sprite, Stage, Texture, Wrap};
+
+/// How many switches are tried, one at a time, on an effect that does not compile with all of them off.
+const MAX_SWITCHES_TRIED: usize = 24;
+
+/// Cheap to clone; clones share decoded pictures.
+#[derive(Clone, Default)]
+pub struct Loader {
+    pub images: Arc<ImageCache>,
+    /// The chunk folder of a Creator install.
+    pub chunks: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Request {
+    pub preset: Preset,
+    /// The starter values given so far; nothing for a saved material, which gets none.
+    pub starters: Option<Material>,
+}
+
+/// As much as could be made of a request.
+#[derive(Clone, Debug)]
+pub struct Loaded {
+    /// The request, with its starter values brought up to date.
+    pub request: Request,
+    pub effect: Option<Arc<Effect>>,
+    pub controls: Controls,
+    /// Present when the effect compiled. A picture that could not be read has a stand-in here, and a fault.
+    pub scene: Option<Scene>,
+    /// What keeps the true picture from being drawn.
+    pub faults: Vec<Diagnostic>,
+    /// Everything else worth saying, what Creator would refuse included.
+    pub remarks: Vec<Diagnostic>,
+}
+
+type Programs = Vec<(usize, Arc<Program>)>;
+
+impl From<Preset> for Request {
+    fn from(preset: Preset) -> Self {
+        Self { preset, starters: None }
+    }
+}
+
+impl Request {
+    /// Whether a scene loaded for this request also draws `other`: only numbers differ, or the stage's plain settings.
+    pub fn serves(&self, other: &Preset) -> bool {
+        fn needs(preset: &Preset) -> impl PartialEq {
+            let Preset { effect, dialect, shader, material, stage, .. } = preset;
+            let by_pass: Vec<_> = material
+                .passes
+                .iter()
+                .map(|pass| (&pass.defines, &pass.states))
+                .enumerate()
+                .filter(|(_, (defines, states))| !defines.is_empty() || states.is_some())
+                .collect();
+            let plain = Stage {
+                time: None,
+                color: None,
+                size: None,
+                position: None,
+                canvas: None,
+                margin: None,
+                loop_secs: None,
+                background: None,
+                ..stage.clone()
+            };
+            (
+                effect,
+                dialect,
+                shader,
+                material.technique,
+                &material.defines,
+                by_pass,
+                material.textures().collect::<Vec<_>>(),
+                plain,
+            )
+        }
+        needs(&self.preset) == needs(other)
+    }
+
+    fn set_starters(&mut self, new: Material) {
+        if let Some(old) = &mut self.starters {
+            follow_starters(&mut self.preset.material, old, &new);
+            *old = new;
+        }
+    }
+}
+
+impl Loaded {
+    /// The frame at a time, or what stops it from being drawn.
+    pub fn shot(&self, time_secs: f64) -> Result<Shot<'_>, Vec<Diagnostic>> {
+        let Preset { material, stage, .. } = &self.request.preset;
+        let scene = self.scene.as_ref().filter(|_| self.faults.is_empty()).ok_or_else(|| self.faults.clone())?;
+        Ok(Shot { scene, material, stage, time_secs })
+    }
+}
+
+impl Loader {
+    pub fn load(&self, request: Request, files: &Files) -> Loaded {
+        let mut loaded = Loaded {
+            request,
+            effect: None,
+            controls: Controls::default(),
+            scene: None,
+            faults: Vec::new(),
+            remarks: Vec::new(),
+        };
+        let outcome = shader::on_large_stack(|| self.fill(&mut loaded, files));
+        loaded.faults.extend(
+            outcome
+                .unwrap_or_else(|bug| Err(bug.in_file(&loaded.request.preset.effect).into()))
+                .err()
+                .into_iter()
+                .flatten(),
+        );
+        sort_and_dedup(&mut loaded.faults);
+        sort_and_dedup(&mut loaded.remarks);
+        loaded.remarks.retain(|remark| {
+            !loaded.faults.iter().any(|fault| (&fault.span, &fault.message) == (&remark.span, &remark.message))
+        });
+        loaded
+    }
+
+    fn fill(&self, loaded: &mut Loaded, files: &Files) -> Result<(), Vec<Diagnostic>> {
+        let preset = &loaded.request.preset;
+        let options =
+            LoadOptions { dialect: preset.dialect, shader: preset.shader.clone(), chunks: self.chunks.clone() };
+        let effect = loaded.effect.insert(Arc::new(effect::load(&preset.effect, &options, files)?)).clone();
+        loaded.remarks.extend(effect.diagnostics.iter().cloned());
+        let technique = preset.material.technique;
+        let Some(passes) = effect.techniques.get(technique).map(|technique| &technique.passes) else {
+            let message = format!(
+                "there is no technique {technique}: this effect has {}, counted from 0",
+                effect.techniques.len()
+            );
+            return Err(Diagnostic::error("technique", message).in_file(&preset.effect).into());
+        };
+        let scope = passes.iter().find_map(effect::out_of_scope);
+        let programs = compile_with_starters(&effect, &mut loaded.request).map_err(|errors| {
+            loaded.controls = Controls::new(passes, &[], effect.dialect);
+            let Some(mut scope) = scope.clone() else { return errors };
+            loaded.remarks.clear();
+            scope.severity = crate::source::Severity::Error;
+            scope.into()
+        })?;
+        loaded
+            .remarks
+            .extend(programs.iter().flat_map(|(_, program)| program.diagnostics.iter().cloned()).chain(scope));
+
+        let compiled: Vec<_> = programs
+            .iter()
+            .map(|(index, program)| CompiledPass { index: *index, pass: &passes[*index], program })
+            .collect();
+        loaded.controls = Controls::new(passes, &compiled, effect.dialect);
+        if let Some(defines) = loaded.request.starters.as_ref().map(|starters| starters.defines.clone()) {
+            loaded
+                .request
+                .set_starters(Material { defines, ..starter_values(&loaded.controls, &compiled, effect.dialect) });
+        }
+        loaded.remarks.extend(stale_names(&loaded.request.preset, &loaded.controls, &effect));
+
+        let stage = &loaded.request.preset.stage;
+        let sprite = Sprite::load(stage, &self.images, files).or_else(|fault| {
+            loaded.faults.push(fault);
+            Sprite::load(&Stage::default(), &self.images, files)
+        })?;
+        let backdrop = stage
+            .backdrop
+            .as_ref()
+            .and_then(|path| self.images.load(path, false, files).map_err(|fault| loaded.faults.push(fault)).ok());
+        let textures = self.textures(loaded, &effect, files);
+        loaded.scene = Some(Scene { effect, technique, programs, sprite, backdrop, textures });
+        Ok(())
+    }
+
+    fn textures(&self, loaded: &mut Loaded, effect: &Effect, files: &Files) -> HashMap<PathBuf, Texture> {
+        let sampling =
+            Sampling::linear(if effect.dialect.rules().textures_repeat { Wrap::Repeat } else { Wrap::Clamp });
+        let material = &loaded.request.preset.material;
+        let active = loaded.controls.properties.values().filter(|control| control.active);
+        let mut textures = HashMap::new();
+        for value in
+            active.flat_map(|control| control.passes.iter().filter_map(|pass| material.value(*pass, &control.name)))
+        {
+            let Value::Texture(path) = value else { continue };
+            match self.images.load(path, false, files) {
+                Ok(image) => drop(textures.insert(path.clone(), Texture { image, sampling })),
+                Err(fault) => loaded.faults.push(fault),
+            }
+        }
+        textures
+    }
+}
+
+/// Compiles each pass of the material's technique that a Sprite draws.
+pub fn compile(effect: &Effect, material: &Material, options: shader::Options) -> Result<Programs, Vec<Diagnostic>> {
+    let (mut programs, mut errors) = (Vec::new(), Vec::new());
+    for (index, pass) in
+        effect.techniques.get(material.technique).into_iter().flat_map(|technique| &technique.passes).enumerate()
+    {
+        match material
+            .defines_of(pass, index, effect.dialect)
+            .map(|defines| shader::compile(pass, effect.dialect, &defines, options))
+        {
+            Some(Ok(program)) => programs.push((index, Arc::new(program))),
+            Some(Err(found)) => errors.extend(found),
+            None => {}
+        }
+    }
+    if errors.is_empty() { Ok(programs) } else { Err(errors) }
+}
+
+/// Gives a bare effect its starter macros first, and then any switch that it cannot compile without.
+fn compile_with_starters(effect: &Effect, request: &mut Request) -> Result<Programs, Vec<Diagnostic>> {
+    let compile = |request: &Request| compile(effect, &request.preset.material, shader::Options::default());
+    let Some(old) = request.starters.clone() else { return compile(request) };
+    let passes = &effect.techniques[request.preset.material.technique].passes;
+    let macros = Controls::new(passes, &[], effect.dialect).macros;
+    let mut defines: IndexMap<_, _> = old
+        .defines
+        .iter()
+        .filter(|(name, _)| macros.contains_key(*name))
+        .map(|(name, value)| (name.clone(), value.clone()))
+        .collect();
+    defines.extend(starter_macros(passes, effect.dialect));
+    request.set_starters(Material { defines: defines.clone(), ..old.clone() });
+    let errors = match compile(request) {
+        Err(errors) if errors.iter().any(|error| is_declared_in_a_branch(error, effect)) => errors,
+        outcome => return outcome,
+    };
+    let switches: Vec<&String> = macros
+        .iter()
+        .filter(|(name, own)| own.kind == MacroKind::Bool && !request.preset.material.defines.contains_key(*name))
+        .map(|(name, _)| name)
+        .collect();
+    for names in switches.chunks(1).take(MAX_SWITCHES_TRIED).chain([&switches[..]]) {
+        let mut trial = request.clone();
+        let turned_on = names.iter().map(|name| ((*name).clone(), MacroValue::Bool(true)));
+        trial.set_starters(Material { defines: defines.clone().into_iter().chain(turned_on).collect(), ..old.clone() });
+        if let Ok(programs) = compile(&trial) {
+            *request = trial;
+            return Ok(programs);
+        }
+    }
+    Err(errors)
+}
+
+/// Whether an error is about a name that the effect does declare, in code that the macros left out.
+fn is_declared_in_a_branch(error: &Diagnostic, effect: &Effect) -> bool {
+    let Some(span) = &error.span else { return false };
+    let units =
+        effect.techniques.iter().flat_map(|technique| &technique.passes).flat_map(|pass| [&pass.vert, &pass.frag]);
+    let name = error.message.split('"').nth(1).unwrap_or(span.text());
+    let declares = |pair: &[crate::glsl::Token]| {
+        pair[1].is(name) && pair[1].span != *span && pair[0].is_word() && !pair[0].is("return")
+    };
+    units.flat_map(|unit| unit.tokens.windows(2)).any(declares)
+}
+
+/// A name that the effect no longer has is kept, and gets a note.
+fn stale_names(preset: &Preset, controls: &Controls, effect: &Effect) -> Vec<Diagnostic> {
+    let material = &preset.material;
+    let units =
+        || effect.techniques.iter().flat_map(|technique| &technique.passes).flat_map(|pass| [&pass.vert, &pass.frag]);
+    let is_stale = |name: &&String| {
+        !controls.properties.contains_key(*name)
+            && !controls.macros.contains_key(*name)
+            && !units().flat_map(|unit| &unit.tokens).any(|token| token.is(name))
+    };
+    let by_pass = material.passes.iter().flat_map(|pass| pass.properties.keys().chain(pass.defines.keys()));
+    let names = material.properties.keys().chain(material.drivers.keys()).chain(material.defines.keys()).chain(by_pass);
+    let note = |name: &String| {
+        let note = Diagnostic::note(
+            "unused-value",
+            format!("the effect has no \"{name}\", so its value is kept but not used"),
+        )
+        .in_file(&preset.effect);
+        note.suggesting(name, controls.properties.keys().chain(controls.macros.keys()).map(String::as_str))
+    };
+    names.filter(is_stale).map(note).collect()
+}

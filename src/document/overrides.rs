@@ -1,0 +1,174 @@
+//! The options that the window and every command share. They override the file that is opened.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::{Loaded, Loader};
+use crate::effect::{Dialect, MacroKind, MacroValue};
+use crate::material::{ControlKind, Preset, Value};
+use crate::source::{Diagnostic, paths};
+use crate::stage::{Color, MAX_SIDE_PX};
+
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Picture")]
+pub struct Overrides {
+    /// The sprite's picture: PNG, JPEG, WebP, BMP or TGA
+    #[arg(long, value_name = "IMAGE")]
+    pub sprite: Option<PathBuf>,
+    /// The node's size in pixels [default: the sprite's]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<[u32; 2]>,
+    /// The canvas's size in pixels [default: the node's]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub canvas: Option<[u32; 2]>,
+    /// The time on the effect's clock
+    #[arg(long, value_name = "SECONDS", value_parser = number, allow_negative_numbers = true)]
+    pub time: Option<f64>,
+    /// The colour behind the sprite [default: transparent]
+    #[arg(long, value_name = "#RRGGBB")]
+    pub background: Option<Color>,
+    /// The node's colour and opacity
+    #[arg(long, value_name = "#RRGGBBAA")]
+    pub color: Option<Color>,
+    /// Which technique to draw, counted from 0
+    #[arg(long, value_name = "N")]
+    pub technique: Option<usize>,
+    /// Which shader of a Creator 2.0 script
+    #[arg(long, value_name = "NAME")]
+    pub shader: Option<String>,
+    /// Read the effect as 3.x, 2.x, 2.1 or 2.0 [default: detected]
+    #[arg(long, value_name = "D")]
+    pub dialect: Option<Dialect>,
+    /// Use the chunks of your own Creator install
+    #[arg(long, value_name = "DIR", value_parser = folder)]
+    pub chunks: Option<PathBuf>,
+    /// Set a property: name=0.5, name=0.5,0.25, name=#ff8000 or name=noise.png
+    #[arg(long, value_name = "NAME=VALUE", value_parser = property)]
+    pub set: Vec<(String, Value)>,
+    /// Set a macro: NAME=true, NAME=4 or NAME=word
+    #[arg(long, value_name = "NAME=VALUE", value_parser = define)]
+    pub define: Vec<(String, MacroValue)>,
+}
+
+impl Overrides {
+    pub fn loader(&self) -> Loader {
+        Loader { chunks: self.chunks.clone(), ..Loader::default() }
+    }
+
+    pub fn apply(&self, preset: &mut Preset) {
+        let Preset { material, stage, .. } = preset;
+        if let Some(sprite) = &self.sprite {
+            let size = stage.size;
+            stage.set_sprite(Some(paths::absolute(sprite)));
+            stage.size = size;
+        }
+        stage.size = self.size.or(stage.size);
+        stage.canvas = self.canvas.or(stage.canvas);
+        stage.time = self.time.or(stage.time);
+        stage.background = self.background.or(stage.background);
+        stage.color = self.color.or(stage.color);
+        material.technique = self.technique.unwrap_or(material.technique);
+        self.set.iter().for_each(|(name, value)| material.set(name, Some(value.clone())));
+        self.define.iter().for_each(|(name, value)| material.set_define(name, Some(value.clone())));
+        preset.shader = self.shader.clone().or(preset.shader.take());
+        preset.dialect = self.dialect.or(preset.dialect);
+    }
+
+    /// The values that the loaded effect has no place for.
+    pub fn misfits(&self, loaded: &Loaded) -> Vec<Diagnostic> {
+        let Some(scene) = &loaded.scene else { return Vec::new() };
+        let controls = &loaded.controls;
+        let fault = |message: String| Diagnostic::error("option", message).in_file(&scene.effect.file.path);
+        let passes = &scene.effect.techniques[scene.technique].passes;
+        let property = |(name, value): &(String, Value)| match (controls.properties.get(name), value.numbers()) {
+            (None, _)
+                if passes
+                    .iter()
+                    .flat_map(|pass| &pass.properties)
+                    .any(|property| property.target.is_some() && property.uniform() == name) =>
+            {
+                None
+            }
+            (None, _) => Some(
+                fault(format!("this effect has no property \"{name}\""))
+                    .suggesting(name, controls.properties.keys().map(String::as_str)),
+            ),
+            (Some(control), given) => match (&control.kind, given) {
+                _ if !control.active => None,
+                (ControlKind::Texture { .. }, None) => None,
+                (ControlKind::Texture { .. }, Some(_)) => {
+                    Some(fault(format!("\"{name}\" is a texture, so it takes the path of a picture")))
+                }
+                (ControlKind::Numbers(own), Some(given))
+                    if given.len() == own.default().len() || (own.is_color && given.len() == 4) =>
+                {
+                    None
+                }
+                (ControlKind::Numbers(own), _) => Some(fault(format!(
+                    "\"{name}\" is a {}, so it takes {} number(s), separated by commas",
+                    own.ty,
+                    own.default().len()
+                ))),
+            },
+        };
+        let define = |(name, value): &(String, MacroValue)| match passes
+            .iter()
+            .flat_map(|pass| &pass.macros)
+            .find(|own| own.name == *name)
+            .map(|own| &own.kind)
+        {
+            None => Some(
+                fault(format!("this effect has no macro \"{name}\""))
+                    .suggesting(name, controls.macros.keys().map(String::as_str)),
+            ),
+            Some(MacroKind::Options(options)) if !options.contains(&value.to_string()) => {
+                Some(fault(format!("\"{name}\" is one of: {}", options.join(", "))))
+            }
+            Some(MacroKind::Bool | MacroKind::Number { .. }) if matches!(value, MacroValue::Text(_)) => {
+                Some(fault(format!("\"{name}\" takes true, false or a whole number")))
+            }
+            Some(_) => None,
+        };
+        self.set.iter().filter_map(property).chain(self.define.iter().filter_map(define)).collect()
+    }
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE_PX).contains(side));
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| format!("write it as 512x256, with each side from 1 to {MAX_SIDE_PX}"))
+}
+
+fn number(text: &str) -> Result<f64, &'static str> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or("this is not a number")
+}
+
+fn folder(text: &str) -> Result<PathBuf, &'static str> {
+    Some(paths::absolute(text.as_ref())).filter(|path| path.is_dir()).ok_or("there is no such folder")
+}
+
+fn property(text: &str) -> Result<(String, Value), String> {
+    let (name, value) = text.split_once('=').ok_or("write it as name=value")?;
+    let component =
+        |text: &str| text.trim().parse::<bool>().map(|on| f64::from(u8::from(on))).or_else(|_| number(text));
+    let value = match (value.parse(), value.split(',').map(component).collect::<Result<Vec<_>, _>>()) {
+        (Ok(on), _) => Value::Bool(on),
+        (_, Ok(numbers)) => Value::from_numbers(&numbers),
+        _ if value.starts_with('#') => {
+            Value::List(value.parse::<Color>()?.0.map(|channel| f64::from(channel) / 255.0).into())
+        }
+        _ => Value::Texture(paths::absolute(value.as_ref())),
+    };
+    Ok((name.trim().to_owned(), value))
+}
+
+fn define(text: &str) -> Result<(String, MacroValue), &'static str> {
+    let (name, value) = text.split_once('=').unwrap_or((text, "true"));
+    let value = value
+        .parse()
+        .map(MacroValue::Bool)
+        .or_else(|_| value.parse().map(MacroValue::Number))
+        .unwrap_or_else(|_| MacroValue::Text(value.into()));
+    Some((name.trim().to_owned(), value)).filter(|_| !name.is_empty()).ok_or("write it as NAME=value")
+}

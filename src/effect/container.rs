@@ -1,0 +1,116 @@
+//! Finds the header and the programs in an effect file.
+
+use std::sync::Arc;
+
+use crate::source::{Diagnostic, SourceFile, Span};
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub name: String,
+    pub body: Span,
+}
+
+pub struct Container {
+    pub header: Span,
+    pub programs: Vec<Program>,
+    /// Whether the file is in Creator 2.1's syntax: `%{ header %}` and `%% name { program }`.
+    pub old_syntax: bool,
+}
+
+pub fn parse(file: &Arc<SourceFile>) -> Result<Container, Diagnostic> {
+    let code = blank_comments(&file.text);
+    let without_hashes = blank_hash_comments(&file.text);
+    let opening =
+        without_hashes.match_indices("CCEffect").find_map(|(at, word)| after(&without_hashes, at + word.len(), "%{"));
+    if let Some(start) = opening {
+        return Ok(Container {
+            header: block(file, &without_hashes, start)?,
+            programs: programs(file, &code)?,
+            old_syntax: false,
+        });
+    }
+    match after(&code, 0, "%{") {
+        Some(start) => Ok(Container {
+            header: block(file, &file.text, start)?,
+            programs: old_programs(file, &code),
+            old_syntax: true,
+        }),
+        None => {
+            let first_word = code.len() - code.trim_start().len();
+            let fault =
+                Diagnostic::error("EFX1000", "this file has no CCEffect block").at(&file.span(first_word..first_word));
+            Err(fault.with_help("an effect starts with `CCEffect %{ techniques: ... }%`"))
+        }
+    }
+}
+
+/// The offset after `expected`, if that is what follows `from` and any white space.
+fn after(text: &str, from: usize, expected: &str) -> Option<usize> {
+    text[from..].trim_start().strip_prefix(expected).map(|rest| text.len() - rest.len())
+}
+
+/// The name that follows `from`, and the offset after the `opening` that follows it.
+fn named_opening(text: &str, from: usize, opening: &str) -> Option<(String, usize)> {
+    let rest = text[from..].trim_start();
+    let length =
+        rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-').filter(|length| *length > 0)?;
+    Some((rest[..length].to_owned(), after(text, text.len() - rest.len() + length, opening)?))
+}
+
+fn block(file: &Arc<SourceFile>, text: &str, start: usize) -> Result<Span, Diagnostic> {
+    let length = text.as_bytes()[start..].windows(2).position(|pair| pair == b"}%" || pair == b"%}");
+    let unclosed = || {
+        Diagnostic::error("EFX1000", "this block is never closed")
+            .at(&file.span(start - 2..start))
+            .with_help("end it with `}%`")
+    };
+    Ok(file.span(start..start + length.ok_or_else(unclosed)?))
+}
+
+fn programs(file: &Arc<SourceFile>, code: &str) -> Result<Vec<Program>, Diagnostic> {
+    let mut programs: Vec<Program> = Vec::new();
+    for (at, word) in code.match_indices("CCProgram") {
+        let is_outside = programs.last().is_none_or(|last| last.body.range().end <= at);
+        if let Some((name, start)) = named_opening(code, at + word.len(), "%{").filter(|_| is_outside) {
+            programs.push(Program { name, body: block(file, code, start)? });
+        }
+    }
+    Ok(programs)
+}
+
+fn old_programs(file: &Arc<SourceFile>, code: &str) -> Vec<Program> {
+    let program = |(at, marker): (usize, &str)| {
+        let (name, start) = named_opening(code, at + marker.len(), "{")?;
+        let rest = code[start..].split("%%").next()?;
+        Some(Program { name, body: file.span(start..start + rest.rfind('}')?) })
+    };
+    code.match_indices("%%").filter_map(program).collect()
+}
+
+/// The text with each `//` and `/* */` comment turned into as many spaces as it has bytes.
+fn blank_comments(text: &str) -> String {
+    let last_block_end = text.rfind("*/").unwrap_or(0);
+    let mut blanked = String::with_capacity(text.len());
+    while let Some(slash) = text[blanked.len()..].find('/').map(|at| blanked.len() + at) {
+        blanked.push_str(&text[blanked.len()..slash]);
+        let rest = &text[slash..];
+        match rest.as_bytes().get(1) {
+            Some(b'/') => blanked.push_str(&" ".repeat(rest.find('\n').unwrap_or(rest.len()))),
+            Some(b'*') if slash + 2 <= last_block_end => {
+                blanked.push_str(&" ".repeat(rest[2..].find("*/").map_or(2, |at| at + 4)))
+            }
+            _ => blanked.push('/'),
+        }
+    }
+    let rest = &text[blanked.len()..];
+    blanked + rest
+}
+
+/// Creator drops everything after a `#` in a header, even inside quotes.
+pub(super) fn blank_hash_comments(text: &str) -> String {
+    let blank = |line: &str| match line.split_once('#') {
+        Some((kept, dropped)) => format!("{kept} {}", " ".repeat(dropped.len())),
+        None => line.to_owned(),
+    };
+    text.split('\n').map(blank).collect::<Vec<_>>().join("\n")
+}

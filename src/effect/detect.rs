@@ -1,0 +1,28 @@
+//! Tells a 3.x effect from a 2.x one, which share a file format.
+
+use std::path::Path;
+
+use super::Dialect;
+use super::container::Program;
+use crate::glsl::{Token, lex};
+use crate::project;
+use crate::source::Files;
+
+/// Asks the `.meta`, then the project, then the code.
+pub fn dialect(path: &Path, programs: &[Program], files: &Files) -> Dialect {
+    let of_project = || Some(project::version_of_project(project::root_of(path)?, files)?.major);
+    match project::version_in_meta(path, files).or_else(of_project) {
+        Some(2) => Dialect::V2,
+        Some(3) => Dialect::V3,
+        _ => from_code(&programs.iter().flat_map(|program| lex(&program.body)).collect::<Vec<_>>()),
+    }
+}
+
+fn from_code(tokens: &[Token]) -> Dialect {
+    let mentions = |word: &str| tokens.iter().any(|token| token.is(word));
+    let has_sampler_called_texture =
+        tokens.windows(3).any(|run| run[0].is("uniform") && run[1].is("sampler2D") && run[2].is("texture"));
+    let looks_old = has_sampler_called_texture || (mentions("a_uv0") && !mentions("a_texCoord"));
+    // Only 3.x has this name, so old names beside it are slips in a 3.x effect.
+    if looks_old && !mentions("cc_spriteTexture") { Dialect::V2 } else { Dialect::V3 }
+}

@@ -1,0 +1,146 @@
+//! How the generations of Creator differ, as data.
+
+use std::fmt;
+use std::str::FromStr;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::state::{Blend, Cull, PassState};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+pub enum Dialect {
+    #[serde(rename = "3.x")]
+    V3,
+    /// 2.2 to 2.4.
+    #[serde(rename = "2.x")]
+    V2,
+    #[serde(rename = "2.1")]
+    V21,
+    /// Shader objects in scripts.
+    #[serde(rename = "2.0")]
+    V20,
+}
+
+#[derive(Debug)]
+pub struct Rules {
+    pub name: &'static str,
+    /// The sampler that gets the Sprite's picture.
+    pub sprite_sampler: &'static str,
+    pub uv_attribute: &'static str,
+    /// Whether sources are written in the style of GLSL ES 3.00, with its keywords.
+    pub es300_syntax: bool,
+    /// `__VERSION__` on the WebGL that this engine prefers.
+    pub glsl_version: u32,
+    /// The folder of our chunks, under `shaders/chunks/`.
+    pub chunks: &'static str,
+    pub chunk_extension: &'static str,
+    /// The word after `#pragma` that gives a macro its range or options.
+    pub macro_annotation: &'static str,
+    /// Whether the effect compiler expands plain `#define`s itself, with no regard for `#if`.
+    pub expands_plain_defines: bool,
+    /// Whether a range or options macro starts at its first value rather than at 0.
+    pub macros_start_at_first: bool,
+    /// Whether a macro that is off is defined as 0 rather than left undefined.
+    pub defines_false_macros: bool,
+    /// A macro that the Sprite turns on whatever the material says.
+    pub forced_macro: Option<&'static str>,
+    /// Whether names such as `white` choose an unassigned sampler's texture. Otherwise it is black.
+    pub named_default_textures: bool,
+    /// Whether a texture with no `.meta` repeats.
+    pub textures_repeat: bool,
+    pub unset_mat4_is_identity: bool,
+    /// Whether `linear: true` squares a colour set on the material.
+    pub linear_colors: bool,
+    /// Whether `cc_time.w` and the screen sizes are filled in.
+    pub fills_screen_values: bool,
+    /// Whether every pass takes the first pass's depth state.
+    pub shares_first_depth_state: bool,
+    pub has_color_mask: bool,
+    pub default_state: PassState,
+}
+
+const V2: Rules = Rules {
+    name: "2.x",
+    sprite_sampler: "texture",
+    uv_attribute: "a_uv0",
+    es300_syntax: true,
+    glsl_version: 100,
+    chunks: "2.x",
+    chunk_extension: "inc",
+    macro_annotation: "define",
+    expands_plain_defines: true,
+    macros_start_at_first: false,
+    defines_false_macros: true,
+    forced_macro: Some("USE_TEXTURE"),
+    named_default_textures: false,
+    textures_repeat: false,
+    unset_mat4_is_identity: false,
+    linear_colors: false,
+    fills_screen_values: false,
+    shares_first_depth_state: false,
+    has_color_mask: false,
+    default_state: PassState::new(Blend { enabled: false, ..Blend::NORMAL }, Cull::Back, false),
+};
+
+const V3: Rules = Rules {
+    name: "3.x",
+    sprite_sampler: "cc_spriteTexture",
+    uv_attribute: "a_texCoord",
+    es300_syntax: true,
+    glsl_version: 300,
+    chunks: "3.x",
+    chunk_extension: "chunk",
+    macro_annotation: "define-meta",
+    expands_plain_defines: false,
+    macros_start_at_first: true,
+    defines_false_macros: true,
+    forced_macro: None,
+    named_default_textures: true,
+    textures_repeat: true,
+    unset_mat4_is_identity: true,
+    linear_colors: true,
+    fills_screen_values: true,
+    shares_first_depth_state: true,
+    has_color_mask: true,
+    default_state: PassState::new(Blend::OFF, Cull::Back, true),
+};
+
+const V21: Rules = Rules { name: "2.1", es300_syntax: false, expands_plain_defines: false, forced_macro: None, ..V2 };
+
+const V20: Rules = Rules {
+    name: "2.0",
+    defines_false_macros: false,
+    default_state: PassState::new(Blend::NORMAL, Cull::None, false),
+    ..V21
+};
+
+impl Dialect {
+    pub const ALL: [Self; 4] = [Self::V3, Self::V2, Self::V21, Self::V20];
+
+    pub fn rules(self) -> &'static Rules {
+        match self {
+            Self::V3 => &V3,
+            Self::V2 => &V2,
+            Self::V21 => &V21,
+            Self::V20 => &V20,
+        }
+    }
+}
+
+impl fmt::Display for Dialect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.rules().name)
+    }
+}
+
+impl FromStr for Dialect {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        Self::ALL
+            .into_iter()
+            .find(|dialect| dialect.rules().name == text)
+            .ok_or("the dialects are 3.x, 2.x, 2.1 and 2.0")
+    }
+}

@@ -1,0 +1,164 @@
+//! What Creator's effect compiler does to a program before any macro has a value: includes and compile-time macros.
+
+use std::collections::HashSet;
+
+use super::Rules;
+use super::chunks::Chunks;
+use crate::glsl::macros::{Definition, Macros};
+use crate::glsl::{Directive, Kind, Token, lex, lines};
+use crate::source::{Diagnostic, Span};
+
+const MAX_INCLUDE_DEPTH: usize = 64;
+
+/// One stage of a pass, whole, with its `#if`s still in it.
+#[derive(Debug)]
+pub struct Unit {
+    /// Where the header names it.
+    pub span: Span,
+    /// The function that `main` is to call; nothing if the program has its own `main`.
+    pub entry: Option<String>,
+    pub tokens: Vec<Token>,
+    pub includes: Vec<Include>,
+    /// What went wrong on the way. If the unit then fails to compile, these are the likely cause.
+    pub faults: Vec<Diagnostic>,
+}
+
+#[derive(Debug)]
+pub struct Include {
+    /// As written.
+    pub name: String,
+    pub span: Span,
+    pub found: bool,
+}
+
+impl Unit {
+    /// A source that has no includes.
+    pub(super) fn plain(span: &Span, tokens: Vec<Token>) -> Self {
+        Self { span: span.clone(), entry: None, tokens, includes: Vec::new(), faults: Vec::new() }
+    }
+
+    /// `reference` is `program` or `program:entry`.
+    pub(super) fn expand(reference: &str, span: &Span, chunks: &Chunks<'_>, rules: &Rules) -> Self {
+        let (program, entry) = reference.split_once(':').unwrap_or((reference, "main"));
+        let entry = Some(entry.trim().to_owned()).filter(|entry| entry != "main");
+        let mut unit = Self { entry, ..Self::plain(span, Vec::new()) };
+        unit.include(program.trim(), span, chunks, &mut HashSet::new(), &mut Vec::new(), None);
+        match expand_compile_time_macros(&unit.tokens, rules) {
+            Ok(tokens) => unit.tokens = tokens,
+            Err(fault) => unit.faults.push(fault),
+        }
+        unit
+    }
+
+    /// Appends a chunk, unless it is there already. `blamed` is the author's include that led into the engine's chunks.
+    fn include(
+        &mut self,
+        name: &str,
+        at: &Span,
+        chunks: &Chunks<'_>,
+        seen: &mut HashSet<String>,
+        chain: &mut Vec<String>,
+        blamed: Option<&Span>,
+    ) {
+        let at = blamed.unwrap_or(at);
+        let chunk = chunks.find(name, at, &mut self.faults);
+        self.includes.push(Include { name: name.into(), span: at.clone(), found: chunk.is_some() });
+        let Some(chunk) = chunk else { return };
+        if chain.len() > MAX_INCLUDE_DEPTH {
+            return self.faults.push(
+                Diagnostic::error("limit", format!("includes nest deeper than the limit of {MAX_INCLUDE_DEPTH}"))
+                    .at(at),
+            );
+        }
+        if let Some(start) = chain.iter().position(|id| *id == chunk.id).filter(|_| !chunk.from_engine) {
+            let short = |id: &String| id.rsplit(['/', '\\', ' ']).next().unwrap_or_default().to_owned();
+            let names: Vec<String> = chain[start..].iter().chain([&chunk.id]).map(short).collect();
+            let fault =
+                Diagnostic::warning("include-cycle", format!("these include each other: {}", names.join(" → "))).at(at);
+            self.faults.push(fault.with_help("each is expanded once, so this include does nothing"));
+        }
+        if !seen.insert(chunk.id.clone()) {
+            return;
+        }
+        chain.push(chunk.id);
+        let blamed = chunk.from_engine.then_some(at);
+        for line in lines(&lex(&chunk.body)) {
+            match Directive::parse(line).filter(|directive| directive.name == "include") {
+                Some(directive) => match included_name(&directive) {
+                    Some(name) => self.include(name.text().trim(), &name, chunks, seen, chain, blamed),
+                    None => self.faults.push(
+                        Diagnostic::error("EFX2001", "write an include as <name> or \"name\"").at(&directive.hash.span),
+                    ),
+                },
+                None => self.push_line(line, blamed),
+            }
+        }
+        chain.pop();
+    }
+
+    fn push_line(&mut self, line: &[Token], blamed: Option<&Span>) {
+        let moved = |token: &Token| {
+            blamed
+                .map_or_else(|| token.clone(), |span| Token { span: span.clone(), from_engine: true, ..token.clone() })
+        };
+        self.tokens.extend(line.iter().map(moved));
+        if let Some(last) = line.last().filter(|last| last.kind != Kind::Newline) {
+            self.tokens.push(newline(last));
+        }
+    }
+}
+
+fn newline(at: &Token) -> Token {
+    Token { kind: Kind::Newline, ..at.renamed("\n") }
+}
+
+/// What is between the brackets or quotes. It is read from the file because a path may hold `//`.
+fn included_name(directive: &Directive<'_>) -> Option<Span> {
+    let open = &directive.arguments.first().filter(|open| open.is("<") || open.is("\""))?.span;
+    let start = open.range().end;
+    let length = open.file.text[start..open.file.line_range(open.line()).end].find(['>', '"'])?;
+    Some(open.file.span(start..start + length))
+}
+
+/// These macros hold for the whole program, wherever they stand; of two with one name, the later wins.
+fn expand_compile_time_macros(tokens: &[Token], rules: &Rules) -> Result<Vec<Token>, Diagnostic> {
+    let mut macros = Macros::default();
+    let mut kept = Vec::new();
+    for line in lines(tokens) {
+        match Directive::parse(line).and_then(|directive| compile_time_macro(&directive, rules)) {
+            Some(definition) => macros.define(definition),
+            None => kept.push(line),
+        }
+    }
+    let asks_if_defined = |line: &[Token]| {
+        Directive::parse(line).is_some_and(|directive| matches!(directive.name, "ifdef" | "ifndef" | "undef"))
+    };
+    let mut expanded = Vec::with_capacity(tokens.len());
+    for run in kept.chunk_by(|a, b| !asks_if_defined(a) && !asks_if_defined(b)) {
+        expanded.extend(if asks_if_defined(run[0]) { run.concat() } else { macros.expand(run.concat())? });
+    }
+    Ok(expanded)
+}
+
+fn compile_time_macro(directive: &Directive<'_>, rules: &Rules) -> Option<Definition> {
+    let words = match directive.name {
+        "define" if rules.expands_plain_defines => directive.arguments,
+        "pragma" if super::switches::annotation(directive, rules).is_none() => {
+            directive.arguments.split_first().filter(|(word, _)| word.is("define"))?.1
+        }
+        _ => return None,
+    };
+    let mut definition = Definition::parse(words).filter(|definition| !definition.body.is_empty())?;
+    // A body may hold directives of its own, each on a continued line.
+    if definition.body.iter().any(|token| token.is("#")) {
+        definition.body.insert(0, newline(&definition.name));
+        definition
+            .body
+            .iter_mut()
+            .filter(|token| token.kind == Kind::Continuation)
+            .for_each(|token| *token = newline(token));
+    } else {
+        definition.body.retain(|token| token.kind != Kind::Continuation);
+    }
+    Some(definition)
+}

@@ -1,0 +1,100 @@
+//! Four file formats into one [`Effect`]. Knows nothing of the GPU.
+
+mod assemble;
+mod chunks;
+pub mod container;
+mod detect;
+mod dialect;
+mod expand;
+pub mod header;
+mod property;
+mod relaxed_json;
+mod scope;
+mod script;
+mod script_value;
+pub mod state;
+mod switches;
+mod yaml;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use dialect::{Dialect, Rules};
+pub use expand::{Include, Unit};
+pub use property::{Editor, Property, PropertyDefault, Target};
+pub use scope::out_of_scope;
+pub use state::PassState;
+pub use switches::{Macro, MacroKind, MacroValue};
+
+use crate::source::{Diagnostic, Files, SourceFile, Span, paths};
+
+#[derive(Debug)]
+pub struct Effect {
+    pub dialect: Dialect,
+    pub file: Arc<SourceFile>,
+    /// The header as written. A script has none.
+    pub header: Option<header::Node>,
+    /// Each `CCProgram`, or a script shader's two sources.
+    pub programs: Vec<container::Program>,
+    pub techniques: Vec<Technique>,
+    /// The names of all the shaders in a script.
+    pub shaders: Vec<String>,
+    /// Which of them this is.
+    pub shader: Option<String>,
+    /// What Creator would object to in the parts that were read, none of which stops a preview by itself.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Debug)]
+pub struct Technique {
+    pub name: Option<String>,
+    pub passes: Vec<Pass>,
+}
+
+#[derive(Debug)]
+pub struct Pass {
+    pub span: Span,
+    pub vert: Arc<Unit>,
+    pub frag: Arc<Unit>,
+    pub state: PassState,
+    pub properties: Vec<Property>,
+    pub macros: Vec<Macro>,
+    /// Macro values that the header fixes.
+    pub embedded_macros: Vec<(String, MacroValue)>,
+    /// A Sprite draws only the passes of the default phase.
+    pub in_default_phase: bool,
+    /// The macro that turns this pass on.
+    pub switch: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LoadOptions {
+    /// Overrides detection.
+    pub dialect: Option<Dialect>,
+    /// Which shader of a script; the first if none.
+    pub shader: Option<String>,
+    /// The chunk folder of a Creator install, used in place of our chunks.
+    pub chunks: Option<PathBuf>,
+}
+
+/// Whether a file's name is that of something [`load`] reads.
+pub fn is_effect_path(path: &Path) -> bool {
+    paths::extension(path) == "effect" || is_script_path(path)
+}
+
+pub fn is_script_path(path: &Path) -> bool {
+    matches!(paths::extension(path).as_str(), "js" | "ts")
+}
+
+pub fn load(path: &Path, options: &LoadOptions, files: &Files) -> Result<Effect, Vec<Diagnostic>> {
+    // A preset may name any file, and what is loaded gets shown.
+    if !is_effect_path(path)
+        || (path.is_symlink() && dunce::canonicalize(path).is_ok_and(|real| !is_effect_path(&real)))
+    {
+        files.bytes(path, 0).err().filter(|_| !files.exists(path)).map_or(Ok(()), Err)?;
+        let help = "spritefx opens .effect files, Creator 2.0 scripts (.js, .ts), presets (.json) and materials (.mtl)";
+        return Err(Diagnostic::error("file", "this is not an effect").in_file(path).with_help(help).into());
+    }
+    let file = files.text(path)?;
+    if is_script_path(path) { script::load(file, options) } else { assemble::load(file, options, files) }
+}

@@ -1,0 +1,68 @@
+//! The parts of the engine that we do not implement, and the kinds of effect that need them.
+
+use super::{Dialect, Pass};
+use crate::source::Diagnostic;
+
+/// Folders of 3.x chunks that hold nothing but lighting, and the like.
+const LIT_FOLDERS: [&str; 4] = ["surfaces/", "shading-entries/", "lighting-models/", "common/lighting/"];
+
+#[rustfmt::skip]
+const LIT_CHUNKS: &[&str] = &[
+    "standard-surface-entry", "shading-standard", "shading-standard-base", "shading-standard-additive",
+    "shading-cluster-additive", "shading-toon", "shading-phong", "lighting", "lightingmap-vs", "lightingmap-fs",
+    "shadow-map-base", "shadow-map-fs", "shadow-map", "shadow", "sh-vs", "sh-fs", "output-standard", "cc-shadow",
+    "cc-csm", "cc-forward-light", "cc-lights", "cc-environment", "cc-diffusemap", "cc-light-map",
+    "cc-reflection-probe", "cc-sh", "phong-vs", "phong-fs", "outline-vs", "outline-fs", "rect-area-light",
+];
+
+#[rustfmt::skip]
+const OTHER_CHUNKS: &[&str] = &[
+    "particle-common", "particle-trail", "particle-vs-gpu", "particle-vs-legacy", "skinning", "transform", "unpack",
+    "input-standard", "shadow-map-vs", "unlit-vs", "unlit-fs",
+];
+
+#[rustfmt::skip]
+const OTHER_3X_CHUNKS: &[&str] = &[
+    "fog", "fog-base", "morph", "morph-animation", "probe", "sh", "skinning-animation-dqs", "skinning-animation-lbs",
+    "cc-morph", "cc-skinning", "cc-world-bound", "tone-mapping", "debug-view-define", "special-effects", "base",
+    "coordinates", "number", "octahedron-transform", "material", "vat-animation", "native-pcf", "cubemap",
+    "texture-misc", "cc-shadow-map",
+];
+
+fn bare(name: &str) -> &str {
+    name.rsplit('/').next().unwrap_or(name)
+}
+
+fn is_lit_chunk(name: &str) -> bool {
+    LIT_FOLDERS.iter().any(|folder| name.starts_with(folder)) || LIT_CHUNKS.contains(&bare(name))
+}
+
+/// Whether the engine has a chunk of this name that we lack.
+pub(super) fn is_engine_chunk(name: &str, dialect: Dialect) -> bool {
+    let in_3x = name.starts_with("post-process/") || OTHER_3X_CHUNKS.contains(&bare(name));
+    !name.starts_with('.')
+        && (is_lit_chunk(name) || OTHER_CHUNKS.contains(&bare(name)) || (dialect == Dialect::V3 && in_3x))
+}
+
+/// Says so when a pass belongs to a kind of effect that is not for sprites.
+pub fn out_of_scope(pass: &Pass) -> Option<Diagnostic> {
+    let units = [&pass.vert, &pass.frag];
+    let lacks = |test: &dyn Fn(&str) -> bool| {
+        units.iter().flat_map(|unit| &unit.includes).any(|include| !include.found && test(&include.name))
+    };
+    let mentions = |word: &str| units.iter().flat_map(|unit| &unit.tokens).any(|token| token.is(word));
+    let kind = if lacks(&|name| name.starts_with("post-process/"))
+        || (mentions("outputResultMap") || mentions("inputTexture")) && mentions("rate")
+    {
+        "a post-process effect"
+    } else if lacks(&is_lit_chunk) {
+        "a lit 3D effect"
+    } else if lacks(&|name| name.contains("particle-")) {
+        "a particle effect"
+    } else if mentions("a_color2") || mentions("a_color0") && mentions("USE_TINT") {
+        "a Spine or DragonBones effect"
+    } else {
+        return None;
+    };
+    Some(Diagnostic::note("scope", format!("this is {kind}, and spritefx previews effects for sprites")).at(&pass.span))
+}

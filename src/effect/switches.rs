@@ -1,0 +1,180 @@
+//! The macros that a material can set, found in `#if` lines and annotations as Creator finds them.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::header::{Data, Node};
+use super::{Editor, Rules, yaml};
+use crate::glsl::{Directive, Token, closing, join, lines};
+use crate::source::{Diagnostic, SourceFile, Span};
+
+#[derive(Clone, Debug)]
+pub struct Macro {
+    pub name: String,
+    pub span: Span,
+    pub kind: MacroKind,
+    /// Its value in a material that does not set it.
+    pub default: MacroValue,
+    /// The value that a script gives it.
+    pub suggested: Option<MacroValue>,
+    pub editor: Editor,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum MacroKind {
+    Bool,
+    Number {
+        min: i64,
+        max: i64,
+    },
+    Options(Vec<String>),
+    /// Fixed by the engine or the effect; not for the user to set.
+    Constant,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a macro's value is true, false, a whole number or a word")]
+pub enum MacroValue {
+    Bool(bool),
+    Number(i64),
+    Text(String),
+}
+
+impl MacroValue {
+    pub fn is_on(&self) -> bool {
+        !matches!(self, Self::Bool(false) | Self::Number(0))
+    }
+
+    pub(super) fn from_node(node: &Node) -> Option<Self> {
+        match node.data {
+            Data::Bool(on) => Some(Self::Bool(on)),
+            Data::Number(number) if number.fract() == 0.0 => Some(Self::Number(number as i64)),
+            _ => node.to_text().map(Self::Text),
+        }
+    }
+}
+
+/// As it is written into the shader.
+impl fmt::Display for MacroValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool(on) => u8::from(*on).fmt(f),
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) => f.write_str(text),
+        }
+    }
+}
+
+impl Macro {
+    pub(super) fn switch(name: &str, span: &Span) -> Self {
+        let kind = if name.starts_with("CC_") { MacroKind::Constant } else { MacroKind::Bool };
+        Self {
+            name: name.into(),
+            span: span.clone(),
+            kind,
+            default: MacroValue::Bool(false),
+            suggested: None,
+            editor: Editor::default(),
+        }
+    }
+}
+
+/// Adds the macros of one program to `found`.
+pub(super) fn discover(
+    tokens: &[Token],
+    rules: &Rules,
+    found: &mut IndexMap<String, Macro>,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let directives: Vec<Directive<'_>> = lines(tokens).filter_map(Directive::parse).collect();
+    let given_a_value = |directive: &&Directive<'_>| directive.name == "define" && directive.arguments.len() > 1;
+    let own: HashSet<&str> =
+        directives.iter().filter(given_a_value).map(|directive| directive.arguments[0].text.as_str()).collect();
+    for directive in &directives {
+        if matches!(directive.name, "if" | "elif") {
+            for (name, is_compared) in
+                tested_names(directive.arguments).filter(|(name, _)| !own.contains(name.text.as_str()))
+            {
+                let entry = found.entry(name.text.to_string()).or_insert_with(|| Macro::switch(&name.text, &name.span));
+                if is_compared && entry.kind == MacroKind::Bool {
+                    (entry.kind, entry.default) = (MacroKind::Number { min: 0, max: 3 }, MacroValue::Number(0));
+                }
+            }
+        } else if let Some(rest) = annotation(directive, rules) {
+            match rest.split_first() {
+                Some((name, labels)) if name.is_word() && !own.contains(name.text.as_str()) => {
+                    let entry =
+                        found.entry(name.text.to_string()).or_insert_with(|| Macro::switch(&name.text, &name.span));
+                    diagnostics.extend(annotate(entry, labels, rules).err());
+                }
+                Some(_) => {}
+                None => diagnostics
+                    .push(Diagnostic::error("EFX2101", "this annotation names no macro").at(&directive.hash.span)),
+            }
+        }
+    }
+}
+
+/// What follows `#pragma define-meta`, or in 2.x `#pragma define`.
+pub(super) fn annotation<'a>(directive: &Directive<'a>, rules: &Rules) -> Option<&'a [Token]> {
+    let words = directive.arguments;
+    let length = 1 + words.iter().skip(1).take_while(|token| !token.spaced).count();
+    (directive.name == "pragma" && join(words.get(..length)?) == rules.macro_annotation).then(|| &words[length..])
+}
+
+fn tested_names(condition: &[Token]) -> impl Iterator<Item = (&Token, bool)> {
+    let text = |index: usize| condition.get(index).map_or("", |token| token.text.as_str());
+    let compares = move |index: usize| matches!(text(index), "==" | "!=" | "<" | ">" | "<=" | ">=");
+    condition.iter().enumerate().filter_map(move |(index, token)| {
+        let (before, two_before) = (text(index.wrapping_sub(1)), text(index.wrapping_sub(2)));
+        let asked_if_defined = before == "defined" || (before == "(" && two_before == "defined");
+        let is_the_languages = matches!(text(index), "defined" | "VULKAN" | "true" | "false")
+            || token.text.starts_with("__")
+            || token.text.starts_with("GL_");
+        (token.is_word() && !asked_if_defined && !is_the_languages)
+            .then(|| (token, compares(index + 1) || compares(index.wrapping_sub(1))))
+    })
+}
+
+/// Applies labels such as `range([2, 6])`.
+fn annotate(entry: &mut Macro, mut labels: &[Token], rules: &Rules) -> Result<(), Diagnostic> {
+    while let Some(open) = labels.iter().skip(1).position(|token| token.is("(")).map(|at| at + 1) {
+        let label = &labels[open - 1];
+        let fault = |code: &'static str, message: &str| {
+            Diagnostic::error(code, format!("\"{}\" {message}", label.text)).at(&label.span)
+        };
+        let close = closing(labels, open).ok_or_else(|| fault("EFX2102", "has no closing bracket"))?;
+        let text = join(&labels[open + 1..close]);
+        let argument = yaml::parse(&SourceFile::new("", text.as_str()).span(0..text.len()), &mut Vec::new());
+        let argument = argument.map_err(|_| fault("EFX2102", "has an argument that is not YAML"))?;
+        match (label.text.as_str(), argument.items()) {
+            ("range", [min, max, ..]) => {
+                let [min, max] = [min, max].map(|bound| bound.as_number().unwrap_or_default() as i64);
+                entry.kind = MacroKind::Number { min, max };
+                entry.default = MacroValue::Number(if rules.macros_start_at_first { min } else { 0 });
+            }
+            ("range", _) => return Err(fault("EFX2103", "needs a list of two numbers, as in `range([0, 3])`")),
+            ("options", options @ [first, ..]) if rules.macros_start_at_first => {
+                entry.kind = MacroKind::Options(options.iter().filter_map(Node::to_text).collect());
+                entry.default = MacroValue::Text(first.to_text().unwrap_or_default());
+            }
+            ("options", [_, ..]) => entry.kind = MacroKind::Constant,
+            ("options", _) => return Err(fault("EFX2104", "needs a list, as in `options([r, g, b])`")),
+            ("default", _) => match MacroValue::from_node(&argument) {
+                Some(MacroValue::Bool(_)) | None => {}
+                Some(value) => (entry.kind, entry.default) = (MacroKind::Constant, value),
+            },
+            ("editor", _) => entry.editor = Editor::parse(&[&argument]),
+            _ => {
+                return Err(fault("EFX2105", "is not a macro annotation")
+                    .with_help("the annotations are range, options, default and editor"));
+            }
+        }
+        labels = &labels[close + 1..];
+    }
+    Ok(())
+}

@@ -1,0 +1,208 @@
+//! Reads a YAML header as loosely as Creator does.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use saphyr_parser::{Event, Parser, ScalarStyle};
+
+use super::container::blank_hash_comments;
+use super::header::{Data, Entry, MAX_DEPTH, Node};
+use crate::source::{Diagnostic, Span};
+
+/// How many values a header may hold, counting each use of an alias in full.
+const MAX_VALUES: usize = 500_000;
+
+pub fn parse(span: &Span, diagnostics: &mut Vec<Diagnostic>) -> Result<Node, Diagnostic> {
+    let (text, offsets) = normalise(span);
+    let read = |text: &str| {
+        Builder { span, offsets: &offsets, open: Vec::new(), anchors: HashMap::new(), values: 0, found: Vec::new() }
+            .run(text)
+    };
+    // Creator's parser lets a bracketed value go on at any indentation; the specification does not.
+    let (node, found) = read(&text).or_else(|fault| read(&join_bracketed_lines(&text)).map_err(|_| fault))?;
+    diagnostics.extend(found);
+    Ok(node)
+}
+
+/// The text that Creator parses, and for each of its characters the offset in the file.
+fn normalise(span: &Span) -> (String, Vec<usize>) {
+    let (mut text, mut offsets) = (String::new(), Vec::new());
+    for (at, character) in blank_hash_comments(span.text()).char_indices() {
+        let (character, count) = if character == '\t' { (' ', 2) } else { (character, 1) };
+        text.extend(std::iter::repeat_n(character, count));
+        offsets.extend(std::iter::repeat_n(span.range().start + at, count));
+    }
+    (text, offsets)
+}
+
+fn join_bracketed_lines(text: &str) -> String {
+    let mut depth = 0_i32;
+    let join = |character: char| {
+        depth += i32::from("[{".contains(character)) - i32::from("]}".contains(character));
+        if depth > 0 && "\r\n".contains(character) { ' ' } else { character }
+    };
+    text.chars().map(join).collect()
+}
+
+struct Collection {
+    start: Span,
+    anchor: usize,
+    children: Vec<Node>,
+    values_before: usize,
+    height: usize,
+}
+
+#[derive(Clone)]
+struct Built {
+    node: Node,
+    values: usize,
+    height: usize,
+}
+
+struct Builder<'a> {
+    span: &'a Span,
+    offsets: &'a [usize],
+    open: Vec<Collection>,
+    anchors: HashMap<usize, Built>,
+    values: usize,
+    found: Vec<Diagnostic>,
+}
+
+impl Builder<'_> {
+    fn run(mut self, text: &str) -> Result<(Node, Vec<Diagnostic>), Diagnostic> {
+        let mut root = Node { span: self.span.clone(), data: Data::Null };
+        for event in Parser::new_from_str(text) {
+            let (event, place) = event.map_err(|error| {
+                let at = error.marker().index();
+                Diagnostic::error("EFX1001", format!("the header is not valid YAML: {}", error.info()))
+                    .at(&self.span_of(at, at + 1))
+            })?;
+            let span = self.span_of(place.start.index(), place.end.index());
+            let Some((built, anchor)) = self.step(event, &span) else { continue };
+            if self.values > MAX_VALUES || built.height + self.open.len() > MAX_DEPTH {
+                let message = format!("the header is past the limit of {MAX_VALUES} values, nested {MAX_DEPTH} deep");
+                return Err(Diagnostic::error("limit", message).at(&span));
+            }
+            if anchor != 0 {
+                self.anchors.insert(anchor, built.clone());
+            }
+            match self.open.last_mut() {
+                Some(parent) => {
+                    parent.height = parent.height.max(built.height + 1);
+                    parent.children.push(built.node);
+                }
+                None => root = built.node,
+            }
+        }
+        Ok((root, self.found))
+    }
+
+    /// Takes one event. When that completes a value, returns it with its anchor.
+    fn step(&mut self, event: Event<'_>, span: &Span) -> Option<(Built, usize)> {
+        let leaf = |data: Data| Built { node: Node { span: span.clone(), data }, values: 1, height: 0 };
+        match event {
+            Event::Scalar(text, style, anchor, _) => {
+                self.values += 1;
+                Some((
+                    leaf(if style == ScalarStyle::Plain { Data::plain(&text) } else { Data::Text(text.into()) }),
+                    anchor,
+                ))
+            }
+            Event::Alias(anchor) => {
+                let built = self.anchors.get(&anchor).cloned().unwrap_or_else(|| leaf(Data::Null));
+                self.values += built.values;
+                Some((built, 0))
+            }
+            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+                self.open.push(Collection {
+                    start: span.clone(),
+                    anchor,
+                    children: Vec::new(),
+                    values_before: self.values,
+                    height: 0,
+                });
+                self.values += 1;
+                None
+            }
+            Event::SequenceEnd | Event::MappingEnd => {
+                let Collection { start, anchor, children, values_before, height } = self.open.pop()?;
+                let data = if event == Event::SequenceEnd { Data::List(children.into()) } else { self.map(&children) };
+                Some((
+                    Built { node: Node { span: start.to(span), data }, values: self.values - values_before, height },
+                    anchor,
+                ))
+            }
+            _ => None,
+        }
+    }
+
+    fn map(&mut self, children: &[Node]) -> Data {
+        let mut entries: IndexMap<String, (Entry, bool)> = IndexMap::new();
+        for [key, value] in children.as_chunks().0 {
+            if key.as_str() == Some("<<") {
+                for entry in std::iter::once(value).chain(value.items()).flat_map(Node::entries) {
+                    entries.entry(entry.key.clone()).or_insert_with(|| (entry.clone(), true));
+                }
+                continue;
+            }
+            let entry = self.entry(key, value);
+            if let Some((earlier, false)) = entries.insert(entry.key.clone(), (entry, false)) {
+                let message = format!("the key \"{}\" is written twice", earlier.key);
+                let help = format!("remove this one or the one on line {}", earlier.key_span.line());
+                self.found.push(Diagnostic::error("EFX1001", message).at(&key.span).with_help(help));
+            }
+        }
+        Data::Map(entries.into_values().map(|(entry, _)| entry).collect())
+    }
+
+    /// YAML reads `value:1` as one word. Its meaning is plain, so split it; `check` reports it from the key's span.
+    fn entry(&self, key: &Node, value: &Node) -> Entry {
+        let text = key.to_text().unwrap_or_default();
+        match text.split_once(':').filter(|_| matches!(value.data, Data::Null)) {
+            Some((name, rest)) => {
+                let end = key.span.range().end;
+                let value = Node {
+                    span: key.span.file.span(end.saturating_sub(rest.len())..end),
+                    data: Data::plain(rest.trim_matches(['"', '\''])),
+                };
+                Entry { key: name.to_owned(), key_span: key.span.clone(), value }
+            }
+            None => Entry { key: text, key_span: key.span.clone(), value: value.clone() },
+        }
+    }
+
+    fn span_of(&self, start_char: usize, end_char: usize) -> Span {
+        let offset = |index: usize| self.offsets.get(index).copied().unwrap_or(self.span.range().end);
+        self.span.file.span(offset(start_char)..offset(end_char))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::source::SourceFile;
+
+    fn read(text: &str) -> Result<Node, Diagnostic> {
+        parse(&SourceFile::new("a", text).span(0..text.len()), &mut Vec::new())
+    }
+
+    #[test]
+    fn takes_what_creator_takes() {
+        let header = read("base: &b { x: 1., y: 2 }\nuse:\n\t<<: *b\n\ty: { range:[0, .5,], # 注释\n}\n").unwrap();
+        assert_eq!(header.get("use").unwrap().to_json(), json!({ "x": 1.0, "y": { "range": [0.0, 0.5] } }));
+    }
+
+    #[test]
+    fn spans_survive_tabs_and_chinese() {
+        let header = read("a:\r\n\tb: { t: 颜色, value: [1, 2] }\r\n").unwrap();
+        assert_eq!(header.get("a").unwrap().get("b").unwrap().get("value").unwrap().span.text(), "[1, 2]");
+    }
+
+    #[test]
+    fn refuses_an_alias_blow_up() {
+        let levels: String = (1..40).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1)).collect();
+        assert_eq!(read(&format!("a0: &a0 1\n{levels}")).unwrap_err().code, "limit");
+    }
+}

@@ -1,0 +1,181 @@
+//! Macro definitions and their expansion, under a cap on the work done.
+
+use std::cell::Cell;
+use std::collections::{HashMap, HashSet};
+
+use compact_str::CompactString;
+
+use super::{Kind, Token, closing, split_on};
+use crate::source::Diagnostic;
+
+/// How many tokens macros may produce in one program.
+const MAX_PRODUCED: usize = 2_000_000;
+const MAX_ARGUMENT_NESTING: usize = 64;
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub name: Token,
+    pub parameters: Option<Vec<CompactString>>,
+    pub body: Vec<Token>,
+}
+
+impl Definition {
+    /// Reads what follows `#define`.
+    pub fn parse(tokens: &[Token]) -> Option<Self> {
+        let (name, rest) = tokens.split_first().filter(|(name, _)| name.is_word())?;
+        if !rest.first().is_some_and(|open| open.is("(") && !open.spaced) {
+            return Some(Self { name: name.clone(), parameters: None, body: rest.to_vec() });
+        }
+        let close = closing(rest, 0)?;
+        let parameters = rest[1..close].iter().filter(|token| token.is_word()).map(|token| token.text.clone());
+        Some(Self { name: name.clone(), parameters: Some(parameters.collect()), body: rest[close + 1..].to_vec() })
+    }
+}
+
+#[derive(Default)]
+pub struct Macros {
+    definitions: HashMap<CompactString, Definition>,
+    produced: Cell<usize>,
+}
+
+enum Pending {
+    Token(Token),
+    /// The macro of this name may be expanded again from here on.
+    End(CompactString),
+}
+
+impl Macros {
+    pub fn define(&mut self, definition: Definition) {
+        self.definitions.insert(definition.name.text.clone(), definition);
+    }
+
+    pub fn undefine(&mut self, name: &str) {
+        self.definitions.remove(name);
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Definition> {
+        self.definitions.get(name)
+    }
+
+    pub fn expand(&self, tokens: Vec<Token>) -> Result<Vec<Token>, Diagnostic> {
+        self.expand_within(tokens, &mut HashSet::new(), 0)
+    }
+
+    fn expand_within(
+        &self,
+        tokens: Vec<Token>,
+        active: &mut HashSet<CompactString>,
+        depth: usize,
+    ) -> Result<Vec<Token>, Diagnostic> {
+        let mut output = Vec::with_capacity(tokens.len());
+        let mut input: Vec<Pending> = tokens.into_iter().rev().map(Pending::Token).collect();
+        while let Some(pending) = input.pop() {
+            let call = match pending {
+                Pending::Token(token) => token,
+                Pending::End(name) => {
+                    active.remove(&name);
+                    continue;
+                }
+            };
+            let definition = self
+                .get(&call.text)
+                .filter(|own| !active.contains(&call.text) && (own.parameters.is_none() || opens_call(&input)));
+            let Some(definition) = definition else {
+                output.push(call);
+                continue;
+            };
+            let arguments = match definition.parameters {
+                Some(_) => take_arguments(&mut input, active, &call)?,
+                None => Vec::new(),
+            };
+            let body = self.substitute(definition, &call, &arguments, active, depth)?;
+            active.insert(call.text.clone());
+            input.push(Pending::End(call.text));
+            input.extend(body.into_iter().rev().map(Pending::Token));
+        }
+        Ok(output)
+    }
+
+    fn substitute(
+        &self,
+        definition: &Definition,
+        call: &Token,
+        arguments: &[Token],
+        active: &mut HashSet<CompactString>,
+        depth: usize,
+    ) -> Result<Vec<Token>, Diagnostic> {
+        let parameters = definition.parameters.as_deref().unwrap_or_default();
+        let arguments =
+            if arguments.is_empty() && parameters.is_empty() { Vec::new() } else { split_on(arguments, ",") };
+        if arguments.len() != parameters.len() {
+            let message =
+                format!("the macro \"{}\" takes {} arguments, not {}", call.text, parameters.len(), arguments.len());
+            return Err(Diagnostic::error("EFX2005", message).at(&call.span));
+        }
+        let mut body: Vec<Token> = Vec::new();
+        let pastes_at = |index: usize| definition.body.get(index).is_some_and(|token| token.is("##"));
+        for (index, token) in definition.body.iter().enumerate().filter(|(_, token)| !token.is("##")) {
+            let joins_previous = pastes_at(index.wrapping_sub(1));
+            let mut piece = match parameters.iter().position(|name| *name == token.text) {
+                Some(which) if joins_previous || pastes_at(index + 1) => arguments[which].to_vec(),
+                Some(which) if depth < MAX_ARGUMENT_NESTING => {
+                    self.expand_within(arguments[which].to_vec(), active, depth + 1)?
+                }
+                Some(_) => return Err(too_much(call)),
+                None => vec![Token { span: call.span.clone(), from_engine: call.from_engine, ..token.clone() }],
+            };
+            if let Some(first) = piece.first_mut() {
+                first.spaced = if index == 0 { call.spaced } else { token.spaced };
+            }
+            let mut cost = piece.len() + 1;
+            if let Some(previous) = body.last_mut().filter(|_| joins_previous && !piece.is_empty()) {
+                previous.text.push_str(&piece.remove(0).text);
+                cost += previous.text.len();
+            }
+            self.produced.set(self.produced.get() + cost);
+            if self.produced.get() > MAX_PRODUCED {
+                return Err(too_much(call));
+            }
+            body.extend(piece);
+        }
+        Ok(body)
+    }
+}
+
+fn too_much(call: &Token) -> Diagnostic {
+    let limits = format!("{MAX_PRODUCED} tokens, or {MAX_ARGUMENT_NESTING} calls inside each other");
+    Diagnostic::error("limit", format!("the macro \"{}\" expands past the limit of {limits}", call.text)).at(&call.span)
+}
+
+fn opens_call(input: &[Pending]) -> bool {
+    let next = input.iter().rev().find_map(|pending| match pending {
+        Pending::Token(token) if token.kind != Kind::Newline => Some(token),
+        _ => None,
+    });
+    next.is_some_and(|token| token.is("("))
+}
+
+/// Removes a call's parentheses and what is between them from the input, and returns the latter.
+fn take_arguments(
+    input: &mut Vec<Pending>,
+    active: &mut HashSet<CompactString>,
+    call: &Token,
+) -> Result<Vec<Token>, Diagnostic> {
+    let mut taken = Vec::new();
+    let mut depth = 0;
+    while let Some(pending) = input.pop() {
+        match pending {
+            Pending::End(name) => drop(active.remove(&name)),
+            Pending::Token(token) if token.kind == Kind::Newline => {}
+            Pending::Token(token) => {
+                depth += i32::from(token.is("(")) - i32::from(token.is(")"));
+                if depth == 0 {
+                    return Ok(taken.split_off(1));
+                }
+                taken.push(token);
+            }
+        }
+    }
+    Err(Diagnostic::error("EFX2406", format!("this call of the macro \"{}\" is never closed", call.text))
+        .at(&call.span))
+}

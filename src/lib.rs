@@ -1,0 +1,12 @@
+//! Previews Cocos Creator shader effects on a sprite. `docs/architecture.md` is the map.
+
+pub mod cli;
+pub mod document;
+pub mod effect;
+pub mod glsl;
+pub mod material;
+pub mod project;
+pub mod render;
+pub mod shader;
+pub mod source;
+pub mod stage;

@@ -1,0 +1,212 @@
+//! What the user can tune, worked out from the effect and its compiled programs.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+
+use super::uniforms::part;
+use super::{CompiledPass, Material, PassUniforms, Range, Value, naming};
+use crate::effect::{Dialect, Editor, Macro, MacroKind, Pass, Property, PropertyDefault};
+use crate::glsl::{Scalar, ValueType};
+use crate::shader::Uniform;
+
+/// Uniforms that Creator 2.0 fills without the `cc_` prefix.
+const ENGINE_MATRICES_2_0: [&str; 4] = ["viewProj", "view", "proj", "model"];
+
+#[derive(Clone, Debug, Default)]
+pub struct Controls {
+    pub properties: IndexMap<String, Control>,
+    pub macros: IndexMap<String, Macro>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Control {
+    pub name: String,
+    pub editor: Editor,
+    pub kind: ControlKind,
+    /// The passes that have it, by their place in the technique.
+    pub passes: Vec<usize>,
+    /// Whether a program declares it under the present macros.
+    pub active: bool,
+    /// Whether the header gives it a default.
+    pub has_default: bool,
+    /// Whether it stands for a vertex attribute, which a material cannot set.
+    pub is_attribute: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum ControlKind {
+    Numbers(Numbers),
+    Texture { is_cube: bool, default: String },
+}
+
+#[derive(Clone, Debug)]
+pub struct Numbers {
+    pub ty: ValueType,
+    /// The number of array elements.
+    pub count: usize,
+    /// One list for each of [`Control::passes`].
+    pub defaults: Vec<Vec<f64>>,
+    pub range: Range,
+    pub is_color: bool,
+    pub is_toggle: bool,
+    pub is_whole: bool,
+}
+
+impl Control {
+    pub fn label(&self) -> &str {
+        self.editor.display_name.as_deref().filter(|label| !label.trim().is_empty()).unwrap_or(&self.name)
+    }
+
+    pub fn numbers(&self) -> Option<&Numbers> {
+        if let ControlKind::Numbers(numbers) = &self.kind { Some(numbers) } else { None }
+    }
+
+    /// Its numbers in one of its passes, drivers aside.
+    pub fn current(&self, material: &Material, pass: usize) -> Vec<f64> {
+        let which = self.passes.iter().position(|own| *own == pass).unwrap_or(0);
+        let mut numbers = self.numbers().map(|numbers| numbers.defaults[which].clone()).unwrap_or_default();
+        let set = material.value(pass, &self.name).and_then(Value::numbers).unwrap_or_default();
+        numbers.iter_mut().zip(set).for_each(|(number, set)| *number = set);
+        numbers
+    }
+}
+
+impl Numbers {
+    pub fn default(&self) -> &[f64] {
+        &self.defaults[0]
+    }
+
+    /// The numbers as a preset stores them for this type.
+    pub fn value(&self, numbers: &[f64]) -> Value {
+        match numbers {
+            [number] if self.ty.scalar == Scalar::Bool => Value::Bool(*number != 0.0),
+            _ => Value::from_numbers(numbers),
+        }
+    }
+
+    fn kind(name: &str, editor: &Editor, ty: ValueType, count: usize, default: Vec<f64>) -> ControlKind {
+        let stated = |kinds: &[&str]| editor.kind.as_deref().is_some_and(|kind| kinds.contains(&kind));
+        let is_whole = ty.scalar != Scalar::Float || stated(&["int", "integer"]);
+        let could_be_color = ty.scalar == Scalar::Float && ty.columns == 1 && ty.rows >= 3;
+        let looks_like_color = !stated(&["vector"])
+            && naming::is_color(name)
+            && default.iter().all(|channel| (0.0..=1.0).contains(channel));
+        ControlKind::Numbers(Self {
+            ty,
+            count,
+            range: Range::of(name, editor, &default, is_whole),
+            defaults: vec![default],
+            is_color: could_be_color && (stated(&["color", "color3", "color4"]) || looks_like_color),
+            is_toggle: ty.scalar == Scalar::Bool || stated(&["boolean", "bool"]),
+            is_whole,
+        })
+    }
+}
+
+impl Controls {
+    /// `passes` are all those of the technique, and `compiled` those that are drawn.
+    pub fn new(passes: &[Pass], compiled: &[CompiledPass<'_>], dialect: Dialect) -> Self {
+        let mut controls = Self::default();
+        for (index, pass) in passes.iter().enumerate().filter(|(_, pass)| pass.in_default_phase) {
+            let is_fixed = |own: &Macro| {
+                own.kind == MacroKind::Constant
+                    || dialect.rules().forced_macro == Some(&own.name)
+                    || pass.embedded_macros.iter().any(|(name, _)| *name == own.name)
+            };
+            for own in pass.macros.iter().filter(|own| !is_fixed(own)) {
+                controls.macros.entry(own.name.clone()).or_insert_with(|| own.clone());
+            }
+            let program = compiled.iter().find(|compiled| compiled.index == index).map(|compiled| compiled.program);
+            for control in of_pass(pass, index, program, dialect) {
+                controls.merge(control);
+            }
+        }
+        controls
+    }
+
+    fn merge(&mut self, control: Control) {
+        match self.properties.get_mut(&control.name) {
+            Some(known) if known.active || !control.active => {
+                if let (ControlKind::Numbers(known), ControlKind::Numbers(new)) = (&mut known.kind, &control.kind) {
+                    known.defaults.push(
+                        if new.default().len() == known.default().len() { new.default() } else { known.default() }
+                            .to_vec(),
+                    );
+                } else if known.numbers().is_some() {
+                    return;
+                }
+                known.passes.extend(control.passes);
+            }
+            _ => drop(self.properties.insert(control.name.clone(), control)),
+        }
+    }
+
+    /// Whether the engine fills a uniform or sampler of this name.
+    pub fn is_engine_name(name: &str, dialect: Dialect) -> bool {
+        name.starts_with("cc_")
+            || name == dialect.rules().sprite_sampler
+            || (dialect == Dialect::V20 && ENGINE_MATRICES_2_0.contains(&name))
+    }
+}
+
+/// The properties in the header's order, then the uniforms that have none.
+fn of_pass(pass: &Pass, index: usize, program: Option<&crate::shader::Program>, dialect: Dialect) -> Vec<Control> {
+    let values = PassUniforms::new(pass, index, dialect.rules());
+    let stages = || program.into_iter().flat_map(|program| program.stages());
+    let is_wanted = |uniform: &&Uniform| uniform.slot.is_some() || !uniform.is_attribute;
+    let uniforms: IndexMap<&str, &Uniform> = stages()
+        .flat_map(|stage| &stage.uniforms)
+        .filter(is_wanted)
+        .map(|uniform| (uniform.name.as_str(), uniform))
+        .collect();
+    let samplers: IndexMap<&str, bool> =
+        stages().flat_map(|stage| &stage.samplers).map(|sampler| (sampler.name.as_str(), sampler.is_cube)).collect();
+    let covered: HashSet<&str> = pass.properties.iter().map(Property::uniform).collect();
+    let bare = uniforms.keys().chain(samplers.keys()).filter(|name| !covered.contains(*name)).map(|name| (*name, None));
+    let named = pass.properties.iter().map(|property| (property.name.as_str(), Some(property)));
+
+    let control = |(name, property): (&str, Option<&Property>)| {
+        let target = property.map_or(name, Property::uniform);
+        let editor = property.map(|property| property.editor.clone()).unwrap_or_default();
+        let texture = |is_cube: bool| ControlKind::Texture { is_cube, default: values.default_texture(target).into() };
+        let default = property.and_then(|property| property.default.as_ref());
+        let kind = match (uniforms.get(target), samplers.get(target), default) {
+            (Some(uniform), ..) => {
+                let mut numbers = values.defaults(uniform);
+                match property.filter(|property| property.target.as_ref().is_some_and(|target| target.count.is_some()))
+                {
+                    Some(property) => {
+                        let packed = part(&mut numbers, property).to_vec();
+                        Numbers::kind(
+                            name,
+                            &editor,
+                            ValueType::vector(uniform.ty.scalar, packed.len().max(1)),
+                            1,
+                            if packed.is_empty() { vec![0.0] } else { packed },
+                        )
+                    }
+                    None => Numbers::kind(name, &editor, uniform.ty, uniform.count, numbers),
+                }
+            }
+            (None, Some(is_cube), _) => texture(*is_cube),
+            (None, None, Some(PropertyDefault::Texture(_))) => texture(false),
+            (None, None, Some(PropertyDefault::Numbers(numbers))) if (1..=4).contains(&numbers.len()) => {
+                Numbers::kind(name, &editor, ValueType::vector(Scalar::Float, numbers.len()), 1, numbers.clone())
+            }
+            (None, None, _) => Numbers::kind(name, &editor, ValueType::vector(Scalar::Float, 1), 1, vec![0.0]),
+        };
+        let active = uniforms.contains_key(target) || samplers.contains_key(target);
+        let is_attribute = uniforms.get(target).is_some_and(|uniform| uniform.is_attribute);
+        Control {
+            name: name.into(),
+            editor,
+            kind,
+            passes: vec![index],
+            active,
+            has_default: default.is_some(),
+            is_attribute,
+        }
+    };
+    named.chain(bare).filter(|(name, _)| !Controls::is_engine_name(name, dialect)).map(control).collect()
+}

@@ -1,0 +1,114 @@
+//! The values that an effect is drawn with, their controls and drivers, and the files that store them. Knows nothing of the GPU.
+
+mod controls;
+mod driver;
+mod easing;
+mod macros;
+pub mod naming;
+mod preset;
+mod ranges;
+mod starter;
+mod uniforms;
+mod value;
+
+use std::path::PathBuf;
+
+pub use controls::{Control, ControlKind, Controls, Numbers};
+pub use driver::{Driver, DriverInputs, Key, Motion, Repeat, SizeOf, WaveShape};
+pub use easing::Ease;
+use indexmap::IndexMap;
+pub use preset::{Preset, schema as preset_schema};
+pub use ranges::Range;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+pub use starter::{follow_starters, starter_macros, starter_values};
+pub use uniforms::{PassUniforms, TextureChoice};
+pub use value::{Value, tidy};
+
+use crate::effect::{MacroValue, Pass};
+use crate::shader::Program;
+use crate::stage::Unknown;
+
+/// What differs from the effect's defaults.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Material {
+    pub technique: usize,
+    pub defines: IndexMap<String, MacroValue>,
+    pub properties: IndexMap<String, Value>,
+    /// By pass, what overrides the shared values.
+    pub passes: Vec<PassValues>,
+    /// A driver wins over a value.
+    pub drivers: IndexMap<String, Driver>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct PassValues {
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub defines: IndexMap<String, MacroValue>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub properties: IndexMap<String, Value>,
+    /// Overrides of `blendState`, `rasterizerState` and `depthStencilState`, as a Cocos material writes them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub states: Option<serde_json::Value>,
+    #[serde(flatten)]
+    pub unknown: Unknown,
+}
+
+/// A pass that is drawn, with its program.
+#[derive(Clone, Copy)]
+pub struct CompiledPass<'a> {
+    /// Its place in the technique.
+    pub index: usize,
+    pub pass: &'a Pass,
+    pub program: &'a Program,
+}
+
+impl Material {
+    pub fn value(&self, pass: usize, name: &str) -> Option<&Value> {
+        self.passes.get(pass).and_then(|own| own.properties.get(name)).or_else(|| self.properties.get(name))
+    }
+
+    pub fn define(&self, pass: usize, name: &str) -> Option<&MacroValue> {
+        self.passes.get(pass).and_then(|own| own.defines.get(name)).or_else(|| self.defines.get(name))
+    }
+
+    /// Gives a property one value in every pass, in place of any driver. With nothing, it returns to its default.
+    pub fn set(&mut self, name: &str, value: Option<Value>) {
+        self.drivers.shift_remove(name);
+        self.passes.iter_mut().for_each(|pass| put(&mut pass.properties, name, None));
+        put(&mut self.properties, name, value);
+    }
+
+    /// Gives a property a value in one pass alone.
+    pub fn set_in_pass(&mut self, pass: usize, name: &str, value: Option<Value>) {
+        if self.passes.len() <= pass {
+            self.passes.resize_with(pass + 1, PassValues::default);
+        }
+        put(&mut self.passes[pass].properties, name, value);
+    }
+
+    pub fn set_define(&mut self, name: &str, value: Option<MacroValue>) {
+        self.passes.iter_mut().for_each(|pass| put(&mut pass.defines, name, None));
+        put(&mut self.defines, name, value);
+    }
+
+    pub fn textures(&self) -> impl Iterator<Item = &PathBuf> {
+        let values = self.properties.values().chain(self.passes.iter().flat_map(|pass| pass.properties.values()));
+        values.filter_map(|value| if let Value::Texture(path) = value { Some(path) } else { None })
+    }
+
+    pub fn textures_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let values =
+            self.properties.values_mut().chain(self.passes.iter_mut().flat_map(|pass| pass.properties.values_mut()));
+        values.filter_map(|value| if let Value::Texture(path) = value { Some(path) } else { None })
+    }
+}
+
+/// Sets or removes an entry, keeping the order of the rest.
+fn put<T>(map: &mut IndexMap<String, T>, name: &str, value: Option<T>) {
+    match value {
+        Some(value) => map.insert(name.to_owned(), value),
+        None => map.shift_remove(name),
+    };
+}

@@ -1,0 +1,169 @@
+//! A preset: everything that a picture depends on, and the JSON file that stores it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Driver, Material, PassValues, Value};
+use crate::effect::{Dialect, MacroValue};
+use crate::source::{Diagnostic, SourceFile, paths};
+use crate::stage::{Stage, Unknown};
+
+const VERSION: u64 = 1;
+
+/// In memory every path is absolute, or a `builtin:` name.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Preset {
+    pub name: Option<String>,
+    pub about: Option<String>,
+    pub effect: PathBuf,
+    pub dialect: Option<Dialect>,
+    pub shader: Option<String>,
+    pub material: Material,
+    pub stage: Stage,
+    pub unknown: Unknown,
+}
+
+/// A spritefx preset: an effect, the values it is drawn with, and what it is drawn on.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[schemars(title = "spritefx preset")]
+struct PresetFile {
+    #[schemars(range(min = 1, max = 1))]
+    version: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    about: Option<String>,
+    /// Like every path here: relative to the preset, with `/`, or `builtin:NAME`.
+    effect: PathBuf,
+    /// Detected if absent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    dialect: Option<Dialect>,
+    /// One of several shaders in a Creator 2.0 script.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    shader: Option<String>,
+    #[serde(default)]
+    technique: usize,
+    #[serde(default)]
+    defines: IndexMap<String, MacroValue>,
+    #[serde(default)]
+    properties: IndexMap<String, Value>,
+    /// By pass, what overrides the shared values.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    passes: Vec<PassValues>,
+    /// What moves a property. A driver wins over a value.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    drivers: IndexMap<String, Driver>,
+    #[serde(default)]
+    stage: Stage,
+    #[serde(flatten)]
+    unknown: Unknown,
+}
+
+pub fn schema() -> schemars::Schema {
+    schemars::schema_for!(PresetFile)
+}
+
+impl Preset {
+    /// An effect with nothing set.
+    pub fn of_effect(effect: &Path) -> Self {
+        Self { effect: paths::absolute(effect), ..Self::default() }
+    }
+
+    pub fn parse(file: &Arc<SourceFile>) -> Result<Self, Diagnostic> {
+        let json: serde_json::Value = serde_json::from_str(&file.text).map_err(|error| json_fault(file, &error))?;
+        let fault = |message: String| Diagnostic::error("preset", message).in_file(&file.path);
+        match json["version"].as_u64() {
+            Some(VERSION) => {}
+            Some(newer) if newer > VERSION && json["effect"].is_string() => {
+                return Err(fault(format!(
+                    "this preset has version {newer}, and this spritefx reads version {VERSION}"
+                ))
+                .with_help("update spritefx"));
+            }
+            _ => {
+                return Err(fault("this is not a spritefx preset".into())
+                    .with_help("a preset has `\"version\": 1` and an `\"effect\"`"));
+            }
+        }
+        let stored: PresetFile = serde_json::from_str(&file.text).map_err(|error| json_fault(file, &error))?;
+        let PresetFile {
+            version: _,
+            name,
+            about,
+            effect,
+            dialect,
+            shader,
+            technique,
+            defines,
+            properties,
+            passes,
+            drivers,
+            stage,
+            unknown,
+        } = stored;
+        let mut preset = Self {
+            name,
+            about,
+            effect,
+            dialect,
+            shader,
+            material: Material { technique, defines, properties, passes, drivers },
+            stage,
+            unknown,
+        };
+        preset.paths_mut().for_each(|path| *path = paths::resolve(&file.path, path));
+        Ok(preset)
+    }
+
+    /// The text of a preset file that is to be saved at `path`.
+    pub fn to_json(&self, path: &Path) -> String {
+        let mut linked = self.clone();
+        linked.paths_mut().for_each(|target| *target = paths::link(path, target));
+        let Self {
+            name,
+            about,
+            effect,
+            dialect,
+            shader,
+            material: Material { technique, defines, properties, passes, drivers },
+            stage,
+            unknown,
+        } = linked;
+        let stored = PresetFile {
+            version: VERSION,
+            name,
+            about,
+            effect,
+            dialect,
+            shader,
+            technique,
+            defines,
+            properties,
+            passes,
+            drivers,
+            stage,
+            unknown,
+        };
+        // `link` made every path UTF-8 and every key is a string, so this cannot fail.
+        serde_json::to_string_pretty(&stored).unwrap_or_default() + "\n"
+    }
+
+    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        std::iter::once(&mut self.effect).chain(self.material.textures_mut()).chain(self.stage.paths_mut())
+    }
+}
+
+fn json_fault(file: &Arc<SourceFile>, error: &serde_json::Error) -> Diagnostic {
+    let text = error.to_string();
+    let message = text.rsplit_once(" at line ").map_or(&*text, |(message, _)| message);
+    let fault = Diagnostic::error("preset", format!("this preset cannot be read: {message}"));
+    if error.is_data() || file.text.trim_start().starts_with('{') {
+        fault.at(&file.span_at(error.line(), error.column()))
+    } else {
+        fault.in_file(&file.path)
+    }
+}

@@ -1,0 +1,70 @@
+//! Draws the picture behind the node.
+
+use std::sync::Arc;
+
+use super::{Gpu, pipeline, target};
+use crate::effect::state::Blend;
+use crate::stage::Image;
+
+impl Gpu {
+    pub(super) fn draw_backdrop(&self, pass: &mut wgpu::RenderPass<'_>, image: &Arc<Image>, canvas_px: [u32; 2]) {
+        let pipeline = self.caches.backdrop.get_or_init(|| self.backdrop_pipeline());
+        let ([width, height], [canvas_width, canvas_height]) =
+            (image.size_px().map(u32::cast_signed), canvas_px.map(u32::cast_signed));
+        let placement = [(canvas_width - width) / 2, (canvas_height - height) / 2 + height - 1, 0, 0];
+        let (view, buffer) = (self.view(image, false, false), self.buffer(&placement, wgpu::BufferUsages::UNIFORM));
+        let entries = [
+            wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) },
+            wgpu::BindGroupEntry { binding: 1, resource: buffer.as_entire_binding() },
+        ];
+        let layout = pipeline.get_bind_group_layout(0);
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(
+            0,
+            &self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: Some("backdrop"),
+                layout: &layout,
+                entries: &entries,
+            }),
+            &[],
+        );
+        pass.draw(0..3, 0..1);
+    }
+
+    fn backdrop_pipeline(&self) -> wgpu::RenderPipeline {
+        let target =
+            wgpu::ColorTargetState { blend: Some(pipeline::blend_state(Blend::NORMAL)), ..target::FORMAT.into() };
+        self.covering_pipeline(wgpu::include_wgsl!("backdrop.wgsl"), target)
+    }
+
+    /// A pipeline for a WGSL file that has one vertex function, which needs no buffer, and one fragment function.
+    pub fn covering_pipeline(
+        &self,
+        shader: wgpu::ShaderModuleDescriptor<'_>,
+        target: wgpu::ColorTargetState,
+    ) -> wgpu::RenderPipeline {
+        let label = shader.label;
+        let module = self.device.create_shader_module(shader);
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label,
+            layout: None,
+            vertex: wgpu::VertexState {
+                module: &module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            fragment: Some(wgpu::FragmentState {
+                module: &module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(target)],
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! The uniforms that the engine fills: the clock, and a canvas camera that makes one unit one pixel.
+
+use crate::effect::Dialect;
+use crate::material::DriverInputs;
+
+const FRAMES_PER_SECOND: f64 = 60.0;
+
+/// Scales each axis, then moves along it. A canvas camera needs no more than this.
+#[derive(Clone, Copy)]
+struct Transform {
+    scale: [f64; 3],
+    shift: [f64; 3],
+}
+
+impl Transform {
+    const IDENTITY: Self = Self { scale: [1.0; 3], shift: [0.0; 3] };
+
+    fn then(self, next: Self) -> Self {
+        Self {
+            scale: [0, 1, 2].map(|axis| self.scale[axis] * next.scale[axis]),
+            shift: [0, 1, 2].map(|axis| self.shift[axis] * next.scale[axis] + next.shift[axis]),
+        }
+    }
+
+    fn inverse(self) -> Self {
+        Self { scale: self.scale.map(f64::recip), shift: [0, 1, 2].map(|axis| -self.shift[axis] / self.scale[axis]) }
+    }
+
+    fn columns(self) -> Vec<f64> {
+        let Self { scale: [x, y, z], shift: [dx, dy, dz] } = self;
+        vec![x, 0.0, 0.0, 0.0, 0.0, y, 0.0, 0.0, 0.0, 0.0, z, 0.0, dx, dy, dz, 1.0]
+    }
+}
+
+/// The numbers of a uniform that the engine fills. One that it leaves alone has none, and reads zero.
+pub fn engine_value(name: &str, dialect: Dialect, inputs: &DriverInputs) -> Vec<f64> {
+    let [width, height] = inputs.layout.canvas.map(f64::from);
+    let fills = dialect.rules().fills_screen_values;
+    let (distance, near, far) =
+        if dialect == Dialect::V3 { (1000.0, 0.0, 2000.0) } else { ((height / 1.1566).min(4000.0) + 1.0, 1.0, 4096.0) };
+    let view = Transform { shift: [-width / 2.0, -height / 2.0, -distance], ..Transform::IDENTITY };
+    let projection = Transform {
+        scale: [2.0 / width, 2.0 / height, 2.0 / (near - far)],
+        shift: [0.0, 0.0, (near + far) / (near - far)],
+    };
+    let time = inputs.time_secs;
+    match name {
+        "cc_matView" | "view" => view.columns(),
+        "cc_matProj" | "proj" => projection.columns(),
+        "cc_matViewProj" | "viewProj" => view.then(projection).columns(),
+        "cc_matViewInv" => view.inverse().columns(),
+        "cc_matProjInv" => projection.inverse().columns(),
+        "cc_matViewProjInv" => view.then(projection).inverse().columns(),
+        "cc_matWorld" | "cc_matWorldIT" | "model" => Transform::IDENTITY.columns(),
+        "cc_time" => {
+            vec![time, FRAMES_PER_SECOND.recip(), (time * FRAMES_PER_SECOND).floor(), if fills { time } else { 0.0 }]
+        }
+        "cc_cameraPos" => vec![width / 2.0, height / 2.0, distance, if fills { 1.0 } else { 0.0 }],
+        "cc_screenSize" | "cc_nativeSize" if fills => vec![width, height, width.recip(), height.recip()],
+        "cc_screenScale" if fills => vec![1.0; 4],
+        "cc_exposure" => vec![1.0, 1.0, 0.0, 1.0],
+        "cc_nearFar" => vec![near, far, -1.0],
+        "cc_viewPort" => vec![0.0, 0.0, width, height],
+        _ => Vec::new(),
+    }
+}

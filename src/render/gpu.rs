@@ -1,0 +1,107 @@
+//! The graphics device, and the objects made on it that outlive a frame.
+
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use super::pipeline::Pipelines;
+use super::textures::Textures;
+use crate::source::Diagnostic;
+
+pub const NO_ADAPTER_HELP: &str = "install or update your graphics driver. On Linux, with or without a GPU, install the packages libvulkan1 and mesa-vulkan-drivers";
+
+/// Cheap to clone, and usable from any thread.
+#[derive(Clone)]
+pub struct Gpu {
+    pub instance: wgpu::Instance,
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub(super) caches: Arc<Caches>,
+    lost: Arc<OnceLock<String>>,
+}
+
+#[derive(Default)]
+pub(super) struct Caches {
+    pub pipelines: Pipelines,
+    pub textures: Textures,
+    pub backdrop: OnceLock<wgpu::RenderPipeline>,
+}
+
+impl Gpu {
+    /// Needs no display.
+    pub fn new() -> Result<Self, Diagnostic> {
+        // Starting OpenGL is slow, so it is tried only when nothing else is there.
+        Self::with_backends(wgpu::Backends::PRIMARY)
+            .or_else(|fault| Self::with_backends(wgpu::Backends::GL).map_err(|_| fault))
+    }
+
+    pub fn with_backends(backends: wgpu::Backends) -> Result<Self, Diagnostic> {
+        let fault = |reason: String| {
+            Diagnostic::error("gpu", format!("no usable graphics adapter: {reason}")).with_help(NO_ADAPTER_HELP)
+        };
+        let descriptor = wgpu::InstanceDescriptor {
+            backends,
+            flags: wgpu::InstanceFlags::empty(),
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        };
+        let instance = wgpu::Instance::new(descriptor.with_env());
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env().unwrap_or_default(),
+            ..Default::default()
+        };
+        let adapter =
+            pollster::block_on(instance.request_adapter(&options)).map_err(|error| fault(error.to_string()))?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&Self::device_descriptor(&adapter)))
+            .map_err(|error| fault(error.to_string()))?;
+        Ok(Self::from_parts(instance, adapter, device, queue))
+    }
+
+    /// Asks for all that the adapter has: real effects use more varyings than wgpu's defaults allow.
+    pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+        wgpu::DeviceDescriptor {
+            label: Some("spritefx"),
+            required_limits: adapter.limits(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        }
+    }
+
+    pub fn from_parts(
+        instance: wgpu::Instance,
+        adapter: wgpu::Adapter,
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+    ) -> Self {
+        let lost = Arc::new(OnceLock::new());
+        let report = lost.clone();
+        device.set_device_lost_callback(move |_, message| drop(report.set(message)));
+        Self { instance, adapter, device, queue, caches: Arc::default(), lost }
+    }
+
+    /// Why nothing can be drawn any more, once the driver has reset or the device is gone.
+    pub fn lost(&self) -> Option<Diagnostic> {
+        let fault =
+            |reason: &String| Diagnostic::error("gpu", format!("the graphics device was lost {reason}").trim_end());
+        self.lost.get().map(fault)
+    }
+
+    /// Runs `work`, and turns what the device objects to into an error.
+    pub(super) fn checked<T>(&self, work: impl FnOnce() -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
+        self.lost().map_or(Ok(()), Err)?;
+        let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory, wgpu::ErrorFilter::Internal]
+            .map(|filter| self.device.push_error_scope(filter));
+        let result = work();
+        let errors: Vec<wgpu::Error> =
+            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        match errors.first() {
+            Some(error) if result.is_ok() => {
+                let reason = error.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+                Err(Diagnostic::error("gpu", format!("the graphics device cannot draw this: {reason}")))
+            }
+            _ => result,
+        }
+    }
+}
+
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,177 @@
+//! Brings a drawn frame back from the device as an upright picture with straight alpha.
+
+use std::sync::{Arc, OnceLock};
+
+use image::RgbaImage;
+
+use super::{Gpu, Shot, Target};
+use crate::shader::MAX_TURNS;
+use crate::source::Diagnostic;
+
+/// How far, of 255, a transparent picture may be from the preview before it counts as inexact.
+const TOLERANCE: u8 = 3;
+const FLAG_BYTES: u64 = wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as u64;
+
+#[derive(Clone, Debug)]
+pub struct Picture {
+    pub pixels: RgbaImage,
+    /// Whether laying it over any background gives what the effect draws there. Additive and multiply blending do not.
+    pub is_exact: bool,
+}
+
+/// A copy that is under way. Later frames can be drawn meanwhile.
+pub struct PendingPicture {
+    gpu: Gpu,
+    /// The overrun flag, the colour rows, then any rows drawn on white.
+    buffer: wgpu::Buffer,
+    size_px: [u32; 2],
+    has_on_white: bool,
+    submission: wgpu::SubmissionIndex,
+    mapped: Arc<OnceLock<bool>>,
+}
+
+impl Gpu {
+    pub fn picture(&self, shot: &Shot<'_>) -> Result<Picture, Diagnostic> {
+        self.read(&self.draw(shot, None)?)?.wait()
+    }
+
+    pub fn read(&self, target: &Target) -> Result<PendingPicture, Diagnostic> {
+        self.read_part(target, [0, 0], target.size_px())
+    }
+
+    /// `top_left` is in pixels from the picture's top-left.
+    pub fn read_part(
+        &self,
+        target: &Target,
+        top_left: [u32; 2],
+        size_px: [u32; 2],
+    ) -> Result<PendingPicture, Diagnostic> {
+        self.checked(|| {
+            let views: Vec<_> = [&target.color].into_iter().chain(&target.on_white).collect();
+            let plane = u64::from(stride(size_px) * size_px[1]);
+            let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+            let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("read-back"),
+                size: 2 * FLAG_BYTES + plane * views.len() as u64,
+                usage,
+                mapped_at_creation: false,
+            });
+            let mut encoder =
+                self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("read-back") });
+            if let Some(overrun) = &target.overrun {
+                encoder.copy_buffer_to_buffer(overrun, 0, &buffer, 0, 4);
+            }
+            for (index, view) in (0..).zip(&views) {
+                let origin = wgpu::Origin3d {
+                    x: top_left[0],
+                    y: target.size_px()[1].saturating_sub(top_left[1] + size_px[1]),
+                    z: 0,
+                };
+                let layout = wgpu::TexelCopyBufferLayout {
+                    offset: 2 * FLAG_BYTES + plane * index,
+                    bytes_per_row: Some(stride(size_px)),
+                    rows_per_image: None,
+                };
+                let size = wgpu::Extent3d { width: size_px[0], height: size_px[1], depth_or_array_layers: 1 };
+                encoder.copy_texture_to_buffer(
+                    wgpu::TexelCopyTextureInfo { origin, ..view.texture().as_image_copy() },
+                    wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+                    size,
+                );
+            }
+            let mapped = Arc::new(OnceLock::new());
+            let report = mapped.clone();
+            encoder
+                .map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| _ = report.set(result.is_ok()));
+            let submission = self.queue.submit([encoder.finish()]);
+            Ok(PendingPicture {
+                gpu: self.clone(),
+                buffer,
+                size_px,
+                has_on_white: target.on_white.is_some(),
+                submission,
+                mapped,
+            })
+        })
+    }
+}
+
+impl PendingPicture {
+    /// Whether [`Self::wait`] would return at once.
+    pub fn is_ready(&self) -> bool {
+        self.gpu.device.poll(wgpu::PollType::Poll).is_err() || self.mapped.get().is_some()
+    }
+
+    pub fn wait(self) -> Result<Picture, Diagnostic> {
+        let failed = || {
+            self.gpu
+                .lost()
+                .unwrap_or_else(|| Diagnostic::error("gpu", "the graphics device did not hand the picture back"))
+        };
+        if self.mapped.get().is_none() {
+            self.gpu
+                .device
+                .poll(wgpu::PollType::Wait { submission_index: Some(self.submission.clone()), timeout: None })
+                .map_err(|_| failed())?;
+        }
+        // Another thread's poll may be the one that runs the callback.
+        if !*self.mapped.wait() {
+            return Err(failed());
+        }
+        let bytes = self.buffer.get_mapped_range(..).map_err(|_| failed())?;
+        if bytes[0] != 0 {
+            let fault = Diagnostic::error(
+                "endless-loop",
+                format!("a loop did not end: one pixel took more than the limit of {MAX_TURNS} turns"),
+            );
+            return Err(fault.with_help("check each loop's condition and step, and the values that they depend on"));
+        }
+        let [width, height] = self.size_px;
+        let rows: Vec<&[[u8; 4]]> = bytes[2 * FLAG_BYTES as usize..]
+            .chunks(stride(self.size_px) as usize)
+            .map(|row| &row.as_chunks().0[..width as usize])
+            .collect();
+        let (color, on_white) = rows.split_at(height as usize);
+        let mut picture = Picture { pixels: RgbaImage::new(width, height), is_exact: true };
+        for (y, output) in picture.pixels.as_chunks_mut().0.chunks_mut(width as usize).rev().enumerate() {
+            if !self.has_on_white && color[y].iter().fold(0, |any, pixel| any | pixel[3]) == 0 {
+                output
+                    .iter_mut()
+                    .zip(color[y])
+                    .for_each(|(output, pixel)| *output = (u32::from_le_bytes(*pixel) | 0xff00_0000).to_le_bytes());
+                continue;
+            }
+            for (x, output) in output.iter_mut().enumerate() {
+                let pixel = color[y][x];
+                let transmittance = if self.has_on_white {
+                    [0, 1, 2].map(|channel| on_white[y][x][channel].saturating_sub(pixel[channel]))
+                } else {
+                    [pixel[3]; 3]
+                };
+                let is_exact;
+                (*output, is_exact) = straighten([pixel[0], pixel[1], pixel[2]], transmittance);
+                picture.is_exact &= is_exact;
+            }
+        }
+        Ok(picture)
+    }
+}
+
+fn stride([width, _]: [u32; 2]) -> u32 {
+    (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+}
+
+/// The straight-alpha pixel that comes nearest to `color + behind * transmittance`, and whether it is near enough.
+fn straighten(color: [u8; 3], transmittance: [u8; 3]) -> ([u8; 4], bool) {
+    let spread = |[a, b, c]: [u8; 3]| (a.min(b).min(c), a.max(b).max(c));
+    let (least, most) = spread(transmittance);
+    // Light that is added, not laid over, still needs some alpha to be seen.
+    let alpha = (255 - least).max(spread(color).1);
+    let is_exact = alpha - (255 - most) <= TOLERANCE;
+    if alpha == 0 {
+        return ([0; 4], is_exact);
+    }
+    let scale = (255 << 16) / u32::from(alpha);
+    let [red, green, blue] = color.map(|channel| ((u32::from(channel) * scale + (1 << 15)) >> 16) as u8);
+    ([red, green, blue, alpha], is_exact)
+}

@@ -1,0 +1,93 @@
+//! The textures that a frame is drawn into.
+
+use wgpu::TextureUsages;
+
+use super::Gpu;
+
+pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+/// A drawn frame. Rows run from the bottom of the picture upwards.
+///
+/// Over a colour `behind`, the frame looks like `color.rgb + behind * transmittance`. The transmittance is `color.a`,
+/// or, for blending that depends on what is behind, `on_white.rgb - color.rgb`.
+#[derive(Clone)]
+pub struct Target {
+    pub color: wgpu::TextureView,
+    pub on_white: Option<wgpu::TextureView>,
+    pub(super) depth: Option<wgpu::TextureView>,
+    /// Where loops report that they ran out of turns.
+    pub(super) overrun: Option<wgpu::Buffer>,
+}
+
+/// Which parts a frame needs.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Needs {
+    pub size_px: [u32; 2],
+    pub on_white: bool,
+    pub depth: bool,
+    pub overrun: bool,
+}
+
+impl Target {
+    pub(super) fn new(gpu: &Gpu, needs: Needs) -> Self {
+        let view = |format, usage| {
+            let size = [needs.size_px[0], needs.size_px[1], 1];
+            gpu.device
+                .create_texture(&descriptor("canvas", size, format, TextureUsages::RENDER_ATTACHMENT | usage))
+                .create_view(&Default::default())
+        };
+        let color = || view(FORMAT, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC);
+        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;
+        Self {
+            color: color(),
+            on_white: needs.on_white.then(color),
+            depth: needs.depth.then(|| view(DEPTH_FORMAT, TextureUsages::empty())),
+            overrun: needs.overrun.then(|| {
+                gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                    label: Some("overrun"),
+                    size: 16,
+                    usage,
+                    mapped_at_creation: false,
+                })
+            }),
+        }
+    }
+
+    pub fn size_px(&self) -> [u32; 2] {
+        [self.color.texture().width(), self.color.texture().height()]
+    }
+
+    /// Whether the effect has loops that could have been cut short.
+    pub fn can_overrun(&self) -> bool {
+        self.overrun.is_some()
+    }
+
+    pub(super) fn has(&self) -> Needs {
+        Needs {
+            size_px: self.size_px(),
+            on_white: self.on_white.is_some(),
+            depth: self.depth.is_some(),
+            overrun: self.overrun.is_some(),
+        }
+    }
+}
+
+pub fn descriptor(
+    label: &str,
+    [width, height, depth_or_array_layers]: [u32; 3],
+    format: wgpu::TextureFormat,
+    usage: TextureUsages,
+) -> wgpu::TextureDescriptor<'_> {
+    let size = wgpu::Extent3d { width, height, depth_or_array_layers };
+    wgpu::TextureDescriptor {
+        label: Some(label),
+        size,
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    }
+}

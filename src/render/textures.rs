@@ -1,0 +1,134 @@
+//! Images and samplers on the device, and the engine's default textures.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, Weak};
+
+use image::imageops::{FilterType, resize};
+use image::{Rgba, RgbaImage};
+use serde_json::Value;
+use wgpu::util::DeviceExt;
+
+use super::gpu::lock;
+use super::{Gpu, target};
+use crate::stage::{Filter, Image, Sampling, Texture, Wrap};
+
+#[derive(Default)]
+pub struct Textures {
+    /// By the image's address, which the `Weak` keeps from being reused; then whether it is a cube, and has mipmaps.
+    views: Mutex<HashMap<(usize, bool, bool), (Weak<Image>, wgpu::TextureView)>>,
+    samplers: Mutex<HashMap<Sampling, wgpu::Sampler>>,
+}
+
+impl Gpu {
+    /// A cube has the picture on all six faces.
+    pub(super) fn view(&self, image: &Arc<Image>, is_cube: bool, has_mipmaps: bool) -> wgpu::TextureView {
+        let key = (Arc::as_ptr(image).addr(), is_cube, has_mipmaps);
+        if let Some((_, view)) = lock(&self.caches.textures.views).get(&key) {
+            return view.clone();
+        }
+        let view = self.upload(&image.pixels, is_cube, has_mipmaps);
+        let mut views = lock(&self.caches.textures.views);
+        views.retain(|_, (image, _)| image.strong_count() > 0);
+        views.insert(key, (Arc::downgrade(image), view.clone()));
+        view
+    }
+
+    fn upload(&self, pixels: &RgbaImage, is_cube: bool, has_mipmaps: bool) -> wgpu::TextureView {
+        let side = pixels.width().max(pixels.height()).min(2048);
+        let square =
+            (is_cube && pixels.dimensions() != (side, side)).then(|| resize(pixels, side, side, FilterType::Triangle));
+        let top = square.as_ref().unwrap_or(pixels);
+        let halved = |level: &RgbaImage| {
+            (level.dimensions() != (1, 1))
+                .then(|| image::imageops::thumbnail(level, (level.width() / 2).max(1), (level.height() / 2).max(1)))
+        };
+        let smaller: Vec<RgbaImage> =
+            std::iter::successors(has_mipmaps.then(|| halved(top)).flatten(), halved).collect();
+        let layers = if is_cube { 6 } else { 1 };
+        let levels: Vec<&[u8]> = [top].into_iter().chain(&smaller).map(|level| level.as_raw().as_slice()).collect();
+        let joined = (layers * levels.len() > 1).then(|| levels.concat().repeat(layers));
+        let descriptor = wgpu::TextureDescriptor {
+            mip_level_count: levels.len() as u32,
+            ..target::descriptor(
+                "image",
+                [top.width(), top.height(), layers as u32],
+                target::FORMAT,
+                wgpu::TextureUsages::TEXTURE_BINDING,
+            )
+        };
+        let texture = self.device.create_texture_with_data(
+            &self.queue,
+            &descriptor,
+            wgpu::util::TextureDataOrder::LayerMajor,
+            joined.as_deref().unwrap_or(top),
+        );
+        texture.create_view(&wgpu::TextureViewDescriptor {
+            dimension: is_cube.then_some(wgpu::TextureViewDimension::Cube),
+            ..Default::default()
+        })
+    }
+
+    pub(super) fn sampler(&self, sampling: Sampling) -> wgpu::Sampler {
+        let filter = |filter: Filter| {
+            if filter == Filter::Linear { wgpu::FilterMode::Linear } else { wgpu::FilterMode::Nearest }
+        };
+        let [address_mode_u, address_mode_v] = sampling.wrap.map(|wrap| match wrap {
+            Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
+            Wrap::Repeat => wgpu::AddressMode::Repeat,
+            Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+        });
+        let descriptor = wgpu::SamplerDescriptor {
+            label: Some("image"),
+            address_mode_u,
+            address_mode_v,
+            min_filter: filter(sampling.min),
+            mag_filter: filter(sampling.mag),
+            mipmap_filter: if sampling.mip == Some(Filter::Linear) {
+                wgpu::MipmapFilterMode::Linear
+            } else {
+                wgpu::MipmapFilterMode::Nearest
+            },
+            ..Default::default()
+        };
+        lock(&self.caches.textures.samplers)
+            .entry(sampling)
+            .or_insert_with(|| self.device.create_sampler(&descriptor))
+            .clone()
+    }
+}
+
+/// `options` are the header's `sampler:` options, which act only on these textures.
+pub fn default_texture(name: &str, options: Option<&Value>) -> Texture {
+    static PLAIN: LazyLock<[(&str, Arc<Image>); 5]> = LazyLock::new(|| {
+        let colors = [
+            ("white", [255; 4]),
+            ("black", [0, 0, 0, 255]),
+            ("grey", [119, 119, 119, 255]),
+            ("normal", [127, 127, 255, 255]),
+            ("empty", [0; 4]),
+        ];
+        colors.map(|(name, color)| (name, Image::new(RgbaImage::from_pixel(2, 2, Rgba(color)))))
+    });
+    static CHECKER: LazyLock<Arc<Image>> = LazyLock::new(|| {
+        Image::new(RgbaImage::from_fn(16, 16, |x, y| {
+            Rgba(if x / 8 == y / 8 { [85, 85, 85, 255] } else { [221, 221, 221, 255] })
+        }))
+    });
+
+    let image = PLAIN
+        .iter()
+        .find(|(own, _)| *own == name.trim_end_matches("-cube"))
+        .map_or(&*CHECKER, |(_, image)| image)
+        .clone();
+    let Some(options) = options else { return Texture { image, sampling: Sampling::linear(Wrap::Repeat) } };
+    let word = |key: &str| options[key].as_str().unwrap_or_default().to_lowercase();
+    let filter = |key: &str| {
+        if matches!(word(key).as_str(), "linear" | "anisotropic") { Filter::Linear } else { Filter::Nearest }
+    };
+    let wrap = ["addressU", "addressV"].map(|key| match word(key).as_str() {
+        "clamp" | "border" => Wrap::Clamp,
+        "mirror" => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    });
+    Texture { image, sampling: Sampling { min: filter("minFilter"), mag: filter("magFilter"), mip: None, wrap } }
+}

@@ -1,0 +1,49 @@
+//! Where a stage expects its values: what `render` needs to know to feed it.
+
+use crate::glsl::ValueType;
+use crate::source::Span;
+
+/// A number, vector, matrix or array of them. Each member of a struct is one of its own, as in `lights[0].color`.
+#[derive(Clone, Debug)]
+pub struct Uniform {
+    pub name: String,
+    pub span: Span,
+    pub ty: ValueType,
+    /// The number of elements; 1 if it is not an array.
+    pub count: usize,
+    /// Its first 16-byte slot in the stage's buffer, where each column takes one. Nothing if the code never reads it.
+    pub slot: Option<usize>,
+    /// Whether it stands for a vertex attribute that a sprite does not supply.
+    pub is_attribute: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sampler {
+    pub name: String,
+    pub span: Span,
+    pub is_cube: bool,
+}
+
+#[derive(Default)]
+pub struct Layout {
+    pub uniforms: Vec<Uniform>,
+    pub samplers: Vec<Sampler>,
+    pub slots: usize,
+}
+
+/// The numbers on which shaders and pipelines agree.
+pub mod bindings {
+    use crate::shader::ShaderStage;
+
+    pub const UNIFORMS: u32 = 0;
+    pub const OVERRUN: u32 = 1;
+
+    pub fn group(stage: ShaderStage) -> u32 {
+        stage as u32
+    }
+
+    /// Its sampler has the next number.
+    pub fn texture(index: usize) -> u32 {
+        2 + 2 * index as u32
+    }
+}

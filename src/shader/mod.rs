@@ -1,0 +1,216 @@
+//! A pass and its macro values into a [`Program`]: GLSL ES to naga IR. Never sees a GPU device or egui.
+//!
+//! Each stage is preprocessed, rewritten as Vulkan GLSL by the passes in this folder, compiled by glslang,
+//! patched as SPIR-V and read by naga. The rewrites are lenient: what Creator refuses is for `check` to say.
+
+mod backend;
+mod explain;
+pub mod glslang;
+mod interface;
+mod layout;
+mod loop_budget;
+mod names;
+mod polyfills;
+mod repairs;
+mod sampler_arrays;
+mod spirv;
+mod switch;
+mod uniforms;
+mod varyings;
+mod zero_locals;
+
+use std::sync::Arc;
+
+pub use backend::Module;
+pub use layout::{Sampler, Uniform, bindings};
+pub use loop_budget::MAX_TURNS;
+
+use crate::effect::{Dialect, Pass, Unit};
+use crate::glsl::{self, Kind, Token, declarations, functions};
+use crate::source::Diagnostic;
+
+/// glslang and naga recurse once per operator, so long expressions need far more stack than a thread has by default.
+pub const STACK_BYTES: usize = 512 << 20;
+const MAX_STATEMENT_TOKENS: usize = 20_000;
+const MAX_NESTING: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ShaderStage {
+    Vertex,
+    Fragment,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Options {
+    /// Rounds `mediump` and `lowp` arithmetic to 16 bits, as phones do.
+    pub half_precision: bool,
+}
+
+#[derive(Debug)]
+pub struct Program {
+    pub vertex: StageProgram,
+    pub fragment: StageProgram,
+    /// What Creator would make of the liberties that we took to draw this.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Debug)]
+pub struct StageProgram {
+    pub module: Arc<Module>,
+    pub uniforms: Vec<Uniform>,
+    pub samplers: Vec<Sampler>,
+    /// The size of the stage's uniform buffer, in 16-byte slots.
+    pub slots: usize,
+    /// Whether the stage has the buffer in which a loop reports that it ran out of turns.
+    pub reports_overrun: bool,
+    /// The author's code with includes and macros expanded, and unreachable functions dropped.
+    pub source: Vec<Token>,
+}
+
+impl Program {
+    pub fn stages(&self) -> [&StageProgram; 2] {
+        [&self.vertex, &self.fragment]
+    }
+}
+
+/// `defines` gives each macro's name and replacement.
+pub fn compile(
+    pass: &Pass,
+    dialect: Dialect,
+    defines: &[(String, String)],
+    options: Options,
+) -> Result<Program, Vec<Diagnostic>> {
+    let compiled = on_large_stack(|| compile_here(pass, dialect, defines, options));
+    compiled.unwrap_or_else(|fault| Err(fault.at(&pass.frag.span).into())).map_err(|errors| {
+        // After a failed include, the compiler's own errors are only echoes.
+        let causes = [&pass.vert, &pass.frag]
+            .into_iter()
+            .flat_map(|unit| &unit.faults)
+            .filter(|fault| fault.fix.is_none() && fault.code != "include-cycle");
+        let causes: Vec<Diagnostic> = causes.cloned().collect();
+        if causes.is_empty() { errors } else { causes }
+    })
+}
+
+/// Runs work that recurses as deeply as users' code nests. A panic in it costs only this result.
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Diagnostic> {
+    std::thread::scope(|scope| {
+        let thread =
+            std::thread::Builder::new().name("compile".into()).stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let bug = || {
+            Diagnostic::error("internal", "spritefx failed on this file")
+                .with_help("this is a bug in spritefx; please report it with the file")
+        };
+        thread.ok().and_then(|thread| thread.join().ok()).ok_or_else(bug)
+    })
+}
+
+/// A stage as plain GLSL: macros expanded, `main` added, unreachable functions dropped.
+pub fn expanded(
+    unit: &Unit,
+    stage: ShaderStage,
+    defines: &[(String, String)],
+    glsl_version: u32,
+) -> Result<Vec<Token>, Diagnostic> {
+    let extensions =
+        ["GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod"].into_iter().filter(|_| glsl_version < 300);
+    let flags = ["GL_ES", "GL_FRAGMENT_PRECISION_HIGH"]
+        .into_iter()
+        .chain(extensions)
+        .map(|name| (name.to_owned(), "1".to_owned()));
+    let defines: Vec<_> =
+        flags.chain([("__VERSION__".into(), glsl_version.to_string())]).chain(defines.iter().cloned()).collect();
+    let mut tokens = glsl::preprocess(&unit.tokens, &defines)?;
+    refuse_extremes(&tokens)?;
+    require_entry(unit, &tokens)?;
+    if let Some(entry) = &unit.entry {
+        let main = match stage {
+            ShaderStage::Vertex => format!(" void main() {{ gl_Position = {entry}(); }}"),
+            ShaderStage::Fragment => format!(
+                " layout(location = 0) out highp vec4 cc_FragColor; void main() {{ cc_FragColor = {entry}(); }}"
+            ),
+        };
+        tokens.extend(glsl::tokens_at(&main, &unit.span));
+    }
+    let tokens = functions::drop_unreachable(&tokens);
+    match tokens.iter().find(|token| token.kind == Kind::Stray) {
+        Some(stray) => Err(explain::stray_character(stray)),
+        None => Ok(tokens),
+    }
+}
+
+fn compile_here(
+    pass: &Pass,
+    dialect: Dialect,
+    defines: &[(String, String)],
+    options: Options,
+) -> Result<Program, Vec<Diagnostic>> {
+    let rules = dialect.rules();
+    let mut diagnostics = Vec::new();
+    let mut prepare = |unit: &Unit, stage: ShaderStage| {
+        let source = expanded(unit, stage, defines, rules.glsl_version)?;
+        let renamed = names::rename(repairs::apply(source.clone(), dialect, &mut diagnostics), rules);
+        Ok::<_, Diagnostic>((source, renamed))
+    };
+    let (vertex, fragment) = both(
+        prepare(&pass.vert, ShaderStage::Vertex).map_err(Vec::from),
+        prepare(&pass.frag, ShaderStage::Fragment).map_err(Vec::from),
+    )?;
+    let links = varyings::link(&vertex.1.tokens, &fragment.1.tokens);
+    let finish = |(source, renamed): (Vec<Token>, names::Renamed), stage: ShaderStage| {
+        let tokens = polyfills::apply(switch::apply(zero_locals::apply(renamed.tokens)));
+        let (tokens, reports_overrun) = loop_budget::apply(tokens, stage);
+        let (tokens, layout) = interface::apply(&tokens, stage, rules, &links.varyings)?;
+        let module = backend::compile(&tokens, stage, renamed.overloads_builtins, options)
+            .map_err(|errors| explain::with_near_names(errors, &source))?;
+        Ok(StageProgram {
+            module,
+            uniforms: layout.uniforms,
+            samplers: layout.samplers,
+            slots: layout.slots,
+            reports_overrun,
+            source,
+        })
+    };
+    let (vertex, fragment) = both(finish(vertex, ShaderStage::Vertex), finish(fragment, ShaderStage::Fragment))?;
+    if links.faults.is_empty() { Ok(Program { vertex, fragment, diagnostics }) } else { Err(links.faults) }
+}
+
+/// Both values, or the errors of both.
+fn both<T>(first: Result<T, Vec<Diagnostic>>, second: Result<T, Vec<Diagnostic>>) -> Result<(T, T), Vec<Diagnostic>> {
+    match (first, second) {
+        (Ok(first), Ok(second)) => Ok((first, second)),
+        (first, second) => Err(first.err().into_iter().chain(second.err()).flatten().collect()),
+    }
+}
+
+fn require_entry(unit: &Unit, tokens: &[Token]) -> Result<(), Diagnostic> {
+    let entry = unit.entry.as_deref().unwrap_or("main");
+    // Looser than parsing, so that a brace lost further up is reported as itself.
+    if tokens.windows(2).any(|pair| pair[0].is(entry) && pair[1].is("(")) {
+        return Ok(());
+    }
+    let defined = functions::defined(&declarations::parse(tokens));
+    let fault = Diagnostic::error("EFX2403", format!("this program has no function called \"{entry}\"")).at(&unit.span);
+    let fault =
+        fault.with_help("`program:entry` calls a function that returns a vec4; a bare `program` needs its own `main`");
+    Err(fault.suggesting(entry, defined.iter().map(|name| name.text.as_str())))
+}
+
+fn refuse_extremes(tokens: &[Token]) -> Result<(), Diagnostic> {
+    let (mut length, mut depth) = (0, 0_usize);
+    for token in tokens {
+        length = if token.is(";") { 0 } else { length + 1 };
+        match token.text.as_str() {
+            "(" | "[" | "{" => depth += 1,
+            ")" | "]" | "}" => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if length > MAX_STATEMENT_TOKENS || depth > MAX_NESTING {
+            let message =
+                format!("this statement is past the limit of {MAX_STATEMENT_TOKENS} tokens, nested {MAX_NESTING} deep");
+            return Err(Diagnostic::error("limit", message).at(&token.span));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,103 @@
+//! Matches the two stages' varyings by name, and gives each column of each a location.
+
+use std::collections::HashMap;
+
+use super::names;
+use super::uniforms::{Scope, array_or_element};
+use crate::glsl::declarations::{self, Item, Storage, Variable};
+use crate::glsl::{Scalar, Token, ValueType};
+use crate::source::Diagnostic;
+
+pub struct Varying {
+    pub name: String,
+    ty: ValueType,
+    length: Option<usize>,
+    flat: bool,
+    first_location: usize,
+}
+
+#[derive(Default)]
+pub struct Links {
+    /// Only those that the fragment program reads.
+    pub varyings: Vec<Varying>,
+    pub faults: Vec<Diagnostic>,
+}
+
+pub fn link(vertex: &[Token], fragment: &[Token]) -> Links {
+    let (vertex_items, fragment_items) = (declarations::parse(vertex), declarations::parse(fragment));
+    let (vertex_scope, fragment_scope) = (Scope::new(vertex, &vertex_items), Scope::new(fragment, &fragment_items));
+    let outputs: HashMap<&str, &Variable<'_>> =
+        declared(&vertex_items, Storage::Out).map(|output| (output.name.text.as_str(), output)).collect();
+    let mut links = Links::default();
+    let mut first_location = 0;
+    for input in declared(&fragment_items, Storage::In).filter(|input| fragment_scope.mentions(&input.name.text) > 1) {
+        let name = names::original(&input.name.text);
+        let fault = |message: String| Diagnostic::error("EFX2407", message).at(&input.name.span);
+        let length = fragment_scope.length(input).ok().flatten();
+        match (outputs.get(input.name.text.as_str()), ValueType::parse(&input.ty.text)) {
+            (None, _) => {
+                let fault = fault(format!("the vertex program does not pass on \"{name}\""))
+                    .with_help("declare it there with `out`, and give it a value");
+                links.faults.push(fault.suggesting(name, outputs.keys().map(|output| names::original(output))));
+            }
+            (Some(output), _)
+                if output.ty.text != input.ty.text || vertex_scope.length(output).ok().flatten() != length =>
+            {
+                links.faults.push(fault(format!(
+                    "\"{name}\" has another type in the vertex program, on line {}",
+                    output.name.span.line()
+                )));
+            }
+            (Some(_), None) => links
+                .faults
+                .push(fault(format!("\"{name}\" must be a number, vector or matrix to pass between programs"))),
+            (Some(output), Some(ty)) => {
+                let flat = input.qualifiers.flat || output.qualifiers.flat || ty.scalar != Scalar::Float;
+                links.varyings.push(Varying { name: input.name.text.to_string(), ty, length, flat, first_location });
+                first_location += ty.columns * length.unwrap_or(1);
+            }
+        }
+    }
+    links
+}
+
+fn declared<'a>(items: &'a [Item<'a>], direction: Storage) -> impl Iterator<Item = &'a Variable<'a>> {
+    items
+        .iter()
+        .flat_map(Item::variables)
+        .filter(move |variable| [direction, Storage::Varying].contains(&variable.qualifiers.storage))
+}
+
+impl Varying {
+    /// `direction` is `in` or `out`.
+    pub fn declarations(&self, direction: &str) -> String {
+        let flat = if self.flat { "flat" } else { "" };
+        let declare = |(location, _)| {
+            format!("layout(location = {location}) {flat} {direction} highp {} _varying{location}; ", self.ty.column())
+        };
+        self.columns().map(declare).collect()
+    }
+
+    pub fn stores(&self) -> String {
+        self.columns().map(|(location, column)| format!("_varying{location} = {column}; ")).collect()
+    }
+
+    pub fn load(&self) -> String {
+        let columns: Vec<String> = self.columns().map(|(location, _)| format!("_varying{location}")).collect();
+        let elements: Vec<String> =
+            columns.chunks(self.ty.columns).map(|columns| format!("{}({})", self.ty, columns.join(", "))).collect();
+        array_or_element(&self.ty.to_string(), self.length, &elements)
+    }
+
+    /// Each location, with the expression for what goes there.
+    fn columns(&self) -> impl Iterator<Item = (usize, String)> {
+        let subscript = |is_needed: bool, index: usize| if is_needed { format!("[{index}]") } else { String::new() };
+        (0..self.ty.columns * self.length.unwrap_or(1)).map(move |index| {
+            let (element, column) = (
+                subscript(self.length.is_some(), index / self.ty.columns),
+                subscript(self.ty.columns > 1, index % self.ty.columns),
+            );
+            (self.first_location + index, format!("{}{element}{column}", self.name))
+        })
+    }
+}

@@ -1,0 +1,76 @@
+//! Reads files for one load, and remembers which, so that they can be watched.
+
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::{Diagnostic, SourceFile, builtin};
+
+#[derive(Default)]
+pub struct Files {
+    unsaved: HashMap<PathBuf, Vec<u8>>,
+    wanted: Mutex<BTreeSet<PathBuf>>,
+}
+
+impl Files {
+    pub const MAX_TEXT_BYTES: u64 = 16 << 20;
+
+    /// Makes `path` read as `contents`, whatever is on disk.
+    pub fn with(mut self, path: impl Into<PathBuf>, contents: impl Into<Vec<u8>>) -> Self {
+        self.unsaved.insert(path.into(), contents.into());
+        self
+    }
+
+    /// Every path on disk that was asked for, found or not.
+    pub fn wanted(&self) -> BTreeSet<PathBuf> {
+        self.wanted_mut().clone()
+    }
+
+    /// Records a dependency without reading it.
+    pub fn want(&self, path: &Path) {
+        if builtin::name(path).is_none() {
+            self.wanted_mut().insert(path.to_owned());
+        }
+    }
+
+    pub fn exists(&self, path: &Path) -> bool {
+        self.want(path);
+        self.unsaved.contains_key(path)
+            || builtin::name(path).map_or_else(|| path.is_file(), |name| builtin::file(name).is_some())
+    }
+
+    pub fn bytes(&self, path: &Path, max_bytes: u64) -> Result<Cow<'_, [u8]>, Diagnostic> {
+        let fault = |message: String| Diagnostic::error("file", message).in_file(path);
+        if let Some(contents) = self.unsaved.get(path) {
+            return Ok(contents.into());
+        }
+        if let Some(name) = builtin::name(path) {
+            let missing = || fault(format!("nothing built in is called \"{name}\"")).suggesting(name, builtin::names());
+            return builtin::file(name).map(|file| file.contents().into()).ok_or_else(missing);
+        }
+        self.want(path);
+        let unreadable = |error: std::io::Error| fault(format!("cannot read this file: {error}"));
+        let metadata = path.metadata().map_err(unreadable)?;
+        if !metadata.is_file() {
+            return Err(fault("this is not a file".into()));
+        }
+        if metadata.len() > max_bytes {
+            return Err(fault(format!("this file is larger than the limit of {} MiB", max_bytes >> 20)));
+        }
+        std::fs::read(path).map(Cow::Owned).map_err(unreadable)
+    }
+
+    pub fn text(&self, path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {
+        Ok(Self::decode(path, &self.bytes(path, Self::MAX_TEXT_BYTES)?))
+    }
+
+    /// UTF-8, or UTF-16 with a byte-order mark. Other bytes, such as GBK in a comment, become U+FFFD.
+    pub fn decode(path: &Path, bytes: &[u8]) -> Arc<SourceFile> {
+        SourceFile::new(path, encoding_rs::UTF_8.decode(bytes).0)
+    }
+
+    fn wanted_mut(&self) -> MutexGuard<'_, BTreeSet<PathBuf>> {
+        self.wanted.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

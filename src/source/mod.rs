@@ -1,0 +1,12 @@
+//! Text with file and span, diagnostics, and reading and writing files. Knows nothing of Cocos.
+
+pub mod builtin;
+mod diagnostic;
+mod file;
+mod files;
+pub mod paths;
+pub mod save;
+
+pub use diagnostic::{Diagnostic, Fix, Severity, nearest_name, sort_and_dedup};
+pub use file::{SourceFile, Span};
+pub use files::Files;

@@ -1,0 +1,54 @@
+//! An 8-bit colour, written `#rrggbb` or `#rrggbbaa`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String", into = "String")]
+pub struct Color(pub [u8; 4]);
+
+impl Color {
+    pub const WHITE: Self = Self([255; 4]);
+
+    /// Each channel from 0 to 1.
+    pub fn levels(self) -> [f32; 4] {
+        self.0.map(|channel| f32::from(channel) / 255.0)
+    }
+}
+
+impl FromStr for Color {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let digits = text.strip_prefix('#').unwrap_or(text);
+        match (digits.len(), u32::from_str_radix(digits, 16)) {
+            (6, Ok(rgb)) => Ok(Self((rgb << 8 | 0xff).to_be_bytes())),
+            (8, Ok(rgba)) => Ok(Self(rgba.to_be_bytes())),
+            _ => Err(format!("\"{text}\" is not a colour: write #rrggbb or #rrggbbaa")),
+        }
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rgba = u32::from_be_bytes(self.0);
+        if self.0[3] == 255 { write!(f, "#{:06x}", rgba >> 8) } else { write!(f, "#{rgba:08x}") }
+    }
+}
+
+impl TryFrom<String> for Color {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Color> for String {
+    fn from(color: Color) -> Self {
+        color.to_string()
+    }
+}

@@ -1,0 +1,123 @@
+//! The sprite, its node and the canvas behind it. Knows nothing of effects.
+
+mod color;
+mod images;
+mod mesh;
+mod sprite;
+
+use std::path::PathBuf;
+
+pub use color::Color;
+pub use images::{Filter, Image, ImageCache, MAX_SIDE_PX, Sampling, Texture, Wrap};
+pub use mesh::{Vertex, mesh};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+pub use sprite::{Frame, Sprite};
+
+use crate::source::builtin;
+
+/// Keys that this version does not know, kept so that they survive a load and save.
+pub type Unknown = serde_json::Map<String, serde_json::Value>;
+
+pub const TEST_TEXTURE: &str = "uv-test";
+
+/// What the effect is drawn on. Stored in presets under these names.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Stage {
+    /// The sprite's picture; the UV test texture if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sprite: Option<PathBuf>,
+    /// The node's width and height in pixels; the sprite's if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<[u32; 2]>,
+    /// Seconds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<f64>,
+    /// Transparent if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub background: Option<Color>,
+    /// The node's colour and opacity.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub color: Option<Color>,
+    /// The part of the picture that is the sprite.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frame: Option<Frame>,
+    /// The canvas's width and height in pixels; if absent the backdrop's, or else the node's plus the margin.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub canvas: Option<[u32; 2]>,
+    /// Pixels of canvas on each side of the node.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub margin: Option<u32>,
+    /// A picture behind the node, centred at its true size.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub backdrop: Option<PathBuf>,
+    /// Pixels from the canvas's centre to the node's, with y up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub position: Option<[f64; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub filter: Option<Filter>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wrap: Option<Wrap>,
+    /// Whether the sprite's colours are multiplied by its alpha on loading.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub premultiply: Option<bool>,
+    /// Replaces the blending of every pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blend: Option<BlendMode>,
+    /// The first and last second of the timeline's loop.
+    #[serde(rename = "loop", skip_serializing_if = "Option::is_none")]
+    pub loop_secs: Option<[f64; 2]>,
+    #[serde(flatten)]
+    pub unknown: Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum BlendMode {
+    Normal,
+    Additive,
+    Multiply,
+    Screen,
+}
+
+/// Where things are, in pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Layout {
+    pub canvas: [u32; 2],
+    pub node: [u32; 2],
+    /// The node's bottom-left corner, from the canvas's.
+    pub origin: [f32; 2],
+    /// The upright frame.
+    pub sprite: [u32; 2],
+}
+
+impl Stage {
+    pub fn sprite_path(&self) -> PathBuf {
+        self.sprite.clone().unwrap_or_else(|| builtin::path(TEST_TEXTURE))
+    }
+
+    pub fn node_color(&self) -> Color {
+        self.color.unwrap_or(Color::WHITE)
+    }
+
+    /// Shows another picture, dropping what described the previous one.
+    pub fn set_sprite(&mut self, sprite: Option<PathBuf>) {
+        (self.sprite, self.frame, self.size) = (sprite, None, None);
+    }
+
+    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        self.sprite.iter_mut().chain(&mut self.backdrop)
+    }
+
+    pub fn layout(&self, sprite: &Sprite, backdrop: Option<&Image>) -> Layout {
+        let node = self.size.unwrap_or_else(|| sprite.size_px());
+        let around_node = node.map(|side| side.saturating_add(self.margin.unwrap_or(0).saturating_mul(2)));
+        let canvas = self.canvas.or(backdrop.map(Image::size_px)).unwrap_or(around_node);
+        let position = self.position.unwrap_or_default();
+        // Whole pixels, so that a sprite at its true size is not blurred by half a pixel.
+        let origin = [0, 1]
+            .map(|axis| (((f64::from(canvas[axis]) - f64::from(node[axis])) / 2.0).floor() + position[axis]) as f32);
+        Layout { canvas, node, origin, sprite: sprite.size_px() }
+    }
+}
