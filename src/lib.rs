@@ -1,8 +1,11 @@
 //! Previews Cocos Creator shader effects on a sprite. `docs/architecture.md` is the map.
 
+pub mod check;
 pub mod cli;
+pub mod convert;
 pub mod document;
 pub mod effect;
+pub mod export;
 pub mod glsl;
 pub mod material;
 pub mod project;

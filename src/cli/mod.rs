@@ -1,5 +1,7 @@
 //! The command line. It holds no logic that the window needs.
 
+mod check;
+mod convert;
 mod export;
 mod inspect;
 mod render;
@@ -28,12 +30,16 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Draw a picture, with no display
+    /// Draw a picture or an animation, with no display
     Render(render::Arguments),
-    /// Write the values as a preset
+    /// Write the values as a preset, a material, or a component that applies them
     Export(export::Arguments),
     /// Print an effect's dialect, techniques and controls as JSON
     Inspect(inspect::Arguments),
+    /// Report what Creator would refuse, and what would break in the game
+    Check(check::Arguments),
+    /// Rewrite an older effect, or Shadertoy code, for Creator 3.8
+    Convert(convert::Arguments),
     /// Print a completion script for your shell
     Completions { shell: clap_complete::Shell },
 }
@@ -80,6 +86,8 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Render(arguments) => render::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
         Command::Inspect(arguments) => inspect::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Convert(arguments) => convert::run(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "spritefx", &mut script);

@@ -12,6 +12,7 @@ mod relaxed_json;
 mod scope;
 mod script;
 mod script_value;
+pub mod shadertoy;
 pub mod state;
 mod switches;
 mod yaml;
@@ -79,7 +80,11 @@ pub struct LoadOptions {
 
 /// Whether a file's name is that of something [`load`] reads.
 pub fn is_effect_path(path: &Path) -> bool {
-    paths::extension(path) == "effect" || is_script_path(path)
+    paths::extension(path) == "effect" || is_script_path(path) || is_shadertoy_path(path)
+}
+
+pub fn is_shadertoy_path(path: &Path) -> bool {
+    shadertoy::EXTENSIONS.contains(&paths::extension(path).as_str())
 }
 
 pub fn is_script_path(path: &Path) -> bool {
@@ -96,5 +101,11 @@ pub fn load(path: &Path, options: &LoadOptions, files: &Files) -> Result<Effect,
         return Err(Diagnostic::error("file", "this is not an effect").in_file(path).with_help(help).into());
     }
     let file = files.text(path)?;
-    if is_script_path(path) { script::load(file, options) } else { assemble::load(file, options, files) }
+    if is_script_path(path) {
+        script::load(file, options)
+    } else if is_shadertoy_path(path) {
+        shadertoy::load(file, options, files)
+    } else {
+        assemble::load(file, options, files)
+    }
 }

@@ -1,0 +1,1 @@
+//! Faults that show only in the running game, found by drawing the effect both ways.

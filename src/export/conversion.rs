@@ -1,0 +1,1 @@
+//! Converts an effect, then draws old and new and compares them.

@@ -1,0 +1,1 @@
+//! Creator's verdict.

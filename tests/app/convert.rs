@@ -1,0 +1,1 @@
+//! Conversion to 3.8.

@@ -1,0 +1,1 @@
+//! The four file formats, against the engine's pictures.

@@ -1,0 +1,1 @@
+//! Reloading, on real files.

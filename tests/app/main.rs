@@ -1,0 +1,14 @@
+//! Every test that goes through the public interface, in one binary, because linking is slow.
+
+mod check;
+mod cli;
+mod convert;
+mod export;
+mod formats;
+mod hazards;
+mod library;
+mod live;
+mod project;
+mod robustness;
+mod support;
+mod window;

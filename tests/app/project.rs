@@ -1,0 +1,1 @@
+//! Projects, materials and sprites.
