@@ -20,8 +20,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    if paths::extension(&arguments.output) != "json" {
-        return Err(Failure::Usage("the output must end in .json".into()));
+    if !matches!(paths::extension(&arguments.output).as_str(), "json" | "mtl") {
+        return Err(Failure::Usage("the output must end in .json or .mtl".into()));
     }
     let (mut document, _) = super::open(&arguments.path, &arguments.overrides)?;
     Ok(document.save_as(&arguments.output)?)
