@@ -13,35 +13,70 @@ use crate::source::{Diagnostic, Span};
 const MAX_VALUES: usize = 500_000;
 
 pub fn parse(span: &Span, diagnostics: &mut Vec<Diagnostic>) -> Result<Node, Diagnostic> {
-    let (text, offsets) = normalise(span);
-    let read = |text: &str| {
+    let read = |joins_lines: bool| {
+        let (text, offsets) = normalise(span, joins_lines);
         Builder { span, offsets: &offsets, open: Vec::new(), anchors: HashMap::new(), values: 0, found: Vec::new() }
-            .run(text)
+            .run(&text)
     };
     // Creator's parser lets a bracketed value go on at any indentation; the specification does not.
-    let (node, found) = read(&text).or_else(|fault| read(&join_bracketed_lines(&text)).map_err(|_| fault))?;
+    let (node, found) = read(false).or_else(|fault| read(true).map_err(|_| fault))?;
     diagnostics.extend(found);
     Ok(node)
 }
 
-/// The text that Creator parses, and for each of its characters the offset in the file.
-fn normalise(span: &Span) -> (String, Vec<usize>) {
+/// The header as strict YAML, and for each of its characters the offset in the file.
+fn normalise(span: &Span, joins_lines: bool) -> (String, Vec<usize>) {
     let (mut text, mut offsets) = (String::new(), Vec::new());
+    let mut context = Context::default();
     for (at, character) in blank_hash_comments(span.text()).char_indices() {
-        let (character, count) = if character == '\t' { (' ', 2) } else { (character, 1) };
-        text.extend(std::iter::repeat_n(character, count));
-        offsets.extend(std::iter::repeat_n(span.range().start + at, count));
+        let in_brackets = context.brackets > 0;
+        let mut buffer = [0; 4];
+        let written = match character {
+            '\t' => "  ",
+            '\r' | '\n' if in_brackets && joins_lines => " ",
+            '[' if in_brackets && context.quote.is_none() && text.ends_with(':') => " [",
+            '{' if in_brackets && context.quote.is_none() && text.ends_with(':') => " {",
+            // The parser would take it for the end of the text, and drop the rest unseen.
+            '\0' => "\u{fffd}",
+            _ => character.encode_utf8(&mut buffer),
+        };
+        text.push_str(written);
+        offsets.extend(written.chars().map(|_| span.range().start + at));
+        context.step(character);
     }
     (text, offsets)
 }
 
-fn join_bracketed_lines(text: &str) -> String {
-    let mut depth = 0_i32;
-    let join = |character: char| {
-        depth += i32::from("[{".contains(character)) - i32::from("]}".contains(character));
-        if depth > 0 && "\r\n".contains(character) { ' ' } else { character }
-    };
-    text.chars().map(join).collect()
+/// Where a character stands. Brackets and quotes count only at the start of a value, as in `tip: don't [sic`.
+#[derive(Default)]
+struct Context {
+    brackets: usize,
+    quote: Option<char>,
+    escaped: bool,
+    in_word: bool,
+    in_anchor: bool,
+}
+
+impl Context {
+    fn step(&mut self, character: char) {
+        if let Some(quote) = self.quote {
+            self.quote = Some(quote).filter(|_| character != quote || self.escaped);
+            self.escaped = !self.escaped && quote == '"' && character == '\\';
+            return;
+        }
+        self.in_anchor &= !character.is_whitespace();
+        match character {
+            '"' | '\'' if !self.in_word => self.quote = Some(character),
+            '&' if !self.in_word => self.in_anchor = true,
+            '[' | '{' if !self.in_word || self.brackets > 0 => {
+                (self.brackets, self.in_word) = (self.brackets + 1, false)
+            }
+            ']' | '}' => self.brackets = self.brackets.saturating_sub(1),
+            ',' if self.brackets > 0 => self.in_word = false,
+            ':' | '\n' => self.in_word = false,
+            _ => self.in_word |= !self.in_anchor && !character.is_whitespace() && character != '-',
+        }
+    }
 }
 
 struct Collection {
@@ -127,10 +162,10 @@ impl Builder<'_> {
             Event::SequenceEnd | Event::MappingEnd => {
                 let Collection { start, anchor, children, values_before, height } = self.open.pop()?;
                 let data = if event == Event::SequenceEnd { Data::List(children.into()) } else { self.map(&children) };
-                Some((
-                    Built { node: Node { span: start.to(span), data }, values: self.values - values_before, height },
-                    anchor,
-                ))
+                // The event of a closing bracket takes in the white space after it.
+                let (whole, from) = (start.to(span), start.range().start);
+                let span = whole.file.span(from..from + whole.text().trim_end().len());
+                Some((Built { node: Node { span, data }, values: self.values - values_before, height }, anchor))
             }
             _ => None,
         }
@@ -192,6 +227,12 @@ mod tests {
     fn takes_what_creator_takes() {
         let header = read("base: &b { x: 1., y: 2 }\nuse:\n\t<<: *b\n\ty: { range:[0, .5,], # 注释\n}\n").unwrap();
         assert_eq!(header.get("use").unwrap().to_json(), json!({ "x": 1.0, "y": { "range": [0.0, 0.5] } }));
+    }
+
+    #[test]
+    fn takes_a_bracket_straight_after_a_colon() {
+        let header = read("t: don't [sic\nx: &x { editor:{range:[0, 1], tip: 'a:[b'} }\n").unwrap();
+        assert_eq!(header.get("x").unwrap().to_json(), json!({ "editor": { "range": [0.0, 1.0], "tip": "a:[b" } }));
     }
 
     #[test]

@@ -78,7 +78,7 @@ pub fn preprocess(tokens: &[Token], defines: &[(String, String)]) -> Result<Vec<
                 branch.live = !branch.settled && holds(&directive, &macros)?;
                 branch.settled |= branch.live;
             }
-            "endif" => drop(branches.pop().ok_or_else(unopened)?),
+            "endif" => _ = branches.pop().ok_or_else(unopened)?,
             _ if !live => {}
             "define" | "undef" => {
                 output.extend(macros.expand(std::mem::take(&mut unexpanded))?);

@@ -12,10 +12,12 @@ use super::gpu::lock;
 use super::{Gpu, target};
 use crate::stage::{Filter, Image, Sampling, Texture, Wrap};
 
+/// The image's address, which a `Weak` keeps from being reused; then whether it is a cube, and has mipmaps.
+type ViewKey = (usize, bool, bool);
+
 #[derive(Default)]
 pub struct Textures {
-    /// By the image's address, which the `Weak` keeps from being reused; then whether it is a cube, and has mipmaps.
-    views: Mutex<HashMap<(usize, bool, bool), (Weak<Image>, wgpu::TextureView)>>,
+    views: Mutex<HashMap<ViewKey, (Weak<Image>, wgpu::TextureView)>>,
     samplers: Mutex<HashMap<Sampling, wgpu::Sampler>>,
 }
 

@@ -3,9 +3,7 @@
 use crate::glsl::{Token, ValueType};
 
 pub fn apply(mut tokens: Vec<Token>) -> Vec<Token> {
-    let polyfills: [(&str, fn() -> String); 3] =
-        [("inverse", inverse), ("outerProduct", outer_product), ("modf", modf)];
-    for (name, code) in polyfills {
+    for (name, code) in [("inverse", inverse as fn() -> String), ("outerProduct", outer_product), ("modf", modf)] {
         let Some(first) = tokens.iter().find(|token| token.is(name)).cloned() else { continue };
         tokens.iter_mut().filter(|token| token.is(name)).for_each(|call| call.text.insert(0, '_'));
         tokens.insert(0, first.raw(code()));

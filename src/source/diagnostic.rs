@@ -118,7 +118,7 @@ impl Diagnostic {
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
         };
-        let path = self.path.as_deref().map(|path| super::paths::shown(path));
+        let path = self.path.as_deref().map(super::paths::shown);
         let mut group = Group::with_title(level.primary_title(&self.message).id(&*self.code));
         if let Some(span) = &self.span {
             let line = span.file.line_range(span.line());
