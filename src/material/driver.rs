@@ -5,8 +5,13 @@ use std::f64::consts::TAU;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Ease, Value};
+use super::{Ease, Preset, Value};
 use crate::stage::{Color, Layout, Unknown};
+
+/// The loop's length when neither the stage nor a driver gives one.
+const DEFAULT_LOOP_SECS: f64 = 4.0;
+/// A longer cycle keeps a clock's numbers small; nobody means to watch it through.
+const MAX_CYCLE_SECS: f64 = 30.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "serde_json::Value")]
@@ -144,7 +149,37 @@ impl Key {
     }
 }
 
+impl Preset {
+    /// The timeline's loop: the stage's, or else from 0 until the drivers all start again.
+    pub fn loop_secs(&self) -> [f64; 2] {
+        self.stage.loop_secs.filter(|[start, end]| start < end).unwrap_or_else(|| {
+            let cycles = self.material.drivers.values().filter_map(|driver| driver.motion.cycle_secs());
+            [0.0, common_cycle(&cycles.collect::<Vec<_>>()).unwrap_or(DEFAULT_LOOP_SECS)]
+        })
+    }
+}
+
+/// The shortest time that holds a whole number of each cycle, or else the longest cycle.
+fn common_cycle(cycles: &[f64]) -> Option<f64> {
+    let longest = cycles.iter().copied().reduce(f64::max)?;
+    let holds_all = |secs: &f64| cycles.iter().all(|cycle| (secs / cycle - (secs / cycle).round()).abs() < 1e-4);
+    let multiples = (1..=16).map(|turns| longest * f64::from(turns));
+    multiples.take_while(|secs| *secs <= MAX_CYCLE_SECS).find(holds_all).or(Some(longest))
+}
+
 impl Motion {
+    /// How long it takes to play through, if it ever does.
+    fn cycle_secs(&self) -> Option<f64> {
+        let secs = match self {
+            Self::Clock { scale, wrap, .. } => (*wrap)? / scale.abs(),
+            Self::Wave { period, .. } => *period,
+            Self::Keyframes { keys, repeat: Repeat::PingPong } => 2.0 * keys.last()?.time,
+            Self::Keyframes { keys, .. } => keys.last()?.time,
+            Self::Size { .. } | Self::NodeColor | Self::Sprite => return None,
+        };
+        Some(secs).filter(|secs| *secs > 0.0 && *secs <= MAX_CYCLE_SECS)
+    }
+
     pub fn depends_on_time(&self) -> bool {
         matches!(self, Self::Clock { .. } | Self::Wave { .. } | Self::Keyframes { .. })
     }
@@ -235,6 +270,19 @@ mod tests {
         assert_eq!(at(&json!({ "kind": "size" }), 0.0, 4), [8.0, 4.0, 0.125, 0.25]);
         assert_eq!(at(&json!({ "kind": "size", "of": "canvas", "axis": 1, "inverse": true }), 0.0, 1), [0.01]);
         assert_eq!(at(&json!({ "kind": "wave", "from": [0, 4], "to": [2, 0], "period": 2 }), 1.0, 2), [2.0, 0.0]);
+    }
+
+    #[test]
+    fn the_default_loop_ends_where_every_driver_starts_again() {
+        let loop_of = |drivers: serde_json::Value| {
+            let mut preset = Preset::default();
+            preset.material.drivers = serde_json::from_value(drivers).unwrap();
+            preset.loop_secs()
+        };
+        let wave = |period: f64| json!({ "kind": "wave", "from": 0, "to": 1, "period": period });
+        assert_eq!(loop_of(json!({ "a": { "kind": "clock", "wrap": 3600 } })), [0.0, DEFAULT_LOOP_SECS]);
+        assert_eq!(loop_of(json!({ "a": { "kind": "clock", "scale": -2, "wrap": 3 }, "b": wave(1.0) })), [0.0, 3.0]);
+        assert_eq!(loop_of(json!({ "a": wave(7.13), "b": wave(1.0) })), [0.0, 7.13]);
     }
 
     #[test]
