@@ -4,6 +4,10 @@ use crate::effect::Dialect;
 use crate::material::DriverInputs;
 
 const FRAMES_PER_SECOND: f64 = 60.0;
+/// `cc_cameraPos.w`: a bit each for "y goes up" in screen space and in clip space.
+const WEBGL_Y_SIGNS: f64 = 3.0;
+/// That of a new camera: f/16, 1/125 s, ISO 100.
+const STANDARD_EXPOSURE: f64 = 1.0 / 38400.0;
 
 /// Scales each axis, then moves along it. A canvas camera needs no more than this.
 #[derive(Clone, Copy)]
@@ -55,10 +59,11 @@ pub fn engine_value(name: &str, dialect: Dialect, inputs: &DriverInputs) -> Vec<
         "cc_time" => {
             vec![time, FRAMES_PER_SECOND.recip(), (time * FRAMES_PER_SECOND).floor(), if fills { time } else { 0.0 }]
         }
-        "cc_cameraPos" => vec![width / 2.0, height / 2.0, distance, if fills { 1.0 } else { 0.0 }],
+        "cc_cameraPos" => vec![width / 2.0, height / 2.0, distance, if fills { WEBGL_Y_SIGNS } else { 0.0 }],
         "cc_screenSize" | "cc_nativeSize" if fills => vec![width, height, width.recip(), height.recip()],
         "cc_screenScale" if fills => vec![1.0; 4],
-        "cc_exposure" => vec![1.0, 1.0, 0.0, 1.0],
+        "cc_exposure" => vec![STANDARD_EXPOSURE, STANDARD_EXPOSURE.recip(), 1.0, STANDARD_EXPOSURE.recip()],
+        "cc_mainLitDir" | "cc_surfaceTransform" => vec![0.0, 0.0, 1.0, 0.0],
         "cc_nearFar" => vec![near, far, -1.0],
         "cc_viewPort" => vec![0.0, 0.0, width, height],
         _ => Vec::new(),
