@@ -8,14 +8,23 @@ use super::{Loaded, Loader};
 use crate::effect::{Dialect, MacroKind, MacroValue};
 use crate::material::{ControlKind, Preset, Value};
 use crate::source::{Diagnostic, paths};
-use crate::stage::{Color, MAX_SIDE_PX};
+use crate::stage::{Color, Frame, MAX_SIDE_PX};
 
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Picture")]
 pub struct Overrides {
-    /// The sprite's picture: PNG, JPEG, WebP, BMP or TGA
+    /// The sprite's picture: PNG, JPEG, WebP, BMP or TGA, or a .plist atlas
     #[arg(long, value_name = "IMAGE")]
     pub sprite: Option<PathBuf>,
+    /// Which frame of the .plist atlas [default: the first]
+    #[arg(long, value_name = "NAME")]
+    pub frame: Option<String>,
+    /// Play frames of the .plist atlas: walk_1..walk_8, or .. for all
+    #[arg(long, value_name = "FIRST..LAST", value_parser = run_of_frames, conflicts_with = "frame")]
+    pub play: Option<[Option<String>; 2]>,
+    /// How many of the atlas's frames play in a second [default: 12]
+    #[arg(long, value_name = "F", value_parser = rate, requires = "play")]
+    pub play_fps: Option<f64>,
     /// The node's size in pixels [default: the sprite's]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
@@ -62,6 +71,13 @@ impl Overrides {
             let size = stage.size;
             stage.set_sprite(Some(paths::absolute(sprite)));
             stage.size = size;
+        }
+        if let Some(name) = &self.frame {
+            (stage.frame, stage.play) = (Some(Frame::named(name)), None);
+        }
+        if let Some([first, last]) = self.play.clone() {
+            let play = stage.play.get_or_insert_default();
+            (play.first, play.last, play.fps) = (first, last, self.play_fps.unwrap_or(play.fps));
         }
         stage.size = self.size.or(stage.size);
         stage.canvas = self.canvas.or(stage.canvas);
@@ -142,6 +158,15 @@ fn size(text: &str) -> Result<[u32; 2], String> {
 
 fn number(text: &str) -> Result<f64, &'static str> {
     text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or("this is not a number")
+}
+
+fn rate(text: &str) -> Result<f64, &'static str> {
+    Some(number(text)?).filter(|rate| *rate > 0.0).ok_or("it must be more than 0")
+}
+
+fn run_of_frames(text: &str) -> Result<[Option<String>; 2], &'static str> {
+    let (first, last) = text.split_once("..").ok_or("write it as FIRST..LAST, or .. for all frames")?;
+    Ok([first, last].map(|name| (!name.is_empty()).then(|| name.to_owned())))
 }
 
 fn folder(text: &str) -> Result<PathBuf, &'static str> {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Driver, Material, PassValues, Value};
 use crate::effect::{Dialect, MacroValue};
+use crate::project::parse_json;
 use crate::source::{Diagnostic, SourceFile, paths};
 use crate::stage::{Stage, Unknown};
 
@@ -74,7 +75,7 @@ impl Preset {
     }
 
     pub fn parse(file: &Arc<SourceFile>) -> Result<Self, Diagnostic> {
-        let json: serde_json::Value = serde_json::from_str(&file.text).map_err(|error| json_fault(file, &error))?;
+        let json: serde_json::Value = parse_json(file, "preset")?;
         let fault = |message: String| Diagnostic::error("preset", message).in_file(&file.path);
         match json["version"].as_u64() {
             Some(VERSION) => {}
@@ -89,7 +90,7 @@ impl Preset {
                     .with_help("a preset has `\"version\": 1` and an `\"effect\"`"));
             }
         }
-        let stored: PresetFile = serde_json::from_str(&file.text).map_err(|error| json_fault(file, &error))?;
+        let stored: PresetFile = parse_json(file, "preset")?;
         let PresetFile {
             version: _,
             name,
@@ -154,16 +155,5 @@ impl Preset {
 
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         std::iter::once(&mut self.effect).chain(self.material.textures_mut()).chain(self.stage.paths_mut())
-    }
-}
-
-fn json_fault(file: &Arc<SourceFile>, error: &serde_json::Error) -> Diagnostic {
-    let text = error.to_string();
-    let message = text.rsplit_once(" at line ").map_or(&*text, |(message, _)| message);
-    let fault = Diagnostic::error("preset", format!("this preset cannot be read: {message}"));
-    if error.is_data() || file.text.trim_start().starts_with('{') {
-        fault.at(&file.span_at(error.line(), error.column()))
-    } else {
-        fault.in_file(&file.path)
     }
 }

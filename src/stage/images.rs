@@ -7,10 +7,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::SystemTime;
 
 use image::{ImageFormat, ImageReader, RgbaImage};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use crate::source::{Diagnostic, Files, paths};
+use crate::project::{AssetKind, IMAGE_EXTENSIONS, Meta, Sampling, Treatment, Wrap};
+use crate::source::{Diagnostic, Files};
 
 /// The longest side of a picture or canvas.
 pub const MAX_SIDE_PX: u32 = 8192;
@@ -23,49 +22,18 @@ pub struct Image {
 }
 
 impl Image {
-    pub const EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "bmp", "tga"];
+    pub const EXTENSIONS: [&str; 6] = IMAGE_EXTENSIONS;
 
     pub fn new(pixels: RgbaImage) -> Arc<Self> {
         Arc::new(Self { pixels })
     }
 
     pub fn is_image_path(path: &Path) -> bool {
-        Self::EXTENSIONS.contains(&paths::extension(path).as_str())
+        AssetKind::of(path) == Some(AssetKind::Image)
     }
 
     pub fn size_px(&self) -> [u32; 2] {
         self.pixels.dimensions().into()
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Filter {
-    Linear,
-    Nearest,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Wrap {
-    Clamp,
-    Repeat,
-    Mirror,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Sampling {
-    pub min: Filter,
-    pub mag: Filter,
-    /// Nothing for no mipmaps.
-    pub mip: Option<Filter>,
-    /// For u, then v.
-    pub wrap: [Wrap; 2],
-}
-
-impl Sampling {
-    pub const fn linear(wrap: Wrap) -> Self {
-        Self { min: Filter::Linear, mag: Filter::Linear, mip: None, wrap: [wrap; 2] }
     }
 }
 
@@ -75,18 +43,33 @@ pub struct Texture {
     pub sampling: Sampling,
 }
 
+impl Texture {
+    /// A picture as its `.meta` has it imported. With no `.meta` it is linear, and wraps as `wrap`.
+    pub fn load(path: &Path, wrap: Wrap, images: &ImageCache, files: &Files) -> Result<Self, Diagnostic> {
+        let meta = Meta::of(path, files)?;
+        let image = images.load_treated(path, meta.as_ref().map(Meta::treatment).unwrap_or_default(), files)?;
+        let sampling = meta.and_then(|meta| meta.sampling(image.size_px())).unwrap_or(Sampling::linear(wrap));
+        Ok(Self { image, sampling })
+    }
+}
+
 /// Hands out the same image while something holds it and its file is unchanged.
 #[derive(Default)]
 pub struct ImageCache {
-    images: Mutex<HashMap<(PathBuf, bool), (Stamp, Weak<Image>)>>,
+    images: Mutex<Images>,
 }
 
+type Images = HashMap<(PathBuf, Treatment), (Stamp, Weak<Image>)>;
 type Stamp = Option<(u64, SystemTime)>;
 
 impl ImageCache {
     pub fn load(&self, path: &Path, premultiply: bool, files: &Files) -> Result<Arc<Image>, Diagnostic> {
+        self.load_treated(path, Treatment { premultiply, ..Treatment::default() }, files)
+    }
+
+    pub fn load_treated(&self, path: &Path, treatment: Treatment, files: &Files) -> Result<Arc<Image>, Diagnostic> {
         files.want(path);
-        let key = (path.to_owned(), premultiply);
+        let key = (path.to_owned(), treatment);
         let stamp = path.metadata().ok().and_then(|metadata| Some((metadata.len(), metadata.modified().ok()?)));
         if let Some(image) =
             self.images().get(&key).filter(|(own, _)| *own == stamp).and_then(|(_, image)| image.upgrade())
@@ -95,12 +78,14 @@ impl ImageCache {
         }
         let unreadable = |error| Diagnostic::error("image", format!("cannot read this picture: {error}")).in_file(path);
         let mut pixels = decode(&files.bytes(path, MAX_FILE_BYTES)?, path).map_err(unreadable)?;
-        if premultiply {
-            for [red, green, blue, alpha] in pixels.as_chunks_mut().0 {
-                [red, green, blue]
-                    .into_iter()
-                    .for_each(|channel| *channel = ((u32::from(*channel) * u32::from(*alpha) + 127) / 255) as u8);
-            }
+        if treatment.flip {
+            image::imageops::flip_vertical_in_place(&mut pixels);
+        }
+        if treatment.bleed {
+            bleed(&mut pixels);
+        }
+        if treatment.premultiply {
+            premultiply(&mut pixels);
         }
         let image = Image::new(pixels);
         let mut images = self.images();
@@ -114,8 +99,31 @@ impl ImageCache {
         self.images().retain(|(own, _), _| own != path);
     }
 
-    fn images(&self) -> MutexGuard<'_, HashMap<(PathBuf, bool), (Stamp, Weak<Image>)>> {
+    fn images(&self) -> MutexGuard<'_, Images> {
         self.images.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// As in Creator's importer, the first visible neighbour in reading order gives the colour.
+fn bleed(pixels: &mut RgbaImage) {
+    let (width, height) = (pixels.width() as usize, pixels.height() as usize);
+    let texels = pixels.as_chunks_mut::<4>().0;
+    let around = |at: usize, side: usize| at.saturating_sub(1)..(at + 2).min(side);
+    for (y, x) in (0..height).flat_map(|y| (0..width).map(move |x| (y, x))) {
+        if texels[y * width + x][3] == 0
+            && let Some(&[red, green, blue, _]) =
+                around(y, height).flat_map(|row| &texels[row * width..][around(x, width)]).find(|texel| texel[3] > 0)
+        {
+            texels[y * width + x] = [red, green, blue, 0];
+        }
+    }
+}
+
+fn premultiply(pixels: &mut RgbaImage) {
+    for [red, green, blue, alpha] in pixels.as_chunks_mut().0 {
+        for channel in [red, green, blue] {
+            *channel = ((u32::from(*channel) * u32::from(*alpha) + 127) / 255) as u8;
+        }
     }
 }
 

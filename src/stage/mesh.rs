@@ -1,6 +1,22 @@
 //! The triangles that a Sprite hands to the effect.
 
-use super::{Layout, Sprite, Stage};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{FillType, Layout, Sprite, Stage};
+use crate::source::Diagnostic;
+
+const MAX_TILES: usize = 1 << 16;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum SpriteType {
+    #[default]
+    Simple,
+    Sliced,
+    Tiled,
+    Filled,
+}
 
 /// The position is in pixels from the canvas's bottom-left.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -9,11 +25,91 @@ pub struct Vertex {
     pub uv: [f32; 2],
 }
 
-/// Counter-clockwise triangles. The quad is split from top-left to bottom-right, as in the engine.
-pub fn mesh(sprite: &Sprite, _stage: &Stage, layout: &Layout) -> Vec<Vertex> {
-    let corner = |[across, up]: [f32; 2]| Vertex {
-        position: [layout.origin[0] + across * layout.node[0] as f32, layout.origin[1] + up * layout.node[1] as f32],
-        uv: sprite.uv([across, 1.0 - up]),
+/// A column or a row of quads: its two edges in pixels of the node, and in pixels of the frame, from the left or bottom.
+#[derive(Clone, Copy)]
+struct Band {
+    node: [f32; 2],
+    frame: [f32; 2],
+}
+
+/// Counter-clockwise triangles. Each quad is split from top-left to bottom-right, as in the engine.
+/// There are none where [`check_mesh`] fails.
+pub fn mesh(sprite: &Sprite, stage: &Stage, layout: &Layout) -> Vec<Vertex> {
+    let (node, frame) = (layout.node.map(|side| side as f32), sprite.size_px().map(|side| side as f32));
+    let vertex = |in_node: [f32; 2], in_frame: [f32; 2]| Vertex {
+        position: [layout.origin[0] + in_node[0], layout.origin[1] + in_node[1]],
+        uv: sprite.uv([in_frame[0] / frame[0], 1.0 - in_frame[1] / frame[1]]),
     };
-    [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(corner).into()
+    let is_filled = stage.sprite_type == Some(SpriteType::Filled);
+    if let Some(fill) = stage.fill.as_ref().filter(|fill| is_filled && fill.fill_type == FillType::Radial) {
+        let at = |[x, y]: [f32; 2]| vertex([x * node[0], y * node[1]], [x * frame[0], y * frame[1]]);
+        return fill.fan(node).into_iter().map(at).collect();
+    }
+    let [columns, rows] = grid(sprite, stage, layout).unwrap_or_default();
+    let quad = |row: Band, column: Band| {
+        [(0, 0), (1, 0), (0, 1), (1, 0), (1, 1), (0, 1)]
+            .map(|(x, y)| vertex([column.node[x], row.node[y]], [column.frame[x], row.frame[y]]))
+    };
+    rows.iter().flat_map(|row| columns.iter().flat_map(move |column| quad(*row, *column))).collect()
+}
+
+/// Fails when a tiled sprite has too many tiles to draw.
+pub fn check_mesh(sprite: &Sprite, stage: &Stage, layout: &Layout) -> Result<(), Diagnostic> {
+    grid(sprite, stage, layout).map(drop)
+}
+
+fn grid(sprite: &Sprite, stage: &Stage, layout: &Layout) -> Result<[Vec<Band>; 2], Diagnostic> {
+    let [columns, rows] = [0, 1].map(|axis| bands(sprite, stage, layout.node[axis] as f32, axis));
+    if columns.len() * rows.len() > MAX_TILES {
+        let fault =
+            Diagnostic::error("limit", format!("this tiled sprite has more than the limit of {MAX_TILES} tiles"));
+        return Err(fault.with_help("make the node smaller, or the tile larger"));
+    }
+    Ok([columns, rows])
+}
+
+fn bands(sprite: &Sprite, stage: &Stage, node: f32, axis: usize) -> Vec<Band> {
+    let frame = sprite.size_px()[axis] as f32;
+    let along = |[left, top, right, bottom]: [f32; 4]| if axis == 0 { [left, right] } else { [bottom, top] };
+    let mut bands = match stage.sprite_type.unwrap_or_default() {
+        SpriteType::Simple => {
+            let [before, after] = if stage.trims() { [0.0; 2] } else { along(sprite.margins) };
+            let scale = node / (before + frame + after);
+            vec![Band { node: [before * scale, node - after * scale], frame: [0.0, frame] }]
+        }
+        SpriteType::Sliced => slices(node, frame, along(sprite.borders)).into(),
+        SpriteType::Tiled => {
+            let [before, middle, after] = slices(node, frame, along(sprite.borders));
+            [vec![before], tiles(middle), vec![after]].concat()
+        }
+        SpriteType::Filled => {
+            let runs_along = [FillType::Horizontal, FillType::Vertical][axis];
+            let ends =
+                stage.fill.as_ref().filter(|fill| fill.fill_type == runs_along).map_or([0.0, 1.0], |fill| fill.bar());
+            vec![Band { node: ends.map(|end| end * node), frame: ends.map(|end| end * frame) }]
+        }
+    };
+    bands.retain(|band| band.node[0] < band.node[1]);
+    bands
+}
+
+/// Borders keep their size until the node is too small for both, and then shrink alike.
+fn slices(node: f32, frame: f32, [before, after]: [f32; 2]) -> [Band; 3] {
+    let scale = (node / (before + after)).min(1.0);
+    let (in_node, in_frame) = ([0.0, before * scale, node - after * scale, node], [0.0, before, frame - after, frame]);
+    [0, 1, 2].map(|at| Band { node: [in_node[at], in_node[at + 1]], frame: [in_frame[at], in_frame[at + 1]] })
+}
+
+/// Repeats a band at its true size and cuts the last. One with no pixels to repeat is stretched.
+fn tiles(Band { node: [start, end], frame: [first, last] }: Band) -> Vec<Band> {
+    let step = last - first;
+    if step < 1.0 {
+        return vec![Band { node: [start, end], frame: [first, last] }];
+    }
+    let edges = (0..=MAX_TILES).map(|index| start + index as f32 * step).take_while(|edge| *edge < end);
+    let tile = |edge: f32| {
+        let length = step.min(end - edge);
+        Band { node: [edge, edge + length], frame: [first, first + length] }
+    };
+    edges.map(tile).collect()
 }

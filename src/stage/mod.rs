@@ -1,6 +1,8 @@
 //! The sprite, its node and the canvas behind it. Knows nothing of effects.
 
 mod color;
+mod fill;
+mod frames;
 mod images;
 mod mesh;
 mod sprite;
@@ -8,12 +10,15 @@ mod sprite;
 use std::path::PathBuf;
 
 pub use color::Color;
-pub use images::{Filter, Image, ImageCache, MAX_SIDE_PX, Sampling, Texture, Wrap};
-pub use mesh::{Vertex, mesh};
+pub use fill::{Fill, FillType};
+pub use frames::{Frame, Play};
+pub use images::{Image, ImageCache, MAX_SIDE_PX, Texture};
+pub use mesh::{SpriteType, Vertex, check_mesh, mesh};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use sprite::{Frame, Sprite};
+pub use sprite::Sprite;
 
+pub use crate::project::{Filter, Sampling, Wrap};
 use crate::source::builtin;
 
 /// Keys that this version does not know, kept so that they survive a load and save.
@@ -25,7 +30,7 @@ pub const TEST_TEXTURE: &str = "uv-test";
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Stage {
-    /// The sprite's picture; the UV test texture if absent.
+    /// The sprite's picture or `.plist` atlas; the UV test texture if absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprite: Option<PathBuf>,
     /// The node's width and height in pixels; the sprite's if absent.
@@ -43,6 +48,18 @@ pub struct Stage {
     /// The part of the picture that is the sprite.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frame: Option<Frame>,
+    /// Frames of the atlas to show one after another, in place of `frame`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub play: Option<Play>,
+    /// How the frame covers the node; simple if absent.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub sprite_type: Option<SpriteType>,
+    /// The part of a filled sprite that is drawn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fill: Option<Fill>,
+    /// Whether a simple sprite's frame fills the node, without its clear margins. If absent it does, unless frames play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trim: Option<bool>,
     /// The canvas's width and height in pixels; if absent the backdrop's, or else the node's plus the margin.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub canvas: Option<[u32; 2]>,
@@ -103,7 +120,12 @@ impl Stage {
 
     /// Shows another picture, dropping what described the previous one.
     pub fn set_sprite(&mut self, sprite: Option<PathBuf>) {
-        (self.sprite, self.frame, self.size) = (sprite, None, None);
+        (self.sprite, self.frame, self.play, self.size) = (sprite, None, None, None);
+    }
+
+    /// Frames that play are trimmed differently, and would jump about if each filled the node.
+    pub fn trims(&self) -> bool {
+        self.sprite_type.unwrap_or_default() != SpriteType::Simple || self.trim.unwrap_or(self.play.is_none())
     }
 
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
@@ -111,7 +133,8 @@ impl Stage {
     }
 
     pub fn layout(&self, sprite: &Sprite, backdrop: Option<&Image>) -> Layout {
-        let node = self.size.unwrap_or_else(|| sprite.size_px());
+        let node =
+            self.size.unwrap_or_else(|| if self.trims() { sprite.size_px() } else { sprite.untrimmed_size_px() });
         let around_node = node.map(|side| side.saturating_add(self.margin.unwrap_or(0).saturating_mul(2)));
         let canvas = self.canvas.or(backdrop.map(Image::size_px)).unwrap_or(around_node);
         let position = self.position.unwrap_or_default();

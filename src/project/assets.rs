@@ -1,0 +1,141 @@
+//! Finds the files of a project that spritefx can open.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use walkdir::WalkDir;
+
+use super::{natural, root_of};
+use crate::source::{Files, paths};
+
+pub const IMAGE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "bmp", "tga"];
+
+/// What Creator makes or keeps for itself. Inside `assets`, these are ordinary names.
+const GENERATED: [&str; 9] =
+    ["library", "temp", "build", "local", "profiles", "settings", "native", "build-templates", "preview-template"];
+
+/// How deep a UUID is looked for around a file that is in no project, and may lie in a home folder.
+const LOOSE_DEPTH: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum AssetKind {
+    Material,
+    Effect,
+    Image,
+    Atlas,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Asset {
+    pub kind: AssetKind,
+    pub path: PathBuf,
+    /// The path from the project's `assets`, or else from its folder, with `/`.
+    pub label: String,
+    lower_label: String,
+}
+
+/// A folder whose assets can name each other by UUID.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Scope {
+    pub folder: PathBuf,
+    max_depth: usize,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Listing {
+    /// In natural order.
+    pub assets: Vec<Asset>,
+    /// Whether there were more than [`Scope::MAX_FILES`] to look at.
+    pub is_cut_short: bool,
+}
+
+impl AssetKind {
+    pub fn of(path: &Path) -> Option<Self> {
+        match paths::extension(path).as_str() {
+            "mtl" => Some(Self::Material),
+            "effect" => Some(Self::Effect),
+            "plist" => Some(Self::Atlas),
+            extension => IMAGE_EXTENSIONS.contains(&extension).then_some(Self::Image),
+        }
+    }
+}
+
+impl Asset {
+    /// The folder and the file's name.
+    pub fn split_label(&self) -> (&str, &str) {
+        self.label.rsplit_once('/').unwrap_or(("", &self.label))
+    }
+}
+
+impl Scope {
+    pub const MAX_FILES: usize = 1_000_000;
+
+    pub fn whole(folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), max_depth: usize::MAX }
+    }
+
+    /// The file's project. Failing that, the `assets` folder that it is in, or its own folder.
+    pub fn around(file: &Path) -> Self {
+        let folders = || file.ancestors().skip(1);
+        let project = root_of(file).map(Self::whole).filter(|project| project.holds(file));
+        let assets = || folders().filter(|folder| folder.ends_with("assets")).last().map(Self::whole);
+        project
+            .or_else(assets)
+            .unwrap_or_else(|| Self { folder: folders().next().unwrap_or(file).to_owned(), max_depth: LOOSE_DEPTH })
+    }
+
+    /// Whether a path lies in the folder, and in no part of it that is skipped.
+    pub fn holds(&self, path: &Path) -> bool {
+        let mut inside = path.ancestors().take_while(|part| *part != self.folder);
+        path.starts_with(&self.folder)
+            && inside.clone().count() <= self.max_depth
+            && !inside.any(|part| self.skips(part))
+    }
+
+    fn skips(&self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let is_in_assets = || {
+            let mut folders = path.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.folder));
+            folders.any(|folder| folder.ends_with("assets"))
+        };
+        name.starts_with('.')
+            || name == "node_modules"
+            || (GENERATED.iter().any(|own| name.eq_ignore_ascii_case(own)) && !is_in_assets())
+    }
+
+    /// Every file that is not skipped. Teams link shared folders into projects, so links are followed.
+    pub(super) fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let walk = WalkDir::new(&self.folder).min_depth(1).max_depth(self.max_depth).follow_links(true).into_iter();
+        let kept = walk.filter_entry(|entry| !self.skips(entry.path())).flatten();
+        kept.filter(|entry| entry.file_type().is_file()).take(Self::MAX_FILES + 1).map(walkdir::DirEntry::into_path)
+    }
+
+    pub fn list(&self) -> Listing {
+        let files: Vec<_> = self.files().collect();
+        let is_cut_short = files.len() > Self::MAX_FILES;
+        let assets_folder = self.folder.join("assets");
+        let asset = |path: PathBuf| {
+            let kind = AssetKind::of(&path).filter(|kind| *kind != AssetKind::Atlas || lists_frames(&path))?;
+            let relative = path.strip_prefix(&assets_folder).or_else(|_| path.strip_prefix(&self.folder)).ok()?;
+            let label = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            Some(Asset { kind, lower_label: label.to_lowercase(), label, path })
+        };
+        let mut assets: Vec<_> = files.into_par_iter().filter_map(asset).collect();
+        assets.par_sort_by_cached_key(|asset| natural::sort_key(&asset.label));
+        Listing { assets, is_cut_short }
+    }
+}
+
+impl Listing {
+    /// The places of the assets whose label holds every word of the query, in any case.
+    pub fn search(&self, query: &str) -> impl Iterator<Item = usize> {
+        let words: Vec<_> = query.split_whitespace().map(|word| word.to_lowercase().replace('\\', "/")).collect();
+        (0..self.assets.len())
+            .filter(move |index| words.iter().all(|word| self.assets[*index].lower_label.contains(word)))
+    }
+}
+
+/// Tells an atlas from a particle system, which is a `.plist` too.
+fn lists_frames(path: &Path) -> bool {
+    Files::default().text(path).is_ok_and(|file| file.text.contains("<key>frames</key>"))
+}

@@ -1,0 +1,160 @@
+//! The `.meta` file beside each asset: its UUID, and how a picture is imported.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::{AssetKind, Filter, Region, Sampling, Treatment, Wrap, parse_json};
+use crate::source::{Diagnostic, Files, builtin, paths};
+
+/// The name that 3.x gives the texture inside every picture.
+const TEXTURE_ID: &str = "6c48a";
+
+#[derive(Clone, Debug)]
+pub struct Meta(Value);
+
+/// What a picture's `.meta` says of its sprite frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Trim {
+    pub region: Region,
+    /// The size of the picture when Creator last imported it.
+    pub picture_px: [u32; 2],
+    /// The least alpha that is kept, if Creator finds the rectangle by itself.
+    pub threshold: Option<u8>,
+}
+
+impl Meta {
+    pub fn path_for(asset: &Path) -> PathBuf {
+        paths::with_suffix(asset, ".meta")
+    }
+
+    /// Nothing if the asset has none.
+    pub fn of(asset: &Path, files: &Files) -> Result<Option<Self>, Diagnostic> {
+        let path = Self::path_for(asset);
+        if builtin::name(asset).is_some() || !files.exists(&path) {
+            return Ok(None);
+        }
+        Ok(Some(Self(parse_json(&files.text(&path)?, "meta")?)))
+    }
+
+    /// The `.meta` of a new asset, with a fresh UUID. Creator fills in the rest when it imports the asset.
+    /// `sibling` is that of another asset of the kind in the same project, which tells the importer's version.
+    pub fn new(kind: AssetKind, is_3x: bool, sibling: Option<&Self>) -> Self {
+        let (importer, usual_versions) = match kind {
+            AssetKind::Effect => ("effect", ["1.0.25", "1.7.1"]),
+            AssetKind::Material => ("material", ["1.0.3", "1.0.21"]),
+            AssetKind::Image => ("image", ["2.3.4", "1.0.27"]),
+            AssetKind::Atlas => ("sprite-atlas", ["1.2.4", "1.0.6"]),
+        };
+        let version = sibling.filter(|sibling| sibling.is_3x() == is_3x).and_then(|sibling| sibling.0["ver"].as_str());
+        let version = version.unwrap_or(usual_versions[usize::from(is_3x)]);
+        let uuid = uuid::Uuid::new_v4().to_string();
+        let imported = |importer: &str, uuid: &str, sub_metas: Value, user_data: Value| json!({"ver": version, "importer": importer, "imported": false, "uuid": uuid, "files": [], "subMetas": sub_metas, "userData": user_data});
+        Self(match (kind, is_3x) {
+            (AssetKind::Image, true) => imported(importer, &uuid, json!({}), json!({"type": "texture"})),
+            (_, true) => imported(importer, &uuid, json!({}), json!({})),
+            (AssetKind::Image, false) => json!({
+                "ver": version, "uuid": uuid, "type": "raw", "wrapMode": "clamp", "filterMode": "bilinear",
+                "premultiplyAlpha": false, "genMipmaps": false, "packable": false, "subMetas": {},
+            }),
+            (AssetKind::Effect, false) => json!({"ver": version, "uuid": uuid, "compiledShaders": [], "subMetas": {}}),
+            (_, false) => json!({"ver": version, "uuid": uuid, "dataAsSubAsset": null, "subMetas": {}}),
+        })
+    }
+
+    pub fn to_json(&self) -> String {
+        format!("{:#}\n", self.0)
+    }
+
+    pub fn is_3x(&self) -> bool {
+        self.0.get("userData").is_some()
+    }
+
+    pub fn uuid(&self) -> Option<&str> {
+        self.0["uuid"].as_str().filter(|uuid| !uuid.is_empty())
+    }
+
+    /// How a material names this picture's texture.
+    pub fn texture_uuid(&self, is_3x: bool) -> Option<String> {
+        self.uuid().map(|uuid| if is_3x { format!("{uuid}@{TEXTURE_ID}") } else { uuid.to_owned() })
+    }
+
+    pub fn treatment(&self) -> Treatment {
+        let is_on = |key: &str| settings(&self.0)[key] == true;
+        Treatment {
+            flip: is_on("flipVertical"),
+            bleed: is_on("fixAlphaTransparencyArtifacts"),
+            premultiply: is_on("premultiplyAlpha"),
+        }
+    }
+
+    /// Nothing if it says nothing of sampling.
+    pub fn sampling(&self, size_px: [u32; 2]) -> Option<Sampling> {
+        let filter =
+            |value: &Value| if value == "nearest" || value == "point" { Filter::Nearest } else { Filter::Linear };
+        let wrap = |value: &Value| match value.as_str() {
+            Some("repeat") => Wrap::Repeat,
+            Some("mirrored-repeat") => Wrap::Mirror,
+            _ => Wrap::Clamp,
+        };
+        if self.is_3x() {
+            let texture = self.0["subMetas"][TEXTURE_ID].get("userData")?;
+            let mip = texture.get("mipfilter").filter(|mip| *mip != "none").map(filter);
+            let wrap = ["wrapModeS", "wrapModeT"].map(|key| texture.get(key).map_or(Wrap::Repeat, wrap));
+            return Some(Sampling {
+                min: filter(&texture["minfilter"]),
+                mag: filter(&texture["magfilter"]),
+                mip,
+                wrap,
+            });
+        }
+        // 2.x runs on WebGL 1, where only sides that are powers of two can repeat or have mipmaps.
+        let is_power_of_two = size_px.iter().all(|side| side.is_power_of_two());
+        let filter = filter(self.0.get("filterMode")?);
+        Some(Sampling {
+            min: filter,
+            mag: filter,
+            mip: (is_power_of_two && self.0["genMipmaps"] == true).then_some(Filter::Linear),
+            wrap: [if is_power_of_two { wrap(&self.0["wrapMode"]) } else { Wrap::Clamp }; 2],
+        })
+    }
+
+    /// Whether the engine may move the picture into its dynamic atlas. 2.x says it of the picture, 3.x of the frame.
+    pub fn is_packable(&self) -> bool {
+        self.0["packable"] != false && self.frames().all(|(_, frame)| frame["packable"] != false)
+    }
+
+    /// Nothing for a picture that is not imported as a sprite frame.
+    pub fn trim(&self) -> Option<Trim> {
+        let (_, frame) = self.frames().next()?;
+        let number = |key: &str| frame[key].as_f64().unwrap_or(0.0);
+        let untrimmed = ["rawWidth", "rawHeight"].map(number);
+        let rect = ["trimX", "trimY", "width", "height"].map(number);
+        let region = Region::trimmed(rect, frame["rotated"] == true, untrimmed, ["offsetX", "offsetY"].map(number));
+        Some(Trim {
+            region: Region { borders: borders(frame), ..region },
+            picture_px: untrimmed.map(|side| side as u32),
+            threshold: (frame["trimType"] == "auto").then(|| frame["trimThreshold"].as_f64().unwrap_or(1.0) as u8),
+        })
+    }
+
+    pub(super) fn borders_by_frame(&self) -> HashMap<&str, [f32; 4]> {
+        self.frames().map(|(name, frame)| (name, borders(frame))).collect()
+    }
+
+    fn frames(&self) -> impl Iterator<Item = (&str, &Value)> {
+        let sub_metas = self.0["subMetas"].as_object().into_iter().flatten();
+        let named = sub_metas.map(|(key, sub_meta)| (sub_meta["name"].as_str().unwrap_or(key), settings(sub_meta)));
+        named.filter(|(_, frame)| frame.get("trimX").is_some())
+    }
+}
+
+/// 3.x keeps under `userData` what 2.x keeps at the top.
+fn settings(meta: &Value) -> &Value {
+    meta.get("userData").unwrap_or(meta)
+}
+
+fn borders(frame: &Value) -> [f32; 4] {
+    ["borderLeft", "borderTop", "borderRight", "borderBottom"].map(|key| frame[key].as_f64().unwrap_or(0.0) as f32)
+}

@@ -1,0 +1,105 @@
+//! Finds an asset by the UUID in its `.meta`.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
+
+use rayon::prelude::*;
+
+use super::{AssetKind, Meta, Scope};
+use crate::source::Files;
+
+/// How many projects' indexes stay in memory.
+const MAX_REMEMBERED: usize = 8;
+
+/// What was last read of the `.meta` files of one kind of asset.
+#[derive(Default)]
+struct Index {
+    by_path: HashMap<PathBuf, (Stamp, Option<String>)>,
+    /// Copying a folder outside Creator leaves several assets with one UUID.
+    by_uuid: HashMap<String, Vec<PathBuf>>,
+}
+
+type Stamp = (u64, SystemTime);
+type Remembered = Vec<((Scope, AssetKind), Arc<Index>)>;
+
+/// One round of look-ups. Indexes outlive it, since a large project takes a while to read; so every answer is checked
+/// against its `.meta`, and the first miss of a round looks at the disk again.
+pub struct Uuids {
+    scope: Scope,
+    refreshed: HashMap<AssetKind, Arc<Index>>,
+}
+
+impl Uuids {
+    pub fn new(scope: Scope) -> Self {
+        Self { scope, refreshed: HashMap::new() }
+    }
+
+    /// The asset with this UUID, or that holds the 3.x sub-asset `UUID@id`. Of several, the one nearest to `user`.
+    pub fn find(&mut self, uuid: &str, kind: AssetKind, user: &Path) -> Option<PathBuf> {
+        let uuid = uuid.split('@').next().unwrap_or(uuid).to_lowercase();
+        let nearness = |path: &&PathBuf| path.components().zip(user.components()).take_while(|(a, b)| a == b).count();
+        let look_in = |index: &Index| {
+            let still_true = |path: &&PathBuf| path.is_file() && uuid_of(path).as_ref() == Some(&uuid);
+            index.by_uuid.get(&uuid)?.iter().filter(still_true).max_by_key(nearness).cloned()
+        };
+        self.remembered(kind).and_then(|index| look_in(&index)).or_else(|| look_in(&self.refresh(kind)))
+    }
+
+    /// The `.meta` of some asset of this kind.
+    pub fn any_meta(&mut self, kind: AssetKind) -> Option<Meta> {
+        let index = self.remembered(kind).unwrap_or_else(|| self.refresh(kind));
+        Meta::of(index.by_uuid.values().flatten().min()?, &Files::default()).ok().flatten()
+    }
+
+    /// Reads now what a material's look-ups will need.
+    pub fn prepare(&mut self) {
+        self.refresh(AssetKind::Effect);
+        self.refresh(AssetKind::Image);
+    }
+
+    fn remembered(&self, kind: AssetKind) -> Option<Arc<Index>> {
+        remembered()
+            .iter()
+            .find(|((scope, own), _)| *scope == self.scope && *own == kind)
+            .map(|(_, index)| index.clone())
+    }
+
+    fn refresh(&mut self, kind: AssetKind) -> Arc<Index> {
+        if let Some(index) = self.refreshed.get(&kind) {
+            return index.clone();
+        }
+        let old = self.remembered(kind).unwrap_or_default();
+        let read = |path: PathBuf| {
+            let metadata = Meta::path_for(&path).metadata().ok()?;
+            let stamp = (metadata.len(), metadata.modified().ok()?);
+            let unchanged = old.by_path.get(&path).filter(|(own, _)| *own == stamp).cloned();
+            let entry = unchanged.unwrap_or_else(|| (stamp, uuid_of(&path)));
+            Some((path, entry))
+        };
+        let paths: Vec<_> = self.scope.files().filter(|path| AssetKind::of(path) == Some(kind)).collect();
+        let mut index = Index { by_path: paths.into_par_iter().filter_map(read).collect(), ..Index::default() };
+        for (path, uuid) in index.by_path.iter().filter_map(|(path, (_, uuid))| Some((path, uuid.clone()?))) {
+            index.by_uuid.entry(uuid).or_default().push(path.clone());
+        }
+        index.by_uuid.values_mut().for_each(|paths| paths.sort());
+
+        let (key, index) = ((self.scope.clone(), kind), Arc::new(index));
+        let mut all = remembered();
+        all.retain(|(own, _)| *own != key);
+        all.insert(0, (key, index.clone()));
+        all.truncate(MAX_REMEMBERED * 2);
+        self.refreshed.insert(kind, index.clone());
+        index
+    }
+}
+
+fn remembered() -> MutexGuard<'static, Remembered> {
+    static REMEMBERED: Mutex<Remembered> = Mutex::new(Vec::new());
+    REMEMBERED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn uuid_of(asset: &Path) -> Option<String> {
+    Meta::of(asset, &Files::default()).ok()??.uuid().map(str::to_lowercase)
+}
