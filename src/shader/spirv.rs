@@ -1,4 +1,6 @@
-//! Patches for what glslang emits and naga does not take.
+//! Patches for what glslang emits and naga does not take, and the rounding that phones do.
+
+mod half_precision;
 
 use std::collections::HashMap;
 
@@ -11,11 +13,14 @@ use super::Options;
 /// `Normalize`, `FaceForward`, `Reflect` and `Refract` in GLSL.std.450, with how many of their arguments are vectors.
 const GEOMETRIC: [(u32, usize); 4] = [(69, 1), (70, 3), (71, 2), (72, 2)];
 
-pub fn patch(words: &[u32], _options: Options) -> Result<Vec<u32>, String> {
+pub fn patch(words: &[u32], options: Options) -> Result<Vec<u32>, String> {
     let mut module = rspirv::dr::load_words(words).map_err(|error| error.to_string())?;
     zero_undefined_values(&mut module);
     make_constants_finite(&mut module);
     widen_scalar_geometry(&mut module);
+    if options.half_precision {
+        half_precision::apply(&mut module);
+    }
     Ok(module.assemble())
 }
 
@@ -83,12 +88,12 @@ fn widen_scalar_geometry(module: &mut Module) {
     });
 }
 
-pub(super) fn float_type(module: &Module) -> Option<Word> {
+fn float_type(module: &Module) -> Option<Word> {
     module.types_global_values.iter().find(|ty| ty.class.opcode == Op::TypeFloat)?.result_id
 }
 
 /// The id of a type or constant, which is added if the module lacks it.
-pub(super) fn global(module: &mut Module, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
+fn global(module: &mut Module, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
     let existing = module
         .types_global_values
         .iter()
@@ -101,7 +106,7 @@ pub(super) fn global(module: &mut Module, op: Op, ty: Option<Word>, operands: Ve
 }
 
 /// Passes each instruction of each function to `replace`, with a source of new ids and the list to put its replacements in.
-pub(super) fn replace_instructions(
+fn replace_instructions(
     module: &mut Module,
     mut replace: impl FnMut(Instruction, &mut dyn FnMut() -> Word, &mut Vec<Instruction>),
 ) {

@@ -1,1 +1,30 @@
-//! Faults that show only in the running game, found by drawing the effect both ways.
+//! Faults that show only in the running game, found by drawing the effect both ways; and what the effect costs.
+
+mod atlas;
+mod condition;
+mod detect;
+mod finding;
+mod frame;
+mod probe;
+mod uptime;
+
+pub use condition::{Condition, Hazard};
+pub use detect::detect;
+pub use finding::{Finding, Symptom};
+
+use crate::document::Loaded;
+use crate::render::Gpu;
+use crate::source::Diagnostic;
+
+/// A warning for each hazard that the effect has. An effect that cannot be drawn gives nothing: its faults say why.
+pub fn hazards(gpu: &Gpu, loaded: &Loaded) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let Ok(shot) = loaded.shot(0.0) else { return Ok(Vec::new()) };
+    let report = || {
+        let mut diagnostics = Vec::new();
+        for hazard in Hazard::ALL {
+            diagnostics.extend(detect(gpu, &shot, hazard)?.map(|finding| finding.diagnostic(shot.scene)));
+        }
+        Ok(diagnostics)
+    };
+    report().map_err(|fault: Diagnostic| fault.in_file(&shot.scene.effect.file.path))
+}

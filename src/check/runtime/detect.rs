@@ -1,0 +1,60 @@
+//! Decides whether an effect has a hazard, by drawing it with and without the hazard's conditions.
+
+use super::probe::Probe;
+use super::{Condition, Finding, Hazard, Symptom, atlas, uptime};
+use crate::render::{Gpu, Shot};
+use crate::source::Diagnostic;
+
+/// The share of the canvas that must visibly change.
+const NOTICEABLE_SHARE: f64 = 0.005;
+/// How much of a sprite may be left at half opacity. Layers and added light do not fade in proportion.
+const LEFT_AT_HALF: std::ops::Range<f64> = 0.1..0.9;
+
+/// The shot's own time plays no part.
+pub fn detect(gpu: &Gpu, shot: &Shot<'_>, hazard: Hazard) -> Result<Option<Finding>, Diagnostic> {
+    let own = Probe::new(gpu, shot);
+    let test = match hazard {
+        Hazard::Uptime if shot.scene.is_animated(shot.material) => return uptime::detect(&own),
+        Hazard::Atlas if atlas::can_pack(&shot.scene.sprite) => changes,
+        Hazard::Uptime | Hazard::Atlas => return Ok(None),
+        Hazard::Precision => changes,
+        Hazard::Opacity => fades_badly,
+    };
+    match test(&own, hazard)? {
+        // The test texture is opaque, which hides what outlines and glows do.
+        None if shot.stage.sprite.is_none() => test(&own.on_smooth_sprite(), hazard),
+        finding => Ok(finding),
+    }
+}
+
+fn changes(plain: &Probe<'_>, hazard: Hazard) -> Result<Option<Finding>, Diagnostic> {
+    for condition in hazard.conditions() {
+        let exposed = plain.under(condition)?;
+        for time_secs in plain.moments_secs().iter().map(|moment| condition.time_secs(*moment)) {
+            if plain.frame(time_secs)?.changed_share(&exposed.frame(time_secs)?) > NOTICEABLE_SHARE {
+                return Ok(Some(Finding { condition, symptom: Symptom::Differs }));
+            }
+        }
+    }
+    Ok(None)
+}
+
+fn fades_badly(solid: &Probe<'_>, _: Hazard) -> Result<Option<Finding>, Diagnostic> {
+    let (half, faint) = (solid.under(Condition::HalfOpacity)?, solid.under(Condition::AlmostZeroOpacity)?);
+    let empty = solid.empty_frame();
+    let (mut solid_strength, mut half_strength, mut still_shows) = (0.0, 0.0, false);
+    for &time_secs in solid.moments_secs() {
+        solid_strength += solid.frame(time_secs)?.mean_distance(&empty);
+        half_strength += half.frame(time_secs)?.mean_distance(&empty);
+        still_shows = still_shows || faint.frame(time_secs)?.changed_share(&empty) > NOTICEABLE_SHARE;
+    }
+    let is_seen = solid_strength / solid.moments_secs().len() as f64 > 0.5;
+    let left = half_strength / solid_strength;
+    let (condition, symptom) = match () {
+        () if is_seen && left >= LEFT_AT_HALF.end => (Condition::HalfOpacity, Symptom::StaysSolid),
+        () if still_shows => (Condition::AlmostZeroOpacity, Symptom::StillShows),
+        () if is_seen && left < LEFT_AT_HALF.start => (Condition::HalfOpacity, Symptom::Vanishes),
+        () => return Ok(None),
+    };
+    Ok(Some(Finding { condition, symptom }))
+}

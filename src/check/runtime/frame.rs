@@ -1,0 +1,79 @@
+//! Measures of a small opaque picture, and of how two differ.
+
+use image::RgbaImage;
+
+/// How far apart, of 255, two colours must be for a player to notice.
+const VISIBLE: u8 = 10;
+/// How sharply, of 255, a gradient must break to be seen as a stair.
+const STAIR: u16 = 28;
+
+pub struct Frame {
+    width: usize,
+    pixels: Vec<[u8; 4]>,
+}
+
+impl From<RgbaImage> for Frame {
+    fn from(picture: RgbaImage) -> Self {
+        Self { width: picture.width() as usize, pixels: picture.as_chunks().0.to_vec() }
+    }
+}
+
+impl Frame {
+    /// The share of pixels that visibly differ. An edge that moved by less than a pixel does not count.
+    pub fn changed_share(&self, other: &Self) -> f64 {
+        let is_changed = |at: &usize| {
+            let (own, others) = (self.pixels[*at], other.pixels[*at]);
+            own != others
+                && distance(own, others) > VISIBLE
+                && !(other.has_near(*at, own) && self.has_near(*at, others))
+        };
+        self.share((0..self.pixels.len()).filter(is_changed).count())
+    }
+
+    /// The mean difference of a pixel, of 255.
+    pub fn mean_distance(&self, other: &Self) -> f64 {
+        let pairs = self.pixels.iter().zip(&other.pixels);
+        self.share(pairs.map(|(own, others)| usize::from(distance(*own, *others))).sum())
+    }
+
+    /// Across, then down: the share of pixels that differ at all from the next. Blocks have few.
+    pub fn detail(&self) -> [f64; 2] {
+        [1, self.width].map(|step| {
+            self.share(self.pixels.iter().zip(&self.pixels[step..]).filter(|(own, next)| own != next).count())
+        })
+    }
+
+    /// Across, then down: the share of pixels at which a gradient breaks.
+    pub fn stairs(&self) -> [f64; 2] {
+        let breaks = |before: [u8; 4], own: [u8; 4], after: [u8; 4]| {
+            let bend = |channel: usize| {
+                (before[channel] as u16 + after[channel] as u16).abs_diff(2 * own[channel] as u16) > STAIR
+            };
+            bend(0) || bend(1) || bend(2)
+        };
+        [1, self.width].map(|step| {
+            let triples = self.pixels.windows(2 * step + 1);
+            self.share(triples.filter(|run| breaks(run[0], run[step], run[2 * step])).count())
+        })
+    }
+
+    /// Whether a colour lies within the range of the pixel at `at` and its neighbours.
+    fn has_near(&self, at: usize, color: [u8; 4]) -> bool {
+        let around = |centre: usize, end: usize| centre.saturating_sub(1)..(centre + 2).min(end);
+        let columns = around(at % self.width, self.width);
+        let rows = around(at / self.width, self.pixels.len() / self.width);
+        let near = rows.flat_map(|row| &self.pixels[row * self.width..][columns.clone()]);
+        (0..3).all(|channel| {
+            near.clone().any(|pixel| pixel[channel] <= color[channel].saturating_add(VISIBLE))
+                && near.clone().any(|pixel| pixel[channel] >= color[channel].saturating_sub(VISIBLE))
+        })
+    }
+
+    fn share(&self, count: usize) -> f64 {
+        count as f64 / self.pixels.len() as f64
+    }
+}
+
+fn distance(a: [u8; 4], b: [u8; 4]) -> u8 {
+    a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
+}

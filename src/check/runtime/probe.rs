@@ -1,0 +1,99 @@
+//! The user's effect and values on a small canvas, where many frames are cheap to draw and compare.
+
+use std::f32::consts::TAU;
+
+use image::{Rgba, RgbaImage};
+
+use super::Condition;
+use super::frame::Frame;
+use crate::material::Material;
+use crate::render::{Gpu, Scene, Shot};
+use crate::source::Diagnostic;
+use crate::stage::{Color, Image, Sampling, Sprite, Stage, Texture};
+
+const LONGEST_SIDE_PX: u32 = 256;
+/// Room for what a vertex program moves outside the node.
+const MARGIN_PX: u32 = 4;
+/// Neither black nor white, so that additive and multiply blending both show.
+const BACKGROUND: Color = Color([56, 72, 88, 255]);
+const WAVELENGTH_PX: u32 = 64;
+/// Spread unevenly, so that no common rhythm is always met at one phase. None is near a round 16-bit float.
+const MOMENTS_SECS: [f64; 6] = [0.23, 0.71, 1.37, 2.84, 6.19, 14.58];
+
+#[derive(Clone)]
+pub struct Probe<'a> {
+    gpu: &'a Gpu,
+    scene: Scene,
+    material: &'a Material,
+    stage: Stage,
+}
+
+impl<'a> Probe<'a> {
+    pub fn new(gpu: &'a Gpu, shot: &Shot<'a>) -> Self {
+        let Color([red, green, blue, _]) = shot.stage.node_color();
+        let stage = Stage {
+            background: Some(BACKGROUND),
+            color: Some(Color([red, green, blue, u8::MAX])),
+            margin: Some(MARGIN_PX),
+            canvas: None,
+            position: None,
+            ..shot.stage.clone()
+        };
+        let scene = Scene { backdrop: None, ..shot.scene.clone() };
+        Self { gpu, scene, material: shot.material, stage }.within(LONGEST_SIDE_PX)
+    }
+
+    /// With the node shrunk to fit a square.
+    pub fn within(&self, side_px: u32) -> Self {
+        let node = self.node_px();
+        let scale = (f64::from(side_px) / f64::from(node[0].max(node[1]))).min(1.0);
+        let size = node.map(|side| (f64::from(side) * scale).ceil() as u32);
+        Self { stage: Stage { size: Some(size), ..self.stage.clone() }, ..self.clone() }
+    }
+
+    /// On a sprite of smooth waves with clear corners. Any stair in the picture is then the effect's own.
+    pub fn on_smooth_sprite(&self) -> Self {
+        let size = self.node_px().map(|side| side.max(1));
+        let image = Image::new(smooth_picture(size, self.stage.premultiply == Some(true)));
+        let sampling = Sampling::linear(self.scene.sprite.texture.sampling.wrap[0]);
+        let sprite = Sprite::whole(Texture { image, sampling });
+        Self { scene: Scene { sprite, ..self.scene.clone() }, ..self.clone() }
+    }
+
+    /// With the condition's scene and stage. Its time is for the caller to apply.
+    pub fn under(&self, condition: Condition) -> Result<Self, Diagnostic> {
+        Ok(Self { scene: condition.scene(&self.scene, self.material)?, stage: condition.stage(&self.stage), ..*self })
+    }
+
+    /// The times worth drawing: one, unless the picture moves.
+    pub fn moments_secs(&self) -> &'static [f64] {
+        if self.scene.is_animated(self.material) { &MOMENTS_SECS } else { &MOMENTS_SECS[..1] }
+    }
+
+    pub fn frame(&self, time_secs: f64) -> Result<Frame, Diagnostic> {
+        let shot = Shot { scene: &self.scene, material: self.material, stage: &self.stage, time_secs };
+        Ok(self.gpu.picture(&shot)?.pixels.into())
+    }
+
+    /// The canvas with no node on it.
+    pub fn empty_frame(&self) -> Frame {
+        let [width, height] = self.scene.layout(&self.stage).canvas;
+        RgbaImage::from_pixel(width, height, Rgba(BACKGROUND.0)).into()
+    }
+
+    fn node_px(&self) -> [u32; 2] {
+        self.scene.layout(&self.stage).node
+    }
+}
+
+/// Whole waves, so that the picture tiles without a seam.
+fn smooth_picture([width, height]: [u32; 2], premultiply: bool) -> RgbaImage {
+    let [waves_across, waves_down] = [width, height].map(|side| (side / WAVELENGTH_PX).max(1) as f32);
+    RgbaImage::from_fn(width, height, |x, y| {
+        let (u, v) = ((x as f32 + 0.5) / width as f32, (y as f32 + 0.5) / height as f32);
+        let alpha = ((0.6 - (u - 0.5).hypot(v - 0.5)) * 10.0).clamp(0.0, 1.0);
+        let wave = |turns: f32| (0.5 + 0.5 * (turns * TAU).sin()) * if premultiply { alpha } else { 1.0 };
+        let (across, down) = (u * waves_across, v * waves_down);
+        Rgba([wave(across), wave(down), wave(across + down + 0.25), alpha].map(|level| (level * 255.0).round() as u8))
+    })
+}

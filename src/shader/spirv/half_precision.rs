@@ -1,0 +1,162 @@
+//! Rounds `mediump` and `lowp` values to 16-bit floats, as phones do and desktops do not.
+//!
+//! glslang marks each such result `RelaxedPrecision`. The rounding is done on the float's bits, because real 16-bit
+//! types and `OpQuantizeToF16` are optional device features.
+
+use std::collections::{HashMap, HashSet};
+
+use rspirv::dr::{Instruction, Module, Operand};
+use rspirv::spirv::{Decoration, Op, Word};
+
+use super::{float_type, global, replace_instructions};
+
+/// A 16-bit float keeps 10 of the 23 bits of the fraction.
+const DROPPED_BITS: u32 = 13;
+const SIGN: u32 = 1 << 31;
+const LARGEST: f32 = 65504.0;
+const SMALLEST_NORMAL: f32 = 1.0 / 16384.0;
+
+/// Where a value can gain bits. Other instructions only move about what is already rounded.
+const ROUNDED: [Op; 20] = [
+    Op::Load,
+    Op::FunctionCall,
+    Op::ExtInst,
+    Op::FAdd,
+    Op::FSub,
+    Op::FMul,
+    Op::FDiv,
+    Op::FMod,
+    Op::Dot,
+    Op::VectorTimesScalar,
+    Op::VectorTimesMatrix,
+    Op::MatrixTimesVector,
+    Op::ConvertSToF,
+    Op::ConvertUToF,
+    Op::DPdx,
+    Op::DPdy,
+    Op::Fwidth,
+    Op::CompositeExtract,
+    Op::ImageSampleImplicitLod,
+    Op::ImageSampleExplicitLod,
+];
+
+pub fn apply(module: &mut Module) {
+    let Some(float) = float_type(module) else { return };
+    let relaxed: HashSet<Word> = module
+        .annotations
+        .iter()
+        .filter_map(|annotation| match annotation.operands[..] {
+            [Operand::IdRef(id), Operand::Decoration(Decoration::RelaxedPrecision)] => Some(id),
+            _ => None,
+        })
+        .collect();
+    let roundings: HashMap<Word, Rounding> =
+        (1..=4).map(|size| Rounding::new(module, float, size)).map(|rounding| (rounding.float, rounding)).collect();
+    replace_instructions(module, |mut instruction, new_id, output| {
+        let rounding = instruction.result_type.and_then(|ty| roundings.get(&ty));
+        let result = instruction.result_id.filter(|id| relaxed.contains(id));
+        match rounding.zip(result).filter(|_| ROUNDED.contains(&instruction.class.opcode)) {
+            Some((rounding, result)) => {
+                let exact = *instruction.result_id.insert(new_id());
+                output.push(instruction);
+                rounding.emit(exact, result, new_id, output);
+            }
+            None => output.push(instruction),
+        }
+    });
+}
+
+/// The types and constants for rounding a float, or a vector of one size.
+struct Rounding {
+    float: Word,
+    uint: Word,
+    bool: Word,
+    one: Word,
+    dropped_bits: Word,
+    under_half_a_step: Word,
+    kept_mask: Word,
+    sign_mask: Word,
+    magnitude_mask: Word,
+    largest: Word,
+    infinity: Word,
+    smallest_normal: Word,
+    smallest_normal_float: Word,
+}
+
+impl Rounding {
+    fn new(module: &mut Module, float: Word, size: u32) -> Self {
+        let uint = global(module, Op::TypeInt, None, vec![Operand::LiteralBit32(32), Operand::LiteralBit32(0)]);
+        let bool = global(module, Op::TypeBool, None, Vec::new());
+        let [floats, uints, bools] = [float, uint, bool].map(|scalar| match size {
+            1 => scalar,
+            _ => global(module, Op::TypeVector, None, vec![Operand::IdRef(scalar), Operand::LiteralBit32(size)]),
+        });
+        let mut splat = |scalar: Word, vector: Word, bits: u32| {
+            let value = global(module, Op::Constant, Some(scalar), vec![Operand::LiteralBit32(bits)]);
+            match size {
+                1 => value,
+                _ => global(module, Op::ConstantComposite, Some(vector), vec![Operand::IdRef(value); size as usize]),
+            }
+        };
+        let smallest_normal_float = splat(float, floats, SMALLEST_NORMAL.to_bits());
+        let mut bits = |bits: u32| splat(uint, uints, bits);
+        Self {
+            float: floats,
+            uint: uints,
+            bool: bools,
+            one: bits(1),
+            dropped_bits: bits(DROPPED_BITS),
+            under_half_a_step: bits((1 << (DROPPED_BITS - 1)) - 1),
+            kept_mask: bits(u32::MAX << DROPPED_BITS),
+            sign_mask: bits(SIGN),
+            magnitude_mask: bits(!SIGN),
+            largest: bits(LARGEST.to_bits()),
+            infinity: bits(f32::INFINITY.to_bits()),
+            smallest_normal: bits(SMALLEST_NORMAL.to_bits()),
+            smallest_normal_float,
+        }
+    }
+
+    /// Rounds to the nearest, ties to even. What is too large becomes infinite.
+    fn emit(&self, exact: Word, result: Word, new_id: &mut dyn FnMut() -> Word, output: &mut Vec<Instruction>) {
+        let Self { float, uint, bool, .. } = *self;
+        let mut emit = |op: Op, ty: Word, operands: &[Word]| {
+            let id = new_id();
+            output.push(Instruction::new(
+                op,
+                Some(ty),
+                Some(id),
+                operands.iter().copied().map(Operand::IdRef).collect(),
+            ));
+            id
+        };
+        let bits = emit(Op::Bitcast, uint, &[exact]);
+        let sign = emit(Op::BitwiseAnd, uint, &[bits, self.sign_mask]);
+        let magnitude = emit(Op::BitwiseAnd, uint, &[bits, self.magnitude_mask]);
+
+        // Below the smallest normal number the steps stop shrinking, so such a value is rounded on top of that number.
+        let is_tiny = emit(Op::ULessThan, bool, &[magnitude, self.smallest_normal]);
+        let absolute = emit(Op::Bitcast, float, &[magnitude]);
+        let lifted = emit(Op::FAdd, float, &[absolute, self.smallest_normal_float]);
+        let lifted = emit(Op::Bitcast, uint, &[lifted]);
+        let unrounded = emit(Op::Select, uint, &[is_tiny, lifted, magnitude]);
+
+        let kept = emit(Op::ShiftRightLogical, uint, &[unrounded, self.dropped_bits]);
+        let is_odd = emit(Op::BitwiseAnd, uint, &[kept, self.one]);
+        let nudge = emit(Op::IAdd, uint, &[is_odd, self.under_half_a_step]);
+        let nudged = emit(Op::IAdd, uint, &[unrounded, nudge]);
+        let rounded = emit(Op::BitwiseAnd, uint, &[nudged, self.kept_mask]);
+
+        let lowered = emit(Op::Bitcast, float, &[rounded]);
+        let lowered = emit(Op::FSub, float, &[lowered, self.smallest_normal_float]);
+        let lowered = emit(Op::Bitcast, uint, &[lowered]);
+        let rounded = emit(Op::Select, uint, &[is_tiny, lowered, rounded]);
+
+        let overflows = emit(Op::UGreaterThan, bool, &[rounded, self.largest]);
+        let rounded = emit(Op::Select, uint, &[overflows, self.infinity, rounded]);
+        let is_nan = emit(Op::UGreaterThan, bool, &[magnitude, self.infinity]);
+        let rounded = emit(Op::Select, uint, &[is_nan, magnitude, rounded]);
+        let signed = emit(Op::BitwiseOr, uint, &[rounded, sign]);
+        output.push(Instruction::new(Op::Bitcast, Some(float), Some(result), vec![Operand::IdRef(signed)]));
+    }
+}
