@@ -2,6 +2,7 @@
 
 mod atlas;
 mod condition;
+mod cost;
 mod detect;
 mod finding;
 mod frame;
@@ -9,6 +10,7 @@ mod probe;
 mod uptime;
 
 pub use condition::{Condition, Hazard};
+pub use cost::{Cost, Timing, Work};
 pub use detect::detect;
 pub use finding::{Finding, Symptom};
 
@@ -16,7 +18,9 @@ use crate::document::Loaded;
 use crate::render::Gpu;
 use crate::source::Diagnostic;
 
-/// A warning for each hazard that the effect has. An effect that cannot be drawn gives nothing: its faults say why.
+/// A warning for each hazard that the effect has, then a note on its cost.
+///
+/// An effect that cannot be drawn gives nothing: its faults say why.
 pub fn hazards(gpu: &Gpu, loaded: &Loaded) -> Result<Vec<Diagnostic>, Diagnostic> {
     let Ok(shot) = loaded.shot(0.0) else { return Ok(Vec::new()) };
     let report = || {
@@ -24,6 +28,7 @@ pub fn hazards(gpu: &Gpu, loaded: &Loaded) -> Result<Vec<Diagnostic>, Diagnostic
         for hazard in Hazard::ALL {
             diagnostics.extend(detect(gpu, &shot, hazard)?.map(|finding| finding.diagnostic(shot.scene)));
         }
+        diagnostics.push(Cost::measure(gpu, &shot)?.diagnostic(shot.scene));
         Ok(diagnostics)
     };
     report().map_err(|fault: Diagnostic| fault.in_file(&shot.scene.effect.file.path))
