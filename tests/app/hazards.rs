@@ -108,10 +108,7 @@ fn atlas_is_raised_by_effects_that_depend_on_the_uv() {
             ("c = at(vec2(1.0 - st.x, st.y));", packed),
             ("c = (c + at(st + 0.002) + at(st - 0.002)) / 3.0;", packed),
             ("c.a = max(c.a, at(st + vec2(0.01, 0.0)).a);", packed),
-            (
-                "c = at(st + vec2(4.0 / float(textureSize(cc_spriteTexture, 0).x), 0.0));",
-                Some(Condition::PackedRotated),
-            ),
+            ("c.rgb *= step(abs(dFdy(st.x)), abs(dFdx(st.x)));", Some(Condition::PackedRotated)),
             ("c.rgb = floor(c.rgb * 4.0) / 4.0;", None),
             ("c.rgb *= 0.5 + 0.5 * sin(gl_FragCoord.y + t);", None),
             ("if (c.a < 0.5) discard;", None),
@@ -129,7 +126,7 @@ fn uptime_is_raised_by_effects_that_wear_out() {
             ("c = at(fract(st + vec2(0.0, t * 3.0)));", day),
             ("c = at(fract(st + vec2(cc_time.z * 10.01, 0.0)));", hour),
             ("c = at(st + vec2(sin(st.y * 10.0 + t * 60.0) * 0.03, 0.0));", day),
-            ("c.rgb = mix(c.rgb, vec3(hash(st + t * 10.0)), 0.5);", hour),
+            ("c.rgb = mix(c.rgb, vec3(hash(st + t * 50.0)), 0.5);", hour),
             ("c.rgb *= fract(st.x * 2.0 - t * 25.0);", day),
             ("c.rgb *= 0.5 + 0.5 * sin(t * sin(t * 0.1) * 0.1);", hour),
         ],
@@ -308,4 +305,16 @@ fn the_lookup_texture_trades_arithmetic_for_a_read() {
         .map(|name| Work::count(&open(&builtin::path(name)).1.scene.unwrap()).unwrap());
     assert_eq!((computed.texture_reads, lookup.texture_reads), (1, 2));
     assert!(lookup.arithmetic < computed.arithmetic);
+}
+
+#[test]
+fn atlas_is_quiet_when_the_image_is_not_packable() {
+    for (packable, expected) in [(true, &["atlas"][..]), (false, &[])] {
+        let folder = Folder::new();
+        folder.write("hero.png", builtin::asset("sprites/character.png").unwrap());
+        let meta = format!(r#"{{ "ver": "2.3.7", "uuid": "0", "type": "sprite", "packable": {packable} }}"#);
+        folder.write("hero.png.meta", meta);
+        let preset = r#"{ "version": 1, "effect": "builtin:color-rotate", "stage": { "sprite": "hero.png" } }"#;
+        assert_eq!(raised(&folder.write("hero.json", preset)), expected);
+    }
 }

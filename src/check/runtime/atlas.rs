@@ -2,6 +2,7 @@
 
 use image::{RgbaImage, imageops};
 
+use crate::project::Region;
 use crate::stage::{Image, Sampling, Sprite, Texture, Wrap};
 
 /// The side of the engine's dynamic atlas.
@@ -14,7 +15,7 @@ const NEIGHBOUR_COLORS: [[u8; 4]; 4] =
 
 /// Whether the game could put this sprite in an atlas.
 pub fn can_pack(sprite: &Sprite) -> bool {
-    fits(sprite)
+    sprite.packable && fits(sprite)
 }
 
 fn fits(sprite: &Sprite) -> bool {
@@ -27,9 +28,9 @@ pub fn pack(sprite: &Sprite, rotate: bool) -> Sprite {
         return sprite.clone();
     }
     let upright = &sprite.texture.image.pixels;
-    let turned = (rotate && !sprite.rotated).then(|| imageops::rotate90(upright));
-    let [x, y, width, height] = sprite.rect;
-    let [x, y] = if turned.is_some() { [upright.height().saturating_sub(y.saturating_add(height)), x] } else { [x, y] };
+    let run = sprite.run.iter().flat_map(|(regions, _)| regions.iter());
+    let turns = rotate && !sprite.rotated && !run.clone().any(|region| region.rotated);
+    let turned = turns.then(|| imageops::rotate90(upright));
     let picture = turned.as_ref().unwrap_or(upright);
     // Off the corners, the centre and the diagonal, where a wrong UV could happen to be right.
     let [left, top] = [(picture.width(), 3), (picture.height(), 6)]
@@ -37,10 +38,16 @@ pub fn pack(sprite: &Sprite, rotate: bool) -> Sprite {
     let mut atlas = neighbours();
     paste(&mut atlas, picture, left, top);
     let sampling = Sampling { wrap: [Wrap::Clamp; 2], ..sprite.texture.sampling };
+    let moved = |[x, y, width, height]: [u32; 4]| {
+        let [x, y] = if turns { [upright.height() - y - height, x] } else { [x, y] };
+        [left + x, top + y, width, height]
+    };
+    let regions = run.map(|region| Region { rect: moved(region.rect), rotated: region.rotated || turns, ..*region });
     Sprite {
         texture: Texture { image: Image::new(atlas), sampling },
-        rect: [left.saturating_add(x), top.saturating_add(y), width, height],
-        rotated: sprite.rotated || rotate,
+        rect: moved(sprite.rect),
+        rotated: sprite.rotated || turns,
+        run: sprite.run.as_ref().map(|(_, fps)| (regions.collect(), *fps)),
         ..sprite.clone()
     }
 }

@@ -14,10 +14,11 @@ const LEFT_AT_HALF: std::ops::Range<f64> = 0.1..0.9;
 pub fn detect(gpu: &Gpu, shot: &Shot<'_>, hazard: Hazard) -> Result<Option<Finding>, Diagnostic> {
     let own = Probe::new(gpu, shot);
     let test = match hazard {
-        Hazard::Uptime if shot.scene.is_animated(shot.material) => return uptime::detect(&own),
+        Hazard::Uptime if shot.scene.is_animated(shot.material) => return uptime::detect(&own.on_smooth_sprite()),
         Hazard::Atlas if atlas::can_pack(&shot.scene.sprite) => changes,
         Hazard::Uptime | Hazard::Atlas => return Ok(None),
-        Hazard::Precision => changes,
+        // Fine lines would shimmer from the fraction of a texel that any 16-bit UV is out by.
+        Hazard::Precision => return changes(&own.on_smooth_sprite(), hazard),
         Hazard::Opacity => fades_badly,
     };
     match test(&own, hazard)? {

@@ -54,9 +54,10 @@ impl<'a> Probe<'a> {
     /// On a sprite of smooth waves with clear corners. Any stair in the picture is then the effect's own.
     pub fn on_smooth_sprite(&self) -> Self {
         let size = self.node_px().map(|side| side.max(1));
-        let image = Image::new(smooth_picture(size, self.stage.premultiply == Some(true)));
+        let premultiplied = self.scene.sprite.premultiplied;
+        let image = Image::new(smooth_picture(size, premultiplied));
         let sampling = Sampling::linear(self.scene.sprite.texture.sampling.wrap[0]);
-        let sprite = Sprite::whole(Texture { image, sampling });
+        let sprite = Sprite { premultiplied, ..Sprite::whole(Texture { image, sampling }) };
         Self { scene: Scene { sprite, ..self.scene.clone() }, ..self.clone() }
     }
 

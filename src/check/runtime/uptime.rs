@@ -15,12 +15,11 @@ const CLIP_SIDE_PX: u32 = 48;
 const FRAME_SECS: f64 = 1.0 / 60.0;
 
 pub fn detect(probe: &Probe<'_>) -> Result<Option<Finding>, Diagnostic> {
-    let probe = probe.on_smooth_sprite();
-    let start = Wear::measure(&probe, 0.0)?;
+    let start = Wear::measure(probe, 0.0)?;
     let mut finding = None;
     // Wear only grows, so an effect that lasts a day needs no second look.
     for condition in Hazard::Uptime.conditions().into_iter().rev() {
-        let Some(symptom) = Wear::measure(&probe, condition.time_secs(0.0))?.worse_than(&start) else { break };
+        let Some(symptom) = Wear::measure(probe, condition.time_secs(0.0))?.worse_than(&start) else { break };
         finding = Some(Finding { condition, symptom });
     }
     Ok(finding)
@@ -58,9 +57,10 @@ impl Wear {
     }
 
     fn worse_than(&self, start: &Self) -> Option<Symptom> {
+        let lost = |early: &Samples, late: &Samples| early.median() > 0.1 && late.most() < 0.4 * early.median();
+        // Noise is all stairs, and has fewer once it clumps.
         let lost_detail = |axis: usize| {
-            let usual = start.detail[axis].median();
-            usual > 0.05 && self.detail[axis].most() < 0.4 * usual
+            lost(&start.detail[axis], &self.detail[axis]) || lost(&start.stairs[axis], &self.stairs[axis])
         };
         let grew_stairs = |axis: usize| self.stairs[axis].median() > 1.5 * start.stairs[axis].most() + 0.015;
         if (0..2).any(|axis| lost_detail(axis) || grew_stairs(axis)) {
