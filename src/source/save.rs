@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use super::{Diagnostic, builtin, paths};
 
@@ -26,6 +26,9 @@ impl PendingFile {
                 .suffix(".tmp")
                 .make_in(destination.parent().unwrap_or(&destination), |path| std::fs::File::create_new(path))?;
             if let Ok(existing) = destination.metadata() {
+                if !existing.is_file() {
+                    return Err(io::Error::other("it is a folder or a device"));
+                }
                 if existing.permissions().readonly() {
                     return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
                 }
@@ -41,11 +44,29 @@ impl PendingFile {
         self.temporary.as_file_mut()
     }
 
+    /// Closes the file, so that a long sequence of them needs no open handles.
+    pub fn finish(self) -> Result<FinishedFile, Diagnostic> {
+        // Without the sync, a power cut after the rename can leave an empty file in place of the old one.
+        if self.destination.exists() {
+            self.temporary.as_file().sync_all().map_err(|error| write_fault(&self.destination, &error))?;
+        }
+        Ok(FinishedFile { destination: self.destination, temporary: self.temporary.into_temp_path() })
+    }
+
     pub fn commit(self) -> Result<(), Diagnostic> {
-        // Without the sync, a power cut after the rename can leave an empty file.
-        self.temporary.as_file().sync_all().map_err(|error| write_fault(&self.destination, &error))?;
-        self.temporary.persist(&self.destination).map_err(|error| write_fault(&self.destination, &error.error))?;
-        Ok(())
+        self.finish()?.commit()
+    }
+}
+
+/// A file that is written and closed, but not yet in place. Dropping it leaves the destination untouched.
+pub struct FinishedFile {
+    destination: PathBuf,
+    temporary: TempPath,
+}
+
+impl FinishedFile {
+    pub fn commit(self) -> Result<(), Diagnostic> {
+        self.temporary.persist(&self.destination).map_err(|error| write_fault(&self.destination, &error.error))
     }
 }
 
