@@ -6,13 +6,14 @@ use clap::Args;
 
 use super::Failure;
 use crate::document::Overrides;
+use crate::export::component;
 use crate::source::paths;
 
 #[derive(Args)]
 pub struct Arguments {
     /// An effect, a Creator 2.0 script, a preset or a material
     path: PathBuf,
-    /// The file to write
+    /// What to write: a preset (.json), a material (.mtl) or a component (.ts)
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]
@@ -20,9 +21,14 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    if !matches!(paths::extension(&arguments.output).as_str(), "json" | "mtl") {
-        return Err(Failure::Usage("the output must end in .json or .mtl".into()));
+    let extension = paths::extension(&arguments.output);
+    if !matches!(extension.as_str(), "json" | "mtl" | "ts") {
+        return Err(Failure::Usage("the output must end in .json, .mtl or .ts".into()));
     }
-    let (mut document, _) = super::open(&arguments.path, &arguments.overrides)?;
+    let (mut document, loaded) = super::open(&arguments.path, &arguments.overrides)?;
+    if extension == "ts" {
+        super::report(&component::write(loaded.shot(0.0)?.scene, &document.preset, &arguments.output)?);
+        return Ok(());
+    }
     Ok(document.save_as(&arguments.output)?)
 }

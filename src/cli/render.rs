@@ -1,40 +1,90 @@
 //! `spritefx render`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Failure;
 use crate::document::Overrides;
+use crate::export::pictures::{DEFAULT_FPS, Format, Job, Progress, Timing};
+use crate::material::Preset;
 use crate::render::Gpu;
-use crate::source::{paths, save};
+
+/// What a shell reports for a program stopped by Ctrl-C.
+const INTERRUPTED_STATUS: i32 = 130;
 
 #[derive(Args)]
 pub struct Arguments {
     /// An effect, a Creator 2.0 script, a preset or a material
     path: PathBuf,
-    /// The picture to write
+    /// What to write: .png, .gif, .apng, .webp, a sequence (f%04d.png) or a sprite sheet (.plist)
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    /// How many frames, from --time or else the loop's start [default: the loop's length]
+    #[arg(long, value_name = "N")]
+    frames: Option<usize>,
+    /// Frames a second
+    #[arg(long, value_name = "F", default_value_t = DEFAULT_FPS)]
+    fps: f64,
     #[command(flatten)]
     overrides: Overrides,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    if paths::extension(&arguments.output) != "png" {
-        return Err(Failure::Usage("the output must end in .png".into()));
-    }
+    let format = Format::of_path(&arguments.output)
+        .ok_or_else(|| Failure::Usage("the output must end in .png, .gif, .apng, .webp or .plist".into()))?;
+    let asked = Timing { start_secs: 0.0, frames: arguments.frames.unwrap_or(1), fps: arguments.fps };
+    format.accepts(asked).map_err(Failure::Usage)?;
     // The device starts while the effect compiles.
     let gpu = std::thread::spawn(Gpu::new);
-    let (document, loaded) = super::open(&arguments.path, &arguments.overrides)?;
-    let gpu = gpu.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-    let picture = gpu
-        .picture(&loaded.shot(document.preset.stage.time.unwrap_or(0.0))?)
-        .map_err(|fault| fault.in_file(&document.preset.effect))?;
-    let mut file = save::PendingFile::create(&arguments.output)?;
-    picture
-        .pixels
-        .write_to(file.file(), image::ImageFormat::Png)
-        .map_err(|error| save::write_fault(&arguments.output, &error))?;
-    Ok(file.commit()?)
+    let opened = super::open(&arguments.path, &arguments.overrides);
+    let gpu = gpu.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    let ((document, loaded), gpu) = (opened?, gpu?);
+
+    let preset = &document.preset;
+    let job = Job { format, path: arguments.output.clone(), timing: arguments.timing(format, preset) };
+    let scene = loaded.shot(job.timing.start_secs)?.scene;
+    let progress = Arc::new(Progress::default());
+    let interrupted = progress.clone();
+    // Without the handler, Ctrl-C would only leave temporary files behind.
+    ctrlc::set_handler(move || interrupted.cancel()).ok();
+    match with_progress_bar(&progress, job.timing.frames, || job.run(&gpu, scene, preset, &progress)) {
+        Ok(remarks) => super::report(&remarks),
+        Err(fault) if progress.is_cancelled() => {
+            super::report(&[fault]);
+            std::process::exit(INTERRUPTED_STATUS)
+        }
+        Err(fault) => return Err(fault.into()),
+    }
+    Ok(())
+}
+
+impl Arguments {
+    fn timing(&self, format: Format, preset: &Preset) -> Timing {
+        if format == Format::Png {
+            return Timing::still(preset.stage.time.unwrap_or(0.0));
+        }
+        let Timing { start_secs, frames, fps } = Timing::of_loop(preset.loop_secs(), self.fps);
+        Timing { start_secs: self.overrides.time.unwrap_or(start_secs), frames: self.frames.unwrap_or(frames), fps }
+    }
+}
+
+/// The bar shows only on a terminal, and only once the work has taken a moment.
+fn with_progress_bar<T>(progress: &Progress, frames: usize, work: impl FnOnce() -> T) -> T {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left");
+    let bar = ProgressBar::new(frames as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    std::thread::scope(|scope| {
+        let (_working, finished) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            while finished.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+                bar.set_position(progress.frames_done() as u64);
+            }
+            bar.finish_and_clear();
+        });
+        work()
+    })
 }

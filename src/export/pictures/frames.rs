@@ -1,0 +1,101 @@
+//! Draws the frames of an export. Drawing, read-back and encoding overlap, with a few frames in flight.
+
+use std::collections::VecDeque;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::mpsc;
+
+use image::RgbaImage;
+
+use super::{Error, Timing};
+use crate::render::{Gpu, PendingPicture, Shot};
+use crate::source::Diagnostic;
+
+/// Large frames are taken fewer at a time.
+const MAX_PIXELS_IN_FLIGHT: usize = 32 << 20;
+
+/// Shared between an export and whoever watches it.
+#[derive(Debug, Default)]
+pub struct Progress {
+    frames_done: AtomicUsize,
+    is_cancelled: AtomicBool,
+}
+
+pub(super) struct Frames<'a> {
+    gpu: &'a Gpu,
+    first: Shot<'a>,
+    pub timing: Timing,
+    progress: &'a Progress,
+    are_exact: AtomicBool,
+}
+
+impl Progress {
+    pub fn frames_done(&self) -> usize {
+        self.frames_done.load(Relaxed)
+    }
+
+    /// The export soon returns an error, having changed no file; or it was already putting its files in place.
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Relaxed)
+    }
+
+    pub(super) fn go_on(&self) -> Result<(), Diagnostic> {
+        if self.is_cancelled() {
+            return Err(Diagnostic::error("cancelled", "the export was cancelled, and no file was changed"));
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Frames<'a> {
+    pub fn new(gpu: &'a Gpu, first: Shot<'a>, timing: Timing, progress: &'a Progress) -> Self {
+        Self { gpu, first, timing, progress, are_exact: AtomicBool::new(true) }
+    }
+
+    pub fn size_px(&self) -> [u32; 2] {
+        self.first.layout().canvas
+    }
+
+    /// Whether every frame so far was [exact](crate::render::Picture::is_exact).
+    pub fn are_exact(&self) -> bool {
+        self.are_exact.load(Relaxed)
+    }
+
+    /// Runs `encode` on several frames at once, and `write` on its results in order.
+    pub fn each<T: Send>(
+        &self,
+        encode: impl Fn(usize, RgbaImage) -> Result<T, Error> + Sync,
+        mut write: impl FnMut(T) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let in_effect = |fault: Diagnostic| fault.in_file(&self.first.scene.effect.file.path);
+        let finish = &|frame: usize, pending: PendingPicture| {
+            self.progress.go_on()?;
+            let picture = pending.wait().map_err(in_effect)?;
+            self.are_exact.fetch_and(picture.is_exact, Relaxed);
+            encode(frame, picture.pixels)
+        };
+        let pixels = self.size_px().map(|side| side.max(1) as usize).iter().product::<usize>();
+        let most_in_flight = (MAX_PIXELS_IN_FLIGHT / pixels).clamp(1, 2 * rayon::current_num_threads());
+        rayon::in_place_scope_fifo(|scope| {
+            let (mut undrawn, mut in_flight, mut target) = (0..self.timing.frames, VecDeque::new(), None);
+            loop {
+                for frame in undrawn.by_ref().take(most_in_flight - in_flight.len()) {
+                    self.progress.go_on()?;
+                    let shot = Shot { time_secs: self.timing.time_secs(frame), ..self.first };
+                    let drawn = self.gpu.draw(&shot, target.take()).map_err(in_effect)?;
+                    let pending = self.gpu.read(target.insert(drawn)).map_err(in_effect)?;
+                    let (sender, receiver) = mpsc::sync_channel(1);
+                    scope.spawn_fifo(move |_| drop(sender.send(finish(frame, pending))));
+                    in_flight.push_back(receiver);
+                }
+                let Some(oldest) = in_flight.pop_front() else { return Ok(()) };
+                write(oldest.recv()??)?;
+                self.progress.frames_done.fetch_add(1, Relaxed);
+            }
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! A sprite sheet: the frames in a grid, and the `.plist` by which Creator imports it as an atlas.
+
+use std::io::Write;
+use std::path::Path;
+
+use image::RgbaImage;
+use serde_json::json;
+
+use super::png::{self, Effort};
+use super::{Error, Frames, Output};
+use crate::source::{Diagnostic, paths};
+use crate::stage::MAX_SIDE_PX;
+
+/// Each frame's edge is repeated around it, so that filtering never reads its neighbour.
+const BORDER_PX: u32 = 1;
+/// Many phones load no larger texture.
+const PHONE_SIDE_PX: u32 = 4096;
+
+#[derive(Clone, Copy)]
+struct Grid {
+    cell_px: [u32; 2],
+    columns: u32,
+    rows: u32,
+}
+
+impl Grid {
+    /// The grid with the shortest longer side, if any fits.
+    fn new(frame_px: [u32; 2], frames: usize) -> Option<Self> {
+        let cell_px = frame_px.map(|side| side.saturating_add(2 * BORDER_PX));
+        let frames = u32::try_from(frames).ok()?;
+        (1..=frames.min(MAX_SIDE_PX / cell_px[0]))
+            .map(|columns| Self { cell_px, columns, rows: frames.div_ceil(columns) })
+            .filter(|grid| grid.rows <= MAX_SIDE_PX / cell_px[1])
+            .min_by_key(|grid| (grid.size_px().into_iter().max(), grid.columns * grid.rows))
+    }
+
+    fn size_px(self) -> [u32; 2] {
+        [self.columns * self.cell_px[0], self.rows * self.cell_px[1]]
+    }
+
+    fn cell_top_left(self, frame: u32) -> [u32; 2] {
+        [frame % self.columns * self.cell_px[0], frame / self.columns * self.cell_px[1]]
+    }
+}
+
+/// Nothing if the frames fit no sheet.
+pub fn sheet_size_px(frame_px: [u32; 2], frames: usize) -> Option<[u32; 2]> {
+    Grid::new(frame_px, frames).map(Grid::size_px)
+}
+
+pub(super) fn write(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Result<(), Error> {
+    const SMALLER: &str = "use fewer frames or a smaller size";
+    let ([width, height], count) = (frames.size_px(), frames.timing.frames);
+    let grid = Grid::new([width, height], count).ok_or_else(|| {
+        let message = format!("{count} frames of {width}x{height} do not fit a sheet of {MAX_SIDE_PX}x{MAX_SIDE_PX}");
+        Diagnostic::error("limit", message).in_file(path).with_help(SMALLER)
+    })?;
+    let picture = path.with_extension("png");
+    if picture.exists() && !path.exists() {
+        let fault = Diagnostic::error("export", "the sheet's picture would replace this file, which is not a sheet's");
+        return Err(fault.in_file(&picture).with_help("give the sheet another name").into());
+    }
+    output.add(&picture, |file| write_picture(frames, grid, file))?;
+    output
+        .add(path, |file| Ok(plist::to_writer_xml(file, &describe(grid, [width, height], count as u32, &picture))?))?;
+    if let [width, height] = grid.size_px()
+        && width.max(height) > PHONE_SIDE_PX
+    {
+        let message = format!("the sheet is {width}x{height}, and many phones load no side over {PHONE_SIDE_PX}");
+        output.remarks.push(Diagnostic::warning("export", message).with_help(SMALLER));
+    }
+    Ok(())
+}
+
+/// Only one row of cells is in memory at a time.
+fn write_picture(frames: &Frames<'_>, grid: Grid, file: impl Write) -> Result<(), Error> {
+    let mut writer = png::encoder(file, grid.size_px(), Effort::Balanced).write_header()?;
+    let mut stream = writer.stream_writer_with_size(1 << 16)?;
+    let mut row = RgbaImage::new(grid.size_px()[0], grid.cell_px[1]);
+    frames.each(
+        |frame, pixels| Ok((frame as u32, with_border(&pixels))),
+        |(frame, cell)| {
+            image::imageops::replace(&mut row, &cell, grid.cell_top_left(frame)[0].into(), 0);
+            if (frame + 1) % grid.columns == 0 || frame + 1 == frames.timing.frames as u32 {
+                stream.write_all(&row)?;
+                row.fill(0);
+            }
+            Ok(())
+        },
+    )?;
+    stream.finish()?;
+    Ok(writer.finish()?)
+}
+
+fn with_border(pixels: &RgbaImage) -> RgbaImage {
+    let (width, height) = pixels.dimensions();
+    let inside = |at: u32, side: u32| at.saturating_sub(BORDER_PX).min(side - 1);
+    RgbaImage::from_fn(width + 2 * BORDER_PX, height + 2 * BORDER_PX, |x, y| {
+        pixels[(inside(x, width), inside(y, height))]
+    })
+}
+
+/// Format 2, which every version of Creator reads.
+fn describe(grid: Grid, frame_px: [u32; 2], frames: u32, picture: &Path) -> serde_json::Value {
+    let pair = |[x, y]: [u32; 2]| format!("{{{x},{y}}}");
+    let (stem, size) = (paths::stem(picture), pair(frame_px));
+    let digits = frames.to_string().len().max(4);
+    let entry = |frame: u32| {
+        let top_left = pair(grid.cell_top_left(frame).map(|at| at + BORDER_PX));
+        let fields = json!({
+            "frame": format!("{{{top_left},{size}}}"),
+            "offset": pair([0, 0]),
+            "rotated": false,
+            "sourceColorRect": format!("{{{},{size}}}", pair([0, 0])),
+            "sourceSize": size,
+        });
+        (format!("{stem}_{frame:0digits$}.png"), fields)
+    };
+    json!({
+        "frames": (0..frames).map(entry).collect::<serde_json::Map<_, _>>(),
+        "metadata": {
+            "format": 2,
+            "realTextureFileName": paths::file_name(picture),
+            "size": pair(grid.size_px()),
+            "textureFileName": paths::file_name(picture),
+        },
+    })
+}
