@@ -1,15 +1,21 @@
 //! What is open: loads a path, applies edits, undoes them. Knows nothing of egui.
 
 mod history;
+mod imports;
+mod links;
 mod load;
+mod material;
 mod overrides;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use load::{Loaded, Loader, Request, compile};
 pub use overrides::Overrides;
 
 use self::history::History;
+use self::links::Links;
+use crate::material::mtl::MaterialFile;
 use crate::material::{Material, Preset, follow_starters};
 use crate::source::{Diagnostic, Files, builtin, paths, save};
 
@@ -22,6 +28,8 @@ pub enum Origin {
     Effect,
     /// `bytes` are the file's as last read or written, by which an outside change is noticed.
     Preset { path: PathBuf, bytes: Vec<u8> },
+    /// A Cocos `.mtl`, which holds no stage and no drivers.
+    Material { path: PathBuf, bytes: Vec<u8> },
 }
 
 #[derive(Clone, Debug)]
@@ -33,17 +41,43 @@ pub struct Document {
     starters: Option<Material>,
     saved: Preset,
     history: History,
+    links: Links,
+    /// A material is written by what its effect says of each value.
+    last_load: Option<Arc<Loaded>>,
+    save_notes: Vec<Diagnostic>,
 }
 
 impl Document {
-    /// Opens an effect, a script or a preset. The effect itself is not read until the document is loaded.
+    /// Opens an effect, a script, a preset or a material. The effect's faults show when the document is loaded.
     pub fn open(path: &Path, files: &Files) -> Result<Self, Diagnostic> {
         let path = paths::absolute(path);
-        if paths::extension(&path) != "json" {
+        let extension = paths::extension(&path);
+        if extension != "json" && extension != "mtl" {
             return Ok(Self::of_effect(&path));
         }
         let bytes = files.bytes(&path, Files::MAX_TEXT_BYTES)?.into_owned();
-        Ok(Self::new(Preset::parse(&Files::decode(&path, &bytes))?, Origin::Preset { path, bytes }))
+        let file = Files::decode(&path, &bytes);
+        if extension == "json" {
+            return Ok(Self::new(Preset::parse(&file)?, Origin::Preset { path, bytes }));
+        }
+        let (preset, links) = Links::resolve(&path, &MaterialFile::parse(file)?, files);
+        Ok(Self { links, ..Self::new(preset, Origin::Material { path, bytes }) })
+    }
+
+    /// Reads the document's file again, dropping unsaved changes. On a fault, nothing changes.
+    pub fn reload(&mut self) -> Result<(), Diagnostic> {
+        self.replace_with(Self::open(self.path(), &Files::default())?);
+        Ok(())
+    }
+
+    /// Takes the same file as opened afresh. A material keeps the stage and drivers, which its file does not hold.
+    pub fn replace_with(&mut self, mut fresh: Self) {
+        if matches!(fresh.origin, Origin::Material { .. }) {
+            fresh.preset.stage.clone_from(&self.preset.stage);
+            fresh.preset.material.drivers.clone_from(&self.preset.material.drivers);
+            fresh.start_here();
+        }
+        *self = fresh;
     }
 
     pub fn of_effect(path: &Path) -> Self {
@@ -56,25 +90,51 @@ impl Document {
 
     pub fn new(preset: Preset, origin: Origin) -> Self {
         let starters = (origin == Origin::Effect).then(Material::default);
-        Self { saved: preset.clone(), history: History::new(&preset), preset, origin, starters }
+        let (saved, history) = (preset.clone(), History::new(&preset));
+        Self {
+            preset,
+            origin,
+            starters,
+            saved,
+            history,
+            links: Links::default(),
+            last_load: None,
+            save_notes: Vec::new(),
+        }
     }
 
     /// The file that was opened.
     pub fn path(&self) -> &Path {
         match &self.origin {
             Origin::Effect => &self.preset.effect,
-            Origin::Preset { path, .. } => path,
+            Origin::Preset { path, .. } | Origin::Material { path, .. } => path,
         }
+    }
+
+    /// What is amiss in the document's own file, such as a UUID that no asset has. After an error, a plain sprite is drawn.
+    pub fn remarks(&self) -> &[Diagnostic] {
+        &self.links.remarks
+    }
+
+    /// What the last save did besides writing the file, such as copying the effect into the project.
+    pub fn save_notes(&self) -> &[Diagnostic] {
+        &self.save_notes
     }
 
     pub fn request(&self) -> Request {
         Request { preset: self.preset.clone(), starters: self.starters.clone() }
     }
 
-    /// Loads on this thread, and takes the starter values.
+    /// Loads on this thread, takes the starter values, and adds [`Self::remarks`] to the outcome.
     pub fn load(&mut self, loader: &Loader) -> Loaded {
-        let loaded = loader.load(self.request(), &Files::default());
+        let mut loaded = loader.load(self.request(), &Files::default());
         self.adopt_starters(&loaded);
+        if self.links.lacks_effect(&self.preset) {
+            loaded.remarks.clear();
+        }
+        for remark in self.remarks() {
+            if remark.is_error() { &mut loaded.faults } else { &mut loaded.remarks }.push(remark.clone());
+        }
         loaded
     }
 
@@ -84,15 +144,14 @@ impl Document {
 
     /// Starter values are not an edit: they apply to every step of the history alike.
     pub fn adopt_starters(&mut self, loaded: &Loaded) {
+        self.last_load = Some(Arc::new(loaded.clone()));
         let Some((old, new)) =
-            self.starters.as_mut().zip(loaded.request.starters.as_ref()).filter(|(old, new)| old != new)
+            self.starters.clone().zip(loaded.request.starters.clone()).filter(|(old, new)| old != new)
         else {
             return;
         };
-        for preset in [&mut self.preset, &mut self.saved].into_iter().chain(self.history.states_mut()) {
-            follow_starters(&mut preset.material, old, new);
-        }
-        old.clone_from(new);
+        self.presets_mut().for_each(|preset| follow_starters(&mut preset.material, &old, &new));
+        self.starters = Some(new);
     }
 
     /// Takes the present state as the one that was opened: nothing to undo, nothing to save.
@@ -106,26 +165,47 @@ impl Document {
     }
 
     pub fn has_unsaved_changes(&self) -> bool {
-        self.preset != self.saved
+        match self.origin {
+            Origin::Material { .. } => {
+                (&self.preset.effect, &self.preset.material) != (&self.saved.effect, &self.saved.material)
+            }
+            _ => self.preset != self.saved,
+        }
     }
 
-    /// Writes the values to `path`, which becomes the document's file. Its own file is never written over an outside change.
+    /// Writes the values to `path`, as a material if it ends in `.mtl` and else as a preset, and makes it the
+    /// document's file. Its own file is never written over an outside change.
     pub fn save_as(&mut self, path: &Path) -> Result<(), Diagnostic> {
         let path = paths::absolute(path);
-        let bytes = self.preset.to_json(&path).into_bytes();
-        match &self.origin {
-            Origin::Preset { path: own, bytes: expected } if *own == path => save::replace(&path, expected, &bytes)?,
-            _ => save::write(&path, &bytes)?,
-        }
-        (self.origin, self.starters, self.saved) = (Origin::Preset { path, bytes }, None, self.preset.clone());
+        self.origin = if paths::extension(&path) == "mtl" {
+            Origin::Material { bytes: self.save_material(&path)?, path }
+        } else {
+            Origin::Preset { bytes: self.save_preset(&path)?, path }
+        };
+        (self.starters, self.saved) = (None, self.preset.clone());
         Ok(())
+    }
+
+    fn save_preset(&mut self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+        if let Some(missing_effect) = self.remarks().first().filter(|_| self.links.lacks_effect(&self.preset)) {
+            return Err(missing_effect.clone());
+        }
+        let bytes = self.preset.to_json(path).into_bytes();
+        match &self.origin {
+            Origin::Preset { path: own, bytes: expected } if own == path => save::replace(path, expected, &bytes)?,
+            _ => save::write(path, &bytes)?,
+        }
+        (self.links, self.save_notes) = Default::default();
+        Ok(bytes)
     }
 
     /// Whether another program has changed the document's own file since it was read or written.
     pub fn changed_outside(&self) -> bool {
         match &self.origin {
             Origin::Effect => false,
-            Origin::Preset { path, bytes } => std::fs::read(path).is_ok_and(|current| current != *bytes),
+            Origin::Preset { path, bytes } | Origin::Material { path, bytes } => {
+                std::fs::read(path).is_ok_and(|current| current != *bytes)
+            }
         }
     }
 
@@ -147,5 +227,10 @@ impl Document {
 
     pub fn redo(&mut self) {
         self.history.redo(&mut self.preset);
+    }
+
+    /// The present values, the saved ones and every step of the history.
+    fn presets_mut(&mut self) -> impl Iterator<Item = &mut Preset> {
+        [&mut self.preset, &mut self.saved].into_iter().chain(self.history.states_mut())
     }
 }

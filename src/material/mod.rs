@@ -4,6 +4,7 @@ mod controls;
 mod driver;
 mod easing;
 mod macros;
+pub mod mtl;
 pub mod naming;
 mod preset;
 mod ranges;

@@ -13,7 +13,6 @@ use crate::source::{Diagnostic, Files};
 
 /// The longest side of a picture or canvas.
 pub const MAX_SIDE_PX: u32 = 8192;
-const MAX_FILE_BYTES: u64 = 512 << 20;
 
 /// Not premultiplied unless asked, and with no colour conversion, as in the engine.
 #[derive(Debug)]
@@ -23,6 +22,7 @@ pub struct Image {
 
 impl Image {
     pub const EXTENSIONS: [&str; 6] = IMAGE_EXTENSIONS;
+    pub const MAX_FILE_BYTES: u64 = 512 << 20;
 
     pub fn new(pixels: RgbaImage) -> Arc<Self> {
         Arc::new(Self { pixels })
@@ -77,7 +77,7 @@ impl ImageCache {
             return Ok(image);
         }
         let unreadable = |error| Diagnostic::error("image", format!("cannot read this picture: {error}")).in_file(path);
-        let mut pixels = decode(&files.bytes(path, MAX_FILE_BYTES)?, path).map_err(unreadable)?;
+        let mut pixels = decode(&files.bytes(path, Image::MAX_FILE_BYTES)?, path).map_err(unreadable)?;
         if treatment.flip {
             image::imageops::flip_vertical_in_place(&mut pixels);
         }

@@ -1,0 +1,161 @@
+//! Gives each asset of a new material a UUID that its project knows, bringing the asset in if need be.
+
+use std::path::{Path, PathBuf};
+
+use crate::effect::{self, LoadOptions};
+use crate::material::mtl::Shape;
+use crate::project::{AssetKind, Meta, Scope, Uuids, root_of};
+use crate::shader;
+use crate::source::{Diagnostic, Files, paths, save};
+use crate::stage::Image;
+
+/// The folders of a project that Creator imports from.
+const IMPORTED: [&str; 3] = ["assets", "extensions", "packages"];
+
+/// Plans first and writes later, so that a save that is refused leaves nothing behind. Only ever adds files.
+pub(super) struct Imports<'a> {
+    material: &'a Path,
+    shape: Shape,
+    scope: Scope,
+    is_project: bool,
+    uuids: Uuids,
+    new_files: Vec<(PathBuf, Vec<u8>)>,
+    /// Each asset that was brought in, and its copy.
+    pub copies: Vec<(PathBuf, PathBuf)>,
+    pub notes: Vec<Diagnostic>,
+}
+
+impl<'a> Imports<'a> {
+    pub fn new(material: &'a Path, shape: Shape) -> Self {
+        let scope = Scope::around(material);
+        let is_project = root_of(material) == Some(&scope.folder);
+        Self {
+            material,
+            shape,
+            uuids: Uuids::new(scope.clone()),
+            scope,
+            is_project,
+            new_files: Vec::new(),
+            copies: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// Whether the material is being saved into a project other than that of `file`.
+    pub fn leaves_project_of(&self, file: &Path) -> bool {
+        self.is_project && !self.scope.holds(file)
+    }
+
+    pub fn uuid(&mut self, asset: &Path, kind: AssetKind) -> Result<String, Diagnostic> {
+        if Shape::is_sprite_effect(asset) {
+            return Ok(self.shape.sprite_effect().1.into());
+        }
+        let meta = match Meta::of(asset, &Files::default())? {
+            Some(meta) if self.is_imported(asset) || self.knows(&meta, kind) => meta,
+            Some(meta) if !self.is_project => {
+                let message = format!(
+                    "the material names {} by its UUID, so it works only in that file's project",
+                    paths::file_name(asset)
+                );
+                self.notes.push(Diagnostic::note("import", message).in_file(self.material));
+                meta
+            }
+            None if self.is_imported(asset) => self.add_meta(asset, kind, None),
+            meta => self.copy(asset, kind, meta)?,
+        };
+        let uuid = if kind == AssetKind::Image {
+            meta.texture_uuid(self.shape.is_3x())
+        } else {
+            meta.uuid().map(str::to_owned)
+        };
+        uuid.ok_or_else(|| Diagnostic::error("meta", "this .meta has no UUID").in_file(&Meta::path_for(asset)))
+    }
+
+    /// Writes what was planned.
+    pub fn write(&mut self) -> Result<(), Diagnostic> {
+        if self.is_project && !self.is_imported(self.material) {
+            let message = "Creator will not see this material, since it is outside the project's assets folder";
+            self.notes.push(Diagnostic::warning("import", message).in_file(self.material));
+        }
+        self.new_files.drain(..).try_for_each(|(path, contents)| save::write(&path, &contents))
+    }
+
+    /// For once the material is written: Creator deletes a `.meta` that it finds alone.
+    pub fn write_own_meta(&mut self) -> Result<(), Diagnostic> {
+        if self.is_project && self.is_imported(self.material) && is_free(&Meta::path_for(self.material)) {
+            self.add_meta(self.material, AssetKind::Material, None);
+            return self.write();
+        }
+        Ok(())
+    }
+
+    fn is_imported(&self, file: &Path) -> bool {
+        self.scope.holds(file)
+            && (!self.is_project || IMPORTED.iter().any(|top| file.starts_with(self.scope.folder.join(top))))
+    }
+
+    fn knows(&mut self, meta: &Meta, kind: AssetKind) -> bool {
+        meta.uuid()
+            .and_then(|uuid| self.uuids.find(uuid, kind, self.material))
+            .is_some_and(|own| self.is_imported(&own))
+    }
+
+    fn add_meta(&mut self, asset: &Path, kind: AssetKind, original: Option<Meta>) -> Meta {
+        let is_3x = self.shape.is_3x();
+        let meta = original
+            .filter(|meta| meta.is_3x() == is_3x)
+            .unwrap_or_else(|| Meta::new(kind, is_3x, self.uuids.any_meta(kind).as_ref()));
+        self.new_files.push((Meta::path_for(asset), meta.to_json().into()));
+        meta
+    }
+
+    /// Beside the material, under a free name. A copy that is already there is used again.
+    fn copy(&mut self, asset: &Path, kind: AssetKind, original: Option<Meta>) -> Result<Meta, Diagnostic> {
+        if AssetKind::of(asset) != Some(kind) || (kind == AssetKind::Effect && includes_files(asset)) {
+            let fault = Diagnostic::error(
+                "import",
+                "this file is outside the material's project, and cannot be copied there by itself",
+            );
+            return Err(fault
+                .in_file(asset)
+                .with_help("copy it into the project with whatever it includes, and open it there"));
+        }
+        let files = Files::default();
+        let contents = files.bytes(asset, Image::MAX_FILE_BYTES)?;
+        let (stem, extension) = (paths::stem(asset), paths::extension(asset));
+        let named = |number: u32| {
+            self.material.with_file_name(if number == 1 {
+                format!("{stem}.{extension}")
+            } else {
+                format!("{stem}-{number}.{extension}")
+            })
+        };
+        let is_same = |path: &Path| files.bytes(path, Image::MAX_FILE_BYTES).is_ok_and(|own| own == contents);
+        let is_usable = |path: &PathBuf| {
+            !self.copies.iter().any(|(_, copy)| copy == path)
+                && (is_same(path) || (is_free(path) && is_free(&Meta::path_for(path))))
+        };
+        let copy = (1..).map(named).find(is_usable).unwrap_or_default();
+        self.copies.push((asset.to_owned(), copy.clone()));
+        if is_free(&copy) {
+            let message =
+                format!("{} was copied beside the material, which now uses the copy", paths::file_name(asset));
+            self.notes.push(Diagnostic::note("import", message).in_file(&copy));
+            self.new_files.push((copy.clone(), contents.into_owned()));
+        }
+        Ok(Meta::of(&copy, &files)?.unwrap_or_else(|| self.add_meta(&copy, kind, original)))
+    }
+}
+
+fn is_free(path: &Path) -> bool {
+    path.symlink_metadata().is_err()
+}
+
+fn includes_files(effect: &Path) -> bool {
+    let files = Files::default();
+    shader::on_large_stack(|| drop(effect::load(effect, &LoadOptions::default(), &files))).ok();
+    files
+        .wanted()
+        .iter()
+        .any(|path| path != effect && path.is_file() && !matches!(paths::extension(path).as_str(), "meta" | "json"))
+}

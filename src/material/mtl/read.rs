@@ -1,0 +1,94 @@
+//! From a material's file to its values.
+
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+use serde_json::Value as Json;
+
+use super::shape::Section;
+use super::{MaterialFile, Shape, source_pass, value};
+use crate::effect::Effect;
+use crate::material::{Material, PassValues, Value};
+use crate::source::Diagnostic;
+
+impl MaterialFile {
+    /// `texture` finds a picture by its UUID, given the name of the property that wants it.
+    /// What cannot be read is left out of the values, with a remark, and stays in the file.
+    pub fn material(
+        &self,
+        effect: Option<&Effect>,
+        mut texture: impl FnMut(&str, &str) -> Option<PathBuf>,
+        remarks: &mut Vec<Diagnostic>,
+    ) -> Material {
+        let technique = self.technique(effect);
+        if let Some(key) = self.shape.technique_key().filter(|_| technique != self.technique(None)) {
+            let message = format!("the effect has no technique {}, so its first is shown", self.json[key]);
+            remarks.push(self.locate(Diagnostic::warning("technique", message), key));
+        }
+        let mut pass_values = |pass: usize| {
+            let passes = [Some(pass), source_pass(effect, technique, pass)];
+            let entries = |section: Section| {
+                passes
+                    .into_iter()
+                    .flatten()
+                    .filter_map(move |pass| self.shape.section(&self.json, section, pass))
+                    .flatten()
+            };
+            let mut property = |name: &str, json: &Json| match value::uuid(json) {
+                Some(uuid) => texture(name, uuid).map(Value::Texture),
+                None => value::read(json).or_else(|| {
+                    let message =
+                        format!("the value of \"{name}\" is not one that spritefx can show, so its default is drawn");
+                    remarks.extend((!json.is_null()).then(|| self.locate(Diagnostic::warning("value", message), name)));
+                    None
+                }),
+            };
+            PassValues {
+                defines: entries(Section::Defines)
+                    .filter_map(|(name, json)| Some((name.clone(), value::read_macro(json)?)))
+                    .collect(),
+                properties: entries(Section::Properties)
+                    .filter_map(|(name, json)| Some((name.clone(), property(name, json)?)))
+                    .collect(),
+                states: self.states(pass),
+                ..PassValues::default()
+            }
+        };
+        let known_count = effect.and_then(|effect| effect.techniques.get(technique)).map(|own| own.passes.len());
+        let count =
+            known_count.filter(|_| self.shape != Shape::Flat).unwrap_or_else(|| self.shape.pass_count(&self.json));
+        let mut material =
+            Material { technique, passes: (0..count).map(&mut pass_values).collect(), ..Material::default() };
+        // Without the effect, there may be more passes than the file speaks of.
+        if known_count.is_some() || self.shape == Shape::Flat {
+            material.defines = take_common(&mut material.passes, |pass| &mut pass.defines);
+            material.properties = take_common(&mut material.passes, |pass| &mut pass.properties);
+        }
+        while material.passes.pop_if(|pass| *pass == PassValues::default()).is_some() {}
+        material
+    }
+
+    pub(super) fn technique(&self, effect: Option<&Effect>) -> usize {
+        let stated = self.shape.technique_key().and_then(|key| self.json[key].as_u64()).unwrap_or(0) as usize;
+        if effect.is_none_or(|effect| stated < effect.techniques.len()) { stated } else { 0 }
+    }
+
+    pub(super) fn states(&self, pass: usize) -> Option<Json> {
+        self.shape
+            .section(&self.json, Section::States, pass)
+            .cloned()
+            .map(Json::Object)
+            .filter(value::overrides_anything)
+    }
+}
+
+/// Takes out what every pass sets alike.
+fn take_common<T: Clone + PartialEq>(
+    passes: &mut [PassValues],
+    part: impl Fn(&mut PassValues) -> &mut IndexMap<String, T>,
+) -> IndexMap<String, T> {
+    let mut common = passes.first_mut().map(|first| part(first).clone()).unwrap_or_default();
+    common.retain(|name, value| passes.iter_mut().all(|pass| part(pass).get(name) == Some(value)));
+    passes.iter_mut().for_each(|pass| part(pass).retain(|name, _| !common.contains_key(name)));
+    common
+}

@@ -1,0 +1,147 @@
+//! Values as Creator's serialiser writes them.
+
+use serde_json::{Value as Json, json};
+
+use crate::effect::MacroValue;
+use crate::effect::state::{Compare, Cull, Equation, Factor, Named};
+use crate::material::{Control, Value};
+
+const COLOR: &str = "cc.Color";
+const MATRIX_FIELDS: [&str; 16] =
+    ["m00", "m01", "m02", "m03", "m04", "m05", "m06", "m07", "m08", "m09", "m10", "m11", "m12", "m13", "m14", "m15"];
+
+/// The engine's types that a uniform takes, with their fields in the uniform's order.
+const TYPES: [(&str, &[&str]); 7] = [
+    ("cc.Vec2", &["x", "y"]),
+    ("cc.Vec3", &["x", "y", "z"]),
+    ("cc.Vec4", &["x", "y", "z", "w"]),
+    (COLOR, &["r", "g", "b", "a"]),
+    ("cc.Quat", &["x", "y", "z", "w"]),
+    ("cc.Mat3", MATRIX_FIELDS.split_at(9).0),
+    ("cc.Mat4", &MATRIX_FIELDS),
+];
+
+pub(super) fn uuid(json: &Json) -> Option<&str> {
+    json["__uuid__"].as_str()
+}
+
+/// Nothing for a texture, a null, or a type that no uniform takes.
+pub(super) fn read(json: &Json) -> Option<Value> {
+    match json {
+        Json::Bool(on) => Some(Value::Bool(*on)),
+        Json::Number(number) => number.as_f64().map(Value::Number),
+        Json::Array(items) => {
+            Some(Value::List(items.iter().map(|item| read(item)?.numbers()).collect::<Option<Vec<_>>>()?.concat()))
+        }
+        _ => {
+            let (name, fields) = type_of(json)?;
+            let field = |field: &&str| match json[*field].as_f64() {
+                Some(level) if name == COLOR => level / 255.0,
+                number => number.unwrap_or(f64::from(u8::from(*field == "a"))),
+            };
+            Some(Value::List(fields.iter().map(field).collect()))
+        }
+    }
+}
+
+pub(super) fn read_macro(json: &Json) -> Option<MacroValue> {
+    let flag = json.as_bool().map(MacroValue::Bool);
+    flag.or(json.as_f64().map(|number| MacroValue::Number(number as i64)))
+        .or(json.as_str().map(|text| MacroValue::Text(text.into())))
+}
+
+/// Keeps the type and unknown fields of `old` where they can hold the numbers.
+pub(super) fn write(numbers: &[f64], old: &Json, control: Option<&Control>, is_3x: bool) -> Json {
+    // Creator's inspector shows a colour only where the header says so, whatever the name suggests.
+    let is_color =
+        control.and_then(|control| control.editor.kind.as_ref()).is_some_and(|kind| kind.starts_with("color"));
+    match control.and_then(Control::numbers).filter(|kind| kind.count > 1) {
+        Some(kind) => {
+            let elements = numbers.chunks(if is_3x { kind.ty.components() } else { 1 }).enumerate();
+            elements.map(|(index, element)| write_element(element, &old[index], is_color)).collect()
+        }
+        None => write_element(numbers, old, is_color),
+    }
+}
+
+fn write_element(numbers: &[f64], old: &Json, is_color: bool) -> Json {
+    match numbers {
+        [level] if old.is_boolean() && [0.0, 1.0].contains(level) => return (*level == 1.0).into(),
+        [single] => return number(*single),
+        _ => {}
+    }
+    // A cc.Color cannot be brighter than white.
+    let holds = |name: &str| name != COLOR || numbers.iter().all(|level| (0.0..=1.0).contains(level));
+    let kept = type_of(old).filter(|(name, fields)| fields.len() >= numbers.len() && holds(name));
+    let fitting = || TYPES.into_iter().filter(|(name, fields)| fields.len() == numbers.len() && holds(name));
+    let fresh = || fitting().find(|(name, _)| is_color && *name == COLOR).or_else(|| fitting().next());
+    let Some((name, fields)) = kept.or_else(fresh).filter(|_| !old.is_array()) else {
+        return numbers.iter().copied().map(number).collect();
+    };
+    let mut json = if kept.is_some() { old.clone() } else { json!({"__type__": name}) };
+    for (field, level) in fields.iter().zip(numbers) {
+        // An untouched channel keeps its spelling even if it is not whole.
+        let is_same = name == COLOR && json[*field].as_f64().is_some_and(|own| own / 255.0 == *level);
+        if !is_same {
+            json[*field] = number(if name == COLOR { (level * 255.0).round() } else { *level });
+        }
+    }
+    json
+}
+
+/// A link to an asset. 3.x states its class too.
+pub(super) fn link(uuid: &str, old: &Json, class: Option<&str>) -> Json {
+    let is_same_asset = |own: &str| own.split('@').next() == uuid.split('@').next();
+    let mut json = match (self::uuid(old), class) {
+        (Some(own), _) if is_same_asset(own) => return old.clone(),
+        (Some(_), _) => old.clone(),
+        (None, Some(class)) => json!({"__uuid__": uuid, "__expectedType__": class}),
+        (None, None) => json!({}),
+    };
+    json["__uuid__"] = uuid.into();
+    if let Some((stated, class)) = json.get_mut("__expectedType__").zip(class) {
+        *stated = class.into();
+    }
+    json
+}
+
+/// Whether pass-state overrides hold anything but empty groups.
+pub(super) fn overrides_anything(states: &Json) -> bool {
+    match states {
+        Json::Object(groups) => groups.values().any(overrides_anything),
+        Json::Array(targets) => targets.iter().any(overrides_anything),
+        other => !other.is_null(),
+    }
+}
+
+/// A preset may name a state as a header does, but the engine reads only numbers from a material.
+pub(super) fn numbered_states(states: &Json) -> Json {
+    fn position<T: Named>(word: &Json) -> Option<usize> {
+        T::NAMES.iter().position(|(own, ..)| Some(*own) == T::read(word))
+    }
+    let numbered = |(key, value): (&String, &Json)| {
+        let number = match key.as_str() {
+            _ if !value.is_string() => None,
+            "blendSrc" | "blendDst" | "blendSrcAlpha" | "blendDstAlpha" => position::<Factor>(value),
+            "blendEq" | "blendAlphaEq" => position::<Equation>(value),
+            "cullMode" => position::<Cull>(value),
+            "depthFunc" => position::<Compare>(value),
+            _ => None,
+        };
+        (key.clone(), number.map_or_else(|| numbered_states(value), Json::from))
+    };
+    match states {
+        Json::Object(groups) => Json::Object(groups.iter().map(numbered).collect()),
+        Json::Array(targets) => targets.iter().map(numbered_states).collect(),
+        other => other.clone(),
+    }
+}
+
+fn type_of(json: &Json) -> Option<(&'static str, &'static [&'static str])> {
+    TYPES.into_iter().find(|(name, _)| json["__type__"] == *name)
+}
+
+/// As JavaScript prints it: 1, not 1.0.
+fn number(number: f64) -> Json {
+    if number.fract() == 0.0 && number.abs() < 1e15 { (number as i64).into() } else { number.into() }
+}
