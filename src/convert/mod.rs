@@ -1,1 +1,93 @@
-//! An older effect into a 3.8 one. Knows nothing of the GPU.
+//! An older effect, or Shadertoy code, into a Creator 3.8 effect. Knows nothing of the GPU.
+//!
+//! Each rewrite edits the author's text in place, so comments, names and layout stay.
+
+mod blocks;
+mod code;
+mod conditions;
+mod directives;
+mod edits;
+mod engine;
+mod entry;
+mod header;
+mod names;
+mod new_header;
+mod notes;
+mod prelude;
+mod programs;
+mod shadertoy;
+mod states;
+mod uniforms;
+
+use std::collections::HashMap;
+
+pub use conditions::is_settled;
+pub use notes::CODE;
+pub use uniforms::widen;
+
+use self::edits::Edits;
+use self::programs::Programs;
+use crate::effect::{self, Dialect, Effect, container};
+use crate::source::{Diagnostic, paths, sort_and_dedup};
+
+/// By name, defaults for the uniforms that only a script used to set.
+pub type Values = HashMap<String, Vec<f64>>;
+
+#[derive(Clone, Debug)]
+pub struct Converted {
+    pub text: String,
+    /// Warnings name what could not be carried over, and notes what changed. They point into the original.
+    pub notes: Vec<Diagnostic>,
+}
+
+/// Whether there is anything to convert.
+pub fn applies_to(effect: &Effect) -> bool {
+    effect.dialect != Dialect::V3 || effect::is_shadertoy_path(&effect.file.path)
+}
+
+pub fn convert(effect: &Effect, values: &Values) -> Result<Converted, Diagnostic> {
+    if !applies_to(effect) {
+        let fault = Diagnostic::error(CODE, "this is already a Creator 3.x effect").in_file(&effect.file.path);
+        return Err(fault.with_help("if it is older, say which it is with --dialect"));
+    }
+    let mut converted = if effect::is_shadertoy_path(&effect.file.path) {
+        shadertoy::convert(effect)
+    } else {
+        let programs = Programs::convert(effect);
+        Converted { text: file(effect, &programs, values)?, notes: notes::of(effect, &programs, values) }
+    };
+    sort_and_dedup(&mut converted.notes);
+    converted.text = converted.text.replace("\r\n", "\n");
+    if effect.file.text.contains("\r\n") {
+        converted.text = converted.text.replace('\n', "\r\n");
+    }
+    Ok(converted)
+}
+
+fn file(effect: &Effect, programs: &Programs, values: &Values) -> Result<String, Diagnostic> {
+    let block = |program: &programs::Program| format!("CCProgram {} %{{{}\n}}%", program.name, program.text.trim_end());
+    let Some(header) = &effect.header else {
+        let name = effect.shader.as_deref().unwrap_or_default();
+        let title = format!("{name}, from the Creator 2.0 script {}", paths::file_name(&effect.file.path));
+        let mut parts = vec![format!("// {}", title.replace(['\r', '\n'], " "))];
+        parts.push(new_header::write(effect, programs, values));
+        parts.extend(programs.list.iter().map(block));
+        return Ok(parts.join("\n\n") + "\n");
+    };
+    let (text, container) = (&effect.file.text, container::parse(&effect.file)?);
+    let mut edits = Edits::new(text);
+    if container.old_syntax {
+        let inside = container.header.range();
+        edits.replace(inside.start - "%{".len()..inside.end + "%}".len(), new_header::write(effect, programs, values));
+    } else {
+        header::rewrite(effect, header, programs, &mut edits);
+    }
+    for (old, new) in effect.programs.iter().zip(&programs.list) {
+        let body = old.body.range();
+        match text[..body.start].rfind("%%").filter(|_| container.old_syntax) {
+            Some(opening) => edits.replace(opening..body.end + "}".len(), block(new)),
+            None => edits.replace(body, new.text.as_str()),
+        }
+    }
+    Ok(edits.apply())
+}

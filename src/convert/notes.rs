@@ -1,0 +1,123 @@
+//! What cannot be carried over, or needs a step in Creator, pointed out in the original.
+
+use std::collections::HashSet;
+
+use super::Values;
+use super::blocks::stored_type;
+use super::programs::Programs;
+use super::uniforms::{self, Slot};
+use crate::effect::{Dialect, Effect, MacroKind, MacroValue, Pass};
+use crate::glsl::declarations::{self, Storage, Variable};
+use crate::glsl::{self, Token, ValueType};
+use crate::source::Diagnostic;
+
+pub const CODE: &str = "convert";
+
+pub fn of(effect: &Effect, programs: &Programs, values: &Values) -> Vec<Diagnostic> {
+    let mut notes = Vec::new();
+    if let Some(shader) = effect.shader.as_ref().filter(|_| effect.shaders.len() > 1) {
+        let message = format!("this is \"{shader}\", one of the {} shaders in the script", effect.shaders.len());
+        notes.push(Diagnostic::note(CODE, message).with_help("convert each on its own; --shader NAME picks one"));
+    }
+    for technique in &effect.techniques {
+        for pass in &technique.passes {
+            for (unit, is_vertex) in [(&pass.vert, true), (&pass.frag, false)] {
+                let own: Vec<Token> = unit.tokens.iter().filter(|token| !token.from_engine).cloned().collect();
+                let tokens = glsl::without_directives(&own);
+                notes.extend(engine_values(&tokens));
+                let items = declarations::parse(&tokens);
+                let variables = items.iter().flat_map(|item| item.variables());
+                notes.extend(variables.filter_map(|variable| declaration(variable, is_vertex)));
+            }
+            notes.extend(properties(pass, programs, values, effect.dialect));
+            notes.extend(macros(pass, effect.dialect));
+            if pass.state.depth != technique.passes[0].state.depth {
+                let message = "on a Sprite, Creator 3.8 gives every pass the depth state of the first";
+                notes.push(Diagnostic::warning(CODE, message).at(&pass.span));
+            }
+        }
+    }
+    notes.into_iter().map(|note| note.in_file(&effect.file.path)).collect()
+}
+
+/// The first read of each value that the old engine left at zero.
+fn engine_values(tokens: &[Token]) -> Vec<Diagnostic> {
+    let mut seen = HashSet::new();
+    let read = |run: &[Token]| match run[0].text.as_str() {
+        "cc_screenSize" | "cc_screenScale" => Some(run[0].text.to_string()),
+        "cc_time" if run[1].is(".") && run[2].text.contains(['w', 'a', 'q']) => Some("cc_time.w".to_owned()),
+        _ => None,
+    };
+    let reads = tokens.windows(3).filter_map(|run| Some((read(run)?, &run[0].span)));
+    let warning = |(name, span): (String, _)| {
+        Diagnostic::warning(CODE, format!("{name} was always zero, and Creator 3.8 fills it in"))
+            .at(span)
+            .with_help("the picture may change; write zero here to keep the old one")
+    };
+    reads.filter(|(name, _)| seen.insert(name.clone())).map(warning).collect()
+}
+
+fn declaration(variable: &Variable<'_>, is_vertex: bool) -> Option<Diagnostic> {
+    let name = variable.name.text.as_str();
+    let note = match (variable.qualifiers.storage, ValueType::parse(&variable.ty.text)) {
+        (Storage::In, _) if is_vertex && !matches!(name, "a_position" | "a_uv0" | "a_color" | "a_texCoord") => {
+            Diagnostic::warning(CODE, format!("a Sprite does not supply the attribute \"{name}\""))
+                .with_help("the assembler that fills it has to be rewritten for Creator 3.8")
+        }
+        (Storage::Uniform, Some(ty)) => {
+            let stored = Some(stored_type(ty, variable.length.is_some())).filter(|stored| *stored != ty)?;
+            if variable.length.is_none() && ty.columns == 1 {
+                Diagnostic::note(CODE, format!("\"{name}\" is now a {stored}, because a block cannot hold a {ty}"))
+                    .with_help("the last component is not read")
+            } else {
+                Diagnostic::warning(CODE, format!("\"{name}\" now holds {stored} values in place of {ty}"))
+                    .with_help(format!("a block allows nothing narrower; scripts must set it with {stored} values"))
+            }
+        }
+        (Storage::Uniform, None) if variable.ty.is("sampler2D") && name != "texture" => {
+            Diagnostic::note(CODE, format!("\"{name}\" starts black, as it did, until a texture is assigned"))
+                .with_help("a new texture repeats in Creator 3.8, where it used to be clamped: check its Wrap Mode")
+        }
+        _ => return None,
+    };
+    Some(note.at(&variable.name.span))
+}
+
+fn properties(pass: &Pass, programs: &Programs, values: &Values, dialect: Dialect) -> Vec<Diagnostic> {
+    let slots = uniforms::slots(pass, programs);
+    let dropped = pass.properties.iter().filter(|own| own.name != "texture" && !slots.contains_key(own.uniform()));
+    let mut notes: Vec<Diagnostic> = dropped
+        .map(|own| {
+            Diagnostic::note(CODE, format!("the property \"{}\" has no uniform, so it was left out", own.name))
+                .at(&own.span)
+        })
+        .collect();
+    let has_default =
+        |name: &str| pass.properties.iter().any(|own| own.name == name && uniforms::default_numbers(own).is_some());
+    let guessed: Vec<String> = slots
+        .iter()
+        .filter(|(name, slot)| matches!(slot, Slot::Numbers { is_array: false, .. }) && !has_default(name))
+        .filter_map(|(name, slot)| Some(format!("{name} = {}", slot.value(values.get(name)?))))
+        .collect();
+    if !guessed.is_empty() && dialect != Dialect::V2 {
+        let message = format!("with no default in the original, these start as previewed: {}", guessed.join(", "));
+        notes.push(Diagnostic::note(CODE, message));
+    }
+    notes
+}
+
+fn macros(pass: &Pass, dialect: Dialect) -> impl Iterator<Item = Diagnostic> {
+    pass.macros.iter().filter_map(move |own| {
+        let name = &own.name;
+        let message = match (&own.kind, &own.suggested) {
+            (MacroKind::Bool, Some(MacroValue::Bool(true))) if name != "USE_TEXTURE" => {
+                format!("the script turns {name} on, which an effect cannot do: tick it in the material")
+            }
+            (MacroKind::Number { min, .. }, _) if *min != 0 && dialect != Dialect::V20 => {
+                format!("{name} used to start at 0, and now starts at {min}, the low end of its range")
+            }
+            _ => return None,
+        };
+        Some(Diagnostic::warning(CODE, message).at(&own.span))
+    })
+}

@@ -1,0 +1,82 @@
+//! What a pass's converted programs declare, which its properties must agree with.
+
+use indexmap::IndexMap;
+
+use super::programs::Programs;
+use crate::effect::{Pass, Property, PropertyDefault};
+use crate::glsl::{ValueType, declarations};
+use crate::material::tidy;
+use crate::shader::ShaderStage;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Slot {
+    Numbers { ty: ValueType, is_array: bool },
+    Texture { is_cube: bool },
+}
+
+/// By the name that a property goes by, which is the old one if the uniform had to be renamed.
+pub fn slots(pass: &Pass, programs: &Programs) -> IndexMap<String, Slot> {
+    let mut slots = IndexMap::new();
+    for (unit, stage) in [(&pass.vert, ShaderStage::Vertex), (&pass.frag, ShaderStage::Fragment)] {
+        let codes = programs.codes(unit, stage);
+        let from_chunks: Vec<_> = unit.tokens.iter().filter(|token| token.from_engine).cloned().collect();
+        let from_chunks = crate::glsl::without_directives(&from_chunks);
+        for tokens in codes.iter().map(|code| &code.tokens).chain([&from_chunks]) {
+            for uniform in declarations::uniforms(&declarations::parse(tokens)) {
+                let name = uniform.name.text.as_str();
+                let old = programs.renames.iter().find(|(_, new)| *new == name).map_or(name, |(old, _)| old);
+                let slot = match ValueType::parse(&uniform.ty.text) {
+                    _ if name.starts_with("cc_") => continue,
+                    Some(ty) => Slot::Numbers { ty, is_array: uniform.length.is_some() },
+                    None if uniform.ty.text.starts_with("sampler") => {
+                        Slot::Texture { is_cube: uniform.ty.is("samplerCube") }
+                    }
+                    None => continue,
+                };
+                slots.insert(old.to_owned(), slot);
+            }
+        }
+    }
+    slots
+}
+
+pub fn default_numbers(property: &Property) -> Option<&[f64]> {
+    if let Some(PropertyDefault::Numbers(numbers)) = &property.default { Some(numbers) } else { None }
+}
+
+/// The numbers of values of one type, laid out for the wider type that a block holds them in.
+pub fn widen(numbers: &[f64], from: ValueType, to: ValueType) -> Vec<f64> {
+    if from.components() == to.components() {
+        return numbers.to_vec();
+    }
+    let element = |old: &[f64]| {
+        let at = |index: usize| {
+            Some(index % to.rows).filter(|row| *row < from.rows).map(|row| index / to.rows * from.rows + row)
+        };
+        (0..to.components())
+            .map(|index| at(index).and_then(|at| old.get(at)).copied().unwrap_or(0.0))
+            .collect::<Vec<_>>()
+    };
+    numbers.chunks(from.components()).flat_map(element).collect()
+}
+
+impl Slot {
+    /// A default as the header writes it, cut or filled to the uniform's size.
+    pub fn value(self, numbers: &[f64]) -> String {
+        match self {
+            // The old engine gave every empty slot black, whatever the header said.
+            Self::Texture { is_cube } => if is_cube { "black-cube" } else { "black" }.into(),
+            Self::Numbers { ty, .. } => {
+                let mat3 = ValueType { rows: 3, columns: 3, ..ty };
+                let numbers = if ty.columns == 4 && numbers.len() == 9 { &widen(numbers, mat3, ty) } else { numbers };
+                let number = |index: usize| {
+                    let number = tidy(numbers.get(index).copied().unwrap_or(0.0));
+                    let is_float = ty.scalar == crate::glsl::Scalar::Float && number.fract() == 0.0;
+                    if is_float { format!("{number:.1}") } else { number.to_string() }
+                };
+                let list = (0..ty.components()).map(number).collect::<Vec<_>>().join(", ");
+                if ty.components() == 1 { list } else { format!("[{list}]") }
+            }
+        }
+    }
+}
