@@ -30,5 +30,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         super::report(&component::write(loaded.shot(0.0)?.scene, &document.preset, &arguments.output)?);
         return Ok(());
     }
-    Ok(document.save_as(&arguments.output)?)
+    if extension == "mtl" {
+        super::report(&document.material_cannot_hold());
+    }
+    document.save_as(&arguments.output)?;
+    super::report(document.save_notes());
+    Ok(())
 }
