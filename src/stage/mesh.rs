@@ -94,7 +94,8 @@ fn bands(sprite: &Sprite, stage: &Stage, node: f32, axis: usize) -> Vec<Band> {
 }
 
 /// Borders keep their size until the node is too small for both, and then shrink alike.
-fn slices(node: f32, frame: f32, [before, after]: [f32; 2]) -> [Band; 3] {
+fn slices(node: f32, frame: f32, borders: [f32; 2]) -> [Band; 3] {
+    let [before, after] = borders.map(|border| border.clamp(0.0, frame));
     let scale = (node / (before + after)).min(1.0);
     let (in_node, in_frame) = ([0.0, before * scale, node - after * scale, node], [0.0, before, frame - after, frame]);
     [0, 1, 2].map(|at| Band { node: [in_node[at], in_node[at + 1]], frame: [in_frame[at], in_frame[at + 1]] })

@@ -1,1 +1,10 @@
-//! Projects, materials and sprites.
+//! Cocos projects: their sprites, materials and lists of assets.
+
+mod fixture;
+mod generate;
+mod listing;
+mod new_materials;
+mod opening;
+mod random;
+mod saving;
+mod sprites;
