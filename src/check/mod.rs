@@ -1,37 +1,59 @@
 //! Creator's rules and run-time hazards. Knows nothing of egui.
 
 mod edit;
+mod fixes;
+mod header;
+mod includes;
+mod inputs;
+mod plain_glsl;
+mod programs;
 pub mod runtime;
+mod versions;
 
 use std::path::Path;
 
 pub use edit::{apply_fix, edit_file, edited};
+pub use inputs::effects_under;
 
 use crate::effect::{self, Dialect, Effect, LoadOptions};
-use crate::material::Material;
 use crate::shader;
 use crate::source::{Diagnostic, Files, sort_and_dedup};
 
+/// The verdict on one file.
+#[derive(Debug)]
+pub struct Report {
+    /// See [`judge`]. A file that cannot be read as an effect has none either.
+    pub judge: Option<&'static str>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
 /// Everything to say about the effect in a file, errors first.
 pub fn verdict(path: &Path, options: &LoadOptions, files: &Files) -> Vec<Diagnostic> {
-    match effect::load(path, options, files) {
-        Ok(effect) => verdict_of(&effect, files),
-        Err(faults) => faults,
-    }
+    report(path, options, files).diagnostics
+}
+
+/// [`verdict`], with its judge. Of a script, it covers every shader unless the options name one.
+pub fn report(path: &Path, options: &LoadOptions, files: &Files) -> Report {
+    let load_and_check = || {
+        let effect = effect::load(path, options, files)?;
+        let mut diagnostics = check(&effect, files);
+        for shader in
+            effect.shaders.iter().filter(|name| options.shader.is_none() && effect.shader.as_ref() != Some(name))
+        {
+            let options = LoadOptions { shader: Some(shader.clone()), ..options.clone() };
+            diagnostics
+                .extend(effect::load(path, &options, files).map_or_else(|faults| faults, |own| check(&own, files)));
+        }
+        Ok(Report { judge: judge(&effect), diagnostics })
+    };
+    let outcome = shader::on_large_stack(load_and_check).unwrap_or_else(|bug| Err(vec![bug]));
+    let Report { judge, diagnostics } = outcome.unwrap_or_else(|diagnostics| Report { judge: None, diagnostics });
+    Report { judge, diagnostics: finished(diagnostics, path) }
 }
 
 /// Everything to say about an effect, errors first. An error means that Creator refuses the file.
-pub fn verdict_of(effect: &Effect, _files: &Files) -> Vec<Diagnostic> {
-    let mut found = effect.diagnostics.clone();
-    for pass in effect.techniques.iter().flat_map(|technique| &technique.passes) {
-        let values = Material::default().macro_values(pass, 0, effect.dialect);
-        let on = |value: String| if value == "0" { "1".to_owned() } else { value };
-        let defines: Vec<_> = values.into_iter().map(|(name, value)| (name, on(value.to_string()))).collect();
-        let compiled = shader::compile(pass, effect.dialect, &defines, shader::Options::default());
-        found.extend(compiled.map_or_else(|errors| errors, |program| program.diagnostics));
-    }
-    sort_and_dedup(&mut found);
-    found
+pub fn verdict_of(effect: &Effect, files: &Files) -> Vec<Diagnostic> {
+    finished(shader::on_large_stack(|| check(effect, files)).unwrap_or_else(|bug| vec![bug]), &effect.file.path)
 }
 
 /// Whose verdict this is. Older effects, and Shadertoy code, are held only to GLSL's own rules.
@@ -42,4 +64,26 @@ pub fn judge(effect: &Effect) -> Option<&'static str> {
         Dialect::V2 => Some("Creator 2.4"),
         Dialect::V21 | Dialect::V20 => None,
     }
+}
+
+fn check(effect: &Effect, files: &Files) -> Vec<Diagnostic> {
+    let mut found = effect.diagnostics.clone();
+    let mut passes = effect.techniques.iter().flat_map(|technique| &technique.passes);
+    found.extend(passes.find_map(effect::out_of_scope));
+    match judge(effect) {
+        Some(judge) => {
+            includes::check(effect, &mut found);
+            let summaries = programs::check(effect, &mut found);
+            header::check(effect, &summaries, &mut found);
+            versions::soften(effect, judge, files, &mut found);
+        }
+        None => plain_glsl::check(effect, &mut found),
+    }
+    found
+}
+
+fn finished(diagnostics: Vec<Diagnostic>, path: &Path) -> Vec<Diagnostic> {
+    let mut diagnostics = diagnostics.into_iter().map(|fault| fault.in_file(path)).collect();
+    sort_and_dedup(&mut diagnostics);
+    diagnostics
 }

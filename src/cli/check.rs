@@ -1,12 +1,175 @@
 //! `spritefx check`.
 
-use clap::Args;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
-use super::Failure;
+use clap::{Args, ValueEnum};
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::{Failure, print, wants_color};
+use crate::check::{self, Report};
+use crate::document::{Document, Overrides};
+use crate::effect::LoadOptions;
+use crate::render::Gpu;
+use crate::source::{Diagnostic, Files, Severity, paths};
 
 #[derive(Args)]
-pub struct Arguments {}
+pub struct Arguments {
+    /// Effects, Creator 2.0 scripts, presets, materials, or folders to search
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Also draw each effect, to find what breaks only in the game (needs a GPU, or a software one)
+    #[arg(long)]
+    runtime: bool,
+    /// `json` prints one object a line
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    #[command(flatten)]
+    overrides: Overrides,
+}
 
-pub fn run(_arguments: &Arguments) -> Result<(), Failure> {
-    Err(Failure::Usage("this command is not available yet".into()))
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+struct Input {
+    path: PathBuf,
+    /// A script that was only found in a folder need not hold a shader.
+    is_named: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let gpu = arguments.runtime.then(Gpu::new).transpose()?;
+    let mut output = Output { format: arguments.format, files: 0, errors: 0, warnings: 0 };
+    let inputs = inputs(&arguments.paths, &mut output);
+    let reports: Vec<_> = inputs.par_iter().map(|input| judge(&input.path, &arguments.overrides)).collect();
+    for (input, (document, mut report)) in inputs.iter().zip(reports) {
+        if !input.is_named && report.diagnostics.iter().any(|fault| matches!(&*fault.code, "no-shader" | "script")) {
+            continue;
+        }
+        if let Some((gpu, document)) = gpu.as_ref().zip(document) {
+            let is_refused = report.diagnostics.iter().any(Diagnostic::is_error);
+            report.diagnostics.extend(hazards(gpu, document, &arguments.overrides, is_refused));
+        }
+        output.report(&input.path, &report);
+    }
+    output.finish()
+}
+
+fn inputs(named: &[PathBuf], output: &mut Output) -> Vec<Input> {
+    let mut inputs = Vec::new();
+    for path in named.iter().map(|path| paths::absolute(path)) {
+        if !path.is_dir() {
+            inputs.push(Input { path, is_named: true });
+            continue;
+        }
+        let found = check::effects_under(&path);
+        if found.is_empty() {
+            output.diagnostic(&Diagnostic::warning("file", "this folder holds no effect").in_file(&path), None);
+        }
+        for entry in found {
+            match entry {
+                Ok(path) => inputs.push(Input { path, is_named: false }),
+                Err(fault) => output.diagnostic(&fault, None),
+            }
+        }
+    }
+    let mut seen = HashSet::new();
+    inputs.retain(|input| seen.insert(input.path.clone()));
+    inputs
+}
+
+/// A preset or a material stands for its effect.
+fn judge(path: &Path, overrides: &Overrides) -> (Option<Document>, Report) {
+    let files = Files::default();
+    let mut document = match Document::open(path, &files) {
+        Ok(document) => document,
+        Err(fault) => return (None, Report { judge: None, diagnostics: vec![fault] }),
+    };
+    let preset = &mut document.preset;
+    overrides.apply(preset);
+    let options =
+        LoadOptions { dialect: preset.dialect, shader: preset.shader.clone(), chunks: overrides.chunks.clone() };
+    let report = check::report(&preset.effect, &options, &files);
+    (Some(document), report)
+}
+
+fn hazards(gpu: &Gpu, mut document: Document, overrides: &Overrides, is_refused: bool) -> Vec<Diagnostic> {
+    let loaded = document.load(&overrides.loader());
+    let misfits = overrides.misfits(&loaded);
+    match loaded.faults.first() {
+        _ if !misfits.is_empty() => misfits,
+        None => check::runtime::hazards(gpu, &loaded).unwrap_or_else(Vec::from),
+        Some(_) if is_refused => Vec::new(),
+        Some(fault) => {
+            let mut warning = fault.clone().in_file(document.path());
+            warning.severity = Severity::Warning;
+            warning.message = format!("no hazard was looked for, because this cannot be drawn: {}", fault.message);
+            vec![warning]
+        }
+    }
+}
+
+struct Output {
+    format: Format,
+    files: usize,
+    errors: usize,
+    warnings: usize,
+}
+
+impl Output {
+    fn report(&mut self, path: &Path, report: &Report) {
+        self.files += 1;
+        let errors_before = self.errors;
+        for diagnostic in &report.diagnostics {
+            self.diagnostic(diagnostic, report.judge);
+        }
+        if self.format == Format::Text {
+            let is_unsure =
+                report.diagnostics.iter().any(|own| own.code == "unsupported" || own.code.starts_with("EFX"));
+            let outcome = match (report.judge, self.errors > errors_before) {
+                (Some(judge), true) => format!("{judge} refuses this effect"),
+                (Some(judge), false) if is_unsure => format!("no certain refusal by the rules of {judge}"),
+                (Some(judge), false) => format!("{judge} accepts this effect"),
+                (None, true) => "this cannot be used as it is".into(),
+                (None, false) => "the GLSL is valid".into(),
+            };
+            print(&format!(
+                "{}: {outcome}{}",
+                paths::shown(path),
+                if report.diagnostics.is_empty() { "" } else { "\n" }
+            ));
+        }
+    }
+
+    fn diagnostic(&mut self, diagnostic: &Diagnostic, judge: Option<&str>) {
+        self.errors += usize::from(diagnostic.is_error());
+        self.warnings += usize::from(diagnostic.severity == Severity::Warning);
+        print(&match self.format {
+            Format::Text => diagnostic.render(wants_color(&std::io::stdout())) + "\n",
+            Format::Json => json!({
+                "file": diagnostic.path.as_deref().map(paths::shown),
+                "line": diagnostic.line(),
+                "column": diagnostic.span.as_ref().map(|span| span.column()),
+                "severity": diagnostic.severity,
+                "code": diagnostic.code,
+                "message": diagnostic.message,
+                "help": diagnostic.help,
+                "judge": judge,
+            })
+            .to_string(),
+        });
+    }
+
+    fn finish(self) -> Result<(), Failure> {
+        let count = |number: usize, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
+        if self.format == Format::Text {
+            let (errors, warnings) = (count(self.errors, "error"), count(self.warnings, "warning"));
+            print(&format!("{} checked: {errors}, {warnings}", count(self.files, "file")));
+        }
+        if self.errors == 0 { Ok(()) } else { Err(Failure::Input(Vec::new())) }
+    }
 }

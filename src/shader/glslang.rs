@@ -1,9 +1,13 @@
 //! Runs glslang on tokens. Each token goes on a line of its own, so the line in an error names the very token.
 
+pub mod es100;
+
 use glslang::error::GlslangError;
 use glslang::limits::{DEFAULT_LIMITS, ResourceLimits};
 use glslang::{Compiler, CompilerOptions, Shader, ShaderInput, ShaderMessage, ShaderSource, Target};
 
+pub use super::explain::{is_syntax_error, is_unknown_name, missing_semicolon};
+pub use super::repairs::{unended_block, webgl1_only_names};
 use super::{ShaderStage, explain};
 use crate::glsl::Token;
 use crate::source::Diagnostic;
@@ -29,18 +33,23 @@ impl<'a> Input<'a> {
 
     /// Checks the code by the rules of its own GLSL version, and makes nothing.
     pub fn validate(&self, limits: &ResourceLimits) -> Result<(), Vec<Diagnostic>> {
-        self.run(Target::None(None), limits, |_| Ok(()))
+        // Recursion and missing bodies show only when linking.
+        self.run(Target::None(None), limits, |compiler, shader| {
+            let mut program = compiler.create_program();
+            program.add_shader(shader);
+            program.link()
+        })
     }
 
     pub fn to_spirv(&self) -> Result<Vec<u32>, Vec<Diagnostic>> {
-        self.run(CompilerOptions::default().target, &DEFAULT_LIMITS, |shader| shader.compile())
+        self.run(CompilerOptions::default().target, &DEFAULT_LIMITS, |_, shader| shader.compile())
     }
 
     fn run<T>(
         &self,
         target: Target,
         limits: &ResourceLimits,
-        then: impl FnOnce(&Shader<'_>) -> Result<T, GlslangError>,
+        then: impl FnOnce(&Compiler, &Shader<'_>) -> Result<T, GlslangError>,
     ) -> Result<T, Vec<Diagnostic>> {
         let compiler =
             Compiler::acquire().ok_or_else(|| Diagnostic::error("internal", "the GLSL compiler did not start"))?;
@@ -52,7 +61,7 @@ impl<'a> Input<'a> {
         let options =
             CompilerOptions { target, messages: ShaderMessage::CASCADING_ERRORS, ..CompilerOptions::default() };
         ShaderInput::new_with_limits(&source, limits, stage, &options, None::<&[(&str, Option<&str>)]>, None)
-            .and_then(|input| then(&compiler.create_shader(input)?))
+            .and_then(|input| then(compiler, &compiler.create_shader(input)?))
             .map_err(|error| self.diagnostics(&error))
     }
 

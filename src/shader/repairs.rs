@@ -1,9 +1,17 @@
 //! Code that Creator refuses, or imports and cannot draw, but whose meaning is plain: we draw it, and say so.
 
+use std::collections::HashSet;
+
 use crate::effect::Dialect;
-use crate::glsl::declarations::{self, ItemKind};
+use crate::glsl::declarations::{self, Block, Item, ItemKind};
 use crate::glsl::{Token, functions, tokens_at, words};
 use crate::source::Diagnostic;
+
+#[rustfmt::skip]
+const RESERVED_ON_WEBGL_2: &[&str] = &[
+    "active", "coherent", "common", "filter", "noperspective", "partition", "patch", "readonly", "resource", "restrict",
+    "sample", "subroutine", "writeonly", "smooth", "centroid",
+];
 
 pub fn apply(mut tokens: Vec<Token>, dialect: Dialect, diagnostics: &mut Vec<Diagnostic>) -> Vec<Token> {
     let items = declarations::parse(&tokens);
@@ -11,29 +19,11 @@ pub fn apply(mut tokens: Vec<Token>, dialect: Dialect, diagnostics: &mut Vec<Dia
         if let ItemKind::Block(block) = &item.kind
             && !block.has_semicolon
         {
-            let brace = &block.closing_brace.span;
-            let fault = Diagnostic::error(
-                "EFX2209",
-                format!("the uniform block \"{}\" needs a semicolon after it", block.name.text),
-            )
-            .at(brace);
-            diagnostics.push(
-                fault
-                    .with_help("Creator 2.2 let this pass; later versions refuse it")
-                    .with_fix("Add the semicolon", vec![(brace.after(), ";".into())]),
-            );
+            diagnostics.push(unended_block(block));
         }
     }
     if dialect == Dialect::V3 {
-        let own_functions = functions::defined(&items);
-        let globals = items.iter().flat_map(|item| item.variables()).map(|variable| variable.name);
-        let clashes = own_functions
-            .into_iter()
-            .chain(globals)
-            .filter(|name| words::ES300_FUNCTIONS.contains(&name.text.as_str()) && !name.is("texture"));
-        diagnostics
-            .extend(clashes.map(|name| webgl1_only(name, "is a built-in name on WebGL 2", "give it another name")));
-        diagnostics.extend(tokens.iter().filter(|token| !token.from_engine).filter_map(old_name));
+        diagnostics.extend(webgl1_only_names(&tokens, &items));
     }
     let sampler = dialect.rules().sprite_sampler;
     let is_declared = tokens.windows(2).any(|pair| pair[0].is("sampler2D") && pair[1].is(sampler));
@@ -48,16 +38,37 @@ pub fn apply(mut tokens: Vec<Token>, dialect: Dialect, diagnostics: &mut Vec<Dia
     tokens
 }
 
-fn old_name(token: &Token) -> Option<Diagnostic> {
+pub fn unended_block(block: &Block<'_>) -> Diagnostic {
+    let brace = &block.closing_brace.span;
+    Diagnostic::error("EFX2209", format!("the uniform block \"{}\" needs a semicolon after it", block.name.text))
+        .at(brace)
+        .with_help("end it with `};`")
+        .with_fix("Add the semicolon", vec![(brace.after(), ";".into())])
+}
+
+/// One warning for each name that compiles on WebGL 1, which is all that Creator tries, and not on WebGL 2.
+pub fn webgl1_only_names(tokens: &[Token], items: &[Item<'_>]) -> Vec<Diagnostic> {
+    let globals = items.iter().flat_map(Item::variables).map(|variable| variable.name);
+    let declared = functions::defined(items).into_iter().chain(globals).filter(|name| !name.from_engine);
+    let clashes = declared.filter(|name| words::is_builtin_function(&name.text) && !name.is("texture"));
+    let mut found: Vec<_> =
+        clashes.map(|name| webgl1_only(name, "is a built-in name on WebGL 2", "give it another name")).collect();
+    let mut seen = HashSet::new();
+    let own = || tokens.iter().filter(|token| token.is_word() && !token.from_engine);
+    for token in own().filter(|token| seen.insert(&token.text)) {
+        found.extend(old_name(token, own().filter(|other| other.text == token.text)));
+    }
+    found
+}
+
+fn old_name<'a>(token: &Token, mentions: impl Iterator<Item = &'a Token>) -> Option<Diagnostic> {
     let reason = "does not exist on WebGL 2";
     match (token.text.as_str(), words::modern_texture_function(&token.text)) {
         (_, Some(modern)) => {
             let fault = webgl1_only(token, reason, &format!("call `{modern}` instead"));
-            Some(if token.span.text() == token.text {
-                fault.with_fix(format!("Change to \"{modern}\""), vec![(token.span.clone(), modern)])
-            } else {
-                fault
-            })
+            let written = mentions.filter(|own| own.span.text() == own.text);
+            let edits: Vec<_> = written.map(|own| (own.span.clone(), modern.clone())).collect();
+            Some(if edits.is_empty() { fault } else { fault.with_fix(format!("Change each to \"{modern}\""), edits) })
         }
         ("gl_FragColor" | "gl_FragData", _) => Some(webgl1_only(
             token,
@@ -65,6 +76,9 @@ fn old_name(token: &Token) -> Option<Diagnostic> {
             "return the colour from an entry function, named in the header as `program:entry`",
         )),
         ("attribute" | "varying", _) => Some(webgl1_only(token, reason, "write `in` or `out` instead")),
+        (word, _) if RESERVED_ON_WEBGL_2.contains(&word) => {
+            Some(webgl1_only(token, "is a reserved word on WebGL 2", "give it another name"))
+        }
         _ => None,
     }
 }

@@ -1,0 +1,81 @@
+//! Edits that cures share, each laid out like the lines around it.
+
+use crate::effect::header::{Entry, Node};
+use crate::source::{Diagnostic, Span, nearest_name};
+
+pub type Edit = (Span, String);
+
+pub fn before(span: &Span) -> Span {
+    span.file.span(span.range().start..span.range().start)
+}
+
+/// The lines that a span touches, with the last one's line end.
+pub fn whole_lines(span: &Span) -> Span {
+    let file = &span.file;
+    file.span(file.line_range(span.line()).start..file.line_range(file.line_of(span.range().end) + 1).start)
+}
+
+fn indent(span: &Span) -> &str {
+    let line = span.file.line_text(span.line());
+    &line[..line.len() - line.trim_start().len()]
+}
+
+fn line_end(span: &Span) -> Span {
+    let end = span.file.line_range(span.line()).end;
+    span.file.span(end..end)
+}
+
+/// A new line before the span's. If the program opens on that very line, it goes just inside.
+pub fn line_above(span: &Span, text: &str) -> Edit {
+    let start = span.file.line_range(span.line()).start;
+    match span.file.text[start..span.range().start].rfind("%{") {
+        Some(at) => (span.file.span(start + at + 2..start + at + 2), format!("\n  {text}\n ")),
+        None => (span.file.span(start..start), format!("{}{text}\n", indent(span))),
+    }
+}
+
+pub fn line_below(span: &Span, text: &str) -> Edit {
+    (line_end(span), format!("\n{}{text}", indent(span)))
+}
+
+fn is_braced(map: &Node) -> bool {
+    map.span.text().starts_with('{')
+}
+
+/// Adds `key: value` pairs to a map, after an entry whose value is one word.
+pub fn add_entries(map: &Node, after: &Entry, pairs: &[&str]) -> Edit {
+    let key = &after.key_span;
+    let lead = &key.file.text[key.file.line_range(key.line()).start..key.range().start];
+    let (at, separator) = match is_braced(map) {
+        true => (after.value.span.after(), ", ".to_owned()),
+        false => (line_end(key), format!("\n{}", lead.replace('-', " "))),
+    };
+    (at, pairs.iter().flat_map(|pair| [separator.as_str(), pair]).collect())
+}
+
+/// Removes an entry whose value is one word.
+pub fn remove_entry(map: &Node, entry: &Entry) -> Edit {
+    let span = entry.key_span.to(&entry.value.span);
+    let (text, range) = (&span.file.text, span.range());
+    let (lead, trail) = (text[..range.start].trim_end(), text[range.end..].trim_start());
+    match (lead.strip_suffix(','), trail.strip_prefix(',')) {
+        _ if !is_braced(map) && map.entries().len() == 1 => (span, "{}".into()),
+        _ if !is_braced(map) => (whole_lines(&span), String::new()),
+        (_, Some(rest)) => (span.file.span(range.start..text.len() - rest.trim_start().len()), String::new()),
+        (Some(rest), None) => (span.file.span(rest.len()..range.end), String::new()),
+        (None, None) => (span, String::new()),
+    }
+}
+
+/// Says "did you mean" and offers the change, when a candidate is a near spelling of `name`, which `span` starts with.
+pub fn respelling<'a>(
+    fault: Diagnostic,
+    span: &Span,
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Diagnostic {
+    let Some(near) = nearest_name(name, candidates) else { return fault };
+    let fault = fault.with_help(format!("did you mean \"{near}\"?"));
+    let Some(start) = span.text().find(name).map(|at| span.range().start + at) else { return fault };
+    fault.with_fix(format!("Change to \"{near}\""), vec![(span.file.span(start..start + name.len()), near.into())])
+}

@@ -1,0 +1,117 @@
+//! Keys and words in a header that Creator passes over in silence.
+
+use super::shape::lacks_space;
+use crate::check::fixes::respelling;
+use crate::effect::header::{Entry, Node};
+use crate::effect::state::{Compare, Cull, Equation, Factor, Named};
+use crate::source::{Diagnostic, nearest_name};
+
+#[rustfmt::skip]
+const PASS: &[&str] = &[
+    "vert", "frag", "compute", "name", "properties", "blendState", "depthStencilState", "rasterizerState",
+    "priority", "primitive", "stage", "phase", "pass", "subpass", "dynamicStates", "dynamics", "switch",
+    "embeddedMacros", "propertyIndex", "migrations",
+];
+const BLEND_STATE: &[&str] = &["targets", "blendColor", "isA2C", "isIndepend"];
+#[rustfmt::skip]
+const TARGET: &[&str] = &[
+    "blend", "blendSrc", "blendDst", "blendEq", "blendSrcAlpha", "blendDstAlpha", "blendAlphaEq", "blendColorMask",
+    "blendColor",
+];
+const DEPTH: &[&str] = &["depthTest", "depthWrite", "depthFunc"];
+/// Each may also end in `Front` or `Back`.
+#[rustfmt::skip]
+const STENCIL: &[&str] = &[
+    "stencilTest", "stencilFunc", "stencilReadMask", "stencilWriteMask", "stencilMask", "stencilFailOp",
+    "stencilZFailOp", "stencilPassOp", "stencilZPassOp", "stencilRef",
+];
+#[rustfmt::skip]
+const RASTERIZER: &[&str] = &[
+    "cullMode", "isFrontFaceCCW", "isDiscard", "polygonMode", "shadeModel", "depthBiasEnabled", "depthBias",
+    "depthBiasClamp", "depthBiasSlop", "isDepthClip", "isMultisample", "lineWidth",
+];
+const PROPERTY: &[&str] = &["value", "target", "sampler", "editor", "inspector", "linear", "type"];
+#[rustfmt::skip]
+const EDITOR: &[&str] = &[
+    "displayName", "tooltip", "type", "range", "min", "max", "step", "slide", "visible", "parent", "deprecated",
+];
+
+/// Where a key belongs, for the help on one that is elsewhere.
+const HOMES: [(&str, &[&str]); 7] = [
+    ("blendState, in an item of targets", TARGET),
+    ("blendState", BLEND_STATE),
+    ("depthStencilState", DEPTH),
+    ("rasterizerState", RASTERIZER),
+    ("the property itself", &["value", "linear", "target", "sampler"]),
+    ("the property's editor", EDITOR),
+    ("the pass itself", PASS),
+];
+
+pub fn technique(node: &Node, found: &mut Vec<Diagnostic>) {
+    found.extend(node.entries().iter().filter_map(|entry| unknown(entry, &["name", "passes"])));
+}
+
+pub fn pass(node: &Node, is_3x: bool, found: &mut Vec<Diagnostic>) {
+    let entries = |key: &str| node.get(key).map(Node::entries).unwrap_or_default();
+    let targets = node.get("blendState").and_then(|state| state.get("targets")).map(Node::items).unwrap_or_default();
+    let depth_and_stencil = [DEPTH, STENCIL].concat();
+    let is_one_sided = |entry: &&Entry| {
+        let side = entry.key.strip_suffix("Front").or(entry.key.strip_suffix("Back"));
+        side.is_some_and(|key| STENCIL.contains(&key))
+    };
+    let states = (node.entries().iter().map(|entry| (entry, PASS)))
+        .chain(entries("blendState").iter().map(|entry| (entry, BLEND_STATE)))
+        .chain(targets.iter().flat_map(Node::entries).map(|entry| (entry, TARGET)))
+        .chain(
+            entries("depthStencilState")
+                .iter()
+                .filter(|entry| !is_one_sided(entry))
+                .map(|entry| (entry, &depth_and_stencil[..])),
+        )
+        .chain(entries("rasterizerState").iter().map(|entry| (entry, RASTERIZER)));
+    found.extend(states.filter_map(|(entry, known)| unknown(entry, known).or_else(|| unknown_word(entry, is_3x))));
+    for property in entries("properties").iter().map(|entry| &entry.value) {
+        found.extend(property.entries().iter().filter_map(|entry| unknown(entry, PROPERTY)));
+        // The editor's keys are open-ended, so only a near miss or a stray is worth a word.
+        let editor = property.get("editor").map(Node::entries).unwrap_or_default();
+        let is_suspect = |entry: &&Entry| {
+            PROPERTY.contains(&entry.key.as_str()) || nearest_name(&entry.key, EDITOR.iter().copied()).is_some()
+        };
+        found.extend(editor.iter().filter(is_suspect).filter_map(|entry| unknown(entry, EDITOR)));
+    }
+}
+
+fn unknown(entry: &Entry, known: &[&str]) -> Option<Diagnostic> {
+    let key = entry.key.as_str();
+    if known.contains(&key) || lacks_space(entry) {
+        return None;
+    }
+    let fault =
+        Diagnostic::warning("unknown-key", format!("Creator ignores the key \"{key}\" here")).at(&entry.key_span);
+    Some(match HOMES.iter().find(|(_, keys)| keys.contains(&key)) {
+        Some((home, _)) => fault.with_help(format!("it belongs under {home}")),
+        None => respelling(fault.with_help("remove it"), &entry.key_span, key, known.iter().copied()),
+    })
+}
+
+fn names<T: Named>() -> Vec<&'static str> {
+    T::NAMES.iter().map(|(_, name, _)| *name).collect()
+}
+
+fn unknown_word(entry: &Entry, is_3x: bool) -> Option<Diagnostic> {
+    let word = entry.value.as_str().filter(|word| word.parse::<f64>().is_err())?;
+    let known = match entry.key.as_str() {
+        "blendSrc" | "blendDst" | "blendSrcAlpha" | "blendDstAlpha" => names::<Factor>(),
+        "blendEq" | "blendAlphaEq" => names::<Equation>(),
+        "cullMode" => names::<Cull>(),
+        "depthFunc" if is_3x => names::<Compare>(),
+        "blend" | "depthTest" | "depthWrite" => vec!["true", "false"],
+        _ => return None,
+    };
+    if known.iter().any(|name| name.eq_ignore_ascii_case(word)) {
+        return None;
+    }
+    let fault = Diagnostic::warning("unknown-value", format!("\"{word}\" is not a value of \"{}\"", entry.key));
+    let fault = fault.at(&entry.value.span).with_help(format!("use one of: {}", known.join(", ")));
+    Some(respelling(fault, &entry.value.span, word, known))
+}

@@ -1,0 +1,96 @@
+//! The rules for a pass's own settings, and the settings that import but draw wrongly.
+
+use super::shape::given;
+use crate::check::fixes;
+use crate::check::programs::{Summaries, Summary};
+use crate::effect::Pass;
+use crate::effect::header::Node;
+use crate::effect::state::Compare;
+use crate::source::Diagnostic;
+
+pub fn check(node: &Node, summary: &Summary, is_3x: bool, found: &mut Vec<Diagnostic>) {
+    if let Some(entry) = given(node, "priority")
+        && entry.value.to_text().and_then(|text| priority(&text, is_3x)).is_none_or(|own| !(0..=255).contains(&own))
+    {
+        let fault = Diagnostic::error("EFX3000", "this is not a priority").at(&entry.value.span);
+        found.push(fault.with_help("write a number from 0 to 255, or one such as `default + 1` or `max - 2`"));
+    }
+    if let Some(switch) = node.get("switch").filter(|own| own.as_str().is_some_and(|name| summary.macros.has(name))) {
+        let fault = Diagnostic::error("EFX3200", "a pass's switch cannot be a macro that its programs test");
+        found.push(fault.at(&switch.span).with_help("give the switch a name of its own"));
+    }
+    if let Some(state) = node.get("depthStencilState") {
+        for (code, key) in [("EFX3100", "stencilWriteMask"), ("EFX3101", "stencilReadMask"), ("EFX3102", "stencilRef")]
+        {
+            let [front, back] = ["Front", "Back"].map(|side| state.entry(key).or(state.entry(&format!("{key}{side}"))));
+            let differs = front.map(|own| own.value.to_json()) != back.map(|own| own.value.to_json());
+            if let Some(entry) = back.or(front).filter(|_| differs) {
+                let fault = Diagnostic::error(code, format!("WebGL needs {key}Front and {key}Back to be the same"));
+                found.push(fault.at(&entry.key_span).with_help(format!("write `{key}` alone, which sets both")));
+            }
+        }
+    }
+    if is_3x {
+        found.extend(blend_without_factors(node));
+    }
+}
+
+/// A name, a number, or a name plus or minus a number. Creator 2.4 does not take a name alone.
+fn priority(text: &str, is_3x: bool) -> Option<i64> {
+    let text = text.replace(' ', "").to_lowercase();
+    let (name, offset) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len()));
+    let base = match name {
+        "" | "min" => 0,
+        "default" => 128,
+        "max" => 255,
+        _ => return None,
+    };
+    let digits = offset.trim_start_matches(['+', '-']);
+    let size = match digits.strip_prefix("0x") {
+        Some(hex) => u32::from_str_radix(hex, 16).ok()?,
+        None if offset.is_empty() && is_3x => 0,
+        None => digits.parse().ok()?,
+    };
+    Some(if offset.starts_with('-') { base - i64::from(size) } else { base + i64::from(size) })
+}
+
+fn blend_without_factors(pass: &Node) -> Option<Diagnostic> {
+    let target = pass.get("blendState")?.get("targets")?.items().first()?;
+    let has_factor = |key: &str| target.get(key).is_some();
+    let blend = given(target, "blend")
+        .filter(|_| !has_factor("blendSrc") && !has_factor("blendDst") && !has_factor("blendEq"))?;
+    let factors = ["blendSrc: src_alpha", "blendDst: one_minus_src_alpha"];
+    Some(
+        Diagnostic::warning(
+            "blend-factors",
+            "in 3.x, `blend: true` alone ignores alpha, so the sprite is an opaque rectangle",
+        )
+        .at(&blend.key_span.to(&blend.value.span))
+        .with_help(format!("add `{}` and `{}`", factors[0], factors[1]))
+        .with_fix("Add the usual factors", vec![fixes::add_entries(target, blend, &factors)]),
+    )
+}
+
+/// In 3.x a Sprite draws every pass with the first one's depth state.
+pub fn hidden_by_depth(passes: &[(&Pass, &Node)], summaries: &Summaries) -> Option<Diagnostic> {
+    let (first, node) = passes.first().filter(|(first, _)| !summaries.of(first).is_for_models)?;
+    let (second, _) = passes.iter().filter(|(pass, _)| pass.in_default_phase).nth(1)?;
+    let depth = first.state.depth;
+    if !(depth.test && depth.write && depth.compare == Compare::Less) {
+        return None;
+    }
+    let line = "depthStencilState: { depthTest: false, depthWrite: false }";
+    let fault =
+        Diagnostic::warning("hidden-pass", "on a Sprite this pass is hidden by the depth that the first pass writes");
+    let fault = fault
+        .at(&second.span)
+        .with_help(format!("every pass uses the first one's depth state, so give the first `{line}`"));
+    let edit = match node.get("depthStencilState") {
+        None => node.entry("frag").map(|frag| fixes::add_entries(node, frag, &[line])),
+        Some(state) => state.get("depthTest").map(|test| (test.span.clone(), "false".into())),
+    };
+    Some(match edit {
+        Some(edit) => fault.with_fix("Turn the first pass's depth test off", vec![edit]),
+        None => fault,
+    })
+}

@@ -1,0 +1,58 @@
+//! Effects that no compiler of Creator's ever sees, which are held only to GLSL's own rules.
+
+use super::programs::link;
+use crate::effect::{self, Effect, MacroKind, MacroValue, Pass};
+use crate::glsl;
+use crate::material::Material;
+use crate::shader::glslang::es100;
+use crate::shader::{self, ShaderStage};
+use crate::source::{Diagnostic, Severity};
+
+const EXTENSIONS: [&str; 2] = ["GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod"];
+
+pub fn check(effect: &Effect, found: &mut Vec<Diagnostic>) {
+    let start = found.len();
+    for pass in effect.techniques.iter().flat_map(|technique| &technique.passes) {
+        let mut material = Material::default();
+        for own in &pass.macros {
+            material.set_define(&own.name, own.suggested.clone());
+        }
+        let mut errors = compile(effect, pass, &material);
+        if let [_, ..] = pass.macros[..] {
+            for own in pass.macros.iter().filter(|own| own.kind == MacroKind::Bool) {
+                material.set_define(&own.name, Some(MacroValue::Bool(true)));
+            }
+            let with_all_on = compile(effect, pass, &material);
+            // Code that only one setting of the switches breaks may never run that way.
+            let fails_both_ways = !errors.is_empty() && !with_all_on.is_empty();
+            errors = with_all_on;
+            errors.iter_mut().filter(|_| !fails_both_ways).for_each(|fault| fault.severity = Severity::Warning);
+        }
+        found.extend(errors);
+    }
+    for fault in found[start..].iter_mut().filter(|fault| fault.code.starts_with("EFX")) {
+        fault.code = "glsl".into();
+    }
+}
+
+fn compile(effect: &Effect, pass: &Pass, material: &Material) -> Vec<Diagnostic> {
+    let defines = material.defines_of(pass, 0, effect.dialect).unwrap_or_default();
+    if effect::is_shadertoy_path(&effect.file.path) {
+        return shader::compile(pass, effect.dialect, &defines, shader::Options::default()).err().unwrap_or_default();
+    }
+    if [&pass.vert, &pass.frag].iter().flat_map(|unit| &unit.includes).any(|include| !include.found) {
+        return Vec::new();
+    }
+    let mut found = Vec::new();
+    let defines: Vec<_> = es100::defines(&EXTENSIONS).chain(defines).collect();
+    let stages = [(&pass.vert, ShaderStage::Vertex), (&pass.frag, ShaderStage::Fragment)].map(|(unit, stage)| {
+        let code = glsl::preprocess(&unit.tokens, &defines).map_err(|fault| found.push(fault)).ok()?;
+        let errors = es100::validate(&code, stage, es100::Options { extensions: &EXTENSIONS, adds_precision: true });
+        found.extend(errors.into_iter().map(|fault| if fault.span.is_some() { fault } else { fault.at(&unit.span) }));
+        Some(code)
+    });
+    if let [Some(vertex), Some(fragment)] = &stages {
+        link::check(vertex, fragment, &mut found);
+    }
+    found
+}

@@ -1,0 +1,246 @@
+//! Creator's rules for uniforms: all but samplers in blocks, packed with no gaps.
+
+use std::cmp::Reverse;
+
+use super::macros::span_of;
+use super::reading::Reading;
+use crate::check::fixes::{self, Edit};
+use crate::glsl::declarations::{Block, Item, ItemKind, Storage, Variable};
+use crate::glsl::{self, Token, ValueType, join};
+use crate::source::{Diagnostic, Span};
+
+pub fn check(reading: &Reading<'_>, items: &[Item<'_>], found: &mut Vec<Diagnostic>) {
+    for item in items.iter().filter(|item| !reading.code[item.range.start].from_engine) {
+        let tokens = &reading.code[item.range.clone()];
+        let interface = item
+            .variables()
+            .iter()
+            .filter(|own| !matches!(own.qualifiers.storage, Storage::Plain | Storage::Const | Storage::Varying));
+        found.extend(interface.filter_map(|variable| unfixed_length(reading, variable)));
+        match &item.kind {
+            ItemKind::Variables { variables, .. } => found.extend(loose(reading, variables, tokens)),
+            ItemKind::Block(block) => {
+                let inside = item.range.start + 1..item.range.end - usize::from(block.has_semicolon);
+                let directive = reading.directives().find(|(position, _)| inside.contains(position));
+                found.extend(ending(reading, block, tokens));
+                found.extend(block.members.iter().filter_map(|member| unpackable(reading, member)));
+                found.extend(second_names(reading, block));
+                found.extend(match directive {
+                    Some((_, directive)) => Some(
+                        Diagnostic::error("EFX2206", "a uniform block cannot hold a preprocessor line")
+                            .at(&span_of(&directive))
+                            .with_help("declare the members always, or put a whole second block inside the #if"),
+                    ),
+                    None => gap(reading, block),
+                });
+            }
+            _ => {}
+        }
+    }
+}
+
+pub fn is_opaque(ty: &Token) -> bool {
+    ["sampler", "texture", "image", "subpassInput"].iter().any(|word| ty.text.contains(word))
+}
+
+/// Names that start with `cc` belong to the engine, in any letter case.
+pub fn is_engine_name(name: &str) -> bool {
+    name.len() > 2 && name.as_bytes()[..2].eq_ignore_ascii_case(b"cc")
+}
+
+pub fn length(variable: &Variable<'_>) -> Option<i64> {
+    let is_arithmetic = |token: &Token| token.text.chars().all(|c| c.is_ascii_digit() || "+-*/%".contains(c));
+    variable
+        .length
+        .map_or(Some(1), |length| length.iter().all(is_arithmetic).then(|| glsl::evaluate(length, &|_| None))?)
+}
+
+fn unfixed_length(reading: &Reading<'_>, variable: &Variable<'_>) -> Option<Diagnostic> {
+    let is_read = reading.is_3x || variable.qualifiers.storage == Storage::Uniform;
+    let written =
+        variable.length.filter(|_| is_read && length(variable).is_none() && !is_engine_name(&variable.name.text))?;
+    let message = format!("Creator cannot work out the length of \"{}\" from `{}`", variable.name.text, join(written));
+    let fault = Diagnostic::error("EFX2202", message).at(&variable.name.span);
+    let define = if reading.is_3x { "#pragma define" } else { "#define" };
+    let fault = fault.with_help(format!("write a plain number, with no brackets, or a name set by `{define}`"));
+    let sets_it = |words: &[Token]| matches!((words, written), ([name, value], [used]) if name.is(&used.text) && !value.is_word());
+    Some(match reading.directives().find(|(_, own)| own.name == "define" && sets_it(own.arguments)) {
+        Some((_, own)) => fault.with_fix("Use #pragma define", vec![(own.hash.span.after(), "pragma ".into())]),
+        None => fault,
+    })
+}
+
+fn loose(reading: &Reading<'_>, variables: &[Variable<'_>], tokens: &[Token]) -> Option<Diagnostic> {
+    let first = variables.first().filter(|first| first.qualifiers.storage == Storage::Uniform)?;
+    if is_opaque(first.ty) {
+        let precision = first.qualifiers.precision.filter(|_| !reading.is_3x)?;
+        let fault = Diagnostic::error("EFX2201", "Creator 2.4 does not recognise a sampler that has a precision");
+        let edit = (precision.span.to(&first.ty.span), first.ty.text.to_string());
+        return Some(fault.at(&precision.span).with_help("remove the precision").with_fix("Remove it", vec![edit]));
+    }
+    let name = &first.name.text;
+    let block = format!("{}{}Block", name[..1].to_uppercase(), &name[1..]);
+    let members = tokens.iter().position(|token| token.is("uniform")).map_or(tokens, |at| &tokens[at + 1..]);
+    let cure = format!("uniform {block} {{ {} }};", join(members));
+    let fault = Diagnostic::error("EFX2201", format!("the uniform \"{name}\" is outside a block")).at(&first.name.span);
+    if is_engine_name(name) {
+        return Some(fault.with_help("remove it, and include the engine's chunk, <cc-global> or <cc-local>"));
+    }
+    let fault = fault.with_help(format!("only samplers stand alone; move it into a block, as in `{cure}`"));
+    let is_mechanical = variables.len() == 1 && first.initializer.is_none() && unpackable(reading, first).is_none();
+    let edits = vec![
+        (members.first()?.span.clone(), format!("{block} {{ {}", members[0].span.text())),
+        (members.last()?.span.after(), " };".into()),
+    ];
+    Some(if is_mechanical { fault.with_fix("Put it in a block", edits) } else { fault })
+}
+
+fn ending(reading: &Reading<'_>, block: &Block<'_>, tokens: &[Token]) -> Option<Diagnostic> {
+    let Some(instance) = block.instance else {
+        return (!block.has_semicolon).then(|| crate::shader::glslang::unended_block(block));
+    };
+    let message = format!("the uniform block \"{}\" cannot have an instance name", block.name.text);
+    let fault = Diagnostic::error("EFX2209", message).at(&instance.span);
+    let fault = fault.with_help(format!("remove \"{}\", and use the members by their own names", instance.text));
+    let uses = reading.unit.tokens.windows(2).filter(|pair| pair[0].is(&instance.text) && pair[1].is("."));
+    let mut edits: Vec<Edit> = uses.map(|pair| (pair[0].span.to(&pair[1].span), String::new())).collect();
+    edits.push((block.closing_brace.span.to(&instance.span), "}".into()));
+    Some(if tokens[tokens.len() - 2] == *instance { fault.with_fix("Remove the name", edits) } else { fault })
+}
+
+/// The alignment and size of one element, in bytes, as this Creator counts them.
+fn element(reading: &Reading<'_>, member: &Variable<'_>) -> Option<(i64, i64)> {
+    let ty = ValueType::parse(&member.ty.text)?;
+    let size = 4 * ty.components() as i64;
+    // Creator 2.4 aligns a matrix to its whole size, not to a column's.
+    Some((if reading.is_3x && ty.rows == ty.columns { size / ty.columns as i64 } else { size }, size))
+}
+
+fn unpackable(reading: &Reading<'_>, member: &Variable<'_>) -> Option<Diagnostic> {
+    let (name, ty) = (&member.name.text, &member.ty.text);
+    let error = |code, message: String, help: &str| {
+        Some(Diagnostic::error(code, message).at(&member.ty.span.to(&member.name.span)).with_help(help))
+    };
+    let is_matrix = ty.starts_with("mat");
+    match element(reading, member) {
+        None if is_opaque(member.ty) => error(
+            "EFX2208",
+            format!("the sampler \"{name}\" is inside a block"),
+            &format!("declare it outside: `uniform {ty} {name};`"),
+        ),
+        None if reading.is_3x => {
+            let fault = error(
+                "EFX2211",
+                format!("\"{name}\" has the type \"{ty}\", which a block cannot hold"),
+                "a struct is not allowed here; declare each field as a member",
+            )?;
+            Some(fixes::respelling(fault, &member.ty.span, ty, ["float", "vec2", "vec4", "mat4", "int", "bool"]))
+        }
+        Some((alignment, _)) if alignment < 16 && length(member).is_some_and(|length| length > 1) => error(
+            "EFX2203",
+            format!("\"{name}\" is an array of {ty}, but an array in a block needs elements of 16 bytes"),
+            "make it an array of vec4, and pack the numbers into their components",
+        ),
+        Some((12, _)) => error(
+            "EFX2204",
+            format!("\"{name}\" is a {ty}, and a block cannot hold three components"),
+            if is_matrix {
+                "make it a mat4"
+            } else {
+                "make it four components, read it as `.xyz`, and give its property a fourth number"
+            },
+        ),
+        Some(_) if reading.is_3x && is_matrix && !matches!(ty.as_str(), "mat4" | "mat4x4") => error(
+            "EFX2210",
+            format!("\"{name}\" is a {ty}, but the only matrix that a block can hold is mat4"),
+            "make it a mat4, or pass a vec4 and build the matrix in the code",
+        ),
+        _ => None,
+    }
+}
+
+/// Whether a member follows a comma. Creator reads only the first name of each declaration in a block.
+pub fn is_second_name(block: &Block<'_>, index: usize) -> bool {
+    index > 0 && !block.name.from_engine && std::ptr::eq(block.members[index - 1].ty, block.members[index].ty)
+}
+
+fn second_names(reading: &Reading<'_>, block: &Block<'_>) -> Vec<Diagnostic> {
+    let is_read = |name: &Token| reading.tokens.iter().filter(|token| token.is(&name.text)).count() > 1;
+    let lost = (1..block.members.len()).filter(|&index| is_second_name(block, index));
+    let fault = |index: usize| {
+        let Variable { name, ty, qualifiers, .. } = block.members[index];
+        let message =
+            format!("Creator reads only the first name of a declaration in a block, so \"{}\" is lost", name.text);
+        let fault = if is_read(name) {
+            Diagnostic::error("EFX2406", message)
+        } else {
+            Diagnostic::warning("lost-member", message)
+        };
+        let fault = fault.at(&name.span).with_help("declare each member by itself");
+        let Some(comma) = name.span.file.text[..name.span.range().start].trim_end().strip_suffix(',') else {
+            return fault;
+        };
+        let precision = qualifiers.precision.map(|precision| format!("{} ", precision.text)).unwrap_or_default();
+        let edit = (name.span.file.span(comma.len()..name.span.range().start), format!("; {precision}{} ", ty.text));
+        fault.with_fix("Declare it by itself", vec![edit])
+    };
+    lost.map(fault).collect()
+}
+
+fn gap(reading: &Reading<'_>, block: &Block<'_>) -> Option<Diagnostic> {
+    // A member that is refused for its type counts as the vec4 that it will become.
+    let packed = |member: &Variable<'_>| {
+        let (alignment, size) = element(reading, member)?;
+        let (alignment, size) = if unpackable(reading, member).is_some() { (16, 16) } else { (alignment, size) };
+        Some((alignment, size.saturating_mul(length(member).unwrap_or(1))))
+    };
+    let seen = block.members.iter().enumerate().filter(|(index, _)| !is_second_name(block, *index));
+    let mut members = seen.map(|(index, member)| Some((index, packed(member)?))).collect::<Option<Vec<_>>>()?;
+    let first_gap = |members: &[(usize, (i64, i64))]| {
+        let mut offset = 0_i64;
+        members.iter().find_map(|(index, (alignment, size))| {
+            let gap = (-offset).rem_euclid(*alignment);
+            offset = offset.saturating_add(*size).max(0);
+            (gap > 0).then_some((*index, gap))
+        })
+    };
+    let (index, bytes) = first_gap(&members)?;
+    let member = &block.members[index];
+    let message = format!("the order of this block leaves a gap of {bytes} bytes before \"{}\"", member.name.text);
+    let fault = Diagnostic::error("EFX2205", message).at(&member.ty.span.to(&member.name.span));
+    members.sort_by_key(|(_, (alignment, _))| Reverse(*alignment));
+    let order: Vec<usize> = members.iter().map(|(index, _)| *index).collect();
+    let names: Vec<&str> = order.iter().map(|index| block.members[*index].name.text.as_str()).collect();
+    let fault = fault.with_help(format!("put the largest first: {}", names.join(", ")));
+    Some(match statements(block).filter(|_| order.len() == block.members.len()) {
+        Some(places) => {
+            let edits = places.iter().zip(order).map(|(place, index)| (place.clone(), places[index].text().to_owned()));
+            fault.with_fix("Reorder the members", edits.collect())
+        }
+        None => fault,
+    })
+}
+
+/// Where each member is written. If each has a line to itself, that takes in the comments above and beside it.
+fn statements(block: &Block<'_>) -> Option<Vec<Span>> {
+    let file = &block.name.span.file;
+    let statement = |member: &Variable<'_>| {
+        let start = member.qualifiers.precision.unwrap_or(member.ty).span.range().start;
+        let name = member.name.span.range();
+        let rest = file.text.get(name.end..block.closing_brace.span.range().start)?;
+        (member.name.span.text() == member.name.text).then_some(file.span(start..name.end + rest.find(';')? + 1))
+    };
+    let statements = block.members.iter().map(statement).collect::<Option<Vec<_>>>()?;
+    let opening = block.name.span.range().end + file.text[block.name.span.range().end..].find('{')?;
+    let lines: Vec<usize> = std::iter::once(file.line_of(opening))
+        .chain(statements.iter().map(|statement| file.line_of(statement.range().end)))
+        .chain([block.closing_brace.span.line()])
+        .collect();
+    let has_open_comment =
+        lines.iter().any(|line| file.line_text(*line).contains("/*") && !file.line_text(*line).contains("*/"));
+    if has_open_comment || !lines.is_sorted_by(|a, b| a < b) {
+        return Some(statements);
+    }
+    let own_lines = |pair: &[usize]| file.span(file.line_range(pair[0] + 1).start..file.line_range(pair[1]).end);
+    Some(lines[..lines.len() - 1].windows(2).map(own_lines).collect())
+}

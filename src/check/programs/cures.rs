@@ -1,0 +1,86 @@
+//! Cures for WebGL 1's errors that take knowledge of Creator.
+
+use super::reading::Reading;
+use super::text::first_precision;
+use crate::check::fixes;
+use crate::effect::Dialect;
+use crate::glsl::{Directive, lex, lines};
+use crate::shader::glslang::{is_syntax_error, is_unknown_name};
+use crate::source::{Diagnostic, SourceFile, builtin};
+
+pub fn cure(mut fault: Diagnostic, reading: &Reading<'_>) -> Diagnostic {
+    let Some(span) = fault.span.clone() else { return fault.at(&reading.unit.span) };
+    let name = span.text();
+    // Creator 2.4 runs a parser of its own before it compiles.
+    if !reading.is_3x && is_syntax_error(&fault) {
+        fault.code = "EFX2404".into();
+    }
+    if let Some(entry) = reading.unit.entry.as_ref().filter(|_| span == reading.unit.span && !is_syntax_error(&fault)) {
+        let function = reading.functions.iter().find(|function| function.is(entry));
+        return Diagnostic::error("EFX2406", format!("Creator cannot call \"{entry}\" from the `main` that it adds"))
+            .at(function.map_or(&span, |function| &function.span))
+            .with_help(format!("an entry is `vec4 {entry} ()`, in a program that has no `main` of its own"));
+    }
+    if matches!(name, "dFdx" | "dFdy" | "fwidth") && fault.message.contains("extension") {
+        let line = "#pragma extension([GL_OES_standard_derivatives, __VERSION__ < 300])";
+        return match reading.is_3x {
+            true => adding_line(fault.with_help(format!("add `{line}`")), reading, line),
+            false => fault.with_help(
+                "Creator 2.4 tests with no extensions, so put this inside `#ifdef GL_OES_standard_derivatives`",
+            ),
+        };
+    }
+    if !is_unknown_name(&fault) {
+        return fault;
+    }
+    let is_dropped = |name: &str| {
+        reading.functions.iter().any(|function| function.is(name))
+            && !reading.code.windows(2).any(|pair| pair[0].is_word() && pair[1].is(name) && !pair[0].is("return"))
+    };
+    if let Some(function) = fault.message.split('"').nth(1).filter(|function| is_dropped(function)) {
+        let message = format!("Creator drops \"{function}\", because no function that it keeps calls it by name");
+        let help = "it does not look inside a plain #define; write `#pragma define`, or call the function directly";
+        return Diagnostic::error("EFX2406", message).at(&span).with_help(help);
+    }
+    match chunk_that_declares(name, reading).filter(|_| fault.fix.is_none() || name.starts_with("cc_")) {
+        Some(chunk) => {
+            let line = format!("#include <{chunk}>");
+            adding_line(fault.with_help(format!("it is the engine's; add `{line}` to this program")), reading, &line)
+        }
+        None => fault,
+    }
+}
+
+/// Offers to add a line just after the program's precision line.
+pub fn adding_line(fault: Diagnostic, reading: &Reading<'_>, line: &str) -> Diagnostic {
+    let ends_its_line =
+        |token: &&crate::glsl::Token| token.span.file.line_text(token.span.line()).trim_end().ends_with(';');
+    match first_precision(&reading.code).filter(|precision| !precision.from_engine).filter(ends_its_line) {
+        Some(precision) => fault.with_fix(format!("Add \"{line}\""), vec![fixes::line_below(&precision.span, line)]),
+        None => fault,
+    }
+}
+
+/// One of the engine's chunks that declares a name at its top level, if the program does not include it yet.
+fn chunk_that_declares(name: &str, reading: &Reading<'_>) -> Option<&'static str> {
+    let declares = |code: &str| {
+        let tokens = lex(&SourceFile::new("", code).span(0..code.len()));
+        let defines = lines(&tokens).filter_map(Directive::parse).any(|directive| {
+            matches!((directive.name, directive.arguments), ("define", [own, ..]) | ("pragma", [_, own, ..]) if own.is(name))
+        });
+        let code = crate::glsl::without_directives(&tokens);
+        let items = crate::glsl::declarations::parse(&code);
+        defines
+            || crate::glsl::functions::defined(&items).iter().any(|function| function.is(name))
+            || crate::glsl::declarations::uniforms(&items).iter().any(|uniform| uniform.name.is(name))
+    };
+    let dialect = if reading.is_3x { Dialect::V3 } else { Dialect::V2 };
+    let mut chunks = builtin::chunks(dialect.rules().chunks);
+    chunks.sort_unstable();
+    let is_included = |id: &str| reading.unit.includes.iter().any(|include| id.ends_with(&include.name));
+    chunks
+        .into_iter()
+        .find(|(_, code)| code.contains(name) && declares(code))
+        .map(|(id, _)| id)
+        .filter(|id| !is_included(id))
+}

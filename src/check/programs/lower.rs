@@ -1,0 +1,173 @@
+//! Lowers a program to GLSL ES 1.00 as Creator does, keeping the cases that its patterns miss.
+
+use std::collections::HashMap;
+
+use compact_str::format_compact;
+
+use super::blocks::is_opaque;
+use super::reading::{Reading, is_line_end};
+use crate::check::fixes;
+use crate::glsl::declarations::{self, Block, ItemKind, Storage, Variable};
+use crate::glsl::{Kind, Token, closing, tokens_at, words};
+use crate::shader::ShaderStage;
+use crate::source::Diagnostic;
+
+/// Gives each `texture(sampler, ...)` the name that goes with its sampler's type. The `#if`s are still in.
+pub fn texture_calls(reading: &Reading<'_>, found: &mut Vec<Diagnostic>) -> Vec<Token> {
+    let mut tokens = reading.tokens.clone();
+    let samplers: Vec<(&str, &str)> = (reading.tokens.windows(2))
+        .filter_map(|pair| {
+            Some((pair[1].text.as_str(), pair[0].text.strip_prefix("sampler").filter(|_| pair[1].is_word())?))
+        })
+        .collect();
+    for (index, call) in reading.tokens.iter().enumerate() {
+        let Some(suffix) = call.text.strip_prefix("texture") else { continue };
+        let mut rest = reading.tokens[index + 1..].iter().filter(|token| !is_line_end(token));
+        let (Some(open), Some(name), Some(after)) = (rest.next(), rest.next(), rest.next()) else { continue };
+        let is_own = || reading.functions.iter().any(|function| function.text == call.text);
+        if !open.is("(") || suffix.starts_with("2D") || suffix.starts_with("Cube") || is_own() {
+            continue;
+        }
+        let is_matched = name.is_word() && (after.is(",") || reading.is_3x && after.is("["));
+        if !is_matched && !words::is_builtin_function(&call.text) {
+            continue;
+        }
+        let exact = samplers.iter().find(|(own, _)| name.is(own));
+        // Creator's pattern has no end, so a longer name satisfies it too.
+        let sampler = exact.or_else(|| samplers.iter().find(|(own, _)| own.starts_with(name.text.as_str())));
+        if !is_matched || !reading.is_3x && name.spaced && name.span.text() == name.text {
+            found.push(unmatched_call(reading, call, open, name));
+        } else if sampler.is_none() && reading.is_whole && !is_options_macro(reading, name) {
+            found.push(undeclared_sampler(reading, name, &samplers));
+        }
+        let shape = sampler.map_or("2D", |(_, shape)| if *shape == "ExternalOES" { "2D" } else { shape });
+        tokens[index].text = format_compact!("texture{shape}{suffix}");
+    }
+    tokens
+}
+
+fn is_options_macro(reading: &Reading<'_>, name: &Token) -> bool {
+    let names_options = |words: &[Token]| words.windows(2).any(|pair| pair[0].is(&name.text) && pair[1].is("options"));
+    reading.directives().any(|(_, directive)| directive.name == "pragma" && names_options(directive.arguments))
+}
+
+fn unmatched_call(reading: &Reading<'_>, call: &Token, open: &Token, name: &Token) -> Diagnostic {
+    let code = if reading.is_3x && call.is("texture") { "EFX2402" } else { "EFX2406" };
+    let fault = Diagnostic::error(code, "Creator cannot translate this call for WebGL 1").at(&call.span);
+    let fault = fault.with_help("the sampler's own name must come straight after the bracket, and then a comma");
+    let edit = (open.span.after().to(&fixes::before(&name.span)), String::new());
+    if reading.is_3x || !name.spaced { fault } else { fault.with_fix("Remove the space", vec![edit]) }
+}
+
+fn undeclared_sampler(reading: &Reading<'_>, name: &Token, samplers: &[(&str, &str)]) -> Diagnostic {
+    let fault = Diagnostic::error("EFX2300", format!("the sampler \"{}\" is never declared", name.text)).at(&name.span);
+    let line = match name.text.as_str() {
+        "cc_spriteTexture" if reading.is_3x => "#include <builtin/internal/sprite-texture>".to_owned(),
+        "texture" if reading.is_3x => return fault.with_help("in 3.x the Sprite's picture is `cc_spriteTexture`"),
+        name => format!("uniform sampler2D {name};"),
+    };
+    let fault = super::cures::adding_line(fault.with_help(format!("add `{line}` to this program")), reading, &line);
+    fixes::respelling(fault, &name.span, &name.text, samplers.iter().map(|(own, _)| *own))
+}
+
+/// Unpacks blocks, and turns `in` and `out` into their older forms. `tokens` have been preprocessed.
+pub fn declarations(reading: &Reading<'_>, tokens: &[Token], found: &mut Vec<Diagnostic>) -> Vec<Token> {
+    let mut mentions: HashMap<&str, usize> = HashMap::new();
+    for word in reading.tokens.iter().filter(|token| token.is_word()) {
+        *mentions.entry(&word.text).or_default() += 1;
+    }
+    let (mut lowered, mut outputs, mut instances) = (Vec::with_capacity(tokens.len()), Vec::new(), Vec::new());
+    for item in declarations::parse(tokens) {
+        let own = without_layout(&tokens[item.range.clone()]);
+        match (&item.kind, item.variables().first().map(|variable| variable.qualifiers.storage)) {
+            (ItemKind::Block(block), _) => {
+                instances.extend(block.instance.map(|instance| &instance.text));
+                unpack(block, &mentions, &mut lowered);
+            }
+            (_, Some(storage @ (Storage::In | Storage::Out))) if !own[0].is("attribute") => {
+                found.extend(unmatched_declaration(item.variables(), own));
+                let keyword = match (storage, reading.stage) {
+                    (Storage::Out, ShaderStage::Fragment) => {
+                        outputs.extend(item.variables().iter().map(|variable| &variable.name.text));
+                        continue;
+                    }
+                    (Storage::In, ShaderStage::Vertex) => "attribute",
+                    _ => "varying",
+                };
+                let older = |token: &Token| {
+                    if token.is("in") || token.is("out") { token.renamed(keyword) } else { token.clone() }
+                };
+                lowered.extend(own.iter().filter(|token| !token.is("flat")).map(older));
+            }
+            _ => lowered.extend_from_slice(own),
+        }
+    }
+    let mut result: Vec<Token> = Vec::with_capacity(lowered.len());
+    for token in lowered {
+        match outputs.iter().position(|output| **output == token.text) {
+            Some(_) if outputs.len() == 1 => result.push(token.renamed("gl_FragColor")),
+            Some(_) => result.extend(tokens_at("gl_FragData[0]", &token.span)),
+            None if token.is(".") && result.last().is_some_and(|last| instances.contains(&&last.text)) => {
+                drop(result.pop())
+            }
+            None => result.push(token),
+        }
+    }
+    result
+}
+
+fn without_layout(tokens: &[Token]) -> &[Token] {
+    match tokens {
+        [layout, open, _, ..] if layout.is("layout") && open.is("(") => {
+            closing(tokens, 1).map_or(tokens, |close| &tokens[close + 1..])
+        }
+        _ => tokens,
+    }
+}
+
+fn unpack(block: &Block<'_>, mentions: &HashMap<&str, usize>, lowered: &mut Vec<Token>) {
+    let is_read = |member: &&Variable<'_>| mentions.get(member.name.text.as_str()) != Some(&1);
+    for member in block.members.iter().filter(is_read) {
+        let symbol = |text: &str| Token { kind: Kind::Symbol, ..member.name.renamed(text) };
+        lowered.push(member.ty.renamed("uniform"));
+        lowered.extend(
+            member
+                .qualifiers
+                .precision
+                .filter(|_| !is_opaque(member.ty))
+                .into_iter()
+                .chain([member.ty, member.name])
+                .cloned(),
+        );
+        if let Some(length) = member.length {
+            lowered.extend([symbol("[")].into_iter().chain(length.iter().cloned()).chain([symbol("]")]));
+        }
+        lowered.push(symbol(";"));
+    }
+}
+
+/// Creator finds these by a pattern: the keyword, one space, and one name.
+fn unmatched_declaration(variables: &[Variable<'_>], tokens: &[Token]) -> Option<Diagnostic> {
+    let [keyword, next] = tokens.array_windows().find(|[word, _]| word.is("in") || word.is("out"))?;
+    if keyword.from_engine || keyword.span.text() != keyword.text || next.span.text() != next.text {
+        return None;
+    }
+    let fault =
+        |why: &str| Diagnostic::error("EFX2406", format!("Creator cannot translate this for WebGL 1, because {why}"));
+    if let [first, second, ..] = variables {
+        let commas = crate::glsl::split_on(tokens, ",");
+        let start = format!("; {} ", keyword.span.to(&first.ty.span).text());
+        let edit = |pair: &[&[Token]]| {
+            Some((pair[0].last()?.span.after().to(&fixes::before(&pair[1].first()?.span)), start.clone()))
+        };
+        let fault = fault("it declares several names").at(&second.name.span).with_help("declare each by itself");
+        return Some(fault.with_fix("Declare each by itself", commas.windows(2).filter_map(edit).collect()));
+    }
+    let space = keyword.span.after().to(&fixes::before(&next.span));
+    (space.text() != " ").then(|| {
+        fault(&format!("\"{}\" is not followed by exactly one space", keyword.text))
+            .at(&keyword.span.to(&next.span))
+            .with_help("use one space here, not several or a tab")
+            .with_fix("Use one space", vec![(space, " ".into())])
+    })
+}

@@ -1,0 +1,242 @@
+//! The macros that Creator finds in a pass, the values that it tests them with, and its rules for directives.
+
+use std::collections::HashSet;
+
+use compact_str::CompactString;
+use indexmap::IndexMap;
+
+use super::reading::Reading;
+use crate::effect::Effect;
+use crate::glsl::macros::Definition;
+use crate::glsl::{Directive, Token, closing, join, lex, lines};
+use crate::source::{Diagnostic, Span};
+
+/// Each macro's value in Creator's trial compile: a switch is on, a number is at the start of its range.
+#[derive(Default)]
+pub struct Trial {
+    values: IndexMap<CompactString, String>,
+    annotated: HashSet<CompactString>,
+}
+
+impl Trial {
+    pub fn new(stages: [&Reading<'_>; 2]) -> Self {
+        let mut trial = Self::default();
+        for reading in stages {
+            let own = own_defines(reading);
+            for (_, directive) in reading.directives() {
+                trial.read_condition(&directive, &own, reading.is_3x);
+                if let Some([name, rest @ ..]) = annotation(&directive, reading.is_3x)
+                    && name.is_word()
+                    && !own.contains(name.text.as_str())
+                {
+                    trial.read_annotation(name, rest);
+                }
+            }
+        }
+        trial
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.values.contains_key(name)
+    }
+
+    pub fn defines(&self) -> impl Iterator<Item = (String, String)> {
+        self.values.iter().map(|(name, value)| (name.to_string(), value.clone()))
+    }
+
+    /// Creator splits a condition at white space, and takes only the first name of each piece.
+    fn read_condition(&mut self, directive: &Directive<'_>, own: &HashSet<&str>, is_3x: bool) {
+        let is_read = matches!(directive.name, "if" | "elif") || !is_3x && matches!(directive.name, "ifdef" | "ifndef");
+        let mut last = None;
+        for piece in directive.arguments.chunk_by(|_, next| !next.spaced).filter(|piece| is_read && piece[0].spaced) {
+            match piece.iter().find(|token| token.is_word() && (is_3x || !token.is("defined"))) {
+                Some(name) if is_the_languages(name) && !is_3x => break,
+                Some(name) if is_the_languages(name) || own.contains(name.text.as_str()) => last = None,
+                Some(name) => {
+                    self.values.entry(name.text.clone()).or_insert_with(|| "1".into());
+                    last = Some(&name.text);
+                }
+                None if piece[0].is("||") && !is_3x => break,
+                None => {
+                    let compares = join(piece).chars().all(|c| "<=>".contains(c));
+                    if let Some(name) = last.filter(|name| compares && !self.annotated.contains(*name)) {
+                        self.values.insert(name.clone(), "0".into());
+                    }
+                }
+            }
+        }
+    }
+
+    fn read_annotation(&mut self, name: &Token, rest: &[Token]) {
+        let value = self.values.entry(name.text.clone()).or_insert_with(|| "1".into());
+        for (label, argument) in labels(rest) {
+            let text = join(argument);
+            let first = text.split(',').next().unwrap_or_default().trim_matches(['[', ']', ' ', '"', '\'']);
+            *value = match (label.text.as_str(), first) {
+                ("default", "true" | "") => "1".into(),
+                ("default", "false") => "0".into(),
+                ("range" | "options" | "default", _) => first.into(),
+                _ => continue,
+            };
+            self.annotated.insert(name.text.clone());
+        }
+    }
+}
+
+fn is_the_languages(name: &Token) -> bool {
+    matches!(name.text.as_str(), "defined" | "VULKAN" | "true" | "false")
+        || name.text.starts_with("__")
+        || name.text.starts_with("GL_")
+}
+
+fn own_defines<'a>(reading: &'a Reading<'_>) -> HashSet<&'a str> {
+    let defines = reading.directives().filter(|(_, directive)| directive.name == "define");
+    defines.filter_map(|(_, directive)| Some(directive.arguments.first()?.text.as_str())).collect()
+}
+
+/// What follows `#pragma define-meta`, or in 2.x `#pragma define`.
+fn annotation<'a>(directive: &Directive<'a>, is_3x: bool) -> Option<&'a [Token]> {
+    match directive.arguments {
+        _ if directive.name != "pragma" => None,
+        [define, dash, meta, rest @ ..] if is_3x && define.is("define") && dash.is("-") && meta.is("meta") => {
+            Some(rest)
+        }
+        [define, rest @ ..] if !is_3x && define.is("define") => Some(rest),
+        _ => None,
+    }
+}
+
+/// Each `label(argument)`.
+pub fn labels(mut tokens: &[Token]) -> Vec<(&Token, &[Token])> {
+    let mut found = Vec::new();
+    while let Some(at) = tokens.windows(2).position(|pair| pair[0].is_word() && pair[1].is("(")) {
+        let Some(close) = closing(tokens, at + 1) else { break };
+        found.push((&tokens[at], &tokens[at + 2..close]));
+        tokens = &tokens[close + 1..];
+    }
+    found
+}
+
+pub fn span_of(directive: &Directive<'_>) -> Span {
+    directive.hash.span.to(&directive.arguments.last().unwrap_or(directive.hash).span)
+}
+
+/// The rules for directives that need only one program.
+pub fn check(reading: &Reading<'_>, found: &mut Vec<Diagnostic>) {
+    for (_, directive) in reading.directives().filter(|(_, directive)| !directive.hash.from_engine) {
+        let error = |code: &'static str, message: String| Diagnostic::error(code, message).at(&span_of(&directive));
+        match (directive.name, directive.arguments) {
+            ("pragma", [word, text @ ..]) if reading.is_3x && (word.is("warning") || word.is("error")) => {
+                let code = if word.is("warning") { "EFX2107" } else { "EFX2108" };
+                let fault = error(code, format!("#pragma {}: {}", word.text, join(text)));
+                found.push(fault.with_help("this line stops the import even inside an #if that is off; remove it"));
+            }
+            ("pragma", []) if !reading.is_3x && directive.hash.span.text() == "#" => {
+                found.push(error("EFX2100", "this #pragma says nothing".into()).with_help("remove the line"));
+            }
+            ("ifdef" | "if" | "elif", _) if !reading.is_3x => found.extend(asks_if_defined(&directive)),
+            _ => {}
+        }
+        if let Some([name, rest @ ..]) = annotation(&directive, false).filter(|_| !reading.is_3x) {
+            let help = "Creator 2.4 takes exactly one of `range([0, 3])` and `options([a, b])` here";
+            match labels(rest)[..] {
+                _ if !name.is_word() => {}
+                [(label, _)] if label.is("range") || label.is("options") => {}
+                [_, _, ..] => found.push(error("EFX2102", "this macro has several annotations".into()).with_help(help)),
+                _ => found.push(error("EFX2105", "this gives neither a range nor options".into()).with_help(help)),
+            }
+        }
+    }
+}
+
+fn asks_if_defined(directive: &Directive<'_>) -> Option<Diagnostic> {
+    let names = || directive.arguments.iter().filter(|token| token.is_word() && !token.is("defined"));
+    let asks = directive.name == "ifdef" || directive.arguments.iter().any(|token| token.is("defined"));
+    let name = names().next().filter(|_| asks && !names().any(is_the_languages))?;
+    let message = format!("Creator defines \"{}\" whether it is on or off, so this test is always true", name.text);
+    Some(with_plain_if(Diagnostic::error("EFX2106", message), directive, name))
+}
+
+fn with_plain_if(fault: Diagnostic, directive: &Directive<'_>, name: &Token) -> Diagnostic {
+    let cure = match directive.name {
+        "ifdef" => format!("#if {}", name.text),
+        "ifndef" => format!("#if !{}", name.text),
+        _ => return fault.at(&span_of(directive)).with_help("test the macro's value, without `defined`"),
+    };
+    let fault = fault.at(&span_of(directive)).with_help(format!("write `{cure}`"));
+    fault.with_fix(format!("Change to \"{cure}\""), vec![(span_of(directive), cure)])
+}
+
+/// The rules that need the macros of the whole pass.
+pub fn check_conditions(reading: &Reading<'_>, trial: &Trial, found: &mut Vec<Diagnostic>) {
+    let own = own_defines(reading);
+    for (_, directive) in reading.directives().filter(|(_, directive)| !directive.hash.from_engine) {
+        match (directive.name, directive.arguments) {
+            ("ifdef" | "ifndef", [name, ..]) if trial.has(&name.text) && !own.contains(name.text.as_str()) => {
+                if reading.is_3x || directive.name == "ifndef" && annotation_or_test_exists(reading, name) {
+                    let message =
+                        format!("\"{}\" is defined whether it is on or off, so this never changes", name.text);
+                    found.push(with_plain_if(Diagnostic::warning("always-defined", message), &directive, name));
+                }
+            }
+            ("if" | "elif", condition) => {
+                let unseen = (0..condition.len()).find(|&at| {
+                    let name = &condition[at];
+                    let is_asked_after = condition[at.saturating_sub(2)..at].iter().any(|token| token.is("defined"));
+                    let is_known = trial.has(&name.text) || own.contains(name.text.as_str()) || is_the_languages(name);
+                    name.is_word() && !is_asked_after && !is_known
+                });
+                found.extend(unseen.filter(|_| reading.is_whole).map(|at| unseen_macro(&directive, at)));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn annotation_or_test_exists(reading: &Reading<'_>, name: &Token) -> bool {
+    reading.directives().any(|(_, own)| own.name == "if" && own.arguments.iter().any(|token| token.is(&name.text)))
+}
+
+/// WebGL refuses an undefined name in a condition, but only when it comes to evaluate it.
+fn unseen_macro(directive: &Directive<'_>, at: usize) -> Diagnostic {
+    let (before, name) = (&directive.arguments[..at], &directive.arguments[at]);
+    let is_evaluated =
+        directive.name == "if" && before.iter().all(|token| token.is_word() || token.is("&&") || token.is("("));
+    let message =
+        format!("Creator does not see the macro \"{}\" here, and WebGL fails on an undefined name", name.text);
+    let fault =
+        if is_evaluated { Diagnostic::error("EFX2406", message) } else { Diagnostic::warning("unseen-macro", message) };
+    let fault = fault.at(&name.span);
+    if directive.arguments.iter().all(|token| token.spaced) {
+        return fault
+            .with_help(format!("Creator 2.4 stops reading at `||`; add an empty `#if {}` and `#endif`", name.text));
+    }
+    let spaced: Vec<&str> = directive.arguments.iter().map(|token| token.text.as_str()).collect();
+    let cure = format!("#{} {}", directive.name, spaced.join(" ").replace("! ", "!").replace("defined ( ", "defined("));
+    fault
+        .with_help("put spaces around the operators of a condition")
+        .with_fix("Add the spaces", vec![(span_of(directive), cure)])
+}
+
+/// Compile-time macros are gone from the expanded programs, so this reads the programs as written.
+pub fn check_recursion(effect: &Effect, readings: &[&Reading<'_>], found: &mut Vec<Diagnostic>) {
+    let included: HashSet<&str> =
+        readings.iter().flat_map(|reading| &reading.unit.includes).map(|include| include.name.as_str()).collect();
+    let is_3x = readings.iter().any(|reading| reading.is_3x);
+    let programs = effect.programs.iter().filter(|program| included.contains(program.name.as_str()));
+    for program in programs.filter(|program| program.body.text().contains("define")) {
+        for directive in lines(&lex(&program.body)).filter_map(Directive::parse) {
+            let words = match (directive.name, directive.arguments) {
+                ("pragma", [define, words @ ..]) if is_3x && define.is("define") => words,
+                ("define", words) if !is_3x => words,
+                _ => continue,
+            };
+            if let Some(Definition { name, parameters: Some(_), body }) = Definition::parse(words)
+                && let Some(call) = body.iter().find(|token| token.is(&name.text))
+            {
+                let fault = Diagnostic::error("EFX2002", format!("the macro \"{}\" uses itself", name.text));
+                found.push(fault.at(&call.span).with_help("give the macro a name that its body does not use"));
+            }
+        }
+    }
+}

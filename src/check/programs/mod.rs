@@ -1,0 +1,99 @@
+//! What Creator 3.8 and 2.4 make of an effect's programs.
+
+mod blocks;
+mod cures;
+pub mod link;
+mod lower;
+mod macros;
+mod pitfalls;
+mod reading;
+mod resources;
+mod text;
+mod webgl1;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+pub use macros::Trial;
+use reading::Reading;
+pub use resources::Uniforms;
+
+use crate::effect::{Effect, Pass, Unit};
+use crate::glsl::{Token, declarations};
+use crate::shader::ShaderStage;
+use crate::source::Diagnostic;
+
+/// What the rules for a pass's header need to know of its programs.
+pub struct Summary {
+    /// Nothing when some of the code is missing.
+    pub uniforms: Option<Uniforms>,
+    pub macros: Trial,
+    pub is_for_models: bool,
+}
+
+/// Each pair of programs, by the addresses of its units.
+pub struct Summaries(HashMap<[*const Unit; 2], Summary>);
+
+impl Summaries {
+    pub fn of(&self, pass: &Pass) -> &Summary {
+        &self.0[&key(pass)]
+    }
+}
+
+fn key(pass: &Pass) -> [*const Unit; 2] {
+    [Arc::as_ptr(&pass.vert), Arc::as_ptr(&pass.frag)]
+}
+
+/// Reads each program once, and tries each pair once, however many passes share them.
+pub fn check(effect: &Effect, found: &mut Vec<Diagnostic>) -> Summaries {
+    let passes = || effect.techniques.iter().flat_map(|technique| &technique.passes);
+    let mut readings = IndexMap::new();
+    for pass in passes() {
+        for (unit, stage) in [(&pass.vert, ShaderStage::Vertex), (&pass.frag, ShaderStage::Fragment)] {
+            readings
+                .entry((Arc::as_ptr(unit), stage))
+                .or_insert_with(|| Reading::new(unit, stage, effect.dialect, found));
+        }
+    }
+    macros::check_recursion(effect, &readings.values().collect::<Vec<_>>(), found);
+    let mut programs = HashMap::new();
+    for (key, reading) in &readings {
+        let items = declarations::parse(&reading.code);
+        macros::check(reading, found);
+        text::check(reading, &items, found);
+        blocks::check(reading, &items, found);
+        pitfalls::check((reading, &items), found);
+        programs.insert(*key, (reading, items, lower::texture_calls(reading, found)));
+    }
+
+    let (mut summaries, mut of_webgl) = (HashMap::new(), Vec::new());
+    for pass in passes() {
+        let [vertex, fragment] = key(pass);
+        summaries.entry([vertex, fragment]).or_insert_with(|| {
+            let pair = [&programs[&(vertex, ShaderStage::Vertex)], &programs[&(fragment, ShaderStage::Fragment)]];
+            let (stages, readings) = (pair.map(|(reading, items, _)| (*reading, &items[..])), pair.map(|own| own.0));
+            let trial = Trial::new(readings);
+            resources::check(stages, found);
+            let lowered: [Option<Vec<Token>>; 2] = pair.map(|(reading, _, tokens)| {
+                macros::check_conditions(reading, &trial, found);
+                reading.is_whole.then(|| webgl1::compile(reading, tokens, &trial, &mut of_webgl))?
+            });
+            if let [Some(vertex), Some(fragment)] = &lowered {
+                link::check(vertex, fragment, &mut of_webgl);
+            }
+            let is_for_models = pitfalls::is_for_models(readings);
+            if pass.in_default_phase && !is_for_models {
+                pitfalls::check_pass(stages, found);
+            }
+            let is_complete = [&pass.vert, &pass.frag].iter().flat_map(|unit| &unit.includes).all(|own| own.found);
+            Summary { uniforms: is_complete.then(|| resources::uniforms(stages)), macros: trial, is_for_models }
+        });
+    }
+
+    // A line that breaks one of Creator's own rules usually upsets WebGL too.
+    let place = |fault: &Diagnostic| (fault.path.clone(), fault.line());
+    let refused: HashSet<_> = found.iter().filter(|fault| fault.is_error()).map(place).collect();
+    found.extend(of_webgl.into_iter().filter(|fault| !refused.contains(&place(fault))));
+    Summaries(summaries)
+}

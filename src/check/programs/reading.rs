@@ -1,0 +1,238 @@
+//! A program as Creator's compiler reads it: every `#if` branch at once, without the functions that are never called.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use crate::effect::{Dialect, Unit};
+use crate::glsl::{self, Directive, Kind, Token, lines, words};
+use crate::shader::ShaderStage;
+use crate::source::Diagnostic;
+
+pub struct Reading<'a> {
+    pub unit: &'a Unit,
+    pub stage: ShaderStage,
+    pub is_3x: bool,
+    /// With directives, line ends, and the `main` that Creator adds.
+    pub tokens: Vec<Token>,
+    /// The same without directives or line ends.
+    pub code: Vec<Token>,
+    /// The name of each function, called or not.
+    pub functions: Vec<Token>,
+    /// Off when an include or the entry is missing, so that what else is missing proves nothing.
+    pub is_whole: bool,
+}
+
+struct Function<'a> {
+    name: &'a Token,
+    range: Range<usize>,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(unit: &'a Unit, stage: ShaderStage, dialect: Dialect, found: &mut Vec<Diagnostic>) -> Self {
+        let entry = unit.entry.as_deref().unwrap_or("main");
+        let (functions, open_braces) = functions(&unit.tokens);
+        let has_entry = functions.iter().any(|function| function.name.is(entry));
+        let is_complete = unit.includes.iter().all(|include| include.found)
+            && !unit.faults.iter().any(|fault| fault.is_error() && fault.code != "EFX2001");
+        if !has_entry && is_complete {
+            found.push(if open_braces > 0 { unclosed(unit, entry) } else { no_entry(unit, entry, &functions) });
+        }
+        let mut tokens = with_member_semicolons(reachable(&unit.tokens, &functions, entry), found);
+        if unit.entry.is_some() {
+            let main = match stage {
+                ShaderStage::Vertex => format!("void main() {{ gl_Position = {entry}(); }}\n"),
+                ShaderStage::Fragment => {
+                    format!("layout(location = 0) out vec4 cc_FragColor; void main() {{ cc_FragColor = {entry}(); }}\n")
+                }
+            };
+            let generated = |token: Token| Token { from_engine: true, ..token };
+            tokens.extend(glsl::tokens_at(&main, &unit.span).into_iter().map(generated));
+        }
+        Self {
+            unit,
+            stage,
+            is_3x: dialect == Dialect::V3,
+            code: glsl::without_directives(&tokens),
+            tokens,
+            functions: functions.iter().map(|function| function.name.clone()).collect(),
+            is_whole: is_complete && has_entry,
+        }
+    }
+
+    /// Each directive, with how many tokens of [`Self::code`] come before it.
+    pub fn directives(&self) -> impl Iterator<Item = (usize, Directive<'_>)> {
+        let mut position = 0;
+        lines(&self.tokens).filter_map(move |line| {
+            let directive = Directive::parse(line);
+            if directive.is_none() {
+                position += line.iter().filter(|token| !is_line_end(token)).count();
+            }
+            Some((position, directive?))
+        })
+    }
+
+    /// The lines left once the conditions that test only numbers and `__VERSION__` are settled.
+    pub fn lines_for(&self, version: i64, found: &mut Vec<Diagnostic>) -> Vec<&[Token]> {
+        // For each open `#if` that is constant: whether this branch holds, and whether an earlier one did.
+        let mut open: Vec<Option<(bool, bool)>> = Vec::new();
+        let mut kept = Vec::new();
+        for line in lines(&self.tokens) {
+            let directive = Directive::parse(line);
+            let holds = || constant_condition(directive.as_ref()?.arguments, version);
+            match (directive.as_ref().map(|directive| directive.name), open.last_mut()) {
+                (Some("if"), _) => open.push(holds().map(|holds| (holds, false))),
+                (Some("ifdef" | "ifndef"), _) => open.push(None),
+                (Some(name @ ("elif" | "else")), Some(Some((live, taken)))) => {
+                    let holds = if name == "else" { Some(true) } else { holds() };
+                    if holds.is_none() {
+                        let message = "this #elif tests a macro, but its #if tests only numbers or __VERSION__";
+                        let fault = Diagnostic::error("EFX2301", message).at(&line[0].span.to(&line[1].span));
+                        found.push(fault.with_help("write #else, and inside it another #if with its own #endif"));
+                    }
+                    *taken |= *live;
+                    *live = !*taken && holds == Some(true);
+                }
+                (Some("endif"), _) => drop(open.pop()),
+                _ => {}
+            }
+            if open.iter().flatten().all(|(live, _)| *live) {
+                kept.push(line);
+            }
+        }
+        kept
+    }
+}
+
+pub fn is_line_end(token: &Token) -> bool {
+    matches!(token.kind, Kind::Newline | Kind::Continuation)
+}
+
+pub fn constant_condition(condition: &[Token], version: i64) -> Option<bool> {
+    let is_plain = |token: &Token| {
+        token.is("__VERSION__") || token.text.chars().all(|c| c.is_ascii_digit() || "<=>!|&^".contains(c))
+    };
+    condition.iter().all(is_plain).then(|| glsl::evaluate(condition, &|_| Some(version)))?.map(|value| value != 0)
+}
+
+/// The tokens outside directives, each with its index.
+fn indexed_code(tokens: &[Token]) -> Vec<(usize, &Token)> {
+    let (mut code, mut start) = (Vec::new(), 0);
+    for line in lines(tokens) {
+        if Directive::parse(line).is_none() {
+            code.extend((start..).zip(line).filter(|(_, token)| !is_line_end(token)));
+        }
+        start += line.len();
+    }
+    code
+}
+
+/// The functions that end, found by counting braces as Creator does, and how many braces stay open.
+fn functions(tokens: &[Token]) -> (Vec<Function<'_>>, i32) {
+    let code = indexed_code(tokens);
+    let (mut found, mut depth, mut parenthesis, mut started) = (Vec::new(), 0, 0, None);
+    for (at, (index, token)) in code.iter().enumerate() {
+        match token.text.as_str() {
+            "(" if depth == 0 => parenthesis = at,
+            "{" => {
+                if depth == 0 {
+                    started = (parenthesis >= 2 && code[at - 1].1.is(")")).then_some(parenthesis);
+                }
+                depth += 1;
+            }
+            "}" => {
+                depth -= 1;
+                if let Some(open) = started.take_if(|open| depth == 0 && code[*open - 2].1.is_word()) {
+                    let has_precision = open >= 3 && words::is_precision(&code[open - 3].1.text);
+                    let start = code[open - 2 - usize::from(has_precision)].0;
+                    found.push(Function { name: code[open - 1].1, range: start..index + 1 });
+                }
+            }
+            _ => {}
+        }
+    }
+    (found, depth)
+}
+
+/// Only a mention inside a function keeps another one: a `#define` at the top does not.
+fn reachable(tokens: &[Token], functions: &[Function<'_>], entry: &str) -> Vec<Token> {
+    let mut unreached: HashMap<&str, Vec<&Range<usize>>> = HashMap::new();
+    for function in functions {
+        unreached.entry(&function.name.text).or_default().push(&function.range);
+    }
+    let mut unvisited: Vec<_> = [entry, "main"].iter().filter_map(|name| unreached.remove(name)).flatten().collect();
+    while let Some(range) = unvisited.pop() {
+        let words = tokens[range.clone()].iter().filter(|token| token.is_word());
+        unvisited.extend(words.filter_map(|word| unreached.remove(word.text.as_str())).flatten());
+    }
+    let (mut kept, mut done) = (Vec::with_capacity(tokens.len()), 0);
+    for function in functions.iter().filter(|function| unreached.contains_key(function.name.text.as_str())) {
+        kept.extend_from_slice(&tokens[done..function.range.start.max(done)]);
+        done = function.range.end;
+    }
+    kept.extend_from_slice(&tokens[done..]);
+    kept
+}
+
+/// Puts back the semicolons that members of uniform blocks lack, so that the blocks can still be read.
+fn with_member_semicolons(tokens: Vec<Token>, found: &mut Vec<Diagnostic>) -> Vec<Token> {
+    let code = indexed_code(&tokens);
+    let (mut lacking, mut in_block, mut names) = (HashSet::new(), false, 0);
+    for (at, (_, token)) in code.iter().enumerate().skip(2) {
+        let (index, previous) = code[at - 1];
+        let follows_member = names >= 2 && (previous.is_word() || previous.is("]"));
+        if in_block && follows_member && (token.is("}") || token.is_word() && code[at].0 > index + 1) {
+            found.push(crate::shader::glslang::missing_semicolon(previous));
+            lacking.insert(index);
+            names = 0;
+        }
+        match token.text.as_str() {
+            "{" => (in_block, names) = (code[at - 2].1.is("uniform"), 0),
+            "}" => in_block = false,
+            ";" => names = 0,
+            word => names += usize::from(token.is_word() && !words::is_precision(word)),
+        }
+    }
+    if lacking.is_empty() {
+        return tokens;
+    }
+    let with_semicolon = |(index, token): (usize, Token)| {
+        let semicolon = lacking.contains(&index).then(|| Token { kind: Kind::Symbol, ..token.renamed(";") });
+        std::iter::once(token).chain(semicolon)
+    };
+    tokens.into_iter().enumerate().flat_map(with_semicolon).collect()
+}
+
+fn no_entry(unit: &Unit, entry: &str, functions: &[Function<'_>]) -> Diagnostic {
+    let fault = Diagnostic::error("EFX2403", format!("this program has no function called \"{entry}\"")).at(&unit.span);
+    let own = || functions.iter().map(|function| function.name).filter(|name| !name.from_engine);
+    let near = crate::source::nearest_name(entry, own().map(|name| name.text.as_str()));
+    // An entry is nearly always the last function of its program.
+    let Some(likely) = near.or(own().next_back().map(|name| name.text.as_str())) else {
+        return fault.with_help("`program:entry` calls a function that returns a vec4; a bare `program` needs `main`");
+    };
+    let program = unit.includes.first().map_or("", |include| include.name.as_str());
+    let reference = if likely == "main" { program.to_owned() } else { format!("{program}:{likely}") };
+    fault
+        .with_help(format!("did you mean `{reference}`?"))
+        .with_fix(format!("Change to \"{reference}\""), vec![(unit.span.clone(), reference)])
+}
+
+/// Blames the first brace that is closed further left than its own line starts, or else the last one left open.
+fn unclosed(unit: &Unit, entry: &str) -> Diagnostic {
+    let indent = |token: &Token| {
+        let line = token.span.file.line_text(token.span.line());
+        line.chars().take_while(|c| c.is_whitespace()).map(|c| if c == '\t' { 2 } else { 1 }).sum::<usize>()
+    };
+    let (mut open, mut outdented): (Vec<&Token>, _) = (Vec::new(), None);
+    for (_, token) in indexed_code(&unit.tokens).into_iter().filter(|(_, token)| !token.from_engine) {
+        if token.is("{") {
+            open.push(token);
+        } else if token.is("}") {
+            outdented = outdented.or(open.pop().filter(|opening| indent(opening) > indent(token)));
+        }
+    }
+    let message = format!("a brace is never closed, so Creator cannot find the function \"{entry}\"");
+    Diagnostic::error("EFX2403", message)
+        .at(outdented.or(open.pop()).map_or(&unit.span, |brace| &brace.span))
+        .with_help("add the missing `}`; braces must also balance with every #if branch counted at once")
+}

@@ -1,0 +1,139 @@
+//! The rules that Creator applies to a program's text: precision, extensions and reserved words.
+
+use std::collections::HashSet;
+
+use super::macros::span_of;
+use super::reading::Reading;
+use crate::check::fixes;
+use crate::glsl::declarations::{Item, ItemKind, Storage};
+use crate::glsl::{Directive, Token, words};
+use crate::shader::ShaderStage;
+use crate::source::{Diagnostic, Span};
+
+/// Kept for later use by section 3.7 of the GLSL ES 1.00 specification.
+#[rustfmt::skip]
+const RESERVED: &[&str] = &[
+    "asm", "cast", "class", "default", "double", "dvec2", "dvec3", "dvec4", "enum", "extern", "external", "fixed",
+    "flat", "fvec2", "fvec3", "fvec4", "goto", "half", "hvec2", "hvec3", "hvec4", "inline", "input", "interface",
+    "long", "namespace", "noinline", "output", "packed", "public", "sampler1D", "sampler1DShadow", "sampler2DRect",
+    "sampler2DRectShadow", "sampler2DShadow", "sampler3D", "sampler3DRect", "short", "sizeof", "static", "superp",
+    "switch", "template", "this", "typedef", "union", "unsigned", "using", "volatile",
+];
+
+pub fn check(reading: &Reading<'_>, items: &[Item<'_>], found: &mut Vec<Diagnostic>) {
+    let lines = reading.lines_for(100, found);
+    precision(reading, &lines, found);
+    reserved_words(reading, &lines, items, found);
+    if !reading.is_3x {
+        return;
+    }
+    if let Some(name) = reading.code.iter().find(|token| token.is("CCPassShadowParams")) {
+        let fault = Diagnostic::error("EFX2004", "\"CCPassShadowParams\" has been retired").at(&name.span);
+        found.push(fault.with_help("use CC_TRANSFER_SHADOW"));
+    }
+    let outputs = items.iter().flat_map(Item::variables).filter(|own| own.qualifiers.storage == Storage::Out);
+    for output in outputs.filter(|_| reading.stage == ShaderStage::Fragment) {
+        if !output.qualifiers.layout.unwrap_or_default().iter().any(|token| token.is("location")) {
+            let fault = Diagnostic::error("EFX2302", format!("the output \"{}\" has no location", output.name.text));
+            let fault = fault.at(&output.name.span).with_help("put `layout(location = 0)` before `out`");
+            let keyword = reading.code.iter().take_while(|token| *token != output.name).filter(|token| token.is("out"));
+            let edit = keyword.last().map(|out| (fixes::before(&out.span), "layout(location = 0) ".to_owned()));
+            found.push(fault.with_fix("Give it location 0", edit.into_iter().collect()));
+        }
+    }
+}
+
+/// The first `precision` statement's keyword.
+pub fn first_precision(tokens: &[Token]) -> Option<&Token> {
+    tokens.windows(2).find(|pair| pair[0].is("precision") && words::is_precision(&pair[1].text)).map(|pair| &pair[0])
+}
+
+fn precision(reading: &Reading<'_>, lines: &[&[Token]], found: &mut Vec<Diagnostic>) {
+    let Some((at, statement)) = lines.iter().enumerate().find_map(|(at, line)| Some((at, first_precision(line)?)))
+    else {
+        let first =
+            reading.tokens.iter().find(|token| !super::reading::is_line_end(token) && !token.span.text().is_empty());
+        let after_extensions = lines.iter().rposition(|line| is_extension(line).is_some()).map(|at| &lines[at][0].span);
+        let line = "precision highp float;";
+        if let Some(first) = first.filter(|_| reading.is_whole) {
+            let name = reading.unit.includes.first().map_or("", |include| include.name.as_str());
+            let fault = Diagnostic::error("EFX2401", format!("the program \"{name}\" states no precision"));
+            let edit = after_extensions
+                .map_or_else(|| fixes::line_above(&first.span, line), |span| fixes::line_below(span, line));
+            let fault = fault.at(&first.span).with_help(format!("start it with `{line}`"));
+            found.push(fault.with_fix("Add the precision line", vec![edit]));
+        }
+        return;
+    };
+    for directive in lines[at..].iter().filter_map(|line| is_extension(line)) {
+        let span = span_of(&directive);
+        let fault = Diagnostic::error("EFX2400", "this #extension comes after the precision line").at(&span);
+        let fault = fault.with_help(format!("move it above line {}", statement.span.line()));
+        let edits = vec![fixes::line_above(&statement.span, span.text()), (fixes::whole_lines(&span), String::new())];
+        found.push(fault.with_fix("Move it up", edits));
+    }
+}
+
+fn is_extension(line: &[Token]) -> Option<Directive<'_>> {
+    Directive::parse(line).filter(|directive| directive.name == "extension")
+}
+
+fn reserved_words(reading: &Reading<'_>, lines: &[&[Token]], items: &[Item<'_>], found: &mut Vec<Diagnostic>) {
+    let mentions = |word: &str| reading.tokens.iter().filter(|token| token.is(word)).count();
+    // Blocks are unpacked for WebGL 1, which loses their names and the members that nothing reads.
+    let is_unpacked = |token: &Token| {
+        items.iter().any(|item| {
+            matches!(&item.kind, ItemKind::Block(block) if block.name == token
+                || block.members.iter().any(|member| member.name == token) && mentions(&token.text) == 1)
+        })
+    };
+    let mut seen = HashSet::new();
+    for line in lines.iter().filter(|line| Directive::parse(line).is_none_or(|directive| directive.name != "pragma")) {
+        for (at, token) in line.iter().enumerate().filter(|(_, token)| token.is_word() && !token.from_engine) {
+            let is_called = line.get(at + 1).is_some_and(|next| next.is("("));
+            let is_reserved = RESERVED.binary_search(&token.text.as_str()).is_ok()
+                || reading.is_3x && token.is("texture") && !is_called;
+            if is_reserved && !seen.contains(&token.text) && !is_unpacked(token) {
+                seen.insert(&token.text);
+                found.push(reserved(reading, items, token));
+            }
+        }
+    }
+}
+
+fn reserved(reading: &Reading<'_>, items: &[Item<'_>], word: &Token) -> Diagnostic {
+    let fault = Diagnostic::error("EFX2402", format!("\"{}\" is a reserved word on WebGL 1", word.text)).at(&word.span);
+    let shared = items.iter().flat_map(Item::variables).filter(|own| own.qualifiers.storage != Storage::Plain);
+    let is_shared = shared.into_iter().any(|own| own.qualifiers.storage != Storage::Const && own.name.is(&word.text));
+    let is_type = |pair: &[Token]| pair[0].is(&word.text) && pair[1].is_word();
+    match word.text.as_str() {
+        "switch" | "default" if reading.code.iter().any(|token| token.is("case")) => {
+            fault.with_help("WebGL 1 has no switch statement; write it as if and else")
+        }
+        "texture" if is_shared => {
+            fault.with_help("rename it; in 3.x the Sprite's picture is `cc_spriteTexture`, from <sprite-texture>")
+        }
+        "flat" if reading.code.windows(2).any(is_type) => {
+            fault.with_help("WebGL 1 interpolates every varying; remove it")
+        }
+        _ if reading.code.windows(2).any(is_type) => fault.with_help("WebGL 1 has no such type or qualifier"),
+        _ if is_shared => fault.with_help("rename it, in the header and the other program too"),
+        _ => {
+            let new = format!("{}Value", word.text);
+            let uses = reading
+                .unit
+                .tokens
+                .windows(2)
+                .filter(|pair| pair[0].is(&word.text) && !(word.is("texture") && pair[1].is("(")));
+            let spans: Vec<&Span> = uses.map(|pair| &pair[0].span).collect();
+            let fault = fault.with_help("rename it");
+            if spans.iter().any(|span| span.text() != word.text) || reading.code.iter().any(|token| token.is(&new)) {
+                return fault;
+            }
+            fault.with_fix(
+                format!("Rename to \"{new}\""),
+                spans.into_iter().map(|span| (span.clone(), new.clone())).collect(),
+            )
+        }
+    }
+}
