@@ -1,6 +1,7 @@
 //! From a preset to something that can be drawn: reads the effect, compiles its passes, decodes its pictures.
 
-use std::collections::HashMap;
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -12,11 +13,15 @@ use crate::material::{
 };
 use crate::render::{Scene, Shot};
 use crate::shader::{self, Program};
-use crate::source::{Diagnostic, Files, sort_and_dedup};
-use crate::stage::{ImageCache, Sampling, Sprite, Stage, Texture, Wrap};
+use crate::source::{Diagnostic, Files, Severity, sort_and_dedup};
+use crate::stage::{ImageCache, Sprite, Stage, Texture, Wrap};
 
 /// How many switches are tried, one at a time, on an effect that does not compile with all of them off.
 const MAX_SWITCHES_TRIED: usize = 24;
+/// The tokens that the passes of a technique may expand to, in all.
+const MAX_TOKENS: usize = 2_000_000;
+/// Of each kind, faults and remarks.
+const MAX_DIAGNOSTICS: usize = 200;
 
 /// Cheap to clone; clones share decoded pictures.
 #[derive(Clone, Default)]
@@ -77,6 +82,9 @@ impl Request {
                 margin: None,
                 loop_secs: None,
                 background: None,
+                sprite_type: None,
+                fill: None,
+                trim: None,
                 ..stage.clone()
             };
             (
@@ -128,8 +136,10 @@ impl Loader {
                 .into_iter()
                 .flatten(),
         );
-        sort_and_dedup(&mut loaded.faults);
-        sort_and_dedup(&mut loaded.remarks);
+        for diagnostics in [&mut loaded.faults, &mut loaded.remarks] {
+            sort_and_dedup(diagnostics);
+            diagnostics.truncate(MAX_DIAGNOSTICS);
+        }
         loaded.remarks.retain(|remark| {
             !loaded.faults.iter().any(|fault| (&fault.span, &fault.message) == (&remark.span, &remark.message))
         });
@@ -150,17 +160,25 @@ impl Loader {
             );
             return Err(Diagnostic::error("technique", message).in_file(&preset.effect).into());
         };
-        let scope = passes.iter().find_map(effect::out_of_scope);
+        // A chunk that we lack matters only if the code needs it, and then the compiler's errors name it.
+        loaded.remarks.retain(|remark| remark.code != "unsupported");
+        let scope = passes.iter().filter(|pass| pass.in_default_phase).find_map(effect::out_of_scope);
+        loaded.remarks.extend(scope.clone());
         let programs = compile_with_starters(&effect, &mut loaded.request).map_err(|errors| {
             loaded.controls = Controls::new(passes, &[], effect.dialect);
-            let Some(mut scope) = scope.clone() else { return errors };
+            let lacks_chunk = errors.iter().any(|error| error.code == "unsupported");
+            let Some(mut scope) = scope.filter(|_| lacks_chunk) else { return errors };
             loaded.remarks.clear();
-            scope.severity = crate::source::Severity::Error;
-            scope.into()
+            scope.severity = Severity::Error;
+            scope
+                .with_help("to draw it on a quad all the same, give spritefx your Creator's chunks: --chunks DIR")
+                .into()
         })?;
-        loaded
-            .remarks
-            .extend(programs.iter().flat_map(|(_, program)| program.diagnostics.iter().cloned()).chain(scope));
+        loaded.remarks.extend(programs.iter().flat_map(|(_, program)| program.diagnostics.iter().cloned()));
+        if programs.is_empty() {
+            let note = Diagnostic::note("no-pass", "a Sprite draws no pass of this technique").at(&passes[0].span);
+            loaded.remarks.push(note.with_help("each pass has another `phase`, or a `switch` that is off"));
+        }
 
         let compiled: Vec<_> = programs
             .iter()
@@ -189,8 +207,7 @@ impl Loader {
     }
 
     fn textures(&self, loaded: &mut Loaded, effect: &Effect, files: &Files) -> HashMap<PathBuf, Texture> {
-        let sampling =
-            Sampling::linear(if effect.dialect.rules().textures_repeat { Wrap::Repeat } else { Wrap::Clamp });
+        let wrap = if effect.dialect.rules().textures_repeat { Wrap::Repeat } else { Wrap::Clamp };
         let material = &loaded.request.preset.material;
         let active = loaded.controls.properties.values().filter(|control| control.active);
         let mut textures = HashMap::new();
@@ -198,8 +215,8 @@ impl Loader {
             active.flat_map(|control| control.passes.iter().filter_map(|pass| material.value(*pass, &control.name)))
         {
             let Value::Texture(path) = value else { continue };
-            match self.images.load(path, false, files) {
-                Ok(image) => drop(textures.insert(path.clone(), Texture { image, sampling })),
+            match Texture::load(path, wrap, &self.images, files) {
+                Ok(texture) => drop(textures.insert(path.clone(), texture)),
                 Err(fault) => loaded.faults.push(fault),
             }
         }
@@ -209,7 +226,7 @@ impl Loader {
 
 /// Compiles each pass of the material's technique that a Sprite draws.
 pub fn compile(effect: &Effect, material: &Material, options: shader::Options) -> Result<Programs, Vec<Diagnostic>> {
-    let (mut programs, mut errors) = (Vec::new(), Vec::new());
+    let (mut programs, mut errors, mut tokens) = (Vec::new(), Vec::new(), 0);
     for (index, pass) in
         effect.techniques.get(material.technique).into_iter().flat_map(|technique| &technique.passes).enumerate()
     {
@@ -217,9 +234,21 @@ pub fn compile(effect: &Effect, material: &Material, options: shader::Options) -
             .defines_of(pass, index, effect.dialect)
             .map(|defines| shader::compile(pass, effect.dialect, &defines, options))
         {
-            Some(Ok(program)) => programs.push((index, Arc::new(program))),
+            Some(Ok(program)) => {
+                tokens += program.vertex.source.len() + program.fragment.source.len();
+                programs.push((index, Arc::new(program)));
+            }
             Some(Err(found)) => errors.extend(found),
             None => {}
+        }
+        if tokens > MAX_TOKENS {
+            errors.push(Diagnostic::limit(
+                format!("the passes expand past the limit of {MAX_TOKENS} tokens"),
+                &pass.span,
+            ));
+        }
+        if errors.iter().any(|error| error.code == "limit") {
+            break;
         }
     }
     if errors.is_empty() { Ok(programs) } else { Err(errors) }
@@ -237,27 +266,30 @@ fn compile_with_starters(effect: &Effect, request: &mut Request) -> Result<Progr
         .filter(|(name, _)| macros.contains_key(*name))
         .map(|(name, value)| (name.clone(), value.clone()))
         .collect();
-    defines.extend(starter_macros(passes, effect.dialect));
+    let (usual, main_switch) = starter_macros(passes, effect.dialect);
+    defines.extend(usual);
     request.set_starters(Material { defines: defines.clone(), ..old.clone() });
+    let try_with = |names: &[&str], request: &mut Request| {
+        let mut trial = request.clone();
+        let turned_on = names.iter().map(|name| ((*name).to_owned(), MacroValue::Bool(true)));
+        trial.set_starters(Material { defines: defines.clone().into_iter().chain(turned_on).collect(), ..old.clone() });
+        compile(&trial).ok().inspect(|_| *request = trial)
+    };
+    let main_switch = main_switch.filter(|name| macros.contains_key(*name) && !defines.contains_key(*name));
+    if let Some(programs) = main_switch.and_then(|name| try_with(&[name], request)) {
+        return Ok(programs);
+    }
     let errors = match compile(request) {
         Err(errors) if errors.iter().any(|error| is_declared_in_a_branch(error, effect)) => errors,
         outcome => return outcome,
     };
-    let switches: Vec<&String> = macros
+    let switches: Vec<&str> = macros
         .iter()
         .filter(|(name, own)| own.kind == MacroKind::Bool && !request.preset.material.defines.contains_key(*name))
-        .map(|(name, _)| name)
+        .map(|(name, _)| name.as_str())
         .collect();
-    for names in switches.chunks(1).take(MAX_SWITCHES_TRIED).chain([&switches[..]]) {
-        let mut trial = request.clone();
-        let turned_on = names.iter().map(|name| ((*name).clone(), MacroValue::Bool(true)));
-        trial.set_starters(Material { defines: defines.clone().into_iter().chain(turned_on).collect(), ..old.clone() });
-        if let Ok(programs) = compile(&trial) {
-            *request = trial;
-            return Ok(programs);
-        }
-    }
-    Err(errors)
+    let mut trials = switches.chunks(1).take(MAX_SWITCHES_TRIED).chain([&switches[..]]);
+    trials.find_map(|names| try_with(names, request)).ok_or(errors)
 }
 
 /// Whether an error is about a name that the effect does declare, in code that the macros left out.
@@ -277,10 +309,13 @@ fn stale_names(preset: &Preset, controls: &Controls, effect: &Effect) -> Vec<Dia
     let material = &preset.material;
     let units =
         || effect.techniques.iter().flat_map(|technique| &technique.passes).flat_map(|pass| [&pass.vert, &pass.frag]);
+    let words = LazyCell::new(|| {
+        units().flat_map(|unit| &unit.tokens).map(|token| token.text.as_str()).collect::<HashSet<_>>()
+    });
     let is_stale = |name: &&String| {
         !controls.properties.contains_key(*name)
             && !controls.macros.contains_key(*name)
-            && !units().flat_map(|unit| &unit.tokens).any(|token| token.is(name))
+            && !words.contains(name.as_str())
     };
     let by_pass = material.passes.iter().flat_map(|pass| pass.properties.keys().chain(pass.defines.keys()));
     let names = material.properties.keys().chain(material.drivers.keys()).chain(material.defines.keys()).chain(by_pass);
@@ -292,5 +327,5 @@ fn stale_names(preset: &Preset, controls: &Controls, effect: &Effect) -> Vec<Dia
         .in_file(&preset.effect);
         note.suggesting(name, controls.properties.keys().chain(controls.macros.keys()).map(String::as_str))
     };
-    names.filter(is_stale).map(note).collect()
+    names.filter(is_stale).take(MAX_DIAGNOSTICS).map(note).collect()
 }

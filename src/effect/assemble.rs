@@ -14,9 +14,17 @@ use super::{
 use crate::source::{Diagnostic, Files, SourceFile};
 
 const MAX_PASSES: usize = 256;
+const MAX_PROGRAMS: usize = 1000;
+/// In all passes together, counting a program once for each pass that has it.
+const MAX_TOKENS: usize = 2_000_000;
+const MAX_PROPERTIES: usize = 50_000;
 
 pub fn load(file: Arc<SourceFile>, options: &LoadOptions, files: &Files) -> Result<Effect, Vec<Diagnostic>> {
     let container = container::parse(&file)?;
+    if let Some(extra) = container.programs.get(MAX_PROGRAMS) {
+        let message = format!("an effect may have at most {MAX_PROGRAMS} programs");
+        return Err(Diagnostic::limit(message, &extra.body).into());
+    }
     let mut diagnostics = Vec::new();
     let (header, dialect) = if container.old_syntax {
         (relaxed_json::parse(&container.header)?, options.dialect.unwrap_or(Dialect::V21))
@@ -24,12 +32,16 @@ pub fn load(file: Arc<SourceFile>, options: &LoadOptions, files: &Files) -> Resu
         let header = yaml::parse(&container.header, &mut diagnostics)?;
         (header, options.dialect.unwrap_or_else(|| detect::dialect(&file.path, &container.programs, files)))
     };
+    let chunks = Chunks::new(dialect, &file.path, &container.programs, options.chunks.as_deref(), files);
+    diagnostics.extend(options.chunks.as_deref().and_then(|folder| chunks.note_if_unused(folder)));
     let mut assembler = Assembler {
         dialect,
-        chunks: Chunks::new(dialect, &file.path, &container.programs, options.chunks.as_deref(), files),
+        chunks,
         old_header: container.old_syntax.then_some(&header),
         units: HashMap::new(),
         passes: 0,
+        tokens: 0,
+        properties: 0,
         diagnostics,
     };
     let techniques = assembler.techniques(&header);
@@ -59,6 +71,8 @@ struct Assembler<'a> {
     old_header: Option<&'a Node>,
     units: HashMap<String, Arc<Unit>>,
     passes: usize,
+    tokens: usize,
+    properties: usize,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -91,14 +105,17 @@ impl Assembler<'_> {
     }
 
     fn pass(&mut self, node: &Node) -> Result<Pass, Diagnostic> {
-        self.passes += 1;
-        if self.passes > MAX_PASSES {
-            return Err(
-                Diagnostic::error("limit", format!("an effect may have at most {MAX_PASSES} passes")).at(&node.span)
-            );
-        }
         let rules = self.dialect.rules();
         let (vert, frag) = (self.unit(node, "vert")?, self.unit(node, "frag")?);
+        let properties = property::parse_all(self.old_header.unwrap_or(node).get("properties"), &mut self.diagnostics)?;
+        self.passes += 1;
+        self.tokens += vert.tokens.len() + frag.tokens.len();
+        self.properties += properties.len();
+        if self.passes > MAX_PASSES || self.tokens > MAX_TOKENS || self.properties > MAX_PROPERTIES {
+            let limits =
+                format!("{MAX_PASSES} passes, with {MAX_TOKENS} tokens and {MAX_PROPERTIES} properties in all");
+            return Err(Diagnostic::limit(format!("this effect is past the limit of {limits}"), &node.span));
+        }
         let mut macros = IndexMap::new();
         for unit in [&vert, &frag] {
             switches::discover(&unit.tokens, rules, &mut macros, &mut self.diagnostics);
@@ -119,7 +136,7 @@ impl Assembler<'_> {
             vert,
             frag,
             state,
-            properties: property::parse_all(self.old_header.unwrap_or(node).get("properties"), &mut self.diagnostics),
+            properties,
             macros: macros.into_values().collect(),
             embedded_macros: embedded
                 .iter()
@@ -137,12 +154,13 @@ impl Assembler<'_> {
             .get(stage)
             .and_then(|node| Some((node.to_text()?, node)))
             .ok_or_else(|| missing(pass, stage, "EFX2001"))?;
-        let unit = self.units.entry(reference).or_insert_with_key(|reference| {
-            let unit = Unit::expand(reference, &node.span, &self.chunks, self.dialect.rules());
-            self.diagnostics.extend(unit.faults.iter().cloned());
-            Arc::new(unit)
-        });
-        Ok(unit.clone())
+        if let Some(unit) = self.units.get(&reference) {
+            return Ok(unit.clone());
+        }
+        let unit = Arc::new(Unit::expand(&reference, &node.span, &self.chunks, self.dialect.rules())?);
+        self.diagnostics.extend(unit.faults.iter().cloned());
+        self.units.insert(reference, unit.clone());
+        Ok(unit)
     }
 }
 

@@ -1,21 +1,29 @@
 //! Finds what an `#include` names.
 
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::container::Program;
-use super::{Dialect, scope};
+use super::{Dialect, MAX_SOURCE_BYTES, scope};
 use crate::project;
 use crate::source::{Diagnostic, Files, SourceFile, Span, builtin, paths};
 
 /// Names from Creator 3.0 to 3.5, and what they became.
-const RENAMED: [(&str, &str); 6] = [
+const RENAMED: [(&str, &str); 8] = [
     ("common", "common/common-define"),
     ("cc-sprite-texture", "builtin/internal/sprite-texture"),
+    ("cc-sprite-common", "builtin/internal/sprite-common"),
+    ("cc-fog-base", "legacy/fog-base"),
     ("cc-local-batch", "legacy/local-batch"),
     ("cc-fog-vs", "legacy/fog-vs"),
     ("cc-fog-fs", "legacy/fog-fs"),
     ("cc-shadow-map-vs", "legacy/shadow-map-vs"),
 ];
+
+/// How many tokens may be read for one effect, counting a chunk once for each program that includes it.
+const MAX_TOKENS_READ: usize = 3_000_000;
 
 pub struct Chunk {
     /// The same for every way of naming this chunk.
@@ -32,6 +40,9 @@ pub struct Chunks<'a> {
     ours: Vec<(&'static str, &'static str)>,
     /// The chunks of the user's own Creator, by path without extension.
     installed: Vec<(String, PathBuf)>,
+    /// The files read so far, by id.
+    read: RefCell<HashMap<String, Arc<SourceFile>>>,
+    tokens_read: Cell<usize>,
 }
 
 impl<'a> Chunks<'a> {
@@ -43,7 +54,29 @@ impl<'a> Chunks<'a> {
         files: &'a Files,
     ) -> Self {
         let installed = install.map(|folder| installed(folder, dialect.rules().chunk_extension)).unwrap_or_default();
-        Self { dialect, effect, programs, files, ours: builtin::chunks(dialect.rules().chunks), installed }
+        let ours = builtin::chunks(dialect.rules().chunks);
+        Self { dialect, effect, programs, files, ours, installed, read: RefCell::default(), tokens_read: Cell::new(0) }
+    }
+
+    /// Says so when the install folder that was given has no chunks for this dialect.
+    pub fn note_if_unused(&self, folder: &Path) -> Option<Diagnostic> {
+        let extension = self.dialect.rules().chunk_extension;
+        let message = format!("this folder has no .{extension} files, so spritefx's own chunks are used");
+        self.installed.is_empty().then(|| Diagnostic::note("chunks", message).in_file(folder))
+    }
+
+    /// Counts tokens as read, and says whether the effect is still within its limit.
+    pub fn admit(&self, tokens: usize) -> bool {
+        self.tokens_read.set(self.tokens_read.get() + tokens);
+        self.tokens_read.get() <= MAX_TOKENS_READ
+    }
+
+    fn read(&self, id: &str, path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {
+        let mut read = self.read.borrow_mut();
+        if !read.contains_key(id) {
+            read.insert(id.to_owned(), self.files.text_within(path, MAX_SOURCE_BYTES)?);
+        }
+        Ok(read[id].clone())
     }
 
     /// Nothing, and a diagnostic, when there is no such chunk. A chunk that is found may get one too.
@@ -53,8 +86,10 @@ impl<'a> Chunks<'a> {
         if let Some(program) = self.programs.iter().rfind(|program| program.name == name) {
             return Some(Chunk { id: format!("program {name}"), body: program.body.clone(), from_engine: false });
         }
+        // An old install has the old names themselves.
+        let is_current = |new: &str| self.installed.is_empty() || self.installed.iter().any(|(id, _)| id == new);
         if let Some((_, current)) =
-            RENAMED.iter().find(|(old, _)| *old == name && self.dialect == Dialect::V3 && self.installed.is_empty())
+            RENAMED.iter().find(|(old, new)| *old == name && self.dialect == Dialect::V3 && is_current(new))
         {
             let fault =
                 Diagnostic::error("EFX2001", format!("in Creator 3.8, the chunk \"{name}\" is called \"{current}\""))
@@ -73,7 +108,7 @@ impl<'a> Chunks<'a> {
     fn of_engine(&self, name: &str) -> Option<Result<Chunk, Diagnostic>> {
         let is_named = |path: &str| path == name || path.rsplit('/').next() == Some(name);
         let (id, file) = match self.installed.iter().find(|(id, _)| is_named(id)) {
-            Some((id, path)) => (id.as_str(), self.files.text(path)),
+            Some((id, path)) => (id.as_str(), self.read(id, path)),
             None => self
                 .ours
                 .iter()
@@ -84,8 +119,13 @@ impl<'a> Chunks<'a> {
     }
 
     fn of_project(&self, file_name: &str, at: &Span) -> Option<Result<Chunk, Diagnostic>> {
-        let in_database =
-            file_name.strip_prefix("db://").and_then(|rest| Some(project::root_of(self.effect)?.join(rest)));
+        // On Windows, merely looking for `//host/share` signs the user in to that host.
+        if file_name.starts_with(['/', '\\']) {
+            return None;
+        }
+        let in_database = file_name
+            .strip_prefix("db://")
+            .and_then(|rest| Some(project::root_of(self.effect)?.join(format!("./{rest}"))));
         let relative = [&*at.file.path, self.effect].map(|from| paths::resolve(from, Path::new(file_name)));
         let path = in_database.into_iter().chain(relative).find(|path| self.files.exists(path))?;
         // Errors quote their source, so a link must not pass another kind of file off as a chunk.
@@ -96,7 +136,7 @@ impl<'a> Chunks<'a> {
             ));
         }
         let id = real.display().to_string();
-        Some(self.files.text(&path).map(|file| Chunk { id, body: file.span(0..file.text.len()), from_engine: false }))
+        Some(self.read(&id, &path).map(|file| Chunk { id, body: file.span(0..file.text.len()), from_engine: false }))
     }
 
     fn missing(&self, name: &str, at: &Span) -> Diagnostic {

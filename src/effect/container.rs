@@ -4,10 +4,14 @@ use std::sync::Arc;
 
 use crate::source::{Diagnostic, SourceFile, Span};
 
+const MAX_NAME_BYTES: usize = 256;
+
 #[derive(Clone, Debug)]
 pub struct Program {
     pub name: String,
     pub body: Span,
+    /// The code, where a script builds it, so that it is not simply the text of `body`.
+    pub text: Option<String>,
 }
 
 pub struct Container {
@@ -52,8 +56,8 @@ fn after(text: &str, from: usize, expected: &str) -> Option<usize> {
 /// The name that follows `from`, and the offset after the `opening` that follows it.
 fn named_opening(text: &str, from: usize, opening: &str) -> Option<(String, usize)> {
     let rest = text[from..].trim_start();
-    let length =
-        rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-').filter(|length| *length > 0)?;
+    let ends_name = |byte: u8| !byte.is_ascii_alphanumeric() && !b"_-".contains(&byte);
+    let length = rest.bytes().take(MAX_NAME_BYTES).position(ends_name).filter(|length| *length > 0)?;
     Some((rest[..length].to_owned(), after(text, text.len() - rest.len() + length, opening)?))
 }
 
@@ -72,7 +76,7 @@ fn programs(file: &Arc<SourceFile>, code: &str) -> Result<Vec<Program>, Diagnost
     for (at, word) in code.match_indices("CCProgram") {
         let is_outside = programs.last().is_none_or(|last| last.body.range().end <= at);
         if let Some((name, start)) = named_opening(code, at + word.len(), "%{").filter(|_| is_outside) {
-            programs.push(Program { name, body: block(file, code, start)? });
+            programs.push(Program { name, body: block(file, code, start)?, text: None });
         }
     }
     Ok(programs)
@@ -82,7 +86,7 @@ fn old_programs(file: &Arc<SourceFile>, code: &str) -> Vec<Program> {
     let program = |(at, marker): (usize, &str)| {
         let (name, start) = named_opening(code, at + marker.len(), "{")?;
         let rest = code[start..].split("%%").next()?;
-        Some(Program { name, body: file.span(start..start + rest.rfind('}')?) })
+        Some(Program { name, body: file.span(start..start + rest.rfind('}')?), text: None })
     };
     code.match_indices("%%").filter_map(program).collect()
 }

@@ -22,7 +22,11 @@ fn from_code(tokens: &[Token]) -> Dialect {
     let mentions = |word: &str| tokens.iter().any(|token| token.is(word));
     let has_sampler_called_texture =
         tokens.windows(3).any(|run| run[0].is("uniform") && run[1].is("sampler2D") && run[2].is("texture"));
-    let looks_old = has_sampler_called_texture || (mentions("a_uv0") && !mentions("a_texCoord"));
+    let mentions_any = |words: &[&str]| words.iter().any(|word| mentions(word));
+    // With no UV attribute to go by, what only 2.x can draw on its own WebGL decides.
+    let has_old_names = mentions_any(&["a_uv0", "CCTexture", "CC_USE_MODEL"])
+        || (mentions("gl_FragColor") && !mentions_any(&["builtin", "legacy"]));
+    let looks_old = has_sampler_called_texture || (has_old_names && !mentions("a_texCoord"));
     // Only 3.x has this name, so old names beside it are slips in a 3.x effect.
     if looks_old && !mentions("cc_spriteTexture") { Dialect::V2 } else { Dialect::V3 }
 }

@@ -45,6 +45,8 @@ pub struct Rules {
     pub defines_false_macros: bool,
     /// A macro that the Sprite turns on whatever the material says.
     pub forced_macro: Option<&'static str>,
+    /// The engine's own macros that are not 0 in a new scene.
+    pub engine_macros: &'static [(&'static str, i64)],
     /// Whether names such as `white` choose an unassigned sampler's texture. Otherwise it is black.
     pub named_default_textures: bool,
     /// Whether a texture with no `.meta` repeats.
@@ -73,6 +75,7 @@ const V2: Rules = Rules {
     macros_start_at_first: false,
     defines_false_macros: true,
     forced_macro: Some("USE_TEXTURE"),
+    engine_macros: &[],
     named_default_textures: false,
     textures_repeat: false,
     unset_mat4_is_identity: false,
@@ -96,6 +99,8 @@ const V3: Rules = Rules {
     macros_start_at_first: true,
     defines_false_macros: true,
     forced_macro: None,
+    // 4 means no fog.
+    engine_macros: &[("CC_USE_HDR", 1), ("CC_USE_FOG", 4)],
     named_default_textures: true,
     textures_repeat: true,
     unset_mat4_is_identity: true,

@@ -9,6 +9,9 @@ use crate::glsl::{Directive, Kind, Token, lex, lines};
 use crate::source::{Diagnostic, Span};
 
 const MAX_INCLUDE_DEPTH: usize = 64;
+/// In one stage of a pass.
+const MAX_INCLUDES: usize = 1000;
+const MAX_TOKENS: usize = 1_000_000;
 
 /// One stage of a pass, whole, with its `#if`s still in it.
 #[derive(Debug)]
@@ -37,17 +40,18 @@ impl Unit {
         Self { span: span.clone(), entry: None, tokens, includes: Vec::new(), faults: Vec::new() }
     }
 
-    /// `reference` is `program` or `program:entry`.
-    pub(super) fn expand(reference: &str, span: &Span, chunks: &Chunks<'_>, rules: &Rules) -> Self {
+    /// `reference` is `program` or `program:entry`. Fails only past a limit.
+    pub(super) fn expand(reference: &str, span: &Span, chunks: &Chunks<'_>, rules: &Rules) -> Result<Self, Diagnostic> {
         let (program, entry) = reference.split_once(':').unwrap_or((reference, "main"));
         let entry = Some(entry.trim().to_owned()).filter(|entry| entry != "main");
         let mut unit = Self { entry, ..Self::plain(span, Vec::new()) };
-        unit.include(program.trim(), span, chunks, &mut HashSet::new(), &mut Vec::new(), None);
+        unit.include(program.trim(), span, chunks, &mut HashSet::new(), &mut Vec::new(), None)?;
         match expand_compile_time_macros(&unit.tokens, rules) {
             Ok(tokens) => unit.tokens = tokens,
+            Err(fault) if fault.code == "limit" => return Err(fault),
             Err(fault) => unit.faults.push(fault),
         }
-        unit
+        Ok(unit)
     }
 
     /// Appends a chunk, unless it is there already. `blamed` is the author's include that led into the engine's chunks.
@@ -59,17 +63,15 @@ impl Unit {
         seen: &mut HashSet<String>,
         chain: &mut Vec<String>,
         blamed: Option<&Span>,
-    ) {
+    ) -> Result<(), Diagnostic> {
         let at = blamed.unwrap_or(at);
+        if chain.len() > MAX_INCLUDE_DEPTH || self.includes.len() > MAX_INCLUDES {
+            let limits = format!("{MAX_INCLUDES} includes, nested {MAX_INCLUDE_DEPTH} deep");
+            return Err(Diagnostic::limit(format!("this program is past the limit of {limits}"), at));
+        }
         let chunk = chunks.find(name, at, &mut self.faults);
         self.includes.push(Include { name: name.into(), span: at.clone(), found: chunk.is_some() });
-        let Some(chunk) = chunk else { return };
-        if chain.len() > MAX_INCLUDE_DEPTH {
-            return self.faults.push(
-                Diagnostic::error("limit", format!("includes nest deeper than the limit of {MAX_INCLUDE_DEPTH}"))
-                    .at(at),
-            );
-        }
+        let Some(chunk) = chunk else { return Ok(()) };
         if let Some(start) = chain.iter().position(|id| *id == chunk.id).filter(|_| !chunk.from_engine) {
             let short = |id: &String| id.rsplit(['/', '\\', ' ']).next().unwrap_or_default().to_owned();
             let names: Vec<String> = chain[start..].iter().chain([&chunk.id]).map(short).collect();
@@ -78,14 +80,18 @@ impl Unit {
             self.faults.push(fault.with_help("each is expanded once, so this include does nothing"));
         }
         if !seen.insert(chunk.id.clone()) {
-            return;
+            return Ok(());
+        }
+        let tokens = lex(&chunk.body);
+        if !chunks.admit(tokens.len()) || self.tokens.len() + tokens.len() > MAX_TOKENS {
+            return Err(Diagnostic::limit(format!("this program is past the limit of {MAX_TOKENS} tokens"), at));
         }
         chain.push(chunk.id);
         let blamed = chunk.from_engine.then_some(at);
-        for line in lines(&lex(&chunk.body)) {
+        for line in lines(&tokens) {
             match Directive::parse(line).filter(|directive| directive.name == "include") {
                 Some(directive) => match included_name(&directive) {
-                    Some(name) => self.include(name.text().trim(), &name, chunks, seen, chain, blamed),
+                    Some(name) => self.include(name.text().trim(), &name, chunks, seen, chain, blamed)?,
                     None => self.faults.push(
                         Diagnostic::error("EFX2001", "write an include as <name> or \"name\"").at(&directive.hash.span),
                     ),
@@ -94,6 +100,7 @@ impl Unit {
             }
         }
         chain.pop();
+        Ok(())
     }
 
     fn push_line(&mut self, line: &[Token], blamed: Option<&Span>) {

@@ -29,6 +29,9 @@ pub use switches::{Macro, MacroKind, MacroValue};
 
 use crate::source::{Diagnostic, Files, SourceFile, Span, paths};
 
+/// The size of an effect, script or chunk.
+const MAX_SOURCE_BYTES: u64 = 4 << 20;
+
 #[derive(Debug)]
 pub struct Effect {
     pub dialect: Dialect,
@@ -93,16 +96,17 @@ pub fn is_script_path(path: &Path) -> bool {
 
 pub fn load(path: &Path, options: &LoadOptions, files: &Files) -> Result<Effect, Vec<Diagnostic>> {
     // A preset may name any file, and what is loaded gets shown.
-    if !is_effect_path(path)
-        || (path.is_symlink() && dunce::canonicalize(path).is_ok_and(|real| !is_effect_path(&real)))
-    {
-        files.bytes(path, 0).err().filter(|_| !files.exists(path)).map_or(Ok(()), Err)?;
+    let is_disguised = path.is_symlink() && dunce::canonicalize(path).is_ok_and(|real| !is_effect_path(&real));
+    if is_disguised || !is_effect_path(path) {
+        if !files.exists(path) {
+            files.bytes(path, 0)?;
+        }
         let help = "spritefx opens .effect files, Creator 2.0 scripts (.js, .ts), presets (.json) and materials (.mtl)";
         return Err(Diagnostic::error("file", "this is not an effect").in_file(path).with_help(help).into());
     }
-    let file = files.text(path)?;
+    let file = files.text_within(path, MAX_SOURCE_BYTES)?;
     if is_script_path(path) {
-        script::load(file, options)
+        crate::source::on_large_stack(|| script::load(file, options)).map_err(|bug| bug.in_file(path))?
     } else if is_shadertoy_path(path) {
         shadertoy::load(file, options, files)
     } else {

@@ -3,6 +3,10 @@
 use super::header::{Data, Entry, Node};
 use crate::source::{Diagnostic, Span};
 
+pub(super) const MAX_PROPERTIES: usize = 4096;
+/// Each property gets a copy of `__metadata__`.
+const MAX_SHARED_BYTES: usize = 1024;
+
 #[derive(Clone, Debug)]
 pub struct Property {
     pub name: String,
@@ -69,10 +73,25 @@ impl Property {
     }
 }
 
-pub(super) fn parse_all(properties: Option<&Node>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Property> {
-    let shared = properties.and_then(|all| all.get("__metadata__"));
-    let entries = properties.map(Node::entries).unwrap_or_default().iter().filter(|entry| entry.key != "__metadata__");
-    entries.map(|entry| parse(entry, shared, diagnostics)).collect()
+pub(super) fn parse_all(
+    properties: Option<&Node>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Vec<Property>, Diagnostic> {
+    let Some(properties) = properties else { return Ok(Vec::new()) };
+    if properties.entries().len() > MAX_PROPERTIES {
+        return Err(too_many(&properties.span));
+    }
+    let shared = properties.get("__metadata__");
+    if let Some(shared) = shared.filter(|shared| shared.to_json().to_string().len() > MAX_SHARED_BYTES) {
+        let message = format!("__metadata__ is larger than the limit of {MAX_SHARED_BYTES} bytes");
+        return Err(Diagnostic::limit(message, &shared.span));
+    }
+    let entries = properties.entries().iter().filter(|entry| entry.key != "__metadata__");
+    Ok(entries.map(|entry| parse(entry, shared, diagnostics)).collect())
+}
+
+pub(super) fn too_many(span: &Span) -> Diagnostic {
+    Diagnostic::limit(format!("a pass may have at most {MAX_PROPERTIES} properties"), span)
 }
 
 fn parse(entry: &Entry, shared: Option<&Node>, diagnostics: &mut Vec<Diagnostic>) -> Property {

@@ -1,6 +1,9 @@
 //! The parts of the engine that we do not implement, and the kinds of effect that need them.
 
-use super::{Dialect, Pass};
+use std::collections::HashSet;
+
+use super::{Dialect, Pass, Unit};
+use crate::glsl::Token;
 use crate::source::Diagnostic;
 
 /// Folders of 3.x chunks that hold nothing but lighting, and the like.
@@ -10,22 +13,24 @@ const LIT_FOLDERS: [&str; 4] = ["surfaces/", "shading-entries/", "lighting-model
 const LIT_CHUNKS: &[&str] = &[
     "standard-surface-entry", "shading-standard", "shading-standard-base", "shading-standard-additive",
     "shading-cluster-additive", "shading-toon", "shading-phong", "lighting", "lightingmap-vs", "lightingmap-fs",
-    "shadow-map-base", "shadow-map-fs", "shadow-map", "shadow", "sh-vs", "sh-fs", "output-standard", "cc-shadow",
+    "shadow-map-base", "shadow-map-fs", "shadow-map", "shadow", "sh-vs", "sh-fs", "cc-shadow",
     "cc-csm", "cc-forward-light", "cc-lights", "cc-environment", "cc-diffusemap", "cc-light-map",
     "cc-reflection-probe", "cc-sh", "phong-vs", "phong-fs", "outline-vs", "outline-fs", "rect-area-light",
+    "cc-shadow-map-base", "cc-shadow-map-fs",
 ];
 
 #[rustfmt::skip]
 const OTHER_CHUNKS: &[&str] = &[
     "particle-common", "particle-trail", "particle-vs-gpu", "particle-vs-legacy", "skinning", "transform", "unpack",
-    "input-standard", "shadow-map-vs", "unlit-vs", "unlit-fs",
+    "shadow-map-vs", "unlit-vs", "unlit-fs",
 ];
 
 #[rustfmt::skip]
 const OTHER_3X_CHUNKS: &[&str] = &[
-    "fog", "fog-base", "morph", "morph-animation", "probe", "sh", "skinning-animation-dqs", "skinning-animation-lbs",
+    "fog", "morph", "morph-animation", "probe", "sh", "skinning-animation-dqs", "skinning-animation-lbs",
     "cc-morph", "cc-skinning", "cc-world-bound", "tone-mapping", "debug-view-define", "special-effects", "base",
-    "coordinates", "number", "octahedron-transform", "material", "vat-animation", "native-pcf", "cubemap",
+    "skinning-dqs", "skinning-lbs", "fxaa", "anti-aliasing",
+    "octahedron-transform", "material", "vat-animation", "native-pcf", "cubemap",
     "texture-misc", "cc-shadow-map",
 ];
 
@@ -50,19 +55,28 @@ pub fn out_of_scope(pass: &Pass) -> Option<Diagnostic> {
     let lacks = |test: &dyn Fn(&str) -> bool| {
         units.iter().flat_map(|unit| &unit.includes).any(|include| !include.found && test(&include.name))
     };
-    let mentions = |word: &str| units.iter().flat_map(|unit| &unit.tokens).any(|token| token.is(word));
+    let words = units.iter().flat_map(|unit| &unit.tokens).filter(|token| token.is_word() && !token.from_engine);
+    let words: HashSet<&str> = words.map(|token| token.text.as_str()).collect();
+    let mentions = |any: &[&str]| any.iter().any(|word| words.contains(word));
     let kind = if lacks(&|name| name.starts_with("post-process/"))
-        || (mentions("outputResultMap") || mentions("inputTexture")) && mentions("rate")
+        || (mentions(&["outputResultMap", "inputTexture"]) && mentions(&["rate"]))
     {
         "a post-process effect"
-    } else if lacks(&is_lit_chunk) {
+    } else if lacks(&is_lit_chunk) || mentions(&["cc_mainLitDir", "cc_mainLitColor", "cc_ambientSky"]) {
         "a lit 3D effect"
     } else if lacks(&|name| name.contains("particle-")) {
         "a particle effect"
-    } else if mentions("a_color2") || mentions("a_color0") && mentions("USE_TINT") {
+    } else if mentions(&["a_color2"]) || (mentions(&["a_color0"]) && mentions(&["USE_TINT"])) {
         "a Spine or DragonBones effect"
+    } else if mentions(&["a_position", "CCDecode", "CCVertInput"]) && !uses_camera(&pass.vert) {
+        "a post-process effect, whose vertex program ignores the camera"
     } else {
         return None;
     };
     Some(Diagnostic::note("scope", format!("this is {kind}, and spritefx previews effects for sprites")).at(&pass.span))
+}
+
+fn uses_camera(vert: &Unit) -> bool {
+    let is_projection = |token: &Token| token.is_word() && token.text.to_lowercase().contains("proj");
+    vert.tokens.windows(2).any(|pair| is_projection(&pair[0]) && (!pair[0].from_engine || pair[1].is("*")))
 }

@@ -1,83 +1,133 @@
 //! Finds Creator 2.0 shader objects in a script, which is parsed and never run.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{
-    AssignmentExpression, CallExpression, Expression, ObjectExpression, ObjectProperty, VariableDeclarator,
+    AssignmentExpression, CallExpression, Expression, ObjectExpression, ObjectProperty, PropertyDefinition,
+    VariableDeclarator,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
 
 use super::container::Program;
+use super::property::{MAX_PROPERTIES, too_many};
 use super::script_value::{Constants, ScriptValue, Source};
 use super::{
     Dialect, Effect, LoadOptions, Macro, MacroKind, MacroValue, Pass, Property, PropertyDefault, Technique, Unit,
+    switches,
 };
+use crate::glsl::tokens_at;
 use crate::source::{Diagnostic, SourceFile, paths};
 
-/// The parser recurses once per open bracket.
+/// The parser recurses once per open bracket, and at worst once per byte.
 const MAX_NESTING: usize = 1000;
+const MAX_BYTES: usize = 1 << 20;
+const MAX_SHADERS: usize = 1000;
+
+/// Stands in for a vertex source that the script imports or computes. Nearly all shaders share one like it.
+const USUAL_VERTEX: &str = "uniform mat4 viewProj; attribute vec3 a_position; attribute vec2 a_uv0; varying vec2 uv0;
+    void main() { uv0 = a_uv0; gl_Position = viewProj * vec4(a_position, 1.0); }";
 
 pub fn load(file: Arc<SourceFile>, options: &LoadOptions) -> Result<Effect, Vec<Diagnostic>> {
-    let shaders = find_shaders(&file)?;
-    let names: Vec<String> = shaders.iter().map(|shader| shader.name.clone()).collect();
-    let chosen = shaders.into_iter().find(|shader| options.shader.as_ref().is_none_or(|name| *name == shader.name));
-    let Some(shader) = chosen else {
-        let fault = match &options.shader {
-            Some(name) if !names.is_empty() => {
-                Diagnostic::error("script", format!("this script has no shader called \"{name}\""))
-                    .with_help(format!("it has: {}", names.join(", ")))
-            }
-            _ => Diagnostic::error("no-shader", "this script holds no shader")
-                .with_help("a Creator 2.0 shader is an object whose `vert` and `frag` are GLSL strings"),
-        };
-        return Err(fault.in_file(&file.path).into());
-    };
+    let mut shaders = find_shaders(&file)?;
+    let names: Vec<String> = shaders.keys().cloned().collect();
+    let chosen = options.shader.as_ref().or(names.first()).and_then(|name| shaders.swap_remove_entry(name));
+    let (name, shader) = chosen.ok_or_else(|| no_such_shader(&file, options.shader.as_deref(), &names))?;
     let dialect = options.dialect.unwrap_or(Dialect::V20);
-    let program = |name: &str, source: &Source| Program { name: name.into(), body: source.span.clone() };
-    let unit = |source: &Source| Arc::new(Unit::plain(&source.span, source.tokens()));
+    let mut diagnostics = Vec::new();
+    let frag = Unit::plain(&shader.frag.span, shader.frag.tokens());
+    let vert_source = shader.object.get("vert").and_then(ScriptValue::source);
+    let vert = match vert_source {
+        Some(source) => Unit::plain(&source.span, source.tokens()),
+        None => {
+            let message = "this shader's `vert` is not a string in this file, so the usual one is used";
+            diagnostics.push(Diagnostic::note("script", message).at(&frag.span));
+            Unit::plain(&frag.span, tokens_at(USUAL_VERTEX, &frag.span))
+        }
+    };
+    if shader.named_items("params").chain(shader.named_items("defines")).nth(MAX_PROPERTIES).is_some() {
+        return Err(too_many(&frag.span).into());
+    }
+    let mut macros = shader.named_items("defines").map(define).map(|own| (own.name.clone(), own)).collect();
+    for unit in [&vert, &frag] {
+        switches::discover(&unit.tokens, dialect.rules(), &mut macros, &mut diagnostics);
+    }
+    let program =
+        |name: &str, unit: &Unit, text| Program { name: name.into(), body: unit.span.clone(), text: Some(text) };
+    let programs = vec![
+        program("vert", &vert, vert_source.map_or_else(|| USUAL_VERTEX.into(), Source::text)),
+        program("frag", &frag, shader.frag.text()),
+    ];
     let pass = Pass {
-        span: shader.frag.span.clone(),
-        vert: unit(&shader.vert),
-        frag: unit(&shader.frag),
+        span: frag.span.clone(),
+        vert: Arc::new(vert),
+        frag: Arc::new(frag),
         state: dialect.rules().default_state,
-        properties: shader.properties,
-        macros: shader.macros,
+        properties: shader.named_items("params").map(|param| shader.property(param)).collect(),
+        macros: macros.into_values().collect(),
         embedded_macros: Vec::new(),
         in_default_phase: true,
         switch: None,
     };
-    Ok(Effect {
-        dialect,
-        file,
-        header: None,
-        programs: vec![program("vert", &shader.vert), program("frag", &shader.frag)],
-        techniques: vec![Technique { name: None, passes: vec![pass] }],
-        shaders: names,
-        shader: Some(shader.name),
-        diagnostics: Vec::new(),
-    })
+    let techniques = vec![Technique { name: None, passes: vec![pass] }];
+    Ok(Effect { dialect, file, header: None, programs, techniques, shaders: names, shader: Some(name), diagnostics })
+}
+
+fn no_such_shader(file: &SourceFile, wanted: Option<&str>, names: &[String]) -> Diagnostic {
+    let fault = match wanted {
+        Some(name) if !names.is_empty() => {
+            Diagnostic::error("script", format!("this script has no shader called \"{name}\""))
+                .with_help(format!("it has: {}", names.join(", ")))
+        }
+        _ if is_for_creator_1(&file.text) => {
+            Diagnostic::error("no-shader", "this shader is for Creator 1.x, and spritefx reads 2.0 and later")
+        }
+        _ => Diagnostic::error("no-shader", "this script holds no shader")
+            .with_help("a Creator 2.0 shader is an object whose `vert` and `frag` are GLSL strings"),
+    };
+    fault.in_file(&file.path)
+}
+
+fn is_for_creator_1(code: &str) -> bool {
+    ["CC_Texture0", "CC_PMatrix", "CC_MVPMatrix"].iter().any(|name| code.contains(name))
 }
 
 struct Shader {
-    name: String,
-    vert: Source,
+    object: ScriptValue,
     frag: Source,
-    properties: Vec<Property>,
-    macros: Vec<Macro>,
+    values_set: HashMap<String, Vec<f64>>,
 }
 
-fn find_shaders(file: &Arc<SourceFile>) -> Result<Vec<Shader>, Diagnostic> {
+impl Shader {
+    fn named_items(&self, key: &str) -> impl Iterator<Item = (&Source, &ScriptValue)> {
+        let items = self.object.get(key).map(ScriptValue::items).unwrap_or_default();
+        items.iter().filter_map(|item| Some((item.name()?, item)))
+    }
+
+    fn property(&self, (name, param): (&Source, &ScriptValue)) -> Property {
+        let stated = param.get("defaultValue").and_then(ScriptValue::numbers);
+        let default = stated.or_else(|| self.values_set.get(&name.text()).cloned()).map(PropertyDefault::Numbers);
+        Property { default, ..Property::named(&name.text(), &name.span) }
+    }
+}
+
+fn find_shaders(file: &Arc<SourceFile>) -> Result<IndexMap<String, Shader>, Diagnostic> {
+    // Most scripts are not shaders: they are neither parsed nor quoted in an error.
+    if !file.text.contains("main") || !["gl_Frag", "frag"].iter().any(|word| file.text.contains(word)) {
+        return Ok(IndexMap::new());
+    }
     let mut depth = 0_usize;
     let too_deep = file.text.bytes().position(|byte| {
         depth = (depth + usize::from(b"([{".contains(&byte))).saturating_sub(usize::from(b")]}".contains(&byte)));
         depth > MAX_NESTING
     });
-    if let Some(at) = too_deep {
-        return Err(Diagnostic::error("limit", format!("brackets nest deeper than the limit of {MAX_NESTING}"))
-            .at(&file.span(at..at + 1)));
+    if let Some(at) = too_deep.or((file.text.len() > MAX_BYTES).then_some(MAX_BYTES)) {
+        let message = format!("this script is past the limit of {} MiB, nested {MAX_NESTING} deep", MAX_BYTES >> 20);
+        return Err(Diagnostic::limit(message, &file.span(at..at + 1)));
     }
     let allocator = Allocator::default();
     let language = if paths::extension(&file.path) == "ts" { SourceType::ts() } else { SourceType::unambiguous() };
@@ -88,9 +138,18 @@ fn find_shaders(file: &Arc<SourceFile>) -> Result<Vec<Shader>, Diagnostic> {
         return Err(Diagnostic::error("script", format!("this script does not parse: {}", error.message))
             .at(&file.span(at..at + 1)));
     }
-    let mut finder =
-        Finder { constants: Constants::new(file), label: None, shaders: Vec::new(), values_set: Vec::new() };
+    let mut finder = Finder {
+        constants: Constants::new(file),
+        label: None,
+        shaders: IndexMap::new(),
+        values_set: Vec::new(),
+        candidates: 0,
+        depth: 0,
+    };
     finder.visit_program(&parsed.program);
+    if finder.candidates > MAX_SHADERS {
+        return Err(Diagnostic::limit(format!("a script may have at most {MAX_SHADERS} shaders"), &file.span(0..0)));
+    }
     Ok(finder.shaders)
 }
 
@@ -98,43 +157,29 @@ struct Finder {
     constants: Constants,
     /// The variable or key that the value being visited is stored under.
     label: Option<String>,
-    shaders: Vec<Shader>,
+    shaders: IndexMap<String, Shader>,
     /// Constants that methods pass to calls such as `setParamValue('size', 16)`.
     values_set: Vec<(String, Vec<f64>)>,
+    /// How many objects had a string as their `frag`.
+    candidates: usize,
+    /// How many expressions surround the one being visited.
+    depth: usize,
 }
 
 impl Finder {
-    fn add_shader(
-        &mut self,
-        object: &ScriptValue,
-        label: Option<String>,
-        values_set: &[(String, Vec<f64>)],
-    ) -> Option<()> {
-        let (vert, frag) = (object.get("vert")?.source()?, object.get("frag")?.source()?);
-        if !frag.text().contains("main") {
+    fn add_shader(&mut self, object: ScriptValue, label: Option<String>, set: Vec<(String, Vec<f64>)>) -> Option<()> {
+        let frag = object.get("frag")?.source()?.clone();
+        self.candidates += 1;
+        let code = (self.candidates <= MAX_SHADERS).then(|| frag.text())?;
+        if !code.contains("main") || is_for_creator_1(&code) {
             return None;
         }
         let mut name = object.name().map(Source::text).or(label).unwrap_or_else(|| paths::stem(&frag.span.file.path));
-        if self.shaders.iter().any(|shader| shader.name == name) {
+        if self.shaders.contains_key(&name) {
             name = format!("{name} ({})", self.shaders.len() + 1);
         }
-        let named_items = |key: &str| {
-            object
-                .get(key)
-                .map(ScriptValue::items)
-                .unwrap_or_default()
-                .iter()
-                .filter_map(|item| Some((item.name()?, item)))
-        };
-        let property = |(name, param): (&Source, &ScriptValue)| {
-            let set = || values_set.iter().find(|(own, _)| *own == name.text()).map(|(_, numbers)| numbers.clone());
-            let default =
-                param.get("defaultValue").and_then(ScriptValue::numbers).or_else(set).map(PropertyDefault::Numbers);
-            Property { default, ..Property::named(&name.text(), &name.span) }
-        };
-        let (properties, macros) =
-            (named_items("params").map(property).collect(), named_items("defines").map(define).collect());
-        self.shaders.push(Shader { name, vert: vert.clone(), frag: frag.clone(), properties, macros });
+        // Reversed, so that the first value given wins: later ones are steps of an animation.
+        self.shaders.insert(name, Shader { object, frag, values_set: set.into_iter().rev().collect() });
         Some(())
     }
 }
@@ -148,13 +193,29 @@ fn define((name, item): (&Source, &ScriptValue)) -> Macro {
         (_, None, None, None) => switch,
         (_, value, min, max) => {
             let min = min.unwrap_or(0);
-            let kind = MacroKind::Number { min, max: max.unwrap_or(value.unwrap_or(min).max(3)) };
+            let kind = MacroKind::Number { min, max: max.unwrap_or(value.unwrap_or(min).max(3)).max(min) };
             Macro { kind, default: MacroValue::Number(min), suggested: value.map(MacroValue::Number), ..switch }
         }
     }
 }
 
 impl<'a> Visit<'a> for Finder {
+    fn visit_expression(&mut self, expression: &Expression<'a>) {
+        if self.depth < MAX_NESTING {
+            self.depth += 1;
+            walk::walk_expression(self, expression);
+            self.depth -= 1;
+        }
+    }
+
+    fn visit_property_definition(&mut self, field: &PropertyDefinition<'a>) {
+        self.label = field.key.static_name().map(Into::into);
+        if let Some((name, value)) = self.label.clone().zip(field.value.as_ref()) {
+            self.constants.declare(name, value);
+        }
+        walk::walk_property_definition(self, field);
+    }
+
     fn visit_variable_declarator(&mut self, declarator: &VariableDeclarator<'a>) {
         self.label = declarator.id.get_identifier_name().map(|name| name.to_string());
         if let Some((name, value)) = self.label.clone().zip(declarator.init.as_ref()) {
@@ -184,7 +245,7 @@ impl<'a> Visit<'a> for Finder {
             .any(|property| property.key.is_specific_static_name("frag"));
         if has_frag {
             let values_set = self.values_set.split_off(set_before);
-            self.add_shader(&self.constants.object(object), label, &values_set);
+            self.add_shader(self.constants.object(object), label, values_set);
         }
     }
 
@@ -202,7 +263,7 @@ impl<'a> Visit<'a> for Finder {
                 let object = ScriptValue::Object(
                     fields.map(|(key, value)| (key.to_owned(), self.constants.value(value))).collect(),
                 );
-                self.add_shader(&object, None, &[]);
+                self.add_shader(object, None, Vec::new());
             }
             _ => {}
         }

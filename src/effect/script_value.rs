@@ -1,5 +1,6 @@
 //! The values in a script that are known without running it.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -11,13 +12,20 @@ use crate::glsl::{Token, lex, tokens_at};
 use crate::source::{SourceFile, Span};
 
 /// Constants that double each other could otherwise make a string of any size.
-const MAX_SOURCE_BYTES: usize = 4 << 20;
+const MAX_STRING_BYTES: usize = 2 << 20;
+/// For all the strings that one script joins.
+const MAX_JOINED_BYTES: usize = 128 << 20;
+/// What a piece of a string costs beyond its text.
+const PIECE_BYTES: usize = 32;
+const MAX_NAME_BYTES: usize = 256;
+const MAX_DEPTH: usize = 200;
 
 /// A string, and where it was written.
 #[derive(Clone)]
 pub struct Source {
     pub span: Span,
     pieces: Rc<[Piece]>,
+    bytes: usize,
 }
 
 #[derive(Clone)]
@@ -28,13 +36,8 @@ struct Piece {
 
 impl Source {
     fn new(span: Span, text: &str) -> Self {
-        Self { pieces: [Piece { span: span.clone(), text: text.into() }].into(), span }
-    }
-
-    fn joined(span: Span, parts: &[Source]) -> Option<Self> {
-        let pieces = parts.iter().flat_map(|part| part.pieces.iter());
-        let bytes: usize = pieces.clone().map(|piece| piece.text.len() + 16).sum();
-        (bytes <= MAX_SOURCE_BYTES).then(|| Self { span, pieces: pieces.cloned().collect() })
+        let pieces = [Piece { span: span.clone(), text: text.into() }].into();
+        Self { span, pieces, bytes: text.len() + PIECE_BYTES }
     }
 
     pub fn text(&self) -> String {
@@ -90,15 +93,15 @@ impl ScriptValue {
     }
 
     pub fn name(&self) -> Option<&Source> {
-        self.get("name")?.source()
+        self.get("name")?.source().filter(|name| name.bytes <= MAX_NAME_BYTES)
     }
 
     /// A number, a list of them, or a vector written as `{ x, y }` or `cc.v2(x, y)`.
     pub fn numbers(&self) -> Option<Vec<f64>> {
         let number = |value: &Self| if let Self::Number(number) = value { Some(*number) } else { None };
         let numbers: Option<Vec<f64>> = match self {
-            Self::List(items) => items.iter().map(number).collect(),
-            Self::Object(fields) => fields.iter().map(|(_, value)| number(value)).collect(),
+            Self::List(items) if items.len() <= 64 => items.iter().map(number).collect(),
+            Self::Object(fields) if fields.len() <= 16 => fields.iter().map(|(_, value)| number(value)).collect(),
             _ => number(self).map(|number| vec![number]),
         };
         numbers.filter(|numbers| !numbers.is_empty())
@@ -109,11 +112,13 @@ impl ScriptValue {
 pub struct Constants {
     file: Arc<SourceFile>,
     values: HashMap<String, ScriptValue>,
+    joined_bytes: Cell<usize>,
+    depth: Cell<usize>,
 }
 
 impl Constants {
     pub fn new(file: &Arc<SourceFile>) -> Self {
-        Self { file: file.clone(), values: HashMap::new() }
+        Self { file: file.clone(), values: HashMap::new(), joined_bytes: Cell::new(0), depth: Cell::new(0) }
     }
 
     pub fn declare(&mut self, name: String, value: &Expression<'_>) {
@@ -130,7 +135,32 @@ impl Constants {
     }
 
     pub fn value(&self, expression: &Expression<'_>) -> ScriptValue {
-        self.known(expression.get_inner_expression()).unwrap_or(ScriptValue::Unknown)
+        let depth = self.depth.replace(self.depth.get() + 1);
+        let known = (depth < MAX_DEPTH).then(|| self.known(expression.get_inner_expression()));
+        self.depth.set(depth);
+        known.flatten().unwrap_or(ScriptValue::Unknown)
+    }
+
+    fn joined(&self, span: Span, parts: &[Source]) -> Option<ScriptValue> {
+        let bytes = parts.iter().map(|part| part.bytes).sum();
+        self.joined_bytes.set(self.joined_bytes.get().saturating_add(bytes));
+        let pieces = || parts.iter().flat_map(|part| part.pieces.iter().cloned()).collect();
+        (bytes <= MAX_STRING_BYTES && self.joined_bytes.get() <= MAX_JOINED_BYTES && !parts.is_empty())
+            .then(|| ScriptValue::Text(Source { span, pieces: pieces(), bytes }))
+    }
+
+    /// The terms of `a + b + c`, which starts with a string. A shader may have one for each line.
+    fn terms(&self, mut sum: &Expression<'_>) -> Option<Vec<Source>> {
+        let mut terms = Vec::new();
+        while let Expression::BinaryExpression(pair) = sum
+            && pair.operator == BinaryOperator::Addition
+        {
+            terms.push(self.as_text(&pair.right)?);
+            sum = &pair.left;
+        }
+        terms.push(self.value(sum).source()?.clone());
+        terms.reverse();
+        Some(terms)
     }
 
     fn known(&self, expression: &Expression<'_>) -> Option<ScriptValue> {
@@ -143,17 +173,16 @@ impl Constants {
                 ScriptValue::Number(-self.value(&unary.argument).numbers()?[0])
             }
             Expression::StringLiteral(literal) => ScriptValue::Text(Source::new(inside_quotes(), &literal.value)),
-            Expression::TemplateLiteral(template) => {
-                ScriptValue::Text(Source::joined(inside_quotes(), &self.template_parts(template)?)?)
-            }
+            Expression::TemplateLiteral(template) => self.joined(inside_quotes(), &self.template_parts(template)?)?,
             Expression::BinaryExpression(sum) if sum.operator == BinaryOperator::Addition => {
-                let parts = [self.value(&sum.left).source()?.clone(), self.as_text(&sum.right)?];
-                ScriptValue::Text(Source::joined(self.span(whole), &parts)?)
+                self.joined(self.span(whole), &self.terms(expression)?)?
             }
             Expression::Identifier(identifier) => self.values.get(identifier.name.as_str())?.clone(),
-            Expression::StaticMemberExpression(member) => {
-                self.value(&member.object).get(&member.property.name)?.clone()
-            }
+            Expression::StaticMemberExpression(member) => match self.value(&member.object) {
+                // A class's fields are kept by their own names.
+                ScriptValue::Unknown => self.values.get(member.property.name.as_str())?.clone(),
+                object => object.get(&member.property.name)?.clone(),
+            },
             Expression::ObjectExpression(object) => self.object(object),
             Expression::ArrayExpression(array) => {
                 self.list(array.elements.iter().filter_map(|element| element.as_expression()))
@@ -179,9 +208,12 @@ impl Constants {
     }
 
     fn join(&self, lines: &ScriptValue, separator: &Source, whole: oxc_span::Span) -> Option<ScriptValue> {
+        if self.joined_bytes.replace(self.joined_bytes.get() + lines.items().len()) > MAX_JOINED_BYTES {
+            return None;
+        }
         let lines: Vec<&Source> = lines.items().iter().map(ScriptValue::source).collect::<Option<_>>()?;
         let parts: Vec<Source> = lines.into_iter().flat_map(|line| [separator.clone(), line.clone()]).skip(1).collect();
-        Source::joined(self.span(whole), &parts).filter(|_| !parts.is_empty()).map(ScriptValue::Text)
+        self.joined(self.span(whole), &parts)
     }
 
     fn template_parts(&self, template: &TemplateLiteral<'_>) -> Option<Vec<Source>> {

@@ -92,7 +92,12 @@ pub fn load(file: Arc<SourceFile>, options: &LoadOptions, files: &Files) -> Resu
             }
         }
     }
-    Ok(Effect { file, header: None, programs: vec![Program { name: "image".into(), body: whole }], ..effect })
+    Ok(Effect {
+        file,
+        header: None,
+        programs: vec![Program { name: "image".into(), body: whole, text: None }],
+        ..effect
+    })
 }
 
 fn adapted(tokens: &[Token]) -> Vec<Token> {

@@ -105,6 +105,7 @@ pub(super) fn discover(
                 }
             }
         } else if let Some(rest) = annotation(directive, rules) {
+            diagnostics.extend(old_annotation(directive, rules));
             match rest.split_first() {
                 Some((name, labels)) if name.is_word() && !own.contains(name.text.as_str()) => {
                     let entry =
@@ -121,9 +122,23 @@ pub(super) fn discover(
 
 /// What follows `#pragma define-meta`, or in 2.x `#pragma define`.
 pub(super) fn annotation<'a>(directive: &Directive<'a>, rules: &Rules) -> Option<&'a [Token]> {
-    let words = directive.arguments;
-    let length = 1 + words.iter().skip(1).take_while(|token| !token.spaced).count();
-    (directive.name == "pragma" && join(words.get(..length)?) == rules.macro_annotation).then(|| &words[length..])
+    let words = Some(directive.arguments).filter(|_| directive.name == "pragma")?;
+    let (keyword, rest) = words.split_at_checked(1 + words.iter().skip(1).take_while(|token| !token.spaced).count())?;
+    (join(keyword) == rules.macro_annotation || is_old_annotation(directive)).then_some(rest)
+}
+
+/// Creator 3.0 to 3.5 annotate as 2.x does, with `#pragma define NAME range(...)`.
+fn is_old_annotation(directive: &Directive<'_>) -> bool {
+    matches!(directive.arguments, [define, _, label, open, ..]
+        if define.is("define") && open.is("(") && matches!(label.text.as_str(), "range" | "options" | "default" | "editor"))
+}
+
+fn old_annotation(directive: &Directive<'_>, rules: &Rules) -> Option<Diagnostic> {
+    let word = directive.arguments.first().filter(|word| is_old_annotation(directive) && !word.from_engine)?;
+    let current = Some(rules.macro_annotation).filter(|current| !word.is(current))?;
+    let message = format!("in Creator 3.8, a macro is annotated with `#pragma {current}`");
+    let fault = Diagnostic::warning("old-pragma", message).at(&word.span);
+    Some(fault.with_fix(format!("Change to \"{current}\""), vec![(word.span.clone(), current.into())]))
 }
 
 fn tested_names(condition: &[Token]) -> impl Iterator<Item = (&Token, bool)> {
@@ -154,7 +169,7 @@ fn annotate(entry: &mut Macro, mut labels: &[Token], rules: &Rules) -> Result<()
         match (label.text.as_str(), argument.items()) {
             ("range", [min, max, ..]) => {
                 let [min, max] = [min, max].map(|bound| bound.as_number().unwrap_or_default() as i64);
-                entry.kind = MacroKind::Number { min, max };
+                entry.kind = MacroKind::Number { min: min.min(max), max: min.max(max) };
                 entry.default = MacroValue::Number(if rules.macros_start_at_first { min } else { 0 });
             }
             ("range", _) => return Err(fault("EFX2103", "needs a list of two numbers, as in `range([0, 3])`")),

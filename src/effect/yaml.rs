@@ -9,7 +9,7 @@ use super::container::blank_hash_comments;
 use super::header::{Data, Entry, MAX_DEPTH, Node};
 use crate::source::{Diagnostic, Span};
 
-/// How many values a header may hold, counting each use of an alias in full.
+/// How many values a header may hold, counting each use of an alias in full, and long text as several.
 const MAX_VALUES: usize = 500_000;
 
 pub fn parse(span: &Span, diagnostics: &mut Vec<Diagnostic>) -> Result<Node, Diagnostic> {
@@ -113,11 +113,13 @@ impl Builder<'_> {
                     .at(&self.span_of(at, at + 1))
             })?;
             let span = self.span_of(place.start.index(), place.end.index());
-            let Some((built, anchor)) = self.step(event, &span) else { continue };
-            if self.values > MAX_VALUES || built.height + self.open.len() > MAX_DEPTH {
+            let completed = self.step(event, &span);
+            let depth = self.open.len() + completed.as_ref().map_or(0, |(built, _)| built.height);
+            if self.values > MAX_VALUES || depth > MAX_DEPTH {
                 let message = format!("the header is past the limit of {MAX_VALUES} values, nested {MAX_DEPTH} deep");
-                return Err(Diagnostic::error("limit", message).at(&span));
+                return Err(Diagnostic::limit(message, &span));
             }
+            let Some((built, anchor)) = completed else { continue };
             if anchor != 0 {
                 self.anchors.insert(anchor, built.clone());
             }
@@ -137,11 +139,10 @@ impl Builder<'_> {
         let leaf = |data: Data| Built { node: Node { span: span.clone(), data }, values: 1, height: 0 };
         match event {
             Event::Scalar(text, style, anchor, _) => {
-                self.values += 1;
-                Some((
-                    leaf(if style == ScalarStyle::Plain { Data::plain(&text) } else { Data::Text(text.into()) }),
-                    anchor,
-                ))
+                let values = 1 + text.len() / 64;
+                self.values += values;
+                let data = if style == ScalarStyle::Plain { Data::plain(&text) } else { Data::Text(text.into()) };
+                Some((Built { values, ..leaf(data) }, anchor))
             }
             Event::Alias(anchor) => {
                 let built = self.anchors.get(&anchor).cloned().unwrap_or_else(|| leaf(Data::Null));

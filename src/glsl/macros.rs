@@ -11,6 +11,7 @@ use crate::source::Diagnostic;
 /// How many tokens macros may produce in one program.
 const MAX_PRODUCED: usize = 2_000_000;
 const MAX_ARGUMENT_NESTING: usize = 64;
+const MAX_PARAMETERS: usize = 64;
 
 #[derive(Clone, Debug)]
 pub struct Definition {
@@ -88,6 +89,7 @@ impl Macros {
                 Some(_) => take_arguments(&mut input, active, &call)?,
                 None => Vec::new(),
             };
+            self.spend(arguments.len() + definition.body.len() / 2, &call)?;
             let body = self.substitute(definition, &call, &arguments, active, depth)?;
             active.insert(call.text.clone());
             input.push(Pending::End(call.text));
@@ -112,6 +114,9 @@ impl Macros {
                 format!("the macro \"{}\" takes {} arguments, not {}", call.text, parameters.len(), arguments.len());
             return Err(Diagnostic::error("EFX2005", message).at(&call.span));
         }
+        if parameters.len() > MAX_PARAMETERS {
+            return Err(Diagnostic::limit(format!("a macro may take at most {MAX_PARAMETERS} arguments"), &call.span));
+        }
         let mut body: Vec<Token> = Vec::new();
         let pastes_at = |index: usize| definition.body.get(index).is_some_and(|token| token.is("##"));
         for (index, token) in definition.body.iter().enumerate().filter(|(_, token)| !token.is("##")) {
@@ -127,18 +132,20 @@ impl Macros {
             if let Some(first) = piece.first_mut() {
                 first.spaced = if index == 0 { call.spaced } else { token.spaced };
             }
-            let mut cost = piece.len() + 1;
+            let mut cost = 1 + piece.iter().map(|token| 1 + token.text.len() / 32).sum::<usize>();
             if let Some(previous) = body.last_mut().filter(|_| joins_previous && !piece.is_empty()) {
                 previous.text.push_str(&piece.remove(0).text);
                 cost += previous.text.len();
             }
-            self.produced.set(self.produced.get() + cost);
-            if self.produced.get() > MAX_PRODUCED {
-                return Err(too_much(call));
-            }
+            self.spend(cost, call)?;
             body.extend(piece);
         }
         Ok(body)
+    }
+
+    fn spend(&self, tokens: usize, call: &Token) -> Result<(), Diagnostic> {
+        self.produced.set(self.produced.get() + tokens);
+        if self.produced.get() > MAX_PRODUCED { Err(too_much(call)) } else { Ok(()) }
     }
 }
 

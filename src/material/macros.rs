@@ -20,6 +20,9 @@ impl Material {
             };
             values.insert(own.name.clone(), value);
         }
+        for (name, number) in dialect.rules().engine_macros {
+            values.get_mut(*name).into_iter().for_each(|value| *value = MacroValue::Number(*number));
+        }
         values.extend(pass.embedded_macros.iter().cloned());
         values
     }

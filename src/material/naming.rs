@@ -37,7 +37,7 @@ pub fn is_time(name: &str) -> bool {
     is_phrase(name, &qualifiers, &["time", "timer"]) || is_phrase(name, &[""], &["elapsed", "clock"])
 }
 
-const PICTURES: [&str; 9] = ["image", "img", "texture", "tex", "text", "sprite", "node", "pic", "content"];
+const PICTURES: [&str; 10] = ["image", "img", "texture", "tex", "text", "sprite", "spr", "node", "pic", "content"];
 
 pub fn is_sprite_size(name: &str) -> bool {
     is_phrase(name, &PICTURES, &["size", "resolution", "wh"]) || is_phrase(name, &[""], &["size"])
@@ -46,6 +46,17 @@ pub fn is_sprite_size(name: &str) -> bool {
 pub fn is_canvas_size(name: &str) -> bool {
     is_phrase(name, &["", "screen", "i", "u"], &["resolution"])
         || is_phrase(name, &["screen", "canvas", "win", "window", "view"], &["size"])
+}
+
+/// How far a transition has come, from 0 to 1.
+pub fn is_progress(name: &str) -> bool {
+    is_phrase(name, &["", "dissolve", "burn", "fade", "transition"], &["progress"])
+        || is_phrase(name, &["dissolve", "burn", "noise", "ablation"], &["threshold", "amount"])
+        || is_phrase(name, &[""], &["dissolve"])
+}
+
+pub fn is_uv_scale(name: &str) -> bool {
+    has_word(name, &["tiling", "tilling"]) || is_phrase(name, &["", "uv"], &["scale", "zoom", "aspect"])
 }
 
 pub fn is_texel_size(name: &str) -> bool {

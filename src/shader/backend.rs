@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use super::glslang::Input;
-use super::{Options, ShaderStage, bindings, spirv};
+use super::{Options, ShaderStage, bindings, limits, spirv};
 use crate::glsl::Token;
 use crate::source::Diagnostic;
 
@@ -63,6 +63,9 @@ fn to_naga(words: &[u32], stage: ShaderStage, options: Options) -> Result<naga::
     let options = naga::front::spv::Options { adjust_coordinate_space: false, ..Default::default() };
     let mut module =
         naga::front::spv::Frontend::new(words.into_iter(), &options).parse().map_err(|error| error.to_string())?;
+    if limits::is_too_large(&module) {
+        return Err("it has a variable of more than 1 MiB".into());
+    }
     assign_bindings(&mut module, stage);
     Validator::new(ValidationFlags::all(), Capabilities::all())
         .validate(&module)

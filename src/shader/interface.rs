@@ -29,6 +29,7 @@ pub fn apply(
         varyings,
         scope: &scope,
         block: UniformBlock::default(),
+        attributes: HashMap::new(),
         epilogue: String::new(),
         color: None,
     };
@@ -52,7 +53,7 @@ pub fn apply(
             _ => body.extend_from_slice(&tokens[item.range.clone()]),
         }
     }
-    let body = sampler_arrays::apply(body, &rewriter.block.sampler_arrays);
+    let body = sampler_arrays::apply(body, &rewriter.block.sampler_arrays, &scope);
     let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else { return Ok((body, Layout::default())) };
     let (prologue, main) = (first.raw(rewriter.prologue()), last.raw(rewriter.main()));
     Ok(([prologue].into_iter().chain(body).chain([main]).collect(), rewriter.block.layout))
@@ -64,6 +65,8 @@ struct Rewriter<'a> {
     varyings: HashMap<&'a str, &'a Varying>,
     scope: &'a Scope<'a>,
     block: UniformBlock,
+    /// Those declared so far, and whether by one of the engine's chunks.
+    attributes: HashMap<String, bool>,
     /// What `main` does after the author's has run.
     epilogue: String,
     /// The author's first fragment output.
@@ -109,6 +112,11 @@ impl Rewriter<'_> {
     }
 
     fn attribute(&mut self, variable: &Variable<'_>) -> Result<String, Diagnostic> {
+        // Before 3.0, the engine's chunks left it to the author to declare `a_texCoord`.
+        let is_from_engine = variable.name.from_engine;
+        if self.attributes.insert(variable.name.text.to_string(), is_from_engine) == Some(!is_from_engine) {
+            return Ok(String::new());
+        }
         let supplied = ["a_position", self.rules.uv_attribute, "a_color"]
             .iter()
             .position(|name| *name == names::original(&variable.name.text));

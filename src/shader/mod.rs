@@ -8,6 +8,7 @@ mod explain;
 pub mod glslang;
 mod interface;
 mod layout;
+mod limits;
 mod loop_budget;
 mod names;
 mod polyfills;
@@ -28,11 +29,7 @@ pub use loop_budget::MAX_TURNS;
 use crate::effect::{Dialect, Pass, Unit};
 use crate::glsl::{self, Kind, Token, declarations, functions};
 use crate::source::Diagnostic;
-
-/// glslang and naga recurse once per operator, so long expressions need far more stack than a thread has by default.
-pub const STACK_BYTES: usize = 512 << 20;
-const MAX_STATEMENT_TOKENS: usize = 20_000;
-const MAX_NESTING: usize = 200;
+pub use crate::source::{STACK_BYTES, on_large_stack};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ShaderStage {
@@ -88,20 +85,9 @@ pub fn compile(
             .flat_map(|unit| &unit.faults)
             .filter(|fault| fault.fix.is_none() && fault.code != "include-cycle");
         let causes: Vec<Diagnostic> = causes.cloned().collect();
-        if causes.is_empty() { errors } else { causes }
-    })
-}
-
-/// Runs work that recurses as deeply as users' code nests. A panic in it costs only this result.
-pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Diagnostic> {
-    std::thread::scope(|scope| {
-        let thread =
-            std::thread::Builder::new().name("compile".into()).stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let bug = || {
-            Diagnostic::error("internal", "spritefx failed on this file")
-                .with_help("this is a bug in spritefx; please report it with the file")
-        };
-        thread.ok().and_then(|thread| thread.join().ok()).ok_or_else(bug)
+        // A chunk that only we lack may have nothing to do with it, so the first error stays.
+        let kept = if causes.is_empty() { errors.len() } else { usize::from(!causes.iter().any(Diagnostic::is_error)) };
+        causes.into_iter().chain(errors.into_iter().take(kept)).collect()
     })
 }
 
@@ -121,7 +107,7 @@ pub fn expanded(
     let defines: Vec<_> =
         flags.chain([("__VERSION__".into(), glsl_version.to_string())]).chain(defines.iter().cloned()).collect();
     let mut tokens = glsl::preprocess(&unit.tokens, &defines)?;
-    refuse_extremes(&tokens)?;
+    limits::check_shape(&tokens)?;
     require_entry(unit, &tokens)?;
     if let Some(entry) = &unit.entry {
         let main = match stage {
@@ -133,6 +119,7 @@ pub fn expanded(
         tokens.extend(glsl::tokens_at(&main, &unit.span));
     }
     let tokens = functions::drop_unreachable(&tokens);
+    limits::check_growth(&tokens)?;
     match tokens.iter().find(|token| token.kind == Kind::Stray) {
         Some(stray) => Err(explain::stray_character(stray)),
         None => Ok(tokens),
@@ -195,22 +182,4 @@ fn require_entry(unit: &Unit, tokens: &[Token]) -> Result<(), Diagnostic> {
     let fault =
         fault.with_help("`program:entry` calls a function that returns a vec4; a bare `program` needs its own `main`");
     Err(fault.suggesting(entry, defined.iter().map(|name| name.text.as_str())))
-}
-
-fn refuse_extremes(tokens: &[Token]) -> Result<(), Diagnostic> {
-    let (mut length, mut depth) = (0, 0_usize);
-    for token in tokens {
-        length = if token.is(";") { 0 } else { length + 1 };
-        match token.text.as_str() {
-            "(" | "[" | "{" => depth += 1,
-            ")" | "]" | "}" => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        if length > MAX_STATEMENT_TOKENS || depth > MAX_NESTING {
-            let message =
-                format!("this statement is past the limit of {MAX_STATEMENT_TOKENS} tokens, nested {MAX_NESTING} deep");
-            return Err(Diagnostic::error("limit", message).at(&token.span));
-        }
-    }
-    Ok(())
 }

@@ -2,32 +2,40 @@
 
 use std::collections::HashMap;
 
-use crate::glsl::{Token, closing, evaluate};
+use super::uniforms::Scope;
+use crate::glsl::{Token, closing};
 
 pub fn element(array: &str, index: usize) -> String {
     format!("_{array}_{index}")
 }
 
 /// `maps[1]` becomes that sampler. `texture(maps[i], uv)` becomes a choice between one call for each.
-pub fn apply(tokens: Vec<Token>, lengths: &HashMap<String, usize>) -> Vec<Token> {
+pub fn apply(tokens: Vec<Token>, lengths: &HashMap<String, usize>, scope: &Scope<'_>) -> Vec<Token> {
     if lengths.is_empty() {
         return tokens;
     }
+    // Constants first, so that those inside the arguments of a choice are replaced too.
+    rewrite(&rewrite(&tokens, lengths, scope, false), lengths, scope, true)
+}
+
+fn rewrite(tokens: &[Token], lengths: &HashMap<String, usize>, scope: &Scope<'_>, choices: bool) -> Vec<Token> {
     let subscript = |at: usize| {
         let length = *lengths.get(tokens.get(at)?.text.as_str())?;
-        let close = tokens.get(at + 1).filter(|open| open.is("[")).and_then(|_| closing(&tokens, at + 1))?;
-        Some((length, close, evaluate(&tokens[at + 2..close], &|_| None)))
+        let close = tokens.get(at + 1).filter(|open| open.is("[")).and_then(|_| closing(tokens, at + 1))?;
+        Some((length, close, scope.evaluate(&tokens[at + 2..close])))
     };
     let mut output = Vec::new();
     let mut at = 0;
     while let Some(token) = tokens.get(at) {
-        if let Some((_, close, Some(index))) = subscript(at) {
-            output.push(token.raw(element(&token.text, index as usize)));
+        if let Some((length, close, Some(index))) = subscript(at) {
+            // An index out of range stays, for the compiler to report.
+            let index = usize::try_from(index).ok().filter(|index| *index < length);
+            output.push(index.map_or_else(|| token.clone(), |index| token.raw(element(&token.text, index))));
             at = close;
-        } else if let Some((length, close, None)) = subscript(at + 2)
+        } else if let Some((length, close, None)) = subscript(at + 2).filter(|_| choices)
             && token.is_word()
             && tokens[at + 1].is("(")
-            && let Some(end) = closing(&tokens, at + 1).filter(|end| *end > close)
+            && let Some(end) = closing(tokens, at + 1).filter(|end| *end > close)
         {
             output.push(token.raw("("));
             for index in 0..length {

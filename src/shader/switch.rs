@@ -2,40 +2,52 @@
 //!
 //! The `if`s stay inside a `switch` with only a default, so that `break` keeps its meaning.
 
+use std::collections::HashMap;
+
 use crate::glsl::{Token, closing, join};
 
-pub fn apply(mut tokens: Vec<Token>) -> Vec<Token> {
-    // Last first, so that a nested switch is rewritten before the one around it.
-    for at in (0..tokens.len()).rev() {
-        if let Some((end, replacement)) = rewrite(&tokens, at) {
-            tokens.splice(at..=end, replacement);
+/// By the index of its first token, the last token of a stretch of code and what takes its place.
+type Edits = HashMap<usize, (usize, String)>;
+
+pub fn apply(tokens: Vec<Token>) -> Vec<Token> {
+    let mut edits = Edits::new();
+    for at in (0..tokens.len()).filter(|at| tokens[*at].is("switch")) {
+        rewrite(&tokens, at, &mut edits);
+    }
+    let mut output = Vec::with_capacity(tokens.len());
+    let mut tokens = tokens.into_iter().enumerate();
+    while let Some((at, token)) = tokens.next() {
+        match edits.remove(&at) {
+            Some((last, code)) => {
+                output.push(token.raw(code));
+                tokens.by_ref().take(last - at).for_each(drop);
+            }
+            None => output.push(token),
         }
     }
-    tokens
+    output
 }
 
-fn rewrite(tokens: &[Token], at: usize) -> Option<(usize, Vec<Token>)> {
-    let keyword = Some(&tokens[at])
-        .filter(|keyword| keyword.is("switch") && tokens.get(at + 1).is_some_and(|open| open.is("(")))?;
-    let body = closing(tokens, at + 1)? + 1;
+fn rewrite(tokens: &[Token], at: usize, edits: &mut Edits) -> Option<()> {
+    let body = tokens.get(at + 1).filter(|open| open.is("(")).and_then(|_| closing(tokens, at + 1))? + 1;
     let end = tokens.get(body).filter(|open| open.is("{")).and_then(|_| closing(tokens, body))?;
     let labels = labels(tokens, body, end)?;
+    let (cases, defaults): (Vec<_>, Vec<_>) = labels.iter().partition(|(label, _)| tokens[*label].is("case"));
+    if defaults.len() > 1 {
+        return None;
+    }
     let (value, entered) = (format!("_value{at}"), format!("_entered{at}"));
     let matches = |&(label, colon): &(usize, usize)| format!("{value} == int({})", join(&tokens[label + 1..colon]));
-    let any_case: String =
-        labels.iter().filter(|(label, _)| tokens[*label].is("case")).map(|label| matches(label) + " || ").collect();
+    let any_case: String = cases.into_iter().map(|label| matches(label) + " || ").collect();
 
-    let mut output = vec![keyword.raw(format!("{{ int {value} = int"))];
-    output.extend_from_slice(&tokens[at + 1..body]);
-    output.push(keyword.raw(format!("; bool {entered} = false; switch (0) {{ default:")));
-    for (index, label) in labels.iter().enumerate() {
+    edits.insert(at, (at, format!("{{ int {value} = int")));
+    edits.insert(body, (body, format!("; bool {entered} = false; switch (0) {{ default: {{")));
+    for label in &labels {
         let condition = if tokens[label.0].is("case") { matches(label) } else { format!("!({any_case}false)") };
-        output.push(tokens[label.0].raw(format!("if ({entered} || {condition}) {{ {entered} = true;")));
-        output.extend_from_slice(&tokens[label.1 + 1..labels.get(index + 1).map_or(end, |next| next.0)]);
-        output.push(keyword.raw("}"));
+        edits.insert(label.0, (label.1, format!("}} if ({entered} || {condition}) {{ {entered} = true;")));
     }
-    output.push(keyword.raw("break; } }"));
-    Some((end, output))
+    edits.insert(end, (end, "} break; } }".into()));
+    Some(())
 }
 
 /// The index of each `case` or `default` of this body, and of its colon.

@@ -29,7 +29,9 @@ impl<'a> Scope<'a> {
         for item in items {
             if let ItemKind::Variables { definition: Some(definition), .. } = &item.kind {
                 // A struct of structs not yet declared, or of itself, is the compiler's to report.
-                if definition.members.iter().all(|member| scope.is_type(&member.ty.text)) {
+                if !definition.members.is_empty()
+                    && definition.members.iter().all(|member| scope.is_type(&member.ty.text))
+                {
                     scope.structs.entry(&definition.name.text).or_insert(&definition.members);
                 }
             }
@@ -63,7 +65,7 @@ impl<'a> Scope<'a> {
             .ok_or_else(fault)
     }
 
-    fn evaluate(&self, tokens: &[Token]) -> Option<i64> {
+    pub fn evaluate(&self, tokens: &[Token]) -> Option<i64> {
         evaluate(tokens, &|name| self.constants.get(name).copied())
     }
 

@@ -8,6 +8,9 @@ use crate::glsl::declarations::{self, Item, Storage, Variable};
 use crate::glsl::{Scalar, Token, ValueType};
 use crate::source::Diagnostic;
 
+/// What Direct3D and Metal offer. WebGL 1 promises 8.
+const MAX_LOCATIONS: usize = 31;
+
 pub struct Varying {
     pub name: String,
     ty: ValueType,
@@ -30,7 +33,10 @@ pub fn link(vertex: &[Token], fragment: &[Token]) -> Links {
         declared(&vertex_items, Storage::Out).map(|output| (output.name.text.as_str(), output)).collect();
     let mut links = Links::default();
     let mut first_location = 0;
-    for input in declared(&fragment_items, Storage::In).filter(|input| fragment_scope.mentions(&input.name.text) > 1) {
+    for input in declared(&fragment_items, Storage::In)
+        .filter(|input| fragment_scope.mentions(&input.name.text) > 1)
+        .take(4 * MAX_LOCATIONS)
+    {
         let name = names::original(&input.name.text);
         let fault = |message: String| Diagnostic::error("EFX2407", message).at(&input.name.span);
         let length = fragment_scope.length(input).ok().flatten();
@@ -55,6 +61,12 @@ pub fn link(vertex: &[Token], fragment: &[Token]) -> Links {
                 let flat = input.qualifiers.flat || output.qualifiers.flat || ty.scalar != Scalar::Float;
                 links.varyings.push(Varying { name: input.name.text.to_string(), ty, length, flat, first_location });
                 first_location += ty.columns * length.unwrap_or(1);
+                if first_location > MAX_LOCATIONS {
+                    let message = format!("at most {MAX_LOCATIONS} vectors can pass between the programs");
+                    links.faults.push(Diagnostic::limit(message, &input.name.span));
+                    links.varyings.pop();
+                    break;
+                }
             }
         }
     }

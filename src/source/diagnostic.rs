@@ -79,6 +79,11 @@ impl Diagnostic {
         self
     }
 
+    /// A refusal of input that is past one of the limits in `docs/limits.md`.
+    pub fn limit(message: impl Into<String>, span: &Span) -> Self {
+        Self::error("limit", message).at(span)
+    }
+
     /// Names the file, unless the diagnostic already names one.
     pub fn in_file(mut self, path: &Path) -> Self {
         self.path.get_or_insert_with(|| path.to_owned());
@@ -165,7 +170,8 @@ pub fn sort_and_dedup(diagnostics: &mut Vec<Diagnostic>) {
 
 /// The candidate that `name` is most likely a misspelling of.
 pub fn nearest_name<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let lower = name.to_lowercase();
+    // The distance takes time in the square of the length.
+    let lower = Some(name).filter(|name| name.len() <= 100)?.to_lowercase();
     let allowed = (name.chars().count() / 3).max(1);
     candidates
         .into_iter()

@@ -62,7 +62,11 @@ impl Files {
     }
 
     pub fn text(&self, path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {
-        Ok(Self::decode(path, &self.bytes(path, Self::MAX_TEXT_BYTES)?))
+        self.text_within(path, Self::MAX_TEXT_BYTES)
+    }
+
+    pub fn text_within(&self, path: &Path, max_bytes: u64) -> Result<Arc<SourceFile>, Diagnostic> {
+        Ok(Self::decode(path, &self.bytes(path, max_bytes)?))
     }
 
     /// UTF-8, or UTF-16 with a byte-order mark. Other bytes, such as GBK in a comment, become U+FFFD.

@@ -1,26 +1,37 @@
 //! The values that an effect opened alone starts with, standing in for what a game's scripts would set.
 
+mod main_switch;
+
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
-use super::{CompiledPass, Control, ControlKind, Controls, Material, Motion, Numbers, SizeOf, Value, naming, put};
+use super::{
+    CompiledPass, Control, ControlKind, Controls, Material, Motion, Numbers, SizeOf, Value, WaveShape, naming, put,
+};
 use crate::effect::{Dialect, MacroKind, MacroValue, Pass};
 use crate::glsl::{Scalar, Token, closing};
 use crate::source::builtin;
+use crate::stage::TEST_TEXTURE;
 
 /// How long the clock runs before it starts again, for an effect that plays once and would then stand still.
 const REPLAY_SECS: f64 = 2.0;
+/// A stated range longer than this only means "as long as you like".
+const MAX_REPLAY_SECS: f64 = 20.0;
+/// How long a transition takes, there and back.
+const SWEEP_SECS: f64 = 4.0;
 
-/// `USE_TEXTURE` on, and the values that a script lists.
-pub fn starter_macros(passes: &[Pass], dialect: Dialect) -> IndexMap<String, MacroValue> {
+/// `USE_TEXTURE` on, and the values that a script lists; then the switch, if any, that turns the effect itself on.
+pub fn starter_macros(passes: &[Pass], dialect: Dialect) -> (IndexMap<String, MacroValue>, Option<&str>) {
     let macros =
         passes.iter().flat_map(|pass| &pass.macros).filter(|own| dialect.rules().forced_macro != Some(&own.name));
     let starter = |own: &crate::effect::Macro| match own.name.as_str() {
         "USE_TEXTURE" if own.kind == MacroKind::Bool => Some(MacroValue::Bool(true)),
         _ => own.suggested.clone(),
     };
-    macros.filter_map(|own| Some((own.name.clone(), starter(own)?))).collect()
+    let defines = macros.filter_map(|own| Some((own.name.clone(), starter(own)?))).collect();
+    let main_switch = passes.first().and_then(|pass| main_switch::find(pass, &defines, dialect));
+    (defines, main_switch)
 }
 
 /// Values and drivers for the controls that would otherwise leave the effect blank or still.
@@ -33,8 +44,9 @@ pub fn starter_values(controls: &Controls, passes: &[CompiledPass<'_>], dialect:
             .any(|token| matches!(token.text.as_str(), "sin" | "cos" | "tan" | "fract" | "mod")),
         dialect,
     };
-    let mut shows_sprite =
-        stages().flat_map(|stage| &stage.samplers).any(|sampler| sampler.name == dialect.rules().sprite_sampler);
+    let is_sprite = |token: &Token| token.is(dialect.rules().sprite_sampler);
+    let mut shows_sprite = stages()
+        .any(|stage| stage.source.windows(2).any(|pair| is_sprite(&pair[0]) && (pair[1].is(",") || pair[1].is(")"))));
     let mut starters = Material::default();
     for control in controls.properties.values().filter(|control| control.active) {
         let name = control.name.clone();
@@ -92,19 +104,30 @@ fn motion(control: &Control, numbers: &Numbers, code: &Code<'_>) -> Option<Motio
             None
         }
         1 if naming::is_time(name) => {
-            let wrap =
-                if numbers.range.stated { Some(numbers.range.max) } else { (!code.is_periodic).then_some(REPLAY_SECS) };
+            let stated = Some(numbers.range.max).filter(|max| numbers.range.stated && *max > 0.0);
+            let wrap = stated.filter(|max| *max <= MAX_REPLAY_SECS).or((!code.is_periodic).then_some(REPLAY_SECS));
             Some(Motion::Clock { scale: 1.0, offset: 0.0, wrap })
+        }
+        // A transition that rests at one end shows nothing of itself.
+        1 if naming::is_progress(name) && is_share(numbers) && [0.0, 1.0].contains(&numbers.default()[0]) => {
+            let [from, to] = [numbers.default()[0], 1.0 - numbers.default()[0]].map(|end| numbers.value(&[end]));
+            Some(Motion::Wave { shape: WaveShape::Triangle, from, to, period: SWEEP_SECS, phase: 0.0 })
         }
         1 => naming::sprite_axis(name)
             .filter(|_| could_be_pixels)
             .and_then(|axis| size(SizeOf::Sprite, Some(axis), false)),
         4 if name == "color" && !control.has_default && !code.dialect.rules().es300_syntax => Some(Motion::NodeColor),
         _ if naming::is_texel_size(name) => size(SizeOf::Sprite, None, true),
+        _ if naming::words(name) == ["node", "size"] && could_be_pixels => size(SizeOf::Node, None, false),
         _ if naming::is_canvas_size(name) => size(SizeOf::Canvas, None, false),
         _ if naming::is_sprite_size(name) && could_be_pixels => size(SizeOf::Sprite, None, false),
         _ => None,
     }
+}
+
+fn is_share(numbers: &Numbers) -> bool {
+    let Numbers { range, is_whole, is_toggle, .. } = numbers;
+    !is_whole && !is_toggle && (!range.stated || (range.min, range.max) == (0.0, 1.0))
 }
 
 fn start_numbers(control: &Control, numbers: &Numbers, code: &Code<'_>) -> Option<Vec<f64>> {
@@ -122,6 +145,10 @@ fn start_numbers(control: &Control, numbers: &Numbers, code: &Code<'_>) -> Optio
         }
         _ if numbers.is_toggle => None,
         _ if numbers.is_color && !control.has_default && numbers.count == 1 => all(1.0),
+        // At zero, these shrink the whole picture to one texel.
+        _ if is_zero && naming::is_uv_scale(name) && numbers.count == 1 => {
+            Some([1.0, 1.0, 0.0, 0.0].into_iter().take(default.len()).collect())
+        }
         _ if is_zero && code.divisors.contains(name) => {
             let Numbers { range, .. } = numbers;
             let middle = (range.min.max(0.0) + range.max) / 2.0;
@@ -165,7 +192,12 @@ fn texture(name: &str, default: &str, shows_sprite: &mut bool) -> Option<Slot> {
         Some(Slot::Sprite)
     } else {
         // White, grey and flat normals are the author's neutral choices. Black and the checker only show a gap.
-        matches!(default, "black" | "default").then_some(Slot::Builtin("noise"))
+        let holds_levels = mentions(&["mask", "depth", "height", "map", "drop", "alpha", "channel"]);
+        matches!(default, "black" | "default").then_some(Slot::Builtin(if holds_levels {
+            "noise"
+        } else {
+            TEST_TEXTURE
+        }))
     }
 }
 
