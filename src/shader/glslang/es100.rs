@@ -8,7 +8,7 @@ use glslang::limits::{DEFAULT_LIMITS, ResourceLimits};
 use super::Input;
 use crate::glsl::declarations::{self, Storage};
 use crate::glsl::{Kind, Token, functions, tokens_at, words};
-use crate::shader::{ShaderStage, explain, names, refuse_extremes};
+use crate::shader::{ShaderStage, explain, limits, names};
 use crate::source::Diagnostic;
 
 /// glslang stops at a missing semicolon, so it runs again with each one put in.
@@ -30,7 +30,7 @@ pub fn defines(extensions: &[&str]) -> impl Iterator<Item = (String, String)> {
 
 /// The errors in preprocessed code.
 pub fn validate(source: &[Token], stage: ShaderStage, options: Options<'_>) -> Vec<Diagnostic> {
-    if let Err(fault) = refuse_extremes(source) {
+    if let Err(fault) = limits::check_shape(source) {
         return vec![fault];
     }
     let mut found = global_initialisers(source);
