@@ -7,14 +7,17 @@ pub mod pictures;
 use std::path::{Path, PathBuf};
 
 use crate::material::Preset;
+use crate::render::Scene;
 use crate::source::Diagnostic;
 
 /// The files that a preset is drawn from, which no export may replace.
 struct Sources(Vec<PathBuf>);
 
 impl Sources {
-    fn of(preset: &Preset) -> Self {
-        Self(preset.clone().paths_mut().filter_map(|path| dunce::canonicalize(path).ok()).collect())
+    fn of(scene: &Scene, preset: &Preset) -> Self {
+        let mut paths: Vec<PathBuf> = preset.clone().paths_mut().map(std::mem::take).collect();
+        paths.extend(scene.sprite.atlas.iter().map(|atlas| atlas.picture.clone()));
+        Self(paths.into_iter().filter_map(|path| dunce::canonicalize(path).ok()).collect())
     }
 
     fn spare(&self, output: &Path) -> Result<(), Diagnostic> {

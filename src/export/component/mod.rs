@@ -29,7 +29,7 @@ pub fn write(scene: &Scene, preset: &Preset, path: &Path) -> Result<Vec<Diagnost
             .in_file(&preset.effect)
             .with_help("rewrite it with `spritefx convert` first")
     })?;
-    Sources::of(preset).spare(path)?;
+    Sources::of(scene, preset).spare(path)?;
     save::write(path, class::text(Script::new(engine), scene, &preset.material, path).as_bytes())?;
     let note = |message: String| Diagnostic::note("component", message).in_file(path);
     Ok(shortfalls(engine, scene, preset).into_iter().map(note).collect())

@@ -55,7 +55,7 @@ impl Job {
         self.format.accepts(self.timing).map_err(|reason| Diagnostic::error("limit", reason).in_file(&self.path))?;
         let first = Shot { scene, material: &preset.material, stage: &preset.stage, time_secs: self.timing.start_secs };
         let frames = Frames::new(gpu, first, self.timing, progress);
-        let mut output = Output { sources: Sources::of(preset), files: Vec::new(), remarks: Vec::new() };
+        let mut output = Output { sources: Sources::of(scene, preset), files: Vec::new(), remarks: Vec::new() };
         let write = match self.format {
             Format::Png => png::write_still,
             Format::Sequence => sequence::write,

@@ -138,6 +138,7 @@ fn a_sheet_reads_back_as_an_atlas_of_its_frames() {
             folder.write("back.json", format!(r#"{{ "version": 1, "effect": "plain.effect", "stage": {stage} }}"#));
         assert_eq!(draw_file(&preset), picture(&folder, &format!("f{frame}.png")));
     }
+    render(&folder, 1, "--sprite 火&光.plist -o 火&光.png");
     assert!(render(&folder, 1, "--size 4096x4096 -o large.plist").contains("do not fit"));
 }
 
