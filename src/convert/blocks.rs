@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 
 use super::code::{Code, FreeNames, end, start};
 use super::edits::{Edits, indented};
-use crate::glsl::declarations::{ItemKind, Storage, Variable};
-use crate::glsl::{Scalar, ValueType, closing, join};
+use crate::glsl::declarations::{Item, ItemKind, Storage, Variable};
+use crate::glsl::{Scalar, Token, ValueType, closing, evaluate, join};
 use crate::shader::ShaderStage;
 
 /// The type that a block can hold in place of `ty`.
@@ -27,10 +27,12 @@ struct Member<'a> {
     range: Range<usize>,
     above: &'a str,
     beside: &'a str,
+    /// An array's length. Creator works it out before it reads any `const`.
+    length: Option<String>,
 }
 
 impl<'a> Member<'a> {
-    fn new(code: &'a Code, variable: &Variable<'a>) -> Option<Self> {
+    fn new(code: &'a Code, variable: &Variable<'a>, constants: &Constants<'_>) -> Option<Self> {
         let (text, edits) = (code.text(), code.edits());
         let at = code.tokens.partition_point(|token| start(token) < start(variable.name));
         let first = code.tokens[..at].iter().rposition(|own| own.is(";") || own.is("{") || own.is("}"));
@@ -53,6 +55,9 @@ impl<'a> Member<'a> {
             range: from..statement.end + beside.len(),
             above: if is_first { above } else { "" },
             beside: if is_first { beside } else { "" },
+            length: variable
+                .length
+                .map(|length| value_of(length, constants).map_or_else(|| join(length), |own| own.to_string())),
         })
     }
 
@@ -66,12 +71,27 @@ impl<'a> Member<'a> {
     }
 
     fn text(&self) -> String {
-        let Variable { qualifiers, name, length, .. } = self.variable;
+        let Variable { qualifiers, name, .. } = self.variable;
         let above: String = self.above.lines().map(|line| format!("{}\n", line.trim())).collect();
         let precision = qualifiers.precision.map(|own| format!("{} ", own.text)).unwrap_or_default();
-        let length = length.map(|length| format!("[{}]", join(length))).unwrap_or_default();
+        let length = self.length.as_ref().map(|length| format!("[{length}]")).unwrap_or_default();
         format!("{above}{precision}{} {}{length};{}\n", self.stored(), name.text, self.beside)
     }
+}
+
+type Constants<'a> = HashMap<&'a str, i64>;
+
+fn constants<'a>(items: &[Item<'a>]) -> Constants<'a> {
+    let mut constants = Constants::new();
+    for own in items.iter().flat_map(Item::variables).filter(|own| own.qualifiers.storage == Storage::Const) {
+        let value = own.initializer.and_then(|value| value_of(value, &constants));
+        constants.extend(value.map(|value| (own.name.text.as_str(), value)));
+    }
+    constants
+}
+
+fn value_of(tokens: &[Token], constants: &Constants<'_>) -> Option<i64> {
+    evaluate(tokens, &|name| constants.get(name).copied())
 }
 
 fn is_legal(members: &[Member<'_>]) -> bool {
@@ -93,7 +113,8 @@ fn loose(code: &Code) -> Vec<Member<'_>> {
     let variables =
         items.iter().filter(|item| !matches!(item.kind, ItemKind::Block(_))).flat_map(|item| item.variables());
     let uniforms = variables.filter(|variable| variable.qualifiers.storage == Storage::Uniform);
-    uniforms.filter_map(|variable| Member::new(code, variable)).collect()
+    let constants = constants(&items);
+    uniforms.filter_map(|variable| Member::new(code, variable, &constants)).collect()
 }
 
 /// The text of each program, packed. A uniform that several declare goes into a block that is the same in all.
@@ -142,12 +163,15 @@ fn widening(member: &Member<'_>) -> Option<(String, (ValueType, bool))> {
 }
 
 fn repair_blocks(code: &Code, edits: &mut Edits<'_>, widened: &mut Widened) {
-    for item in code.items() {
+    let items = code.items();
+    let constants = constants(&items);
+    for item in &items {
         let ItemKind::Block(block) = &item.kind else { continue };
         if !block.has_semicolon {
-            edits.insert(code.range_of(&item).end, ";");
+            edits.insert(code.range_of(item).end, ";");
         }
-        let members: Option<Vec<_>> = block.members.iter().map(|variable| Member::new(code, variable)).collect();
+        let members: Option<Vec<_>> =
+            block.members.iter().map(|variable| Member::new(code, variable, &constants)).collect();
         let Some(mut members) = members.filter(|members| !is_legal(members)) else { continue };
         let place = members[0].range.clone();
         members.iter().filter(|own| own.range != place).for_each(|member| edits.remove(member.range.clone()));

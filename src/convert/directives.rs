@@ -31,8 +31,12 @@ pub fn rewrite(code: &Code, dialect: Dialect, switches: &[&Macro]) -> String {
             "define" if compile_time.contains(first) => {
                 edits.replace(range.start..start(&directive.arguments[0]), "#pragma define ");
             }
-            "pragma" if first == rules.macro_annotation => {
+            "pragma" if first == rules.macro_annotation && dialect != Dialect::V3 => {
                 edits.replace(directive.arguments[0].span.range(), Dialect::V3.rules().macro_annotation);
+                // An unset macro was 0, and is now the low end of its range.
+                let low_end =
+                    directive.arguments.windows(4).find(|run| run[0].is("range") && run[3].kind == Kind::Number);
+                low_end.into_iter().for_each(|run| edits.replace(run[3].span.range(), "0"));
             }
             // The prelude asks for these two where they are needed; WebGL 2 has them built in.
             "extension" if matches!(first, "GL_OES_standard_derivatives" | "GL_EXT_shader_texture_lod") => {

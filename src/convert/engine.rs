@@ -85,11 +85,11 @@ pub fn one_uniform_a_line(code: &Code) -> String {
 }
 
 /// Renames the engine's inputs, and drops the declarations that a chunk now makes.
-pub fn inputs(code: &Code, dialect: Dialect) -> String {
+pub fn inputs(code: &Code, dialect: Dialect, sprite_sampler: &str) -> String {
     let (old, new) = (dialect.rules(), Dialect::V3.rules());
     let mut edits = code.edits();
     let mut renamed = vec![
-        (old.sprite_sampler, new.sprite_sampler),
+        (sprite_sampler, new.sprite_sampler),
         (old.uv_attribute, new.uv_attribute),
         ("CC_USE_ALPHA_ATLAS_TEXTURE", "CC_USE_EMBEDDED_ALPHA"),
     ];
@@ -101,7 +101,7 @@ pub fn inputs(code: &Code, dialect: Dialect) -> String {
             continue;
         }
         let matrix = MATRICES_2_0.iter().find(|(own, _)| *own == name && variable.ty.is("mat4"));
-        if name == old.sprite_sampler && variable.ty.is("sampler2D") {
+        if name == sprite_sampler && variable.ty.is("sampler2D") {
             let indent = edits.indent(range.start);
             let is_first = edits.lines(&range).start + indent.len() == range.start;
             let declaration = format!("{}{SPRITE_DECLARATION}", if is_first { "" } else { "\n" });

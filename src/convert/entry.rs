@@ -71,6 +71,11 @@ pub fn rewrite(code: &Code, entry: &Entry, is_shared: bool, declares: bool) -> S
             }
             continue;
         }
+        if let Some((statement, local)) = early_result(code, tokens, entry.output()).filter(|_| !is_global) {
+            edits.remove(statement);
+            insert_last(code, tokens, &format!("return {};", local.text), &mut edits);
+            continue;
+        }
         if !is_global {
             insert_first(code, tokens, &declaration, &mut edits);
         }
@@ -118,6 +123,22 @@ fn plain_returns(code: &Code, body: &[Token], output: &str) -> Option<Vec<(Range
     }
     let returns = body.iter().filter(|token| token.is("return")).count();
     (returns_at_end && returns + 1 == found.len()).then_some(found)
+}
+
+/// The statement `output = local;` and that local, if it is sure to run and the local is left alone after it.
+fn early_result<'a>(code: &Code, body: &'a [Token], output: &str) -> Option<(Range<usize>, &'a Token)> {
+    let at = body.iter().position(|token| token.is(output))?;
+    let (before, statement, after) = (&body[..at], body.get(at..at + 4)?, &body[at + 4..]);
+    let local = &statement[2];
+    let count = |text: &str| before.iter().filter(|token| token.is(text)).count();
+    let always_runs = count("{") == count("}") + 1
+        && (body[at - 1].is(";") || body[at - 1].is("}"))
+        && code.guard(start(local)) == code.guard(start(&body[0]))
+        && !body.iter().any(|token| token.is("return"));
+    let is_local = before.windows(2).any(|pair| pair[0].is("vec4") && pair[1].is(&local.text));
+    let is_final = !after.iter().any(|token| token.is(output) || token.is(&local.text));
+    (statement[1].is("=") && statement[3].is(";") && always_runs && is_local && is_final)
+        .then(|| (range(statement), local))
 }
 
 /// `body` includes its braces.

@@ -14,8 +14,11 @@ pub fn rewrite(effect: &Effect, header: &Node, programs: &Programs, edits: &mut 
     let mut yaml = Yaml { text: &effect.file.text, edits };
     for (technique, node) in effect.techniques.iter().zip(list(header, "techniques")) {
         for (pass, node) in technique.passes.iter().zip(list(node, "passes")) {
-            for (unit, stage) in [(&pass.vert, ShaderStage::Vertex), (&pass.frag, ShaderStage::Fragment)] {
-                yaml.edits.replace(unit.span.range(), programs.reference(unit, stage));
+            for (key, unit, stage) in
+                [("vert", &pass.vert, ShaderStage::Vertex), ("frag", &pass.frag, ShaderStage::Fragment)]
+            {
+                let written = node.get(key).map_or(&unit.span, |own| &own.span);
+                yaml.edits.replace(written.range(), programs.reference(unit, stage));
             }
             yaml.states(pass, node);
             yaml.properties(pass, node, programs);

@@ -20,6 +20,7 @@ mod states;
 mod uniforms;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 pub use conditions::is_settled;
 pub use notes::CODE;
@@ -28,10 +29,17 @@ pub use uniforms::widen;
 use self::edits::Edits;
 use self::programs::Programs;
 use crate::effect::{self, Dialect, Effect, container};
-use crate::source::{Diagnostic, paths, sort_and_dedup};
+use crate::glsl::{self, Kind};
+use crate::source::{Diagnostic, SourceFile, paths, sort_and_dedup};
 
-/// By name, defaults for the uniforms that only a script used to set.
-pub type Values = HashMap<String, Vec<f64>>;
+/// What only a script used to set.
+#[derive(Clone, Debug, Default)]
+pub struct Values {
+    /// By name, for the uniforms that have none.
+    pub defaults: HashMap<String, Vec<f64>>,
+    /// The sampler that was given the sprite's picture, if not the usual one.
+    pub sprite_sampler: Option<String>,
+}
 
 #[derive(Clone, Debug)]
 pub struct Converted {
@@ -53,7 +61,7 @@ pub fn convert(effect: &Effect, values: &Values) -> Result<Converted, Diagnostic
     let mut converted = if effect::is_shadertoy_path(&effect.file.path) {
         shadertoy::convert(effect)
     } else {
-        let programs = Programs::convert(effect);
+        let programs = Programs::convert(effect, values);
         Converted { text: file(effect, &programs, values)?, notes: notes::of(effect, &programs, values) }
     };
     sort_and_dedup(&mut converted.notes);
@@ -69,7 +77,9 @@ fn file(effect: &Effect, programs: &Programs, values: &Values) -> Result<String,
     let Some(header) = &effect.header else {
         let name = effect.shader.as_deref().unwrap_or_default();
         let title = format!("{name}, from the Creator 2.0 script {}", paths::file_name(&effect.file.path));
-        let mut parts = vec![format!("// {}", title.replace(['\r', '\n'], " "))];
+        let title = format!("// {}", title.replace(['\r', '\n'], " "));
+        let mut parts: Vec<String> =
+            [opening_comment(&effect.file), title].into_iter().filter(|own| !own.is_empty()).collect();
         parts.push(new_header::write(effect, programs, values));
         parts.extend(programs.list.iter().map(block));
         return Ok(parts.join("\n\n") + "\n");
@@ -90,4 +100,11 @@ fn file(effect: &Effect, programs: &Programs, values: &Values) -> Result<String,
         }
     }
     Ok(edits.apply())
+}
+
+/// The comments that open a script, where its author and licence are named.
+fn opening_comment(file: &Arc<SourceFile>) -> String {
+    let tokens = glsl::lex(&file.span(0..file.text.len()));
+    let first = tokens.iter().find(|token| token.kind != Kind::Newline);
+    file.text[..first.map_or(0, code::start)].trim().to_owned()
 }

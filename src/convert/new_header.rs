@@ -56,7 +56,7 @@ fn pass(effect: &Effect, pass: &Pass, programs: &Programs, values: &Values) -> S
 }
 
 fn property(name: &str, listed: Option<&Property>, slot: Slot, programs: &Programs, values: &Values) -> String {
-    let numbers = listed.and_then(uniforms::default_numbers).or(values.get(name).map(Vec::as_slice));
+    let numbers = listed.and_then(uniforms::default_numbers).or(values.defaults.get(name).map(Vec::as_slice));
     let mut keys = vec![("value", slot.value(numbers.unwrap_or_default()))];
     keys.extend(programs.renames.get(name).map(|uniform| ("target", uniform.clone())));
     let is_four = matches!(slot, Slot::Numbers { ty, .. } if ty.components() == 4);

@@ -27,7 +27,8 @@ pub fn of(effect: &Effect, programs: &Programs, values: &Values) -> Vec<Diagnost
                 notes.extend(engine_values(&tokens));
                 let items = declarations::parse(&tokens);
                 let variables = items.iter().flat_map(|item| item.variables());
-                notes.extend(variables.filter_map(|variable| declaration(variable, is_vertex)));
+                let others = variables.filter(|own| !is_sprite(&own.name.text, values));
+                notes.extend(others.filter_map(|variable| declaration(variable, is_vertex)));
             }
             notes.extend(properties(pass, programs, values, effect.dialect));
             notes.extend(macros(pass, effect.dialect));
@@ -40,21 +41,28 @@ pub fn of(effect: &Effect, programs: &Programs, values: &Values) -> Vec<Diagnost
     notes.into_iter().map(|note| note.in_file(&effect.file.path)).collect()
 }
 
-/// The first read of each value that the old engine left at zero.
+fn is_sprite(name: &str, values: &Values) -> bool {
+    name == values.sprite_sampler.as_deref().unwrap_or(Dialect::V2.rules().sprite_sampler)
+}
+
+/// The first read of each value that the two engines fill differently.
 fn engine_values(tokens: &[Token]) -> Vec<Diagnostic> {
     let mut seen = HashSet::new();
-    let read = |run: &[Token]| match run[0].text.as_str() {
-        "cc_screenSize" | "cc_screenScale" => Some(run[0].text.to_string()),
-        "cc_time" if run[1].is(".") && run[2].text.contains(['w', 'a', 'q']) => Some("cc_time.w".to_owned()),
-        _ => None,
-    };
-    let reads = tokens.windows(3).filter_map(|run| Some((read(run)?, &run[0].span)));
-    let warning = |(name, span): (String, _)| {
+    let was_zero = |name: &str| {
         Diagnostic::warning(CODE, format!("{name} was always zero, and Creator 3.8 fills it in"))
-            .at(span)
             .with_help("the picture may change; write zero here to keep the old one")
     };
-    reads.filter(|(name, _)| seen.insert(name.clone())).map(warning).collect()
+    let warning = |run: &[Token]| {
+        let warning = match run[0].text.as_str() {
+            name @ ("cc_screenSize" | "cc_screenScale") => was_zero(name),
+            "cc_time" if run[1].is(".") && run[2].text.contains(['w', 'a', 'q']) => was_zero("cc_time.w"),
+            "cc_cameraPos" => Diagnostic::warning(CODE, "the canvas camera stands at another distance in Creator 3.8")
+                .with_help("the picture changes if it depends on cc_cameraPos.z"),
+            _ => return None,
+        };
+        Some(warning.at(&run[0].span))
+    };
+    tokens.windows(3).filter_map(warning).filter(|warning| seen.insert(warning.message.clone())).collect()
 }
 
 fn declaration(variable: &Variable<'_>, is_vertex: bool) -> Option<Diagnostic> {
@@ -74,7 +82,11 @@ fn declaration(variable: &Variable<'_>, is_vertex: bool) -> Option<Diagnostic> {
                     .with_help(format!("a block allows nothing narrower; scripts must set it with {stored} values"))
             }
         }
-        (Storage::Uniform, None) if variable.ty.is("sampler2D") && name != "texture" => {
+        (Storage::Uniform, None) if !glsl::words::is_sampler(&variable.ty.text) => {
+            Diagnostic::warning(CODE, format!("\"{name}\" is a struct, which a block cannot hold"))
+                .with_help("give each of its fields a uniform of its own")
+        }
+        (Storage::Uniform, None) => {
             Diagnostic::note(CODE, format!("\"{name}\" starts black, as it did, until a texture is assigned"))
                 .with_help("a new texture repeats in Creator 3.8, where it used to be clamped: check its Wrap Mode")
         }
@@ -85,7 +97,8 @@ fn declaration(variable: &Variable<'_>, is_vertex: bool) -> Option<Diagnostic> {
 
 fn properties(pass: &Pass, programs: &Programs, values: &Values, dialect: Dialect) -> Vec<Diagnostic> {
     let slots = uniforms::slots(pass, programs);
-    let dropped = pass.properties.iter().filter(|own| own.name != "texture" && !slots.contains_key(own.uniform()));
+    let dropped =
+        pass.properties.iter().filter(|own| !is_sprite(&own.name, values) && !slots.contains_key(own.uniform()));
     let mut notes: Vec<Diagnostic> = dropped
         .map(|own| {
             Diagnostic::note(CODE, format!("the property \"{}\" has no uniform, so it was left out", own.name))
@@ -97,7 +110,7 @@ fn properties(pass: &Pass, programs: &Programs, values: &Values, dialect: Dialec
     let guessed: Vec<String> = slots
         .iter()
         .filter(|(name, slot)| matches!(slot, Slot::Numbers { is_array: false, .. }) && !has_default(name))
-        .filter_map(|(name, slot)| Some(format!("{name} = {}", slot.value(values.get(name)?))))
+        .filter_map(|(name, slot)| Some(format!("{name} = {}", slot.value(values.defaults.get(name)?))))
         .collect();
     if !guessed.is_empty() && dialect != Dialect::V2 {
         let message = format!("with no default in the original, these start as previewed: {}", guessed.join(", "));
@@ -113,7 +126,7 @@ fn macros(pass: &Pass, dialect: Dialect) -> impl Iterator<Item = Diagnostic> {
             (MacroKind::Bool, Some(MacroValue::Bool(true))) if name != "USE_TEXTURE" => {
                 format!("the script turns {name} on, which an effect cannot do: tick it in the material")
             }
-            (MacroKind::Number { min, .. }, _) if *min != 0 && dialect != Dialect::V20 => {
+            (MacroKind::Number { min, .. }, _) if *min < 0 && dialect != Dialect::V20 => {
                 format!("{name} used to start at 0, and now starts at {min}, the low end of its range")
             }
             _ => return None,

@@ -6,7 +6,7 @@ use super::code::{Code, FreeNames};
 use super::edits::{dedented, indented};
 use super::entry::{self, Entry};
 use super::names::{self, Renames};
-use super::{blocks, conditions, directives, engine, prelude};
+use super::{Values, blocks, conditions, directives, engine, prelude};
 use crate::effect::{Dialect, Effect, Macro, MacroKind, MacroValue, Unit};
 use crate::glsl;
 use crate::shader::ShaderStage;
@@ -43,7 +43,8 @@ fn parts(unit: &Unit, stage: ShaderStage) -> Vec<&str> {
 }
 
 impl Programs {
-    pub fn convert(effect: &Effect) -> Self {
+    pub fn convert(effect: &Effect, values: &Values) -> Self {
+        let sprite = values.sprite_sampler.as_deref().unwrap_or(effect.dialect.rules().sprite_sampler);
         let passes = || effect.techniques.iter().flat_map(|technique| &technique.passes);
         let units: Vec<(&Unit, ShaderStage)> = passes()
             .flat_map(|pass| [(&*pass.vert, ShaderStage::Vertex), (&*pass.frag, ShaderStage::Fragment)])
@@ -63,7 +64,7 @@ impl Programs {
             program.rewrite(engine::texture_macros);
             program.rewrite(|code| directives::rewrite(code, effect.dialect, &switches));
             program.rewrite(engine::one_uniform_a_line);
-            program.rewrite(|code| engine::inputs(code, effect.dialect));
+            program.rewrite(|code| engine::inputs(code, effect.dialect, sprite));
             program.rewrite(|code| names::rewrite(code, stage, &renames, &own_texture));
             if stage == Some(ShaderStage::Fragment) {
                 program.rewrite(entry::outputs);

@@ -64,7 +64,8 @@ impl Conversion {
         output: &Path,
     ) -> Result<Self, Vec<Diagnostic>> {
         let scene = old.shot(0.0)?.scene;
-        let converted = convert::convert(&scene.effect, &previewed_values(old))?;
+        let values = previewed_values(old);
+        let converted = convert::convert(&scene.effect, &values)?;
         let output = paths::absolute(output);
         let files = Files::default().with(&output, converted.text.as_str());
         let options = LoadOptions { dialect: Some(Dialect::V3), shader: None, chunks: None };
@@ -74,7 +75,7 @@ impl Conversion {
         let new_loader = Loader { chunks: None, ..loader.clone() };
         let comparison = gpu.and_then(|gpu| Judge { gpu, loader, new_loader, files, output }.compare(old));
         let mut notes = converted.notes;
-        notes.extend(driven_by_script(old, &scene.effect));
+        notes.extend(driven_by_script(old, &scene.effect, &values));
         Ok(Self { text: converted.text, notes, verdict, comparison, originals: originals(&scene.effect) })
     }
 
@@ -120,7 +121,7 @@ fn is_same_file(first: &Path, second: &Path) -> bool {
 
 /// The values that the preview shows at time zero.
 fn previewed_values(old: &Loaded) -> Values {
-    let Ok(shot) = old.shot(0.0) else { return Values::new() };
+    let Ok(shot) = old.shot(0.0) else { return Values::default() };
     let inputs = DriverInputs { time_secs: 0.0, layout: shot.layout(), node_color: shot.stage.node_color() };
     let value = |control: &crate::material::Control| {
         let count = control.numbers()?.ty.components();
@@ -134,11 +135,21 @@ fn previewed_values(old: &Loaded) -> Values {
         };
         numbers.iter().any(|number| *number != 0.0).then(|| (control.name.clone(), numbers))
     };
-    old.controls.properties.values().filter_map(value).collect()
+    // In 2.0 no name is the engine's: whichever sampler the script gave the picture to is the sprite's.
+    let dialect = shot.scene.effect.dialect;
+    let mut samplers =
+        shot.scene.programs.iter().flat_map(|(_, program)| program.stages()).flat_map(|stage| &stage.samplers);
+    let is_open = dialect == Dialect::V20 && !samplers.any(|own| own.name == dialect.rules().sprite_sampler);
+    let sprite = shot.material.drivers.iter().find(|(_, driver)| is_open && driver.motion == Motion::Sprite);
+    Values {
+        defaults: old.controls.properties.values().filter_map(value).collect(),
+        sprite_sampler: sprite.map(|(name, _)| name.clone()),
+    }
 }
 
-fn driven_by_script(old: &Loaded, effect: &Effect) -> Option<Diagnostic> {
-    let names: Vec<&str> = old.request.preset.material.drivers.keys().map(String::as_str).collect();
+fn driven_by_script(old: &Loaded, effect: &Effect, values: &Values) -> Option<Diagnostic> {
+    let driven = old.request.preset.material.drivers.keys().filter(|name| values.sprite_sampler.as_ref() != Some(name));
+    let names: Vec<&str> = driven.map(String::as_str).collect();
     let note = Diagnostic::note(CODE, format!("in the game, a script still has to set {}", names.join(", ")))
         .in_file(&effect.file.path)
         .with_help("export the new effect as a component (.ts) to get one that does");

@@ -1,1 +1,235 @@
-//! Conversion to 3.8.
+//! Converting older effects and Shadertoy code, and opening Shadertoy code directly.
+
+use std::path::Path;
+
+use spritefx::document::{Document, Loader};
+use spritefx::export::conversion::Conversion;
+use spritefx::source::{Files, Severity};
+
+use crate::support::{self, Folder, compare, data, draw_file, gpu};
+
+fn convert_shader(path: &Path, shader: Option<&str>) -> Conversion {
+    let mut document = Document::open(path, &Files::default()).unwrap();
+    document.preset.shader = shader.map(Into::into);
+    document.preset.stage.size = Some([48, 32]);
+    let loader = Loader::default();
+    Conversion::new(&document.load(&loader), &loader, Ok(gpu()), Path::new("new.effect")).unwrap()
+}
+
+/// Converts, and holds the result to being accepted and drawing the same.
+fn faithful(path: &Path, shader: Option<&str>) -> Conversion {
+    let conversion = convert_shader(path, shader);
+    assert_eq!(conversion.verdict, [], "{}", conversion.text);
+    let comparison = conversion.comparison.as_ref().unwrap();
+    assert!(comparison.matches(), "{:?}\n{}", comparison.setting, conversion.text);
+    let first = comparison.new.get_pixel(0, 0);
+    assert!(comparison.new.pixels().any(|pixel| pixel != first), "a blank picture proves nothing");
+    conversion
+}
+
+#[track_caller]
+fn assert_has(text: &str, pieces: &[&str]) {
+    let text = text.replace('\r', "");
+    for piece in pieces {
+        assert!(text.contains(piece), "no {piece:?} in\n{text}");
+    }
+}
+
+/// A 2.4 effect around a fragment program.
+fn old_effect(fragment: &str) -> String {
+    let new = support::effect("", &format!("uniform sampler2D texture;\n{fragment}"));
+    new.replace("a_texCoord", "a_uv0").replace("builtin/uniforms/", "")
+}
+
+#[test]
+fn a_2x_effect_keeps_its_comments_and_gets_the_old_defaults() {
+    let conversion = faithful(&data("convert/glow-2x.effect"), None);
+    assert_has(
+        &conversion.text,
+        &[
+            "// Glow: 发光.",
+            "frag: fs:frag # the glow itself\n      depthStencilState: { depthTest: false, depthWrite: false }\n",
+            "- blend: true\n          blendSrc: src_alpha\n          blendDst: one_minus_src_alpha\n",
+            "# 发光颜色\n        glowColor: {\n          value: [1.0, 0.6, 0.2, 0.0],\n          editor: {",
+            "mask: { value: black }",
+            "    vec4 glowColor; // added to the picture\n    // 强度\n    float strength;\n  };",
+            "  float pulse;\n",
+            "    pos = cc_matViewProj * pos;\n\n    v_uv0 = a_texCoord;\n    v_color = a_color;\n    return pos;\n",
+            "vec4 mySample (sampler2D tex, vec2 uv) {\n    return texture(tex, uv);",
+            "      return vec4(glowColor.xyz, 0.25);\n    }",
+        ],
+    );
+    assert!(!["USE_TEXTURE", "cc-local", "gl_Frag"].iter().any(|gone| conversion.text.contains(gone)));
+    assert!(conversion.comparison.unwrap().pairs > 3, "each switch is compared too");
+}
+
+#[test]
+fn a_2_1_effect_gets_a_yaml_header() {
+    let text = faithful(&data("convert/tiles-2.1.effect"), None).text;
+    assert_has(
+        &text,
+        &[
+            "// Tiles, in the syntax of Creator 2.1.\nCCEffect %{",
+            "# 格子大小\n        # across, down, shade\n",
+            "grid: { value: [8.0, 6.0, 0.5, 0.0], editor: { displayName: \"Grid \\x231\" } }",
+            "editor: { type: color }",
+            "float shade (vec3 grid) { return grid.z; }",
+            "shade(grid.xyz)",
+        ],
+    );
+}
+
+#[test]
+fn a_script_shader_gets_blocks_and_properties() {
+    let conversion = faithful(&data("convert/shaders-2.0.js"), Some("Ripple"));
+    assert_has(
+        &conversion.text,
+        &[
+            "// Two shaders for Creator 2.0.",
+            "depth: { value: 0.05 }",
+            "target: myFilter",
+            "vec4 imageSize; // 图片大小",
+            "// How far the picture is pushed.\n    float depth;",
+            "#if GREY",
+            "#pragma define-meta RINGS range([4, 4])",
+        ],
+    );
+    assert_eq!(conversion.text.matches("uniform SharedParams {").count(), 2);
+    let warnings: Vec<_> = conversion.notes.iter().filter(|note| note.severity == Severity::Warning).collect();
+    assert_eq!(warnings.iter().map(|note| note.span.as_ref().unwrap().text()).collect::<Vec<_>>(), ["turn"]);
+}
+
+#[test]
+fn a_source_built_from_pieces_keeps_its_comments_and_its_picture() {
+    let text = faithful(&data("convert/shaders-2.0.js"), Some("Joined")).text;
+    assert_has(&text, &["// Swaps red and blue.", "{ return texture(cc_spriteTexture, uv0).bgra; }"]);
+}
+
+#[test]
+fn the_result_draws_with_a_fresh_material() {
+    let folder = Folder::new();
+    let original = data("convert/glow-2x.effect");
+    let run = folder.run(&["convert", original.to_str().unwrap(), "-o", "new.effect", "--size", "16x16"]);
+    assert_eq!(run.status, 0, "{}", run.stderr);
+    assert_has(&run.stdout, &["Wrote new.effect. Old and new match"]);
+    folder.write("old.effect", std::fs::read(original).unwrap());
+    let [old, new] = ["old", "new"].map(|name| {
+        let preset = format!(r#"{{"version":1,"effect":"{name}.effect","stage":{{"size":[32,32],"time":1}}}}"#);
+        draw_file(&folder.write(&format!("{name}.json"), preset))
+    });
+    compare(&new, &old).unwrap();
+}
+
+#[test]
+fn line_ends_and_a_byte_order_mark_change_nothing_else() {
+    for name in ["glow-2x.effect", "tiles-2.1.effect", "shaders-2.0.js", "ripple.glsl"] {
+        let clean = std::fs::read_to_string(data("convert").join(name)).unwrap().replace('\r', "");
+        let [plain, windows] = [clean.clone(), format!("\u{feff}{}", clean.replace('\n', "\r\n"))].map(|text| {
+            let folder = Folder::new();
+            let effect = spritefx::effect::load(&folder.write(name, text), &Default::default(), &Files::default());
+            spritefx::convert::convert(&effect.unwrap(), &Default::default()).unwrap().text
+        });
+        assert_eq!(windows, plain.replace('\n', "\r\n"), "{name}");
+    }
+}
+
+#[test]
+fn a_changed_picture_is_reported_with_its_cause() {
+    let folder = Folder::new();
+    let fragment = "#include <cc-global>\nvec4 shade () {\n#if WIDE\nreturn vec4(cc_screenSize.zw * 16.0, 0, 1);\n#endif\nreturn texture(texture, uv); }";
+    folder.write("old.effect", old_effect(fragment));
+    let run = folder.run(&["convert", "old.effect", "-o", "new.effect", "--size", "16x16"]);
+    assert_eq!(run.status, 0, "{}", run.stderr);
+    assert_has(&run.stdout, &["differ in 100.0% of their pixels", "with WIDE = true"]);
+    assert_has(&run.stderr, &["cc_screenSize was always zero", "old.effect:25:13"]);
+}
+
+#[test]
+fn what_creator_would_refuse_is_written_and_named() {
+    let folder = Folder::new();
+    folder.write("toy.glsl", "void mainImage(out vec4 c, vec2 at) {\n  c = vec4(int(at.x) % 2);\n}\n");
+    let run = folder.run(&["convert", "toy.glsl", "-o", "new.effect", "--size", "16x16"]);
+    assert_eq!(run.status, 1);
+    assert_has(&run.stderr, &["EFX2406", "c = vec4(int(at.x) % 2);", "Creator 3.8 will refuse"]);
+    assert_has(&folder.read("new.effect"), &["int(at.x) % 2"]);
+}
+
+#[test]
+fn the_original_is_never_overwritten() {
+    let folder = Folder::new();
+    let text = old_effect("vec4 shade () { return texture(texture, uv); }");
+    let original = folder.write("fx/old.effect", &text);
+    let mut names = vec!["fx/old.effect", "./fx/../fx/old.effect"];
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(&original, folder.path("link.effect")).unwrap();
+        std::os::unix::fs::symlink(folder.path("fx"), folder.path("linked")).unwrap();
+        std::fs::hard_link(&original, folder.path("hard.effect")).unwrap();
+        names.extend(["link.effect", "linked/old.effect", "hard.effect"]);
+    }
+    let conversion = convert_shader(&original, None);
+    for name in names {
+        assert_has(&conversion.save(&folder.path(name)).unwrap_err().message, &["this is the original"]);
+    }
+    folder.write("preset.json", r#"{"version":1,"effect":"fx/old.effect","stage":{"size":[8,8]}}"#);
+    assert_eq!(folder.run(&["convert", "preset.json", "-o", "fx/old.effect"]).status, 1);
+    assert_eq!(folder.read("fx/old.effect"), text);
+}
+
+#[test]
+fn nothing_is_written_for_a_new_or_broken_effect() {
+    let folder = Folder::new();
+    folder.write("new.effect", support::effect("", "vec4 shade () { return vec4(uv, 0, 1); }"));
+    folder.write("broken.effect", old_effect("vec4 shade () { return missing; }"));
+    for (name, message) in [("new.effect", "already a Creator 3.x effect"), ("broken.effect", "broken.effect:22:")] {
+        let run = folder.run(&["convert", name, "-o", "out.effect"]);
+        assert_eq!(run.status, 1);
+        assert_has(&run.stderr, &[message]);
+    }
+    assert_eq!(folder.run(&["convert", "broken.effect", "-o", "out.txt"]).status, 2);
+    assert!(!folder.path("out.effect").exists());
+}
+
+#[test]
+fn shadertoy_code_converts() {
+    let text = faithful(&data("convert/ripple.glsl"), None).text;
+    assert_has(&text, &["// Ripples over the picture. 水波", "#define TAU 6.28318\n", "look(cc_spriteTexture,"]);
+}
+
+#[test]
+fn shadertoy_code_shows_the_sprite_the_right_way_up() {
+    let folder = Folder::new();
+    let plain = support::effect(
+        "",
+        "#include <builtin/internal/sprite-texture>\nvec4 shade () { return texture(cc_spriteTexture, uv); }",
+    );
+    let expected = draw_file(&folder.write("plain.effect", plain));
+    for read in ["texture(iChannel0, at / iResolution.xy)", "texelFetch(iChannel0, ivec2(at), 0)"] {
+        let code = format!("uniform sampler2D iChannel0;\nvoid mainImage(out vec4 c, in vec2 at) {{ c = {read}; }}");
+        compare(&draw_file(&folder.write("toy.glsl", code)), &expected).unwrap();
+    }
+}
+
+#[test]
+fn shadertoy_inputs_are_the_nodes_and_alpha_is_ignored() {
+    let folder = Folder::new();
+    let code = "void mainImage(out vec4 c, vec2 at) { c = vec4(vec3(at.y - 0.5, iResolution.x, iTime) / 255.0, 0); }";
+    let path = folder.write("toy.frag", code);
+    let mut document = Document::open(&path, &Files::default()).unwrap();
+    let stage = &mut document.preset.stage;
+    (stage.size, stage.margin, stage.time) = (Some([40, 20]), Some(2), Some(7.0));
+    let picture = support::draw(&document.load(&Loader::default()));
+    assert_eq!(picture.get_pixel(2, 2).0, [19, 40, 7, 255]);
+    assert_eq!(picture.get_pixel(2, 21).0, [0, 40, 7, 255]);
+}
+
+#[test]
+fn shadertoy_errors_point_at_the_authors_line() {
+    let folder = Folder::new();
+    let path = folder.write("toy.glsl", "// 注释\nvoid mainImage(out vec4 c, vec2 at) {\n  c = vec4(iTme);\n}\n");
+    let faults = support::open(&path).1.faults;
+    let span = faults[0].span.as_ref().unwrap();
+    assert_eq!((span.line(), span.text(), &span.file.path), (3, "iTme", &path));
+    let faults = support::open(&folder.write("other.glsl", "void main() {}")).1.faults;
+    assert_has(&faults[0].message, &["no mainImage"]);
+}
