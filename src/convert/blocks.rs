@@ -70,10 +70,16 @@ impl<'a> Member<'a> {
         self.stored().rows
     }
 
-    fn text(&self) -> String {
+    /// A block that both stages declare must agree on precision, whatever their defaults are.
+    fn text(&self, is_shared: bool) -> String {
         let Variable { qualifiers, name, .. } = self.variable;
         let above: String = self.above.lines().map(|line| format!("{}\n", line.trim())).collect();
-        let precision = qualifiers.precision.map(|own| format!("{} ", own.text)).unwrap_or_default();
+        let precision = if is_shared && self.ty.scalar != Scalar::Bool {
+            Some("highp")
+        } else {
+            qualifiers.precision.map(|own| own.text.as_str())
+        };
+        let precision = precision.map(|own| format!("{own} ")).unwrap_or_default();
         let length = self.length.as_ref().map(|length| format!("[{length}]")).unwrap_or_default();
         format!("{above}{precision}{} {}{length};{}\n", self.stored(), name.text, self.beside)
     }
@@ -103,9 +109,9 @@ fn is_legal(members: &[Member<'_>]) -> bool {
 }
 
 /// Widest first, which leaves no gaps.
-fn body(members: &mut [Member<'_>]) -> String {
+fn body(members: &mut [Member<'_>], is_shared: bool) -> String {
     members.sort_by_key(|member| std::cmp::Reverse(member.alignment()));
-    members.iter().map(Member::text).collect()
+    members.iter().map(|member| member.text(is_shared)).collect()
 }
 
 fn loose(code: &Code) -> Vec<Member<'_>> {
@@ -144,7 +150,7 @@ pub fn pack(programs: &[(Code, Option<ShaderStage>)], free: &mut FreeNames) -> V
             let place = members[0].range.clone();
             members[1..].iter().for_each(|member| edits.remove(member.range.clone()));
             members.sort_by_key(|member| owners.get_index_of(member.variable.name.text.as_str()));
-            let block = format!("uniform {name} {{\n{}}};", indented(&body(&mut members), "  "));
+            let block = format!("uniform {name} {{\n{}}};", indented(&body(&mut members, key.0.len() > 1), "  "));
             edits.replace(place.clone(), indented(&block, edits.indent(place.start)).trim());
             widened.extend(members.iter().filter_map(widening));
         }
@@ -175,7 +181,7 @@ fn repair_blocks(code: &Code, edits: &mut Edits<'_>, widened: &mut Widened) {
         let Some(mut members) = members.filter(|members| !is_legal(members)) else { continue };
         let place = members[0].range.clone();
         members.iter().filter(|own| own.range != place).for_each(|member| edits.remove(member.range.clone()));
-        edits.replace(place.clone(), indented(&body(&mut members), edits.indent(place.start)).trim());
+        edits.replace(place.clone(), indented(&body(&mut members, false), edits.indent(place.start)).trim());
         widened.extend(members.iter().filter_map(widening));
     }
 }

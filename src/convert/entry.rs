@@ -166,9 +166,10 @@ fn insert_last(code: &Code, body: &[Token], statement: &str, edits: &mut Edits<'
     }
 }
 
-/// Moves the initialisers that are not constant to the start of `function`. WebGL 2 refuses them on a global.
-pub fn late_globals(code: &Code, function: &str) -> String {
-    let (mut edits, items, entries) = (code.edits(), code.items(), code.functions(function));
+/// Moves the initialisers that are not constant to the start of each entry. WebGL 2 refuses them on a global.
+pub fn late_globals(code: &Code, entries: &HashSet<&str>) -> String {
+    let (mut edits, items) = (code.edits(), code.items());
+    let entries: Vec<_> = entries.iter().flat_map(|entry| code.functions(entry)).collect();
     let variables = || items.iter().flat_map(|item| item.variables());
     let not_constant = variables().filter(|own| own.qualifiers.storage != Storage::Const).map(|own| own.name);
     let mut varying: HashSet<String> =

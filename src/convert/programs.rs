@@ -73,11 +73,15 @@ impl Programs {
         let mut programs = Self { list, renames, entries: HashMap::new() };
         let entries = [(ShaderStage::Vertex, "vert", "clipPosition"), (ShaderStage::Fragment, "frag", "outColor")]
             .map(|(stage, function, result)| Entry { stage, function: free.take(function), result: free.take(result) });
+        let named = units.iter().filter_map(|(unit, _)| unit.entry.as_deref());
+        let functions: HashSet<&str> =
+            named.chain(entries.iter().map(|own| own.function.as_str())).chain(["main"]).collect();
         let mut seen = HashSet::new();
         let units: Vec<_> = units.into_iter().filter(|(unit, stage)| seen.insert(parts(unit, *stage))).collect();
         for (unit, stage) in &units {
             programs.return_from_entry(unit, &entries[usize::from(*stage == ShaderStage::Fragment)]);
         }
+        programs.list.iter_mut().for_each(|program| program.rewrite(|code| entry::late_globals(code, &functions)));
         let codes: Vec<_> = programs.list.iter().map(|own| (Code::new(&own.text), own.stage)).collect();
         programs.list.iter_mut().zip(blocks::pack(&codes, &mut free)).for_each(|(program, text)| program.text = text);
         for (unit, stage) in &units {
@@ -114,7 +118,7 @@ impl Programs {
         let output = if is_fragment { "gl_FragColor" } else { "gl_Position" };
         let touches: Vec<bool> = codes.iter().map(|code| code.mentions(output)).collect();
         let is_shared = codes.iter().zip(&touches).any(|(code, touches)| *touches && code.functions("main").is_empty());
-        let mut function = unit.entry.as_deref().unwrap_or("main");
+
         if !keeps_main && (unit.entry.is_none() || (is_fragment && is_shared)) && !codes.is_empty() {
             let first = touches.iter().position(|touches| *touches);
             for (at, (index, code)) in indices.iter().zip(&codes).enumerate() {
@@ -122,10 +126,8 @@ impl Programs {
             }
             if unit.entry.is_none() {
                 self.entries.insert(names[0].to_owned(), entry.function.clone());
-                function = &entry.function;
             }
         }
-        indices.iter().for_each(|index| self.list[*index].rewrite(|code| entry::late_globals(code, function)));
     }
 
     /// `ranges` are the annotations of a script's number macros, by name.
@@ -157,7 +159,7 @@ fn read(effect: &Effect, units: &[(&Unit, ShaderStage)]) -> Vec<Program> {
     let mut list = Vec::new();
     for (index, program) in effect.programs.iter().enumerate() {
         let mut name = program.name.clone();
-        let mut text = program.body.text().replace("\r\n", "\n");
+        let mut text = program.text.as_deref().unwrap_or(program.body.text()).replace("\r\n", "\n");
         if let (None, Some((unit, stage))) = (&effect.header, units.get(index)) {
             name = parts(unit, *stage)[0].to_owned();
             text = format!("\n{}", indented(&dedented(&text), "  "));

@@ -231,11 +231,15 @@ CCProgram sprite-fs %{{
 {mouse}    vec2 nodeSize;
   }};
 
-  // Shadertoy's inputs. shadeSprite fills them in.
+  // Shadertoy's inputs.
 {declarations}
+  void setInputs () {{
+{assignments}  }}
+
 {reads}{code}
   vec4 shadeSprite () {{
-{assignments}    vec4 color = vec4(0.0);
+    setInputs();
+    vec4 color = vec4(0.0);
     mainImage(color, sprite_uv * iResolution.xy);
 {alpha}
   }}
