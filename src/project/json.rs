@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::source::{Diagnostic, SourceFile};
 
@@ -23,4 +24,9 @@ pub fn parse_json<T: DeserializeOwned>(file: &Arc<SourceFile>, kind: &'static st
             fault
         }
     })
+}
+
+/// As JavaScript reads it, which takes a number in quotes too.
+pub fn json_number(json: &Value) -> Option<f64> {
+    json.as_f64().or_else(|| json.as_str()?.trim().parse().ok()).filter(|number| number.is_finite())
 }

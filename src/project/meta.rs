@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{AssetKind, Filter, Region, Sampling, Treatment, Wrap, parse_json};
+use super::{AssetKind, Filter, Region, Sampling, Treatment, Wrap, json_number, parse_json};
 use crate::source::{Diagnostic, Files, builtin, paths};
 
 /// The name that 3.x gives the texture inside every picture.
@@ -128,14 +128,14 @@ impl Meta {
     /// Nothing for a picture that is not imported as a sprite frame.
     pub fn trim(&self) -> Option<Trim> {
         let (_, frame) = self.frames().next()?;
-        let number = |key: &str| frame[key].as_f64().unwrap_or(0.0);
+        let number = |key: &str| json_number(&frame[key]).unwrap_or(0.0);
         let untrimmed = ["rawWidth", "rawHeight"].map(number);
         let rect = ["trimX", "trimY", "width", "height"].map(number);
         let region = Region::trimmed(rect, frame["rotated"] == true, untrimmed, ["offsetX", "offsetY"].map(number));
         Some(Trim {
             region: Region { borders: borders(frame), ..region },
             picture_px: untrimmed.map(|side| side as u32),
-            threshold: (frame["trimType"] == "auto").then(|| frame["trimThreshold"].as_f64().unwrap_or(1.0) as u8),
+            threshold: (frame["trimType"] == "auto").then(|| json_number(&frame["trimThreshold"]).unwrap_or(1.0) as u8),
         })
     }
 
@@ -156,5 +156,5 @@ fn settings(meta: &Value) -> &Value {
 }
 
 fn borders(frame: &Value) -> [f32; 4] {
-    ["borderLeft", "borderTop", "borderRight", "borderBottom"].map(|key| frame[key].as_f64().unwrap_or(0.0) as f32)
+    ["borderLeft", "borderTop", "borderRight", "borderBottom"].map(|key| json_number(&frame[key]).unwrap_or(0.0) as f32)
 }

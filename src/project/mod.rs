@@ -12,7 +12,7 @@ mod watch;
 
 pub use assets::{Asset, AssetKind, IMAGE_EXTENSIONS, Listing, Scope};
 pub use atlas::{Atlas, Region};
-pub use json::parse_json;
+pub use json::{json_number, parse_json};
 pub use meta::{Meta, Trim};
 pub use sampling::{Filter, Sampling, Treatment, Wrap};
 pub use uuids::Uuids;

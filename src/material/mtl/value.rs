@@ -5,6 +5,7 @@ use serde_json::{Value as Json, json};
 use crate::effect::MacroValue;
 use crate::effect::state::{Compare, Cull, Equation, Factor, Named};
 use crate::material::{Control, Value};
+use crate::project::json_number;
 
 const COLOR: &str = "cc.Color";
 const MATRIX_FIELDS: [&str; 16] =
@@ -29,13 +30,13 @@ pub(super) fn uuid(json: &Json) -> Option<&str> {
 pub(super) fn read(json: &Json) -> Option<Value> {
     match json {
         Json::Bool(on) => Some(Value::Bool(*on)),
-        Json::Number(number) => number.as_f64().map(Value::Number),
+        Json::Number(_) | Json::String(_) => json_number(json).map(Value::Number),
         Json::Array(items) => {
             Some(Value::List(items.iter().map(|item| read(item)?.numbers()).collect::<Option<Vec<_>>>()?.concat()))
         }
         _ => {
             let (name, fields) = type_of(json)?;
-            let field = |field: &&str| match json[*field].as_f64() {
+            let field = |field: &&str| match json_number(&json[*field]) {
                 Some(level) if name == COLOR => level / 255.0,
                 number => number.unwrap_or(f64::from(u8::from(*field == "a"))),
             };
@@ -81,7 +82,7 @@ fn write_element(numbers: &[f64], old: &Json, is_color: bool) -> Json {
     let mut json = if kept.is_some() { old.clone() } else { json!({"__type__": name}) };
     for (field, level) in fields.iter().zip(numbers) {
         // An untouched channel keeps its spelling even if it is not whole.
-        let is_same = name == COLOR && json[*field].as_f64().is_some_and(|own| own / 255.0 == *level);
+        let is_same = name == COLOR && json_number(&json[*field]).is_some_and(|own| own / 255.0 == *level);
         if !is_same {
             json[*field] = number(if name == COLOR { (level * 255.0).round() } else { *level });
         }

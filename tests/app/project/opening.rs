@@ -17,6 +17,9 @@ fn a_material_draws_what_the_preset_with_its_values_draws() {
         let expected = draw_file(&preset(&folder));
         assert!(draw_file(&write_material(&folder, &material(shape))) == expected, "{shape:?}");
 
+        let quoted = material(shape).to_string().replace(":0.25", ":\"0.25\"").replace(":102", ":\"102\"");
+        assert!(draw_file(&folder.write(MATERIAL, quoted)) == expected, "{shape:?}");
+
         // Each value shows, so the comparison would notice any of them going astray.
         for name in ["INVERT", "amount", "tint", "shift", "mask"] {
             let without = material(shape).to_string().replace(&format!("\"{name}\":"), "\"other\":");
