@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use crate::effect::{self, LoadOptions};
 use crate::material::Preset;
 use crate::material::mtl::MaterialFile;
-use crate::project::{AssetKind, Scope, Uuids};
+use crate::project::{AssetKind, Scope, Uuids, uuid_of};
 use crate::shader;
 use crate::source::{Diagnostic, Files, paths, sort_and_dedup};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Links {
+    /// The material's own, by which it is found again if it moves.
+    pub own_uuid: Option<String>,
     pub uuids: HashMap<PathBuf, String>,
     pub missing_textures: HashSet<String>,
     /// The plain sprite effect, where it stands in for one that is missing.
@@ -22,7 +24,7 @@ pub(super) struct Links {
 impl Links {
     /// What is missing gets a remark, and the rest is still read.
     pub fn resolve(path: &Path, file: &MaterialFile, files: &Files) -> (Preset, Self) {
-        let (scope, mut links) = (Scope::around(path), Self::default());
+        let (scope, mut links) = (Scope::around(path), Self { own_uuid: uuid_of(path), ..Self::default() });
         let help =
             format!("no .meta under {} has it; it may be built into Creator, or deleted", paths::shown(&scope.folder));
         let mut uuids = Uuids::new(scope);

@@ -1,11 +1,10 @@
-//! Saves a document as a Cocos material, and keeps it linked to the project's files.
+//! Saves a document as a Cocos material.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::imports::Imports;
-use super::links::Links;
 use super::{Document, Loaded, Loader, Origin};
 use crate::effect::Dialect;
 use crate::material::mtl::{self, Contents, MaterialFile, Shape};
@@ -29,55 +28,6 @@ impl Document {
             _ => shape_of_project(&self.preset.effect),
         };
         mtl::cannot_hold(&self.preset, &loaded.controls, own.unwrap_or(Shape::of_dialect(effect.dialect)))
-    }
-
-    /// Whether an effect or texture that the material names is missing, or no longer where it was.
-    pub fn has_broken_links(&self) -> bool {
-        let Links { uuids, missing_textures, stand_in, .. } = &self.links;
-        stand_in.is_some() || !missing_textures.is_empty() || uuids.keys().any(|path| !Files::default().exists(path))
-    }
-
-    /// Follows assets that moved or turned up, given the same material opened afresh. Edits and their history stay.
-    pub fn adopt_links(&mut self, fresh: &Self) {
-        if fresh.origin != self.origin || fresh.links == self.links {
-            return;
-        }
-        if self.links.stand_in.is_some() && fresh.links.stand_in.is_none() {
-            // Nothing could be tuned without the effect.
-            return self.replace_with(fresh.clone());
-        }
-        for (old, uuid) in self.links.uuids.clone() {
-            if let Some((new, _)) = fresh.links.uuids.iter().find(|(_, own)| **own == uuid) {
-                self.move_asset(&old, new);
-            }
-        }
-        let was_missing =
-            |path: &PathBuf| fresh.links.uuids.get(path).is_some_and(|uuid| self.links.missing_textures.contains(uuid));
-        let is_found = |value: &Value| matches!(value, Value::Texture(path) if was_missing(path));
-        let Material { properties, passes, .. } = &fresh.preset.material;
-        let by_pass = passes
-            .iter()
-            .enumerate()
-            .flat_map(|(pass, own)| own.properties.iter().map(move |entry| (Some(pass), entry)));
-        let found: Vec<_> = properties
-            .iter()
-            .map(|entry| (None, entry))
-            .chain(by_pass)
-            .filter(|(_, (_, value))| is_found(value))
-            .collect();
-        for preset in self.presets_mut() {
-            for (pass, (name, value)) in found.iter().copied() {
-                match pass {
-                    _ if preset.material.value(pass.unwrap_or(0), name).is_some() => {}
-                    Some(pass) => preset.material.set_in_pass(pass, name, Some(value.clone())),
-                    None => drop(preset.material.properties.insert(name.clone(), value.clone())),
-                }
-            }
-        }
-        // What vanished keeps its link, so that saving does not drop it.
-        self.links.missing_textures.retain(|uuid| fresh.links.missing_textures.contains(uuid));
-        self.links.uuids.extend(fresh.links.uuids.clone());
-        self.links.remarks.clone_from(&fresh.links.remarks);
     }
 
     /// Returns the bytes that were written.
@@ -140,6 +90,7 @@ impl Document {
         imports.copies.iter().for_each(|(original, copy)| self.move_asset(original, copy));
         // The material is saved whatever becomes of this, and Creator makes a `.meta` that is missing.
         let unwritten = imports.write_own_meta().err();
+        self.links.own_uuid = project::uuid_of(path);
         self.save_notes = imports.notes.into_iter().chain(unwritten).collect();
         self.links.remarks.retain(|remark| remark.code != "missing-asset" || is_quoted_in(remark, &bytes));
         Ok(bytes)
@@ -162,16 +113,6 @@ impl Document {
     fn current_load(&self) -> Arc<Loaded> {
         let last = self.last_load.clone().filter(|loaded| loaded.request.serves(&self.preset));
         last.unwrap_or_else(|| Arc::new(Loader::default().load(self.preset.clone().into(), &Files::default())))
-    }
-
-    fn move_asset(&mut self, old: &Path, new: &Path) {
-        self.presets_mut()
-            .flat_map(Preset::paths_mut)
-            .filter(|path| *path == old)
-            .for_each(|path| *path = new.to_owned());
-        if let Some(uuid) = self.links.uuids.remove(old) {
-            self.links.uuids.insert(new.to_owned(), uuid);
-        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! What is open: loads a path, applies edits, undoes them. Knows nothing of egui.
 
+mod follow;
 mod history;
 mod imports;
 mod links;

@@ -15,6 +15,6 @@ pub use atlas::{Atlas, Region};
 pub use json::{json_number, parse_json};
 pub use meta::{Meta, Trim};
 pub use sampling::{Filter, Sampling, Treatment, Wrap};
-pub use uuids::Uuids;
+pub use uuids::{Uuids, uuid_of};
 pub use version::{Version, root_of, version_in_meta, version_of_project};
 pub use watch::{ProjectWatch, Update};

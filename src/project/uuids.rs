@@ -100,6 +100,7 @@ fn remembered() -> MutexGuard<'static, Remembered> {
     REMEMBERED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn uuid_of(asset: &Path) -> Option<String> {
+/// In lower case. Nothing if the asset has no readable `.meta`.
+pub fn uuid_of(asset: &Path) -> Option<String> {
     Meta::of(asset, &Files::default()).ok()??.uuid().map(str::to_lowercase)
 }

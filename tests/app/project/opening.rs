@@ -115,6 +115,7 @@ fn assets_are_followed_when_they_move_or_turn_up() {
     let folder = project(Shape::Lists);
     let path = write_material(&folder, &material(Shape::Lists));
     let rename = |from: &str, to: &str| std::fs::rename(folder.path(from), folder.path(to)).unwrap();
+    folder.write(&format!("{MATERIAL}.meta"), r#"{"uuid": "33333333-3333-4333-8333-333333333333"}"#);
     rename("assets/textures", "temp");
     let mut document = open(&path).0;
     assert_eq!(document.preset.material.value(0, "mask"), None);
@@ -122,8 +123,10 @@ fn assets_are_followed_when_they_move_or_turn_up() {
 
     rename("temp", "assets/temp");
     rename("assets/效果", "assets/moved");
+    rename("assets/materials", "assets/renamed");
     assert!(document.has_broken_links());
-    document.adopt_links(&Document::open(&path, &Files::default()).unwrap());
+    assert!(document.adopt_links(&document.found_again().unwrap()));
+    assert_eq!(document.path(), folder.path("assets/renamed/tint.mtl"));
     assert!(!document.has_broken_links() && document.remarks().is_empty());
     assert_eq!(document.preset.effect, folder.path("assets/moved/tint.effect"));
     assert_eq!(document.preset.material.value(0, "mask"), Some(&Value::Texture(folder.path("assets/temp/mask.png"))));

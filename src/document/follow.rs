@@ -1,0 +1,91 @@
+//! Keeps an open material linked to its project's files as they move, vanish and turn up.
+
+use std::path::{Path, PathBuf};
+
+use super::links::Links;
+use super::{Document, Origin};
+use crate::material::{Material, Preset, Value};
+use crate::project::{AssetKind, Scope, Uuids};
+use crate::source::Files;
+
+impl Document {
+    /// Whether the material, or an effect or texture that it names, is missing, or no longer where it was.
+    pub fn has_broken_links(&self) -> bool {
+        let Links { uuids, missing_textures, stand_in, own_uuid, .. } = &self.links;
+        let mut files = uuids.keys().map(PathBuf::as_path).chain(own_uuid.as_ref().map(|_| self.path()));
+        stand_in.is_some() || !missing_textures.is_empty() || files.any(|path| !Files::default().exists(path))
+    }
+
+    /// The material opened afresh, wherever it is now. This may search the whole project.
+    pub fn found_again(&self) -> Option<Self> {
+        let path = self.path();
+        let moved = self.links.own_uuid.as_ref().filter(|_| !path.exists());
+        let found = moved.and_then(|uuid| Uuids::new(Scope::around(path)).find(uuid, AssetKind::Material, path));
+        Self::open(found.as_deref().unwrap_or(path), &Files::default()).ok()
+    }
+
+    /// Follows what moved or turned up, given [`Self::found_again`]. Edits and their history stay.
+    /// Returns whether anything changed.
+    pub fn adopt_links(&mut self, fresh: &Self) -> bool {
+        let (Origin::Material { path, bytes }, Origin::Material { path: new_path, bytes: new_bytes }) =
+            (&mut self.origin, &fresh.origin)
+        else {
+            return false;
+        };
+        let has_moved = path != new_path && fresh.links.own_uuid == self.links.own_uuid && !path.exists();
+        if has_moved {
+            path.clone_from(new_path);
+        }
+        if path != new_path || bytes != new_bytes || fresh.links == self.links {
+            return has_moved;
+        }
+        if self.links.stand_in.is_some() && fresh.links.stand_in.is_none() {
+            // Nothing could be tuned without the effect.
+            self.replace_with(fresh.clone());
+            return true;
+        }
+        for (old, uuid) in self.links.uuids.clone() {
+            if let Some((new, _)) = fresh.links.uuids.iter().find(|(_, own)| **own == uuid) {
+                self.move_asset(&old, new);
+            }
+        }
+        let was_missing =
+            |path: &PathBuf| fresh.links.uuids.get(path).is_some_and(|uuid| self.links.missing_textures.contains(uuid));
+        let is_found = |value: &Value| matches!(value, Value::Texture(path) if was_missing(path));
+        let Material { properties, passes, .. } = &fresh.preset.material;
+        let by_pass = passes
+            .iter()
+            .enumerate()
+            .flat_map(|(pass, own)| own.properties.iter().map(move |entry| (Some(pass), entry)));
+        let found: Vec<_> = properties
+            .iter()
+            .map(|entry| (None, entry))
+            .chain(by_pass)
+            .filter(|(_, (_, value))| is_found(value))
+            .collect();
+        for preset in self.presets_mut() {
+            for (pass, (name, value)) in found.iter().copied() {
+                match pass {
+                    _ if preset.material.value(pass.unwrap_or(0), name).is_some() => {}
+                    Some(pass) => preset.material.set_in_pass(pass, name, Some(value.clone())),
+                    None => drop(preset.material.properties.insert(name.clone(), value.clone())),
+                }
+            }
+        }
+        // What vanished keeps its link, so that saving does not drop it.
+        self.links.missing_textures.retain(|uuid| fresh.links.missing_textures.contains(uuid));
+        self.links.uuids.extend(fresh.links.uuids.clone());
+        self.links.remarks.clone_from(&fresh.links.remarks);
+        true
+    }
+
+    pub(super) fn move_asset(&mut self, old: &Path, new: &Path) {
+        self.presets_mut()
+            .flat_map(Preset::paths_mut)
+            .filter(|path| *path == old)
+            .for_each(|path| *path = new.to_owned());
+        if let Some(uuid) = self.links.uuids.remove(old) {
+            self.links.uuids.insert(new.to_owned(), uuid);
+        }
+    }
+}
