@@ -62,7 +62,7 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
         // Some platforms allow a window only on the main thread.
-        None => open_window(arguments.path, arguments.overrides),
+        None => crate::ui::run(arguments.path.as_deref(), arguments.overrides).map_err(Failure::from),
         Some(command) => shader::on_large_stack(|| run(command)).unwrap_or_else(|bug| Err(bug.into())),
     };
     match outcome {
@@ -75,10 +75,6 @@ pub fn main() -> ExitCode {
             Arguments::command().error(clap::error::ErrorKind::InvalidValue, message).exit()
         }
     }
-}
-
-fn open_window(_path: Option<PathBuf>, _overrides: Overrides) -> Result<(), Failure> {
-    Err(Failure::Usage("name a command".into()))
 }
 
 fn run(command: Command) -> Result<(), Failure> {

@@ -45,6 +45,7 @@ impl Gpu {
                 format!("cannot draw at {width}x{height}: each side must be from 1 to {MAX_SIDE_PX} pixels"),
             ));
         }
+        stage::check_mesh(&shot.scene.sprite, shot.stage, &layout)?;
         let (passes, states) = (shot.scene.passes(), shot.states());
         let needs = Needs {
             size_px,
@@ -122,7 +123,11 @@ impl Gpu {
     fn submit(&self, shot: &Shot<'_>, layout: &Layout, draws: &[Draw], target: &Target) {
         let [red, green, blue, opacity] = shot.stage.node_color().levels();
         // The engine skips a node whose opacity is zero.
-        let mesh = if opacity > 0.0 { stage::mesh(&shot.scene.sprite, shot.stage, layout) } else { Vec::new() };
+        let mesh = if opacity > 0.0 {
+            stage::mesh(&shot.scene.sprite.at(shot.time_secs), shot.stage, layout)
+        } else {
+            Vec::new()
+        };
         let vertices: Vec<[f32; 8]> = mesh
             .iter()
             .map(|stage::Vertex { position: [x, y], uv: [u, v] }| [*x, *y, *u, *v, red, green, blue, opacity])

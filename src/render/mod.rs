@@ -58,11 +58,22 @@ impl Scene {
         stage.layout(&self.sprite, self.backdrop.as_deref())
     }
 
+    /// Whether both would draw the same, because they share their programs and pictures.
+    pub fn is_same(&self, other: &Self) -> bool {
+        fn identity(scene: &Scene) -> impl PartialEq {
+            let programs: Vec<_> = scene.programs.iter().map(|(_, program)| Arc::as_ptr(program)).collect();
+            let Sprite { texture, rect, rotated, .. } = &scene.sprite;
+            (programs, Arc::as_ptr(&texture.image), texture.sampling, *rect, *rotated)
+        }
+        identity(self) == identity(other)
+    }
+
     /// Whether the picture can change with the time.
     pub fn is_animated(&self, material: &Material) -> bool {
         let mut uniforms =
             self.programs.iter().flat_map(|(_, program)| program.stages()).flat_map(|stage| &stage.uniforms);
         uniforms.any(|uniform| uniform.name == "cc_time" && uniform.slot.is_some())
+            || self.sprite.run.is_some()
             || material.drivers.values().any(|driver| driver.motion.depends_on_time())
     }
 }
@@ -92,7 +103,7 @@ impl Shot<'_> {
 
     /// Whether the colour that a pass writes is already multiplied by its alpha.
     fn is_premultiplied(&self, pass: &Pass) -> bool {
-        pass.state.blend == Blend::adding(Factor::One, Factor::OneMinusSrcAlpha) || self.stage.premultiply == Some(true)
+        pass.state.blend == Blend::adding(Factor::One, Factor::OneMinusSrcAlpha) || self.scene.sprite.premultiplied
     }
 }
 

@@ -29,7 +29,10 @@ pub struct Pipeline {
 
 /// Each pipeline is kept while both of its modules live.
 #[derive(Default)]
-pub struct Pipelines(Mutex<HashMap<([u64; 2], PassState, bool), Arc<Pipeline>>>);
+pub struct Pipelines(Mutex<HashMap<Key, Arc<Pipeline>>>);
+
+/// The modules' ids, the state, and whether the target has a depth buffer.
+type Key = ([u64; 2], PassState, bool);
 
 impl Gpu {
     pub(super) fn pipeline(

@@ -70,7 +70,7 @@ impl Gpu {
         })
     }
 
-    pub(super) fn sampler(&self, sampling: Sampling) -> wgpu::Sampler {
+    pub fn sampler(&self, sampling: Sampling) -> wgpu::Sampler {
         let filter = |filter: Filter| {
             if filter == Filter::Linear { wgpu::FilterMode::Linear } else { wgpu::FilterMode::Nearest }
         };

@@ -3,6 +3,7 @@
 mod check;
 mod cli;
 mod convert;
+mod driver;
 mod export;
 mod formats;
 mod hazards;

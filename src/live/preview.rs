@@ -1,0 +1,131 @@
+//! Keeps a drawable scene in step with a document, and keeps the last good one when the effect is broken.
+
+use std::sync::Arc;
+
+use super::{Job, Live};
+use crate::document::{Document, Loaded, Loader, Request};
+use crate::material::{Controls, Preset};
+use crate::render::{Gpu, Shot};
+use crate::source::Diagnostic;
+
+pub struct Preview {
+    live: Live,
+    generation: u64,
+    /// The request as the loading thread has it.
+    sent: Request,
+    is_loading: bool,
+    latest: Option<Arc<Loaded>>,
+    good: Option<Arc<Loaded>>,
+    /// Whether `good` is left over from the previous document, to fill the moment until this one has loaded.
+    is_leftover: bool,
+}
+
+impl Preview {
+    /// See [`Live::start`].
+    pub fn start(
+        document: &Document,
+        loader: Loader,
+        gpu: impl FnOnce() -> Gpu + Send + 'static,
+        on_update: impl Fn() + Send + 'static,
+    ) -> Self {
+        let job = Job { request: document.request(), loader, document_path: document.path().into(), generation: 0 };
+        Self {
+            sent: job.request.clone(),
+            live: Live::start(job, gpu, on_update),
+            generation: 0,
+            is_loading: true,
+            latest: None,
+            good: None,
+            is_leftover: false,
+        }
+    }
+
+    /// For another document, another file for this one, or another loader.
+    pub fn restart(&mut self, document: &Document, loader: Loader) {
+        self.generation += 1;
+        self.sent = document.request();
+        self.is_leftover = self.good.as_ref().is_some_and(|good| good.request.preset.effect != document.preset.effect);
+        self.live.edit(|job| {
+            *job = Job {
+                request: self.sent.clone(),
+                loader,
+                document_path: document.path().into(),
+                generation: self.generation,
+            }
+        });
+        self.reload();
+    }
+
+    pub fn reload(&mut self) {
+        self.is_loading = true;
+        self.live.reload();
+    }
+
+    /// Takes in a finished load, and starts one if the document now needs it. Returns whether a load came in.
+    pub fn update(&mut self, document: &mut Document) -> bool {
+        let arrived = self
+            .live
+            .poll()
+            .filter(|update| update.generation == self.generation)
+            .map(|update| Arc::new(update.loaded));
+        if let Some(loaded) = &arrived {
+            document.adopt_starters(loaded);
+            if loaded.faults.is_empty()
+                || self.good.as_ref().is_none_or(|good| self.is_leftover || !good.faults.is_empty())
+            {
+                self.good = loaded.scene.is_some().then(|| loaded.clone());
+            }
+            (self.latest, self.is_loading, self.is_leftover) = (Some(loaded.clone()), false, false);
+        }
+        if self.sent.preset != document.preset || self.sent.starters.as_ref() != document.starters() {
+            self.sent = document.request();
+            self.live.edit(|job| job.request = self.sent.clone());
+        }
+        // A number can be what the device refused, as with a loop's step of zero, so after a fault any change is tried.
+        let is_current = |latest: &Arc<Loaded>| {
+            if latest.faults.is_empty() {
+                latest.request.serves(&document.preset)
+            } else {
+                latest.request.preset == document.preset
+            }
+        };
+        if !self.is_loading && !self.latest.as_ref().is_some_and(is_current) {
+            self.reload();
+        }
+        arrived.is_some()
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.is_loading
+    }
+
+    /// The newest load, good or not.
+    pub fn latest(&self) -> Option<&Arc<Loaded>> {
+        self.latest.as_ref()
+    }
+
+    /// The load that is shown.
+    pub fn good(&self) -> Option<&Arc<Loaded>> {
+        self.good.as_ref()
+    }
+
+    pub fn faults(&self) -> &[Diagnostic] {
+        self.latest.as_ref().map_or(&[], |latest| &latest.faults)
+    }
+
+    /// The load whose controls are offered.
+    pub fn tunable(&self) -> Option<&Arc<Loaded>> {
+        self.good.as_ref().or(self.latest.as_ref()).filter(|_| !self.is_leftover)
+    }
+
+    pub fn controls(&self) -> Option<&Controls> {
+        self.tunable().map(|loaded| &loaded.controls)
+    }
+
+    /// The last good scene, with the preset's present values if they fit it.
+    pub fn shot<'a>(&'a self, preset: &'a Preset, time_secs: f64) -> Option<Shot<'a>> {
+        let good = self.good.as_ref()?;
+        let Preset { material, stage, .. } = if good.request.serves(preset) { preset } else { &good.request.preset };
+        Some(Shot { scene: good.scene.as_ref()?, material, stage, time_secs })
+    }
+}

@@ -1,0 +1,247 @@
+//! Carries out commands.
+
+use std::path::{Path, PathBuf};
+
+use super::dialogs::Dialog;
+use super::language::tr;
+use super::session::Pick;
+use super::settings::{BrowserTab, DetailsTab};
+use super::{App, Command, Session, library, source};
+use crate::document::{Document, Origin};
+use crate::effect;
+use crate::material::Material;
+use crate::source::{Diagnostic, Files, paths};
+use crate::stage::{Image, Sprite, Stage};
+
+impl App {
+    pub(super) fn carry_out(&mut self, command: Command) {
+        let session = &mut self.session;
+        if !command.is_enabled(session) {
+            return;
+        }
+        let loop_secs = session.document.preset.stage.loop_secs;
+        match command {
+            Command::Open(path) if path.is_dir() => {
+                self.project.open(session, &path);
+                session.settings.remember(&path);
+                (session.settings.shows_browser, session.settings.browser_tab) = (true, Some(BrowserTab::Project));
+            }
+            Command::Open(path) if Sprite::is_sprite_path(&path) => {
+                session.document.preset.stage.set_sprite(Some(path))
+            }
+            Command::Open(_) | Command::Quit if would_lose_work(&session.document, &command) => {
+                self.dialog = Some(Dialog::Unsaved(command))
+            }
+            Command::Open(_) | Command::Quit => self.leave(command),
+            Command::ChooseFile => {
+                let extensions: Vec<&str> =
+                    ["effect", "json", "mtl", "js", "ts"].into_iter().chain(effect::shadertoy::EXTENSIONS).collect();
+                let dialog = session
+                    .dialog(tr("Open", "打开"))
+                    .add_filter(tr("Effects, presets and materials", "效果、预设和材质"), &extensions);
+                session.pick(Pick::File, dialog, open);
+            }
+            Command::ChooseProject => {
+                session.pick(Pick::Folder, session.dialog(tr("Open a Cocos project", "打开 Cocos 项目")), open)
+            }
+            Command::ChooseSprite => {
+                let extensions: Vec<&str> = Image::EXTENSIONS.into_iter().chain(["plist"]).collect();
+                let dialog = session
+                    .dialog(tr("Choose a sprite", "选择精灵图"))
+                    .add_filter(tr("Pictures and atlases", "图片和图集"), &extensions);
+                session.pick(Pick::File, dialog, |session, path| session.document.preset.stage.set_sprite(Some(path)));
+            }
+            Command::Save => self.save_then(None),
+            Command::NewPreset => self.dialog = Some(Dialog::name_preset(None)),
+            Command::SaveAs => {
+                let dialog = session
+                    .dialog(tr("Save as", "另存为"))
+                    .set_file_name(paths::stem(session.document.path()) + ".json");
+                let dialog = dialog
+                    .add_filter(tr("Preset", "预设"), &["json"])
+                    .add_filter(tr("Cocos material", "Cocos 材质"), &["mtl"]);
+                session.pick(Pick::Save, dialog, |session, path| {
+                    let has_known_extension = matches!(paths::extension(&path).as_str(), "json" | "mtl");
+                    let named = if has_known_extension { path } else { paths::with_suffix(&path, ".json") };
+                    // The dialog asked about replacing only the name that was typed.
+                    let is_unasked = !has_known_extension && named.exists();
+                    let saved = if is_unasked {
+                        Err(Diagnostic::error("save", "this file already exists").in_file(&named))
+                    } else {
+                        save(session, &named)
+                    };
+                    saved.err().iter().for_each(|fault| session.report(fault));
+                });
+            }
+            Command::NewFrom(effect) => library::new_from(session, effect),
+            Command::Export => self.export.open(session),
+            Command::ExportComponent => self.export.component(session),
+            Command::CopyPicture => self.export.copy(session),
+            Command::Convert => self.convert.open(session),
+            Command::Reload => {
+                session.preview.reload();
+                session.thumbnails.refresh_all();
+            }
+            Command::Preferences => self.dialog = Some(Dialog::Preferences),
+            Command::About => self.dialog = Some(Dialog::About),
+            Command::Undo => session.document.undo(),
+            Command::Redo => session.document.redo(),
+            Command::ResetAll => {
+                let technique = session.document.preset.material.technique;
+                session.document.preset.material =
+                    Material { technique, ..session.document.starters().cloned().unwrap_or_default() };
+            }
+            Command::MakeDefaults => source::make_defaults(session),
+            Command::OpenInEditor => self.source.open_in_editor(session),
+            Command::ShowSource(span) => {
+                (session.settings.shows_details, session.settings.details_tab) = (true, DetailsTab::Source);
+                self.source.reveal(&span);
+            }
+            Command::ShowProblems => {
+                (session.settings.shows_details, session.settings.details_tab) = (true, DetailsTab::Problems)
+            }
+            Command::Fit => self.viewport.camera.fit(),
+            Command::ActualSize => self.viewport.camera.actual_size(),
+            Command::ZoomIn => self.viewport.camera.step(1.0),
+            Command::ZoomOut => self.viewport.camera.step(-1.0),
+            Command::ToggleTestTexture => self.toggle_test_texture(),
+            Command::ToggleUv => session.settings.shows_uv ^= true,
+            Command::ToggleHandles => session.settings.shows_handles ^= true,
+            Command::ToggleCompare => self.viewport.compare.toggle(),
+            Command::ToggleBrowser => session.settings.shows_browser ^= true,
+            Command::ToggleInspector => session.settings.shows_inspector ^= true,
+            Command::ToggleDetails => session.settings.shows_details ^= true,
+            Command::PlayPause => session.clock.is_playing ^= true,
+            Command::PreviousFrame => session.clock.step(-1.0, loop_secs),
+            Command::NextFrame => session.clock.step(1.0, loop_secs),
+            Command::Restart => session.clock.time_secs = loop_secs.map_or(0.0, |[start, _]| start),
+        }
+    }
+
+    /// Opens something else or quits, without asking.
+    pub(super) fn leave(&mut self, command: Command) {
+        let session = &mut self.session;
+        let Command::Open(path) = command else {
+            self.may_close = true;
+            return session.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+        };
+        if effect::is_effect_path(&path) || matches!(paths::extension(&path).as_str(), "json" | "mtl") {
+            self.begin_opening(path);
+        } else {
+            session.report(
+                &Diagnostic::error("file", tr("spritefx cannot open this kind of file", "spritefx 无法打开这类文件"))
+                    .in_file(&path),
+            );
+        }
+    }
+
+    /// Opening a material may mean searching its project, so it is done on another thread. The last one asked for wins.
+    fn begin_opening(&mut self, path: PathBuf) {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        self.opening = Some(receiver);
+        self.session.spawn(move || sender.send(Document::open(&path, &Files::default())).is_ok(), |_, _| {});
+    }
+
+    pub(super) fn finish_opening(&mut self) {
+        let Some(opened) = self.opening.as_ref().and_then(|opening| opening.try_recv().ok()) else { return };
+        let session = &mut self.session;
+        let mut document = match opened {
+            Ok(document) => document,
+            Err(fault) => return session.report(&fault),
+        };
+        if document.path() == session.document.path() {
+            session.thumbnails.refresh(document.path());
+            let mut same = session.document.clone();
+            same.replace_with(document);
+            document = same;
+        } else if document.preset.effect != session.document.preset.effect {
+            session.clock.time_secs = document.preset.stage.time.unwrap_or(0.0);
+        }
+        // Only a preset has a stage of its own. Anything else is shown on the sprite that is there.
+        if !matches!(document.origin, Origin::Preset { .. }) && document.preset.stage == Stage::default() {
+            document.preset.stage = Stage { time: None, blend: None, ..session.document.preset.stage.clone() };
+            document.start_here();
+        }
+        self.show(document);
+    }
+
+    pub(super) fn show(&mut self, document: Document) {
+        let session = &mut self.session;
+        session.settings.remember(document.path());
+        session.document = document;
+        session.preview.restart(&session.document, session.loader.clone());
+        (self.stage_before_test, self.seen_outside) = (None, None);
+    }
+
+    /// Saves to the document's file, asking for a name if it has none, and then leaves if there is somewhere to go.
+    pub(super) fn save_then(&mut self, then: Option<Command>) {
+        let session = &mut self.session;
+        if session.document.origin == Origin::Effect {
+            self.dialog = Some(Dialog::name_preset(then));
+            return;
+        }
+        let path = session.document.path().to_owned();
+        match save(session, &path) {
+            Ok(()) => then.into_iter().for_each(|command| self.leave(command)),
+            Err(fault) if fault.code == "changed-outside" => self.dialog = Some(Dialog::ChangedOutside),
+            Err(fault) => session.report(&fault),
+        }
+    }
+
+    /// Takes another program's change to the document's file, unless that would lose an edit.
+    pub(super) fn follow_outside_change(&mut self) {
+        let contents = std::fs::read(self.session.document.path()).ok();
+        if std::mem::replace(&mut self.seen_outside, contents.clone()) == contents {
+            return;
+        }
+        if !self.session.document.has_unsaved_changes() {
+            self.reopen();
+        } else if self.dialog.is_none() {
+            self.dialog = Some(Dialog::ChangedOutside);
+        }
+    }
+
+    /// Reads the document's file again. If it is half written, the next change to it brings us back here.
+    pub(super) fn reopen(&mut self) {
+        self.begin_opening(self.session.document.path().to_owned());
+    }
+
+    fn toggle_test_texture(&mut self) {
+        let stage = &mut self.session.document.preset.stage;
+        if stage.sprite.is_some() {
+            self.stage_before_test = Some(stage.clone());
+            stage.set_sprite(None);
+        } else if let Some(before) = self.stage_before_test.take() {
+            let Stage { background, color, backdrop, loop_secs, blend, .. } = stage.clone();
+            *stage = Stage { background, color, backdrop, loop_secs, blend, ..before };
+        }
+    }
+}
+
+fn open(session: &mut Session, path: PathBuf) {
+    session.send(Command::Open(path));
+}
+
+fn would_lose_work(document: &Document, command: &Command) -> bool {
+    // The stage goes along to anything but a preset, so an effect with only its stage changed loses nothing.
+    let keeps_stage = matches!(command, Command::Open(path) if paths::extension(path) != "json");
+    let only_stage_changed = document.origin == Origin::Effect && document.preset.material == document.saved().material;
+    document.has_unsaved_changes() && !(keeps_stage && only_stage_changed)
+}
+
+/// Writes the document to `path`, which becomes its file.
+pub(super) fn save(session: &mut Session, path: &Path) -> Result<(), Diagnostic> {
+    if !session.clock.is_playing && paths::extension(path) == "json" {
+        session.document.preset.stage.time = Some(crate::material::tidy(session.clock.time_secs));
+    }
+    let cannot_hold =
+        if paths::extension(path) == "mtl" { session.document.material_cannot_hold() } else { Vec::new() };
+    session.document.save_as(path)?;
+    session.settings.remember(path);
+    session.thumbnails.refresh(path);
+    session.preview.restart(&session.document, session.loader.clone());
+    let name = paths::file_name(path);
+    session.confirm(tr(format!("Saved {name}"), format!("已保存 {name}")));
+    [cannot_hold, session.document.save_notes().to_vec()].concat().iter().for_each(|remark| session.report(remark));
+    Ok(())
+}

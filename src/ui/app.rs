@@ -1,0 +1,324 @@
+//! The window's layout, and the order of a frame.
+
+use egui::{CentralPanel, Frame, Panel, Ui};
+
+use super::canvas::Screen;
+use super::dialogs::Dialog;
+use super::language::tr;
+use super::recovery::{Orphan, Recovery};
+use super::settings::{BrowserTab, DetailsTab, InspectorTab, LastWork, Settings};
+use super::{
+    Command, Launch, Session, convert, export, hazards, inspector, library, menus, presets, problems, project, source,
+    theme, timeline, viewport, widgets,
+};
+use crate::document::{Document, Origin, Overrides};
+use crate::render::Gpu;
+use crate::source::{Diagnostic, builtin, paths};
+
+pub struct App {
+    pub session: Session,
+    pub(super) viewport: viewport::Viewport,
+    pub(super) hazards: hazards::Hazards,
+    pub(super) library: library::Library,
+    pub(super) presets: presets::Presets,
+    pub(super) project: project::Project,
+    pub(super) problems: problems::Problems,
+    pub(super) source: source::Source,
+    pub(super) export: export::Export,
+    pub(super) convert: convert::Convert,
+    pub(super) dialog: Option<Dialog>,
+    pub(super) recovery: Recovery,
+    /// The stage before the test texture was put on it.
+    pub(super) stage_before_test: Option<crate::stage::Stage>,
+    pub(super) opening: Option<std::sync::mpsc::Receiver<Result<Document, Diagnostic>>>,
+    /// The last outside change to the document's file that was acted on, so that the user is asked only once.
+    pub(super) seen_outside: Option<Vec<u8>>,
+    /// Whether the user has agreed to close the window.
+    pub(super) may_close: bool,
+    /// The command line's options, until the first load shows whether they fit.
+    unchecked_overrides: Option<Overrides>,
+    saved_settings: Settings,
+    title: String,
+}
+
+impl App {
+    pub fn new(context: &eframe::CreationContext<'_>, mut launch: Launch) -> Result<Self, Diagnostic> {
+        let (ctx, state) = (
+            &context.egui_ctx,
+            context
+                .wgpu_render_state
+                .as_ref()
+                .ok_or_else(|| Diagnostic::error("gpu", "the window has no graphics device"))?,
+        );
+        let gpu = launch
+            .gpu
+            .get_or_init(|| {
+                Gpu::from_parts(
+                    state.instance.clone(),
+                    state.adapter.clone(),
+                    state.device.clone(),
+                    state.queue.clone(),
+                )
+            })
+            .clone();
+        launch.ctx.get_or_init(|| ctx.clone());
+        theme::install(ctx);
+        launch.settings.apply(ctx);
+
+        let (overrides, project, fault, is_resumed) =
+            (launch.overrides.clone(), launch.project.take(), launch.fault.take(), launch.is_resumed);
+        let mut session = Session::new(ctx.clone(), Screen::new(gpu.clone(), state.target_format), gpu, launch);
+        let saved_settings = session.settings.clone();
+        session.clock.time_secs = session.document.preset.stage.time.unwrap_or(0.0);
+        session.clock.is_playing = overrides.time.is_none();
+        if let Some(work) = saved_settings.last_work.as_ref().filter(|_| is_resumed && overrides.time.is_none()) {
+            (session.clock.time_secs, session.clock.is_playing) = (work.time, work.is_playing);
+        }
+        session.settings.remember(session.document.path());
+        fault.iter().for_each(|fault| session.report(fault));
+        session.commands.extend(project.map(Command::Open));
+        Ok(Self {
+            dialog: Orphan::find(&session.home).map(|orphan| Dialog::Recover(Box::new(orphan))),
+            recovery: Recovery::new(&session.home),
+            session,
+            viewport: Default::default(),
+            hazards: Default::default(),
+            library: Default::default(),
+            presets: Default::default(),
+            project: Default::default(),
+            problems: Default::default(),
+            source: Default::default(),
+            export: Default::default(),
+            convert: Default::default(),
+            stage_before_test: None,
+            opening: None,
+            seen_outside: None,
+            may_close: false,
+            unchecked_overrides: Some(overrides),
+            saved_settings,
+            title: String::new(),
+        })
+    }
+
+    /// Whether anything is still to come from another thread.
+    pub fn is_busy(&self) -> bool {
+        self.session.is_busy() || self.problems.is_due() || self.presets.is_looking() || self.viewport.is_busy()
+    }
+
+    fn begin_frame(&mut self, ctx: &egui::Context) {
+        let session = &mut self.session;
+        session.finish_jobs();
+        session.thumbnails.begin_frame();
+        self.finish_opening();
+        self.take_in_load();
+        let session = &mut self.session;
+        session.clock.tick(
+            ctx.input(|input| input.time),
+            std::mem::take(&mut session.needs_clock),
+            session.document.preset.stage.loop_secs,
+        );
+        if ctx.memory(|memory| memory.top_modal_layer().is_none()) {
+            session.commands.extend(Command::pressed(ctx));
+            session.commands.extend(ctx.input(|input| {
+                input.raw.dropped_files.iter().map(|file| Command::Open(file.path().to_owned())).collect::<Vec<_>>()
+            }));
+        }
+        self.problems.update(session);
+        self.presets.update(session);
+        self.project.update(session);
+    }
+
+    fn take_in_load(&mut self) {
+        let session = &mut self.session;
+        if !session.preview.update(&mut session.document) {
+            return;
+        }
+        session.loads += 1;
+        if let Some((overrides, loaded)) = self.unchecked_overrides.take().zip(session.preview.latest().cloned()) {
+            overrides.misfits(&loaded).iter().for_each(|misfit| session.report(misfit));
+        }
+        if session.document.changed_outside() {
+            self.follow_outside_change();
+        }
+    }
+
+    fn end_frame(&mut self, ctx: &egui::Context) {
+        while !self.session.commands.is_empty() {
+            let command = self.session.commands.remove(0);
+            self.carry_out(command);
+            ctx.request_repaint();
+        }
+        let loads = self.session.loads;
+        self.take_in_load();
+        let session = &mut self.session;
+        if !ctx.input(|input| input.pointer.any_down()) {
+            session.document.checkpoint();
+            self.recovery.keep(Some(&session.document).filter(|_| !self.may_close));
+        }
+        if session.loads != loads || (session.needs_clock && session.clock.is_playing) {
+            ctx.request_repaint();
+        }
+        let mark = if session.document.has_unsaved_changes() { " •" } else { "" };
+        let title = format!("{}{mark} – spritefx", paths::file_name(session.document.path()));
+        if title != self.title {
+            ctx.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    fn browser_ui(&mut self, ui: &mut Ui) {
+        let session = &mut self.session;
+        let first_tab =
+            if builtin::name(session.document.path()).is_some() { BrowserTab::Library } else { BrowserTab::Presets };
+        let tab = session.settings.browser_tab.get_or_insert(first_tab);
+        let options = [
+            (BrowserTab::Library, tr("Library", "效果库")),
+            (BrowserTab::Presets, tr("Presets", "预设")),
+            (BrowserTab::Project, tr("Project", "项目")),
+        ];
+        widgets::bar(ui, |left, _| widgets::tabs(left, tab, &options));
+        match tab {
+            BrowserTab::Library => self.library.ui(ui, session),
+            BrowserTab::Presets => self.presets.ui(ui, session, &mut self.viewport.compare),
+            BrowserTab::Project => self.project.ui(ui, session),
+        }
+    }
+
+    fn inspector_ui(&mut self, ui: &mut Ui) {
+        let session = &mut self.session;
+        widgets::bar(ui, |left, right| {
+            widgets::tabs(
+                left,
+                &mut session.settings.inspector_tab,
+                &[(InspectorTab::Effect, tr("Effect", "效果")), (InspectorTab::Stage, tr("Stage", "舞台"))],
+            );
+            Command::Redo.icon_button(right, session, widgets::Icon::Redo2, false);
+            Command::Undo.icon_button(right, session, widgets::Icon::Undo2, false);
+        });
+        let tab = session.settings.inspector_tab;
+        egui::ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| match tab {
+            InspectorTab::Effect => inspector::effect_ui(ui, session),
+            InspectorTab::Stage => inspector::stage_ui(ui, session, &mut self.project),
+        });
+    }
+
+    fn details_ui(&mut self, ui: &mut Ui) {
+        let session = &mut self.session;
+        widgets::bar(ui, |left, right| {
+            widgets::tabs(
+                left,
+                &mut session.settings.details_tab,
+                &[(DetailsTab::Problems, tr("Problems", "问题")), (DetailsTab::Source, tr("Source", "源码"))],
+            );
+            if widgets::icon_button(right, widgets::Icon::X, tr("Close the bottom panel", "关闭底部面板")).clicked()
+            {
+                session.send(Command::ToggleDetails);
+            }
+            match session.settings.details_tab {
+                DetailsTab::Problems => self.problems.verdict_ui(right, session),
+                DetailsTab::Source => self.source.toolbar_ui(right, session),
+            }
+        });
+        match session.settings.details_tab {
+            DetailsTab::Problems => self.problems.ui(ui, session),
+            DetailsTab::Source => self.source.ui(ui, session, self.problems.all()),
+        }
+    }
+}
+
+impl eframe::App for App {
+    /// Runs while the window is hidden too, so that closing it from the task bar still asks.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        if ctx.input(|input| input.viewport().close_requested())
+            && !self.may_close
+            && self.session.document.has_unsaved_changes()
+        {
+            ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
+            ctx.send_viewport_cmd(egui::ViewportCommand::Minimized(false));
+            self.session.send(Command::Quit);
+        }
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let ctx = ui.ctx().clone();
+        self.begin_frame(&ctx);
+        // The window is cleared to the panels' colour, so they need no fill of their own.
+        let flush = |ui: &mut Ui| ui.spacing_mut().item_spacing.y = 0.0;
+        let Settings { shows_browser, shows_inspector, shows_details, .. } = self.session.settings;
+        Panel::top("menus")
+            .frame(Frame::NONE)
+            .show_separator_line(false)
+            .show(ui, |ui| menus::ui(ui, &mut self.session, &self.problems, &self.viewport));
+        if shows_browser {
+            Panel::left("browser")
+                .frame(Frame::NONE)
+                .resizable(true)
+                .default_size(244.0)
+                .size_range(200.0..=520.0)
+                .show(ui, |ui| {
+                    flush(ui);
+                    self.browser_ui(ui);
+                    ui.take_available_space();
+                });
+        }
+        if shows_inspector {
+            Panel::right("inspector")
+                .frame(Frame::NONE)
+                .resizable(true)
+                .default_size(360.0)
+                .size_range(320.0..=620.0)
+                .show(ui, |ui| {
+                    flush(ui);
+                    self.inspector_ui(ui);
+                });
+        }
+        if shows_details {
+            Panel::bottom("details")
+                .frame(Frame::NONE)
+                .resizable(true)
+                .default_size(230.0)
+                .size_range(120.0..=ui.available_height() - 180.0)
+                .show(ui, |ui| {
+                    flush(ui);
+                    self.details_ui(ui);
+                    ui.take_available_space();
+                });
+        }
+        Panel::bottom("timeline").frame(Frame::NONE).show(ui, |ui| timeline::ui(ui, &mut self.session));
+        CentralPanel::no_frame().show(ui, |ui| {
+            flush(ui);
+            self.viewport.ui(ui, &mut self.session, &mut self.hazards, self.presets.known());
+        });
+        self.export.ui(&ctx, &mut self.session);
+        self.convert.ui(&ctx, &mut self.session);
+        self.dialog_ui(&ctx);
+        self.end_frame(&ctx);
+    }
+
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        theme::palette_of(visuals).panel.to_normalized_gamma_f32()
+    }
+
+    fn save(&mut self, _: &mut dyn eframe::Storage) {
+        self.save_settings();
+    }
+
+    fn on_exit(&mut self) {
+        if self.may_close {
+            self.recovery.keep(None);
+        }
+    }
+}
+
+impl App {
+    pub fn save_settings(&mut self) {
+        let Session { settings, document, clock, home, .. } = &mut self.session;
+        let work = LastWork { path: document.path().into(), time: clock.time_secs, is_playing: clock.is_playing };
+        settings.last_work =
+            Some(work).filter(|work| document.origin != Origin::Effect && work.path.to_str().is_some());
+        if *settings != self.saved_settings {
+            self.saved_settings = settings.clone();
+            settings.save(home).err().iter().for_each(|fault| self.session.report(fault));
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Each action once: its name and shortcut serve menus, buttons and keys alike.
+
+use std::path::PathBuf;
+
+use egui::{Button, Key, KeyboardShortcut, Modifiers, Response, Ui};
+
+use super::Session;
+use super::language::tr;
+use super::widgets::{Icon, icon_toggle};
+use crate::source::Span;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    /// An effect, script, preset, material, picture or project folder. Asks first if work would be lost.
+    Open(PathBuf),
+    ChooseFile,
+    ChooseProject,
+    ChooseSprite,
+    Save,
+    SaveAs,
+    NewPreset,
+    /// Copies an effect to a folder of the user's, and opens the copy.
+    NewFrom(PathBuf),
+    Export,
+    ExportComponent,
+    CopyPicture,
+    Convert,
+    Reload,
+    Preferences,
+    Quit,
+    Undo,
+    Redo,
+    ResetAll,
+    MakeDefaults,
+    OpenInEditor,
+    ShowSource(Span),
+    ShowProblems,
+    Fit,
+    ActualSize,
+    ZoomIn,
+    ZoomOut,
+    ToggleTestTexture,
+    ToggleUv,
+    ToggleHandles,
+    ToggleCompare,
+    ToggleBrowser,
+    ToggleInspector,
+    ToggleDetails,
+    PlayPause,
+    PreviousFrame,
+    NextFrame,
+    Restart,
+    About,
+}
+
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+const PLAIN: Modifiers = Modifiers::NONE;
+
+/// Those with Shift come first, since egui lets Ctrl+Shift+S match Ctrl+S too. Menus show a command's first shortcut.
+static SHORTCUTS: [(Command, Modifiers, Key); 30] = [
+    (Command::ChooseProject, CTRL_SHIFT, Key::O),
+    (Command::SaveAs, CTRL_SHIFT, Key::S),
+    (Command::Redo, CTRL_SHIFT, Key::Z),
+    (Command::OpenInEditor, CTRL_SHIFT, Key::E),
+    (Command::Redo, CTRL, Key::Y),
+    (Command::ChooseFile, CTRL, Key::O),
+    (Command::ChooseSprite, CTRL, Key::I),
+    (Command::Save, CTRL, Key::S),
+    (Command::NewPreset, CTRL, Key::N),
+    (Command::Export, CTRL, Key::E),
+    (Command::CopyPicture, CTRL, Key::C),
+    (Command::Reload, CTRL, Key::R),
+    (Command::Preferences, CTRL, Key::Comma),
+    (Command::Quit, CTRL, Key::Q),
+    (Command::Undo, CTRL, Key::Z),
+    (Command::ToggleBrowser, CTRL, Key::B),
+    (Command::ToggleInspector, CTRL, Key::L),
+    (Command::ToggleDetails, CTRL, Key::J),
+    (Command::Fit, PLAIN, Key::F),
+    (Command::ActualSize, PLAIN, Key::Num1),
+    (Command::ZoomIn, PLAIN, Key::Equals),
+    (Command::ZoomOut, PLAIN, Key::Minus),
+    (Command::ToggleTestTexture, PLAIN, Key::T),
+    (Command::ToggleUv, PLAIN, Key::U),
+    (Command::ToggleHandles, PLAIN, Key::H),
+    (Command::ToggleCompare, PLAIN, Key::C),
+    (Command::PlayPause, PLAIN, Key::Space),
+    (Command::PreviousFrame, PLAIN, Key::Comma),
+    (Command::NextFrame, PLAIN, Key::Period),
+    (Command::Restart, PLAIN, Key::Home),
+];
+
+impl Command {
+    pub fn label(&self) -> &'static str {
+        match self {
+            Self::Open(_) => tr("Open", "打开"),
+            Self::ChooseFile => tr("Open…", "打开…"),
+            Self::ChooseProject => tr("Open project folder…", "打开项目文件夹…"),
+            Self::ChooseSprite => tr("Choose sprite…", "选择精灵图…"),
+            Self::Save => tr("Save", "保存"),
+            Self::SaveAs => tr("Save as preset or material…", "另存为预设或材质…"),
+            Self::NewPreset => tr("New preset…", "新建预设…"),
+            Self::NewFrom(_) => tr("New from this…", "以此新建…"),
+            Self::Export => tr("Export picture or animation…", "导出图片或动画…"),
+            Self::ExportComponent => tr("Export game component…", "导出游戏组件…"),
+            Self::CopyPicture => tr("Copy picture", "复制图片"),
+            Self::Convert => tr("Convert to Creator 3.8…", "转换为 Creator 3.8…"),
+            Self::Reload => tr("Reload", "重新加载"),
+            Self::Preferences => tr("Preferences…", "偏好设置…"),
+            Self::Quit => tr("Quit", "退出"),
+            Self::Undo => tr("Undo", "撤销"),
+            Self::Redo => tr("Redo", "重做"),
+            Self::ResetAll => tr("Reset all values", "重置所有参数"),
+            Self::MakeDefaults => tr("Make these the defaults", "将当前值设为默认值"),
+            Self::OpenInEditor => tr("Open in my editor", "在我的编辑器中打开"),
+            Self::ShowSource(_) => tr("Show in source", "在源码中显示"),
+            Self::ShowProblems => tr("Show problems", "显示问题"),
+            Self::Fit => tr("Fit", "适应窗口"),
+            Self::ActualSize => tr("Actual size", "实际大小"),
+            Self::ZoomIn => tr("Zoom in", "放大"),
+            Self::ZoomOut => tr("Zoom out", "缩小"),
+            Self::ToggleTestTexture => tr("UV test texture", "UV 测试纹理"),
+            Self::ToggleUv => tr("UV labels", "UV 标注"),
+            Self::ToggleHandles => tr("Drag handles", "拖拽控制点"),
+            Self::ToggleCompare => tr("Compare", "对比"),
+            Self::ToggleBrowser => tr("Left panel", "左侧面板"),
+            Self::ToggleInspector => tr("Right panel", "右侧面板"),
+            Self::ToggleDetails => tr("Bottom panel", "底部面板"),
+            Self::PlayPause => tr("Play or pause", "播放或暂停"),
+            Self::PreviousFrame => tr("Previous frame", "上一帧"),
+            Self::NextFrame => tr("Next frame", "下一帧"),
+            Self::Restart => tr("Back to the start", "回到开头"),
+            Self::About => tr("About spritefx", "关于 spritefx"),
+        }
+    }
+
+    fn shortcut_text(&self, ctx: &egui::Context) -> Option<String> {
+        SHORTCUTS.iter().find(|(command, ..)| command == self).map(|(_, modifiers, key)| match key {
+            _ if modifiers.is_none() && key.symbol_or_name().len() == 1 => key.symbol_or_name().into(),
+            Key::Minus => "-".into(),
+            _ => ctx.format_shortcut(&KeyboardShortcut::new(*modifiers, *key)).replace("Comma", ","),
+        })
+    }
+
+    /// The command whose keys were pressed. Keys that a focused widget has a use for are left to it.
+    pub(super) fn pressed(ctx: &egui::Context) -> Option<Self> {
+        let (is_typing, has_focus) = (ctx.text_edit_focused(), ctx.memory(|memory| memory.focused().is_some()));
+        let is_free = |modifiers: &Modifiers, key: &Key| match key {
+            Key::Z | Key::Y | Key::C => !is_typing,
+            Key::Space => !has_focus,
+            _ => !is_typing || !modifiers.is_none(),
+        };
+        ctx.input_mut(|input| {
+            // The window system turns Ctrl+C into an event of its own.
+            let copies = !is_typing && input.events.contains(&egui::Event::Copy);
+            let found = SHORTCUTS
+                .iter()
+                .find(|(_, modifiers, key)| is_free(modifiers, key) && input.consume_key(*modifiers, *key));
+            found.map(|(command, ..)| command.clone()).or(copies.then_some(Self::CopyPicture))
+        })
+    }
+
+    pub fn is_enabled(&self, session: &Session) -> bool {
+        let is_drawn = session.preview.good().is_some() && session.preview.faults().is_empty();
+        let is_users = crate::source::builtin::name(&session.document.preset.effect).is_none();
+        match self {
+            Self::Undo => session.document.can_undo(),
+            Self::Redo => session.document.can_redo(),
+            Self::Export | Self::ExportComponent | Self::CopyPicture => is_drawn,
+            Self::Convert => session.effect().is_some_and(|effect| crate::check::judge(effect) != Some("Creator 3.8")),
+            Self::MakeDefaults => {
+                is_drawn && is_users && session.effect().is_some_and(|effect| effect.header.is_some())
+            }
+            Self::OpenInEditor => is_users,
+            _ => true,
+        }
+    }
+
+    /// `is_on` is for a command that turns something on and off.
+    pub fn menu_item(self, ui: &mut Ui, session: &mut Session, is_on: Option<bool>) {
+        let mut button = Button::new(self.label());
+        if let Some(is_on) = is_on {
+            let color = if is_on { super::theme::palette(ui).accent } else { egui::Color32::TRANSPARENT };
+            button = Button::new((egui::RichText::new(Icon::Check.unicode()).color(color), self.label()));
+        }
+        let button = button.shortcut_text(self.shortcut_text(ui.ctx()).unwrap_or_default());
+        if ui.add_enabled(self.is_enabled(session), button).accessible_name(self.label()).clicked() {
+            session.send(self);
+        }
+    }
+
+    pub fn icon_button(self, ui: &mut Ui, session: &mut Session, icon: Icon, is_on: bool) -> Response {
+        let name = self
+            .shortcut_text(ui.ctx())
+            .map_or_else(|| self.label().to_owned(), |keys| format!("{} ({keys})", self.label()));
+        let response = ui.add_enabled_ui(self.is_enabled(session), |ui| icon_toggle(ui, icon, &name, is_on)).inner;
+        if response.clicked() {
+            session.send(self);
+        }
+        response
+    }
+}

@@ -1,0 +1,257 @@
+//! The questions that the window asks, one at a time.
+
+use egui::{Key, RichText, TextEdit, Ui};
+
+use super::language::{Language, tr};
+use super::recovery::Orphan;
+use super::session::Pick;
+use super::settings::Theme;
+use super::widgets::{Icon, choice, dialog, dialog_buttons, icon_button, primary_button, row};
+use super::{App, Command, Session, actions, presets};
+use crate::document::Document;
+use crate::source::{Files, paths};
+
+const WIDTH: f32 = 420.0;
+
+pub enum Dialog {
+    /// Before a command that would lose work.
+    Unsaved(Command),
+    NamePreset {
+        name: String,
+        then: Option<Command>,
+    },
+    ChangedOutside,
+    Recover(Box<Orphan>),
+    Preferences,
+    About,
+}
+
+impl Dialog {
+    pub fn name_preset(then: Option<Command>) -> Self {
+        Self::NamePreset { name: String::new(), then }
+    }
+}
+
+impl App {
+    pub(super) fn dialog_ui(&mut self, ctx: &egui::Context) {
+        let Some(mut open) = self.dialog.take() else { return };
+        let title = match &open {
+            Dialog::Unsaved(_) => tr("Save your changes?", "保存更改吗？"),
+            Dialog::NamePreset { .. } => tr("New preset", "新建预设"),
+            Dialog::ChangedOutside => tr("Changed by another program", "文件已被其他程序修改"),
+            Dialog::Recover(_) => tr("Recover unsaved work?", "恢复未保存的工作吗？"),
+            Dialog::Preferences => tr("Preferences", "偏好设置"),
+            Dialog::About => concat!("spritefx ", env!("CARGO_PKG_VERSION")),
+        };
+        let mut is_answered = false;
+        let is_dismissed = dialog(ctx, title, WIDTH, |ui| {
+            is_answered = match &mut open {
+                Dialog::Unsaved(command) => self.unsaved_ui(ui, command),
+                Dialog::NamePreset { name, then } => self.name_preset_ui(ui, name, then),
+                Dialog::ChangedOutside => self.changed_outside_ui(ui),
+                Dialog::Recover(orphan) => self.recover_ui(ui, orphan),
+                Dialog::Preferences => preferences_ui(ui, &mut self.session),
+                Dialog::About => about_ui(ui, &self.session),
+            };
+        });
+        if !is_answered && !is_dismissed {
+            self.dialog = Some(open);
+        }
+    }
+
+    fn unsaved_ui(&mut self, ui: &mut Ui, command: &Command) -> bool {
+        let name = paths::file_name(self.session.document.path());
+        ui.label(tr(format!("Your changes to {name} are not saved."), format!("你对 {name} 的更改尚未保存。")));
+        let answer = answer(ui, &[tr("Save", "保存"), tr("Cancel", "取消"), tr("Don't save", "不保存")]);
+        match answer {
+            Some(0) => self.save_then(Some(command.clone())),
+            Some(2) => self.leave(command.clone()),
+            _ => {}
+        }
+        answer.is_some()
+    }
+
+    fn name_preset_ui(&mut self, ui: &mut Ui, name: &mut String, then: &mut Option<Command>) -> bool {
+        let field = TextEdit::singleline(name)
+            .hint_text(tr("For example: Boss hit", "例如：Boss 受击"))
+            .desired_width(f32::INFINITY)
+            .margin(6.0)
+            .char_limit(60);
+        let field = ui.add(field).accessible_name(tr("Preset name", "预设名称"));
+        let pressed_enter = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if ui.memory(|memory| memory.focused().is_none()) {
+            field.request_focus();
+        }
+        let session = &mut self.session;
+        let path = presets::path_for(session, name);
+        let is_taken = path.exists();
+        ui.label(match is_taken {
+            true => RichText::new(tr("A preset of this name exists already.", "已有同名预设。"))
+                .color(ui.visuals().warn_fg_color),
+            false => RichText::new(path.display().to_string()).weak().small(),
+        });
+        let answer = answer(ui, &[tr("Save preset", "保存预设"), tr("Cancel", "取消")]).or(pressed_enter.then_some(0));
+        if answer != Some(0) || is_taken {
+            return answer == Some(1);
+        }
+        let earlier_name = std::mem::replace(
+            &mut session.document.preset.name,
+            Some(name.trim().to_owned()).filter(|name| !name.is_empty()),
+        );
+        path.parent().map(std::fs::create_dir_all);
+        match actions::save(session, &path) {
+            Ok(()) => {
+                session.settings.browser_tab = Some(super::settings::BrowserTab::Presets);
+                then.take().into_iter().for_each(|command| self.leave(command));
+            }
+            Err(fault) => {
+                session.document.preset.name = earlier_name;
+                session.report(&fault);
+            }
+        }
+        true
+    }
+
+    fn changed_outside_ui(&mut self, ui: &mut Ui) -> bool {
+        let name = paths::file_name(self.session.document.path());
+        ui.label(tr(
+            format!("{name} was changed on disk, and you have unsaved changes here. It will not be overwritten."),
+            format!("{name} 已在磁盘上被修改，而这里还有未保存的更改。该文件不会被覆盖。"),
+        ));
+        let answer = answer(
+            ui,
+            &[
+                tr("Keep editing", "继续编辑"),
+                tr("Save mine as…", "将我的另存为…"),
+                tr("Load theirs", "加载磁盘上的版本"),
+            ],
+        );
+        match answer {
+            Some(1) => self.session.send(Command::SaveAs),
+            Some(2) => self.reopen(),
+            _ => {}
+        }
+        answer.is_some()
+    }
+
+    fn recover_ui(&mut self, ui: &mut Ui, orphan: &Orphan) -> bool {
+        let name = paths::file_name(&orphan.origin);
+        ui.label(tr(
+            format!("spritefx did not close properly, and your changes to {name} were not saved."),
+            format!("spritefx 上次未正常退出，你对 {name} 的更改尚未保存。"),
+        ));
+        let answer = answer(ui, &[tr("Recover", "恢复"), tr("Later", "以后再说"), tr("Discard", "丢弃")]);
+        if answer == Some(0) {
+            let mut document = Document::open(&orphan.origin, &Files::default())
+                .unwrap_or_else(|_| Document::of_effect(&orphan.preset.effect));
+            document.preset = orphan.preset.clone();
+            self.show(document);
+        }
+        if matches!(answer, Some(0 | 2)) {
+            orphan.discard();
+        }
+        answer.is_some()
+    }
+}
+
+/// The buttons from right to left, the first being the primary one. Returns the index of the one clicked.
+fn answer(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
+    let mut clicked = None;
+    dialog_buttons(ui, |ui| {
+        for (index, label) in labels.iter().enumerate() {
+            if if index == 0 { primary_button(ui, label) } else { ui.button(*label) }.clicked() {
+                clicked = Some(index);
+            }
+        }
+    });
+    clicked
+}
+
+fn preferences_ui(ui: &mut Ui, session: &mut Session) -> bool {
+    let system = tr("Follow the system", "跟随系统");
+    let mut changed = false;
+    let settings = &mut session.settings;
+    row(ui, tr("Theme", "主题"), |ui| {
+        changed |= choice(
+            ui,
+            tr("Theme", "主题"),
+            &mut settings.theme,
+            &[(Theme::System, system), (Theme::Dark, tr("Dark", "深色")), (Theme::Light, tr("Light", "浅色"))],
+        );
+    });
+    row(ui, tr("Language", "语言"), |ui| {
+        changed |= choice(
+            ui,
+            tr("Language", "语言"),
+            &mut settings.language,
+            &[(Language::System, system), (Language::English, "English"), (Language::Chinese, "简体中文")],
+        );
+    });
+    let editor = tr("Editor command", "编辑器命令");
+    row(ui, editor, |ui| {
+        _ = ui
+            .add(
+                TextEdit::singleline(&mut settings.editor)
+                    .hint_text("code -g {file}:{line}")
+                    .desired_width(f32::INFINITY)
+                    .margin(4.0),
+            )
+            .accessible_name(editor)
+    })
+    .on_hover_text(tr(
+        "Leave it empty to use VS Code, Cursor, Sublime Text or Zed, whichever is installed.",
+        "留空则自动使用已安装的 VS Code、Cursor、Sublime Text 或 Zed。",
+    ));
+    if changed {
+        settings.apply(ui.ctx());
+    }
+    let chunks = row(ui, tr("Engine chunks", "引擎 chunk 目录"), |ui| {
+        if session.loader.chunks.is_some()
+            && icon_button(ui, Icon::X, tr("Use the built-in chunks", "使用内置 chunk")).clicked()
+        {
+            set_chunks(session, None);
+        }
+        let shown = session
+            .loader
+            .chunks
+            .as_ref()
+            .map_or_else(|| tr("Built in", "内置").to_owned(), |folder| folder.display().to_string());
+        if ui
+            .add_sized(egui::vec2(ui.available_width(), 22.0), egui::Button::new(shown).truncate())
+            .accessible_name(tr("Choose the chunk folder", "选择 chunk 目录"))
+            .clicked()
+        {
+            session.pick(
+                Pick::Folder,
+                session.dialog(tr("Creator's chunk folder", "Creator 的 chunk 目录")),
+                |session, folder| set_chunks(session, Some(folder)),
+            );
+        }
+    });
+    chunks.on_hover_text(tr(
+        "The folder editor/assets/chunks in the engine of your Creator install, used in place of ours.",
+        "Creator 安装目录中引擎的 editor/assets/chunks 文件夹，用来代替内置的 chunk。",
+    ));
+    answer(ui, &[tr("Done", "完成")]).is_some()
+}
+
+fn set_chunks(session: &mut Session, folder: Option<std::path::PathBuf>) {
+    (session.settings.chunks, session.loader.chunks) = (folder.clone(), folder);
+    session.thumbnails.loader = session.loader.clone();
+    session.thumbnails.refresh_all();
+    session.preview.restart(&session.document, session.loader.clone());
+}
+
+fn about_ui(ui: &mut Ui, session: &Session) -> bool {
+    let adapter = session.gpu.adapter.get_info();
+    ui.label(tr(
+        "Previews Cocos Creator shader effects live on a sprite.",
+        "在精灵上实时预览 Cocos Creator 着色器效果。",
+    ));
+    ui.weak(format!("{} ({})", adapter.name, adapter.backend));
+    ui.weak(tr(
+        "MIT licence. Fonts: Inter and Noto Sans SC (OFL). Icons: Lucide (ISC).",
+        "MIT 许可证。字体：Inter、Noto Sans SC（OFL）。图标：Lucide（ISC）。",
+    ));
+    answer(ui, &[tr("Close", "关闭")]).is_some()
+}

@@ -1,0 +1,211 @@
+//! Keyframes on a curve: drag a key to move it, double-click to add one, right-click one to remove it.
+
+use egui::{Align2, FontId, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, pos2, remap, vec2};
+
+use super::driver::{SECONDS, setting, value_setting};
+use crate::material::{DriverInputs, Ease, Key, Motion, Numbers, Range, Repeat, Value, tidy};
+use crate::stage::{Color, Layout};
+use crate::ui::language::tr;
+use crate::ui::theme::{CORNER, PADDING, palette};
+use crate::ui::widgets::{Icon, choice, icon_button, number, row_with, slider_field};
+
+const HEIGHT: f32 = 116.0;
+
+/// The part of time and value that the plot shows.
+#[derive(Clone, Copy)]
+struct Plot {
+    rect: Rect,
+    end_secs: f64,
+    values: [f64; 2],
+}
+
+impl Plot {
+    fn position(&self, time: f64, value: f64) -> Pos2 {
+        pos2(
+            remap(time as f32, 0.0..=self.end_secs as f32, self.rect.x_range()),
+            remap(value as f32, self.values[1] as f32..=self.values[0] as f32, self.rect.y_range()),
+        )
+    }
+
+    fn time_at(&self, point: Pos2) -> f64 {
+        tidy(
+            (f64::from(remap(point.x, self.rect.x_range(), 0.0..=self.end_secs as f32)).max(0.0) * 100.0).round()
+                / 100.0,
+        )
+    }
+
+    fn value_at(&self, point: Pos2) -> f64 {
+        let value = f64::from(remap(point.y, self.rect.y_range(), self.values[1] as f32..=self.values[0] as f32))
+            .clamp(self.values[0], self.values[1]);
+        number(value).parse().unwrap_or(value)
+    }
+}
+
+pub fn ui(ui: &mut Ui, keys: &mut Vec<Key>, repeat: &mut Repeat, kind: &Numbers, time_secs: &mut f64) {
+    let id = ui.scope_id().with("chosen key");
+    let mut chosen = ui.data(|data| data.get_temp(id)).unwrap_or(0);
+    plot_ui(ui, keys, *repeat, kind, &mut chosen, *time_secs);
+    chosen = chosen.min(keys.len().saturating_sub(1));
+    let (earliest, latest) = (
+        chosen.checked_sub(1).map_or(0.0, |previous| keys[previous].time),
+        keys.get(chosen + 1).map_or(f64::MAX, |next| next.time),
+    );
+    let (mut removes, mut adds, can_remove) = (false, false, keys.len() > 1);
+    if let Some(key) = keys.get_mut(chosen) {
+        let label = tr("Key time", "关键帧时间");
+        row_with(ui, &format!("    {label}"), false, |ui, actions| {
+            if slider_field(ui, label, &mut key.time, Range { max: 5.0, ..SECONDS }) {
+                key.time = key.time.clamp(earliest, latest.max(earliest));
+            }
+            removes = actions
+                .add_enabled_ui(can_remove, |ui| icon_button(ui, Icon::Trash, tr("Remove this key", "删除此关键帧")))
+                .inner
+                .clicked();
+            adds = icon_button(actions, Icon::Plus, tr("Add a key after this one", "在其后添加关键帧")).clicked();
+        });
+        value_setting(ui, tr("Key value", "关键帧数值"), kind, &mut key.value);
+        let names = [
+            tr("Linear", "线性"),
+            tr("Ease in", "缓入"),
+            tr("Ease out", "缓出"),
+            tr("Ease in and out", "缓入缓出"),
+            tr("Hold", "保持"),
+        ];
+        setting(ui, tr("Easing", "缓动"), |ui, label| {
+            choice(ui, label, &mut key.ease, &Ease::ALL.into_iter().zip(names).collect::<Vec<_>>())
+        });
+    }
+    if removes {
+        keys.remove(chosen);
+    } else if adds {
+        let time =
+            keys.get(chosen + 1).map_or(keys[chosen].time + 1.0, |next| tidy((keys[chosen].time + next.time) / 2.0));
+        chosen = insert(keys, time, kind);
+    }
+    let repeats = [
+        (Repeat::Once, tr("Once", "一次")),
+        (Repeat::Loop, tr("Loop", "循环")),
+        (Repeat::PingPong, tr("Back and forth", "往返")),
+    ];
+    if setting(ui, tr("Repeat", "重复"), |ui, label| choice(ui, label, repeat, &repeats)) {
+        *time_secs = 0.0;
+    }
+    ui.data_mut(|data| data.insert_temp(id, chosen));
+}
+
+fn plot_ui(ui: &mut Ui, keys: &mut Vec<Key>, repeat: Repeat, kind: &Numbers, chosen: &mut usize, time_secs: f64) {
+    let (outer, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
+    let frame = Rect::from_min_max(outer.min + vec2(2.0 * PADDING, 3.0), outer.max - vec2(PADDING, 3.0));
+    let response = ui
+        .interact(frame, ui.scope_id().with("curve"), Sense::click())
+        .on_hover_text(tr("Double-click to add a key", "双击添加关键帧"));
+    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, tr("Curve", "曲线")));
+    let bounds = if kind.is_color { [0.0, 1.0] } else { [kind.range.min, kind.range.max] };
+    let values = keys
+        .iter()
+        .filter_map(|key| key.value.numbers())
+        .flatten()
+        .fold(bounds, |[low, high], value| [low.min(value), high.max(value)]);
+    let length = keys.last().map_or(0.0, |last| last.time);
+    let wanted = Plot { rect: frame.shrink2(vec2(10.0, 14.0)), end_secs: (length * 1.2).max(0.5), values };
+    // The plot holds still while a key is dragged.
+    let plot = ui
+        .data(|data| data.get_temp(response.id))
+        .filter(|_| ui.input(|input| input.pointer.any_down()))
+        .unwrap_or(wanted);
+    ui.data_mut(|data| data.insert_temp(response.id, plot));
+
+    let (palette, painter) = (palette(ui), ui.painter_at(frame));
+    let color_of =
+        |component: usize| if kind.ty.rows == 1 { palette.motion } else { palette.components[component % 4] };
+    painter.rect_filled(frame, CORNER, palette.band);
+    plot.values.into_iter().for_each(|value| {
+        _ = painter.hline(frame.x_range(), plot.position(0.0, value).y, Stroke::new(1.0, palette.divider))
+    });
+    for (anchor, text) in
+        [(Align2::LEFT_TOP, number(plot.values[1])), (Align2::RIGHT_BOTTOM, format!("{} s", number(plot.end_secs)))]
+    {
+        painter.text(
+            anchor.pos_in_rect(&frame.shrink2(vec2(5.0, 1.0))),
+            anchor,
+            text,
+            FontId::proportional(9.5),
+            palette.subdued,
+        );
+    }
+    let samples: Vec<(f64, Vec<f64>)> = (0..=120)
+        .map(|step| plot.end_secs * f64::from(step) / 120.0)
+        .map(|time| (time, value_at(keys, time, kind)))
+        .collect();
+    for component in 0..kind.ty.rows {
+        let points = samples.iter().filter_map(|(time, numbers)| Some(plot.position(*time, *numbers.get(component)?)));
+        painter.add(Shape::line(points.collect(), Stroke::new(1.5, color_of(component))));
+    }
+    let clock =
+        Motion::Keyframes { keys: [0.0, length].map(|time| Key::new(time, &[time], Ease::Linear)).into(), repeat };
+    painter.vline(
+        plot.position(numbers_at(&clock, time_secs, 1)[0], 0.0).x,
+        frame.y_range(),
+        Stroke::new(1.0, palette.subdued),
+    );
+
+    let mut removed = None;
+    for index in 0..keys.len() {
+        let mut numbers = keys[index].value.numbers().unwrap_or_default();
+        for component in 0..numbers.len().min(kind.ty.rows) {
+            let at = plot.position(keys[index].time, numbers[component]);
+            let point = ui.interact(
+                Rect::from_center_size(at, Vec2::splat(14.0)),
+                response.id.with((index, component)),
+                Sense::click_and_drag(),
+            );
+            point.widget_info(|| {
+                WidgetInfo::labeled(
+                    Role::Button,
+                    true,
+                    tr(format!("Key {}", index + 1), format!("关键帧 {}", index + 1)),
+                )
+            });
+            if point.is_pointer_button_down_on() || point.clicked() {
+                *chosen = index;
+            }
+            if let Some(pointer) = point.interact_pointer_pos().filter(|_| point.dragged()) {
+                let earliest = index.checked_sub(1).map_or(0.0, |previous| keys[previous].time);
+                numbers[component] = plot.value_at(pointer);
+                keys[index].time =
+                    plot.time_at(pointer).min(keys.get(index + 1).map_or(f64::MAX, |next| next.time)).max(earliest);
+                keys[index].value = Value::from_numbers(&numbers);
+            }
+            removed = removed.or((point.secondary_clicked() && keys.len() > 1).then_some(index));
+            let fill = if *chosen == index { palette.strong } else { palette.band };
+            painter.circle(at, if point.hovered() { 5.0 } else { 4.0 }, fill, Stroke::new(1.5, color_of(component)));
+        }
+    }
+    if let Some(index) = removed {
+        keys.remove(index);
+    } else if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.double_clicked()) {
+        *chosen = insert(keys, plot.time_at(pointer), kind);
+        if kind.ty.rows == 1 {
+            keys[*chosen].value = Value::Number(plot.value_at(pointer));
+        }
+    }
+}
+
+/// Adds a key on the curve as it is, and returns its index.
+fn insert(keys: &mut Vec<Key>, time: f64, kind: &Numbers) -> usize {
+    let mut numbers: Vec<f64> = value_at(keys, time, kind).into_iter().map(tidy).collect();
+    numbers.resize(kind.ty.rows, 0.0);
+    let index = keys.partition_point(|key| key.time <= time);
+    keys.insert(index, Key::new(time, &numbers, keys[..index].last().map_or(Ease::InOut, |previous| previous.ease)));
+    index
+}
+
+fn value_at(keys: &[Key], time_secs: f64, kind: &Numbers) -> Vec<f64> {
+    numbers_at(&Motion::Keyframes { keys: keys.to_vec(), repeat: Repeat::Once }, time_secs, kind.ty.rows)
+}
+
+/// Keyframes depend on the time alone, so any stage will do.
+fn numbers_at(keyframes: &Motion, time_secs: f64, count: usize) -> Vec<f64> {
+    let layout = Layout { canvas: [1; 2], node: [1; 2], origin: [0.0; 2], sprite: [1; 2] };
+    keyframes.numbers(&DriverInputs { time_secs, layout, node_color: Color::WHITE }, count)
+}

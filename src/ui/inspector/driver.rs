@@ -1,0 +1,184 @@
+//! Choosing what moves a property, and the rows of that driver's settings.
+
+use egui::{Popup, Ui};
+
+use super::{curve, property, value};
+use crate::material::{Control, DriverInputs, Ease, Key, Motion, Numbers, Range, Repeat, SizeOf, Value, WaveShape};
+use crate::ui::Session;
+use crate::ui::language::tr;
+use crate::ui::theme::palette;
+use crate::ui::widgets::{Icon, choice, icon_button, icon_toggle, number, row_with, slider_field, switch};
+
+pub const SECONDS: Range = Range { min: 0.0, max: 10.0, step: None, stated: false };
+
+fn name_of(motion: &Motion) -> &'static str {
+    match motion {
+        Motion::Clock { .. } => tr("Clock", "时钟"),
+        Motion::Wave { .. } => tr("Wave", "波形"),
+        Motion::Keyframes { .. } => tr("Keyframes", "关键帧"),
+        Motion::Size { .. } => tr("Size", "尺寸"),
+        Motion::NodeColor => tr("Node colour", "节点颜色"),
+        Motion::Sprite => tr("The sprite", "精灵图本身"),
+    }
+}
+
+pub fn menu_ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numbers) {
+    let material = &mut session.document.preset.material;
+    let is_driven = material.drivers.contains_key(&control.name);
+    let button = icon_toggle(
+        ui,
+        Icon::Activity,
+        &tr(format!("Animate {}", control.label()), format!("为 {} 添加动画", control.label())),
+        is_driven,
+    );
+    Popup::menu(&button).show(|ui| {
+        let current = control.current(material, control.passes[0]);
+        let (from, to) = match current.len() {
+            1 => (vec![kind.range.min], vec![kind.range.max]),
+            _ if kind.is_color => (current.clone(), vec![1.0; current.len()]),
+            _ => (
+                current.clone(),
+                current.iter().map(|number| crate::material::tidy((number + kind.range.max) / 2.0)).collect(),
+            ),
+        };
+        let mut motions = vec![
+            Motion::Keyframes {
+                keys: vec![Key::new(0.0, &from, Ease::InOut), Key::new(1.0, &to, Ease::InOut)],
+                repeat: Repeat::Loop,
+            },
+            Motion::Wave {
+                shape: WaveShape::Sine,
+                from: Value::from_numbers(&from),
+                to: Value::from_numbers(&to),
+                period: 2.0,
+                phase: 0.0,
+            },
+            Motion::Clock {
+                scale: 1.0,
+                offset: 0.0,
+                wrap: (kind.range.stated || kind.is_color).then_some(kind.range.max),
+            },
+        ];
+        motions.push(if kind.is_color {
+            Motion::NodeColor
+        } else {
+            Motion::Size { of: SizeOf::Sprite, axis: None, inverse: false }
+        });
+        for motion in motions {
+            if ui.button(name_of(&motion)).clicked() {
+                session.clock.is_playing |= motion.depends_on_time();
+                material.drivers.insert(control.name.clone(), motion.into());
+            }
+        }
+        if is_driven && ui.separator().enabled() && ui.button(tr("No animation", "取消动画")).clicked() {
+            material.drivers.shift_remove(&control.name);
+        }
+    });
+}
+
+pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numbers) {
+    let Some(mut motion) =
+        session.document.preset.material.drivers.get(&control.name).map(|driver| driver.motion.clone())
+    else {
+        return;
+    };
+    let inputs = session.shot().map(|shot| DriverInputs {
+        time_secs: shot.time_secs,
+        layout: shot.layout(),
+        node_color: shot.stage.node_color(),
+    });
+    let now = inputs.map(|inputs| motion.numbers(&inputs, kind.default().len())).unwrap_or_default();
+    let is_changed = property::differs_from_start(session, control);
+    let id = ui.scope_id().with(std::mem::discriminant(&motion));
+    let mut is_open = ui.data(|data| data.get_temp(id)).unwrap_or(is_changed && motion.depends_on_time());
+    let before = motion.clone();
+    let response = row_with(ui, control.label(), is_changed, |ui, actions| {
+        let name = tr(format!("Settings of {}", control.label()), format!("{} 的动画设置", control.label()));
+        is_open ^= icon_button(ui, if is_open { Icon::ChevronDown } else { Icon::ChevronRight }, &name).clicked();
+        ui.colored_label(palette(ui).motion, name_of(&motion));
+        ui.add(
+            egui::Label::new(
+                now.iter().take(4).map(|value| number((value * 100.0).round() / 100.0)).collect::<Vec<_>>().join(", "),
+            )
+            .truncate(),
+        );
+        property::actions_ui(actions, session, control, is_changed);
+    });
+    property::tooltip(response, control);
+    ui.data_mut(|data| data.insert_temp(id, is_open));
+    if is_open {
+        let top = ui.cursor().top();
+        settings_ui(ui, &mut motion, kind, &mut session.clock.time_secs);
+        ui.painter().vline(
+            ui.max_rect().left() + 14.0,
+            top + 2.0..=ui.cursor().top() - 2.0,
+            egui::Stroke::new(2.0, palette(ui).wash(palette(ui).motion)),
+        );
+    }
+    if let Some(driver) = session.document.preset.material.drivers.get_mut(&control.name).filter(|_| motion != before) {
+        driver.motion = motion;
+    }
+}
+
+/// A row under the property's own. `field` gets the label.
+pub fn setting(ui: &mut Ui, label: &str, field: impl FnOnce(&mut Ui, &str) -> bool) -> bool {
+    let mut changed = false;
+    row_with(ui, &format!("    {label}"), false, |ui, _| changed = field(ui, label));
+    changed
+}
+
+pub fn value_setting(ui: &mut Ui, label: &str, kind: &Numbers, stored: &mut Value) {
+    let mut numbers = stored.numbers().unwrap_or_default();
+    numbers.resize(kind.ty.rows, 0.0);
+    if setting(ui, label, |ui, label| value::field(ui, label, kind, &mut numbers)) {
+        *stored = Value::from_numbers(&numbers);
+    }
+}
+
+fn settings_ui(ui: &mut Ui, motion: &mut Motion, kind: &Numbers, time_secs: &mut f64) {
+    let slider = |ui: &mut Ui, label: &str, value: &mut f64, range: Range| {
+        setting(ui, label, |ui, label| slider_field(ui, label, value, range))
+    };
+    match motion {
+        Motion::Clock { scale, offset, wrap } => {
+            slider(ui, tr("Scale", "倍率"), scale, Range { min: -5.0, max: 5.0, ..SECONDS });
+            slider(ui, tr("Offset", "偏移"), offset, SECONDS);
+            let mut limit = wrap.unwrap_or(0.0);
+            if slider(ui, tr("Wrap at", "回绕于"), &mut limit, SECONDS) {
+                *wrap = (limit > 0.0).then_some(limit);
+            }
+        }
+        Motion::Wave { shape, from, to, period, phase } => {
+            let shapes = [
+                (WaveShape::Sine, tr("Sine", "正弦")),
+                (WaveShape::Triangle, tr("Triangle", "三角")),
+                (WaveShape::Square, tr("Square", "方波")),
+                (WaveShape::Saw, tr("Saw", "锯齿")),
+            ];
+            setting(ui, tr("Shape", "形状"), |ui, label| choice(ui, label, shape, &shapes));
+            value_setting(ui, tr("From", "从"), kind, from);
+            value_setting(ui, tr("To", "到"), kind, to);
+            slider(ui, tr("Period", "周期"), period, Range { min: 0.1, ..SECONDS });
+            slider(ui, tr("Phase", "相位"), phase, Range { max: 1.0, ..SECONDS });
+        }
+        Motion::Size { of, axis, inverse } => {
+            let sources = [
+                (SizeOf::Sprite, tr("Sprite", "精灵图")),
+                (SizeOf::Node, tr("Node", "节点")),
+                (SizeOf::Canvas, tr("Canvas", "画布")),
+            ];
+            setting(ui, tr("Size of", "尺寸来源"), |ui, label| choice(ui, label, of, &sources));
+            let mut side = axis.unwrap_or(0);
+            if kind.ty.rows == 1
+                && setting(ui, tr("Side", "边"), |ui, label| {
+                    choice(ui, label, &mut side, &[(0, tr("Width", "宽")), (1, tr("Height", "高"))])
+                })
+            {
+                *axis = Some(side);
+            }
+            setting(ui, tr("Reciprocal", "取倒数"), |ui, label| switch(ui, label, inverse));
+        }
+        Motion::Keyframes { keys, repeat } => curve::ui(ui, keys, repeat, kind, time_secs),
+        Motion::NodeColor | Motion::Sprite => {}
+    }
+}

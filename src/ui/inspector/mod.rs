@@ -1,0 +1,151 @@
+//! The right panel: controls generated from the effect, and the stage's settings.
+
+mod curve;
+mod driver;
+mod property;
+mod stage;
+mod texture;
+mod value;
+
+use egui::Ui;
+pub use stage::{optional, stage_ui};
+
+use super::Session;
+use super::language::tr;
+use super::widgets::{Icon, choice, empty_state, icon_button, row, row_with, section, switch, whole_field};
+use crate::effect::{Dialect, Effect, Macro, MacroKind, MacroValue};
+use crate::material::{Control, Controls, Material, Preset};
+
+pub fn effect_ui(ui: &mut Ui, session: &mut Session) {
+    let Some(loaded) = session.preview.tunable().cloned() else { return };
+    let effect = session.effect().cloned();
+    section(ui, tr("Effect file", "效果文件"), |ui| file_ui(ui, &mut session.document.preset, effect.as_deref()));
+    let controls = &loaded.controls;
+    let material = &session.document.preset.material;
+    let shown: Vec<&Control> =
+        controls.properties.values().filter(|control| is_shown(control, material, controls)).collect();
+    let macros: Vec<&Macro> = controls
+        .macros
+        .values()
+        .filter(|own| !own.editor.hidden && is_parent_on(own.editor.parent.as_deref(), material, controls))
+        .collect();
+    let (attributes, properties): (Vec<&Control>, Vec<&Control>) =
+        shown.into_iter().partition(|control| control.is_attribute);
+    if properties.is_empty() && macros.is_empty() && attributes.is_empty() && loaded.scene.is_some() {
+        let hint = tr(
+            "Add a uniform to the effect and save it, and its control appears here.",
+            "在效果中添加 uniform 并保存，控件就会出现在这里。",
+        );
+        empty_state(ui, Icon::SlidersHorizontal, tr("Nothing to tune", "没有可调的参数"), hint, |_| {});
+    }
+    for (title, group) in [(tr("Properties", "属性"), properties), (tr("Vertex attributes", "顶点属性"), attributes)]
+    {
+        if !group.is_empty() {
+            section(ui, title, |ui| group.into_iter().for_each(|control| property::ui(ui, session, control)));
+        }
+    }
+    if !macros.is_empty() {
+        section(ui, tr("Macros", "宏"), |ui| macros.into_iter().for_each(|own| macro_ui(ui, session, own)));
+    }
+}
+
+/// Whether a control is offered: its uniform exists under the present macros, and the author does not hide it.
+pub fn is_shown(control: &Control, material: &Material, controls: &Controls) -> bool {
+    control.active && !control.editor.hidden && is_parent_on(control.editor.parent.as_deref(), material, controls)
+}
+
+/// `parent` is a macro's name, with `!` before it for one that must be off, or several joined by `&&`.
+fn is_parent_on(parent: Option<&str>, material: &Material, controls: &Controls) -> bool {
+    parent.into_iter().flat_map(|parent| parent.split("&&")).map(str::trim).all(|term| {
+        let name = term.trim_start_matches('!');
+        controls
+            .macros
+            .get(name)
+            .is_none_or(|own| material.define(0, name).unwrap_or(&own.default).is_on() == (name == term))
+    })
+}
+
+fn file_ui(ui: &mut Ui, preset: &mut Preset, effect: Option<&Effect>) {
+    let label = tr("Creator version", "Creator 版本");
+    let detected = match effect.filter(|_| preset.dialect.is_none()) {
+        Some(effect) => tr(format!("{} (detected)", effect.dialect), format!("{}（自动识别）", effect.dialect)),
+        None => tr("Detect", "自动识别").into(),
+    };
+    let dialects: Vec<_> = [(None, detected)]
+        .into_iter()
+        .chain(Dialect::ALL.map(|dialect| (Some(dialect), dialect.to_string())))
+        .collect();
+    row(ui, label, |ui| _ = choice(ui, label, &mut preset.dialect, &dialects))
+        .on_hover_text(tr("Each version of the engine has its own defaults.", "每个引擎版本都有各自的默认行为。"));
+    let Some(effect) = effect else { return };
+    if effect.shaders.len() > 1 {
+        let (label, mut chosen) = (tr("Shader", "着色器"), effect.shader.clone());
+        let shaders: Vec<_> = effect.shaders.iter().map(|name| (Some(name.clone()), name)).collect();
+        row(ui, label, |ui| {
+            if choice(ui, label, &mut chosen, &shaders) {
+                preset.shader = chosen;
+            }
+        });
+    }
+    if effect.techniques.len() > 1 || preset.material.technique > 0 {
+        let named = |(index, technique): (usize, &crate::effect::Technique)| {
+            (index, format!("{index}  {}", technique.name.as_deref().unwrap_or_default()))
+        };
+        let techniques: Vec<_> = effect.techniques.iter().enumerate().map(named).collect();
+        let label = tr("Technique", "渲染技术");
+        row(ui, label, |ui| _ = choice(ui, label, &mut preset.material.technique, &techniques));
+    }
+}
+
+fn macro_ui(ui: &mut Ui, session: &mut Session, own: &Macro) {
+    let starter = session.document.starters().and_then(|starters| starters.defines.get(&own.name)).cloned();
+    let material = &mut session.document.preset.material;
+    let current = material.define(0, &own.name).unwrap_or(&own.default).clone();
+    let is_changed = current.to_string() != starter.as_ref().unwrap_or(&own.default).to_string();
+    let label = own.editor.display_name.as_deref().unwrap_or(&own.name);
+    let response = row_with(ui, label, is_changed, |ui, actions| {
+        let edited = match &own.kind {
+            MacroKind::Options(options) => {
+                let mut chosen = current.to_string();
+                choice(
+                    ui,
+                    label,
+                    &mut chosen,
+                    &options.iter().map(|option| (option.clone(), option)).collect::<Vec<_>>(),
+                )
+                .then_some(MacroValue::Text(chosen))
+            }
+            MacroKind::Number { min, max } => {
+                let mut number = current.to_string().parse().unwrap_or(*min);
+                value::stepper(ui, label, &mut number, *min..=*max).then_some(MacroValue::Number(number))
+            }
+            MacroKind::Bool | MacroKind::Constant => {
+                let mut is_on = current.is_on();
+                switch(ui, label, &mut is_on).then_some(MacroValue::Bool(is_on))
+            }
+        };
+        if edited.is_some() {
+            material.set_define(&own.name, edited);
+        } else if is_changed && reset_button(actions, label) {
+            material.set_define(&own.name, starter);
+        }
+    });
+    response.on_hover_text(own.editor.tooltip.as_deref().unwrap_or(&own.name));
+}
+
+fn reset_button(ui: &mut Ui, label: &str) -> bool {
+    icon_button(ui, Icon::RotateCcw, &tr(format!("Reset {label}"), format!("重置 {label}"))).clicked()
+}
+
+/// Two whole numbers side by side, such as a width and a height.
+fn size_field(ui: &mut Ui, label: &str, size: &mut [u32; 2]) -> bool {
+    let width = (ui.available_width() - super::theme::GAP) / 2.0;
+    let names = [tr("width", "宽"), tr("height", "高")];
+    size.iter_mut()
+        .zip(names)
+        .filter_map(|(side, name)| {
+            whole_field(ui, &format!("{label} {name}"), side, 1..=crate::stage::MAX_SIDE_PX, width).then_some(())
+        })
+        .count()
+        > 0
+}

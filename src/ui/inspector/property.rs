@@ -1,0 +1,90 @@
+//! The rows of one property.
+
+use egui::Ui;
+
+use super::{driver, reset_button, texture, value};
+use crate::material::{Control, ControlKind, Material, Numbers};
+use crate::ui::Session;
+use crate::ui::language::tr;
+use crate::ui::widgets::row_with;
+
+pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control) {
+    ui.push_id(&control.name, |ui| match &control.kind {
+        ControlKind::Texture { default, .. } => texture::ui(ui, session, control, default),
+        ControlKind::Numbers(kind) if session.document.preset.material.drivers.contains_key(&control.name) => {
+            driver::ui(ui, session, control, kind)
+        }
+        ControlKind::Numbers(kind) => {
+            let material = &session.document.preset.material;
+            let first = control.current(material, control.passes[0]);
+            if control.passes[1..].iter().all(|pass| control.current(material, *pass) == first) {
+                numbers_ui(ui, session, control, kind, None);
+            } else {
+                control.passes.iter().for_each(|pass| numbers_ui(ui, session, control, kind, Some(*pass)));
+            }
+        }
+    });
+}
+
+/// `only` is the pass that these rows are for, when the passes' values differ.
+fn numbers_ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numbers, only: Option<usize>) {
+    let pass = only.unwrap_or(control.passes[0]);
+    let mut numbers = control.current(&session.document.preset.material, pass);
+    let starters = session.document.starters();
+    let is_changed = numbers != control.current(starters.unwrap_or(&Material::default()), pass)
+        || starters.is_some_and(|starters| starters.drivers.contains_key(&control.name));
+    let label = only.map_or_else(
+        || control.label().to_owned(),
+        |pass| tr(format!("{} · pass {pass}", control.label()), format!("{} · Pass {pass}", control.label())),
+    );
+    let (mut is_edited, parts) = (false, numbers.len() / kind.ty.rows);
+    for (index, part) in numbers.chunks_mut(kind.ty.rows).enumerate() {
+        let name = if parts == 1 { label.clone() } else { format!("{label} [{index}]") };
+        let response = row_with(ui, &name, is_changed && index == 0, |ui, actions| {
+            is_edited |= value::field(ui, &name, kind, part);
+            if index == 0 {
+                actions_ui(actions, session, control, is_changed);
+            }
+        });
+        tooltip(response, control);
+    }
+    if is_edited {
+        let (material, value) = (&mut session.document.preset.material, Some(kind.value(&numbers)));
+        match only {
+            Some(pass) => material.set_in_pass(pass, &control.name, value),
+            None => material.set(&control.name, value),
+        }
+    }
+}
+
+/// The buttons at the right edge: animate, and reset.
+pub fn actions_ui(ui: &mut Ui, session: &mut Session, control: &Control, is_changed: bool) {
+    match control.numbers().filter(|kind| !kind.is_toggle && kind.count == 1 && kind.ty.columns == 1) {
+        Some(kind) => driver::menu_ui(ui, session, control, kind),
+        None => ui.add_space(24.0),
+    }
+    if is_changed && reset_button(ui, control.label()) {
+        let starters = session.document.starters().cloned().unwrap_or_default();
+        let material = &mut session.document.preset.material;
+        material.set(&control.name, starters.properties.get(&control.name).cloned());
+        material
+            .drivers
+            .extend(starters.drivers.get(&control.name).map(|driver| (control.name.clone(), driver.clone())));
+    }
+}
+
+/// Whether the control's value or driver is other than it starts with.
+pub fn differs_from_start(session: &Session, control: &Control) -> bool {
+    let none = Material::default();
+    let [material, starters] = [&session.document.preset.material, session.document.starters().unwrap_or(&none)];
+    material.drivers.get(&control.name) != starters.drivers.get(&control.name)
+        || material.value(control.passes[0], &control.name) != starters.value(0, &control.name)
+}
+
+pub fn tooltip(label: egui::Response, control: &Control) {
+    label.on_hover_ui(|ui| {
+        control.editor.tooltip.iter().for_each(|tooltip| _ = ui.label(tooltip));
+        let ty = control.numbers().map_or_else(|| "sampler".to_owned(), |kind| kind.ty.to_string());
+        ui.label(egui::RichText::new(format!("{ty} {}", control.name)).monospace().weak());
+    });
+}

@@ -1,0 +1,80 @@
+//! A slot for a picture: a texture property, the sprite or the backdrop.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Button, Popup, Rect, Ui, vec2};
+
+use super::property;
+use crate::material::{Control, Motion, Value};
+use crate::source::{builtin, paths};
+use crate::ui::Session;
+use crate::ui::language::tr;
+use crate::ui::theme::FIELD_HEIGHT;
+use crate::ui::thumbnails::Subject;
+use crate::ui::widgets::row_with;
+
+pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control, default: &str) {
+    let (material, name) = (&session.document.preset.material, control.name.clone());
+    let follows_sprite = material.drivers.get(&name).is_some_and(|driver| driver.motion == Motion::Sprite);
+    let path = match material.value(control.passes[0], &name) {
+        _ if follows_sprite => Some(session.document.preset.stage.sprite_path()),
+        Some(Value::Texture(path)) => Some(path.clone()),
+        _ => None,
+    };
+    let (the_sprite, unassigned) =
+        (tr("The sprite", "精灵图本身"), tr(format!("Default ({default})"), format!("默认（{default}）")));
+    let caption = path.as_deref().map_or_else(
+        || unassigned.clone(),
+        |path| if follows_sprite { the_sprite.into() } else { paths::file_name(path) },
+    );
+    let is_changed = property::differs_from_start(session, control);
+    let response = row_with(ui, control.label(), is_changed, |ui, actions| {
+        slot(ui, session, control.label(), &caption, path.as_deref(), |ui, session| {
+            let assign = {
+                let name = name.clone();
+                move |session: &mut Session, path: PathBuf| {
+                    session.document.preset.material.set(&name, Some(Value::Texture(path)))
+                }
+            };
+            if ui.button(tr("Choose a file…", "选择文件…")).clicked() {
+                session.pick_picture(tr("Choose a texture", "选择纹理"), assign.clone());
+            }
+            let material = &mut session.document.preset.material;
+            if ui.button(&unassigned).clicked() {
+                material.set(&name, None);
+            }
+            if ui.button(the_sprite).clicked() {
+                material.set(&name, None);
+                material.drivers.insert(name.clone(), Motion::Sprite.into());
+            }
+            builtin_pictures(ui, "textures").into_iter().for_each(|path| assign(session, path));
+        });
+        property::actions_ui(actions, session, control, is_changed);
+    });
+    property::tooltip(response, control);
+}
+
+/// A button that shows a picture and its name, and opens `menu`.
+pub fn slot(
+    ui: &mut Ui,
+    session: &mut Session,
+    name: &str,
+    caption: &str,
+    picture: Option<&Path>,
+    menu: impl FnOnce(&mut Ui, &mut Session),
+) {
+    let indent = if picture.is_some() { "      " } else { "" };
+    let button = Button::new((format!("{indent}{caption}"), egui::Atom::grow())).truncate();
+    let response = ui.add_sized([ui.available_width(), FIELD_HEIGHT], button).accessible_name(name);
+    if let Some(path) = picture {
+        let rect = Rect::from_min_size(response.rect.min + vec2(3.0, 2.0), egui::Vec2::splat(FIELD_HEIGHT - 4.0));
+        session.thumbnails.show(ui, rect, Subject { path, stage: None, time_secs: None });
+    }
+    Popup::menu(&response).show(|ui| menu(ui, session));
+}
+
+/// Menu items for the pictures in a folder of the embedded assets. Returns the one that was clicked.
+pub fn builtin_pictures(ui: &mut Ui, folder: &str) -> Option<PathBuf> {
+    ui.separator();
+    builtin::pictures(folder).filter(|name| ui.button(*name).clicked()).last().map(builtin::path)
+}

@@ -1,0 +1,104 @@
+//! Opens the window. The effect compiles while the device and the window start.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use egui_wgpu::{WgpuConfiguration, WgpuSetup, WgpuSetupCreateNew, WgpuSetupExisting};
+
+use super::App;
+use super::settings::Settings;
+use crate::document::{Document, Loader, Overrides};
+use crate::live::Preview;
+use crate::render::{Gpu, NO_ADAPTER_HELP};
+use crate::source::{Diagnostic, Files, builtin, paths};
+
+const APP_ID: &str = "spritefx";
+
+/// All that is made ready before there is a window.
+pub struct Launch {
+    /// The folder for settings, crash copies, and presets of built-in effects.
+    pub(super) home: PathBuf,
+    pub(super) settings: Settings,
+    pub(super) overrides: Overrides,
+    pub(super) document: Document,
+    pub(super) loader: Loader,
+    pub(super) preview: Preview,
+    pub(super) project: Option<PathBuf>,
+    /// Whether the document is the one that was open last time.
+    pub(super) is_resumed: bool,
+    pub(super) fault: Option<Diagnostic>,
+    pub(super) gpu: Arc<OnceLock<Gpu>>,
+    pub(super) ctx: Arc<OnceLock<egui::Context>>,
+}
+
+impl Launch {
+    pub fn new(path: Option<&Path>, mut overrides: Overrides, home: PathBuf) -> Self {
+        let settings = Settings::load(&home);
+        let path = path.map(paths::absolute);
+        let project = path.clone().filter(|path| path.is_dir());
+        if let Some(picture) = path.as_ref().filter(|path| crate::stage::Image::is_image_path(path)) {
+            overrides.sprite = Some(picture.clone());
+        }
+        let last_work =
+            settings.last_work.as_ref().map(|work| work.path.clone()).filter(|last| path.is_none() && last.is_file());
+        let is_resumed = last_work.is_some();
+        let opened = path
+            .filter(|path| project.is_none() && overrides.sprite.as_ref() != Some(path))
+            .or(last_work)
+            .map(|path| Document::open(&path, &Files::default()));
+        let fault = opened.clone().and_then(Result::err);
+        let mut document = opened.and_then(Result::ok).unwrap_or_else(Document::default_effect);
+        overrides.apply(&mut document.preset);
+        document.start_here();
+
+        let loader = Loader { chunks: overrides.chunks.clone().or(settings.chunks.clone()), ..Loader::default() };
+        let (gpu, ctx) = (Arc::new(OnceLock::<Gpu>::new()), Arc::new(OnceLock::<egui::Context>::new()));
+        let (later_gpu, later_ctx) = (gpu.clone(), ctx.clone());
+        let preview = Preview::start(
+            &document,
+            loader.clone(),
+            move || later_gpu.wait().clone(),
+            move || later_ctx.get().into_iter().for_each(egui::Context::request_repaint),
+        );
+        Self { home, settings, overrides, document, loader, preview, project, is_resumed, fault, gpu, ctx }
+    }
+}
+
+pub fn run(path: Option<&Path>, overrides: Overrides) -> Result<(), Diagnostic> {
+    let home = eframe::storage_dir(APP_ID).unwrap_or_else(|| std::env::temp_dir().join(APP_ID));
+    let launch = Launch::new(path, overrides, home);
+    let wgpu_setup = match Gpu::with_backends(wgpu::Backends::PRIMARY) {
+        Ok(gpu) => {
+            let Gpu { instance, adapter, device, queue, .. } = launch.gpu.get_or_init(|| gpu).clone();
+            WgpuSetup::Existing(WgpuSetupExisting { instance, adapter, device, queue })
+        }
+        // OpenGL can start only together with a window.
+        Err(_) => WgpuSetup::CreateNew(WgpuSetupCreateNew {
+            device_descriptor: Arc::new(Gpu::device_descriptor),
+            ..WgpuSetupCreateNew::without_display_handle()
+        }),
+    };
+    let icon =
+        builtin::asset("app-icon.png").and_then(|png| eframe::icon_data::from_png_bytes(png).ok()).unwrap_or_default();
+    let options = eframe::NativeOptions {
+        viewport: egui::ViewportBuilder::default()
+            .with_app_id(APP_ID)
+            .with_title(APP_ID)
+            .with_icon(icon)
+            .with_inner_size([1280.0, 800.0])
+            .with_min_inner_size([860.0, 520.0])
+            .with_drag_and_drop(true),
+        wgpu_options: WgpuConfiguration { wgpu_setup, ..Default::default() },
+        dithering: false,
+        ..Default::default()
+    };
+    let outcome = eframe::run_native(APP_ID, options, Box::new(|context| Ok(Box::new(App::new(context, launch)?))));
+    outcome.map_err(|error| {
+        let help = if matches!(error, eframe::Error::Wgpu(_)) {
+            NO_ADAPTER_HELP
+        } else {
+            "with no display, use `spritefx render`"
+        };
+        Diagnostic::error("window", format!("cannot open the window: {error}")).with_help(help)
+    })
+}

@@ -1,0 +1,128 @@
+//! The top bar: menus, what is open, and the panel switches.
+
+use egui::{Align2, FontId, MenuBar, Ui};
+
+use super::language::tr;
+use super::problems::Problems;
+use super::theme::palette;
+use super::viewport::Viewport;
+use super::widgets::{Icon, bar};
+use super::{Command, Session};
+use crate::source::paths;
+
+const MENU_WIDTH: f32 = 250.0;
+
+pub fn ui(ui: &mut Ui, session: &mut Session, problems: &Problems, viewport: &Viewport) {
+    bar(ui, |left, right| {
+        title_ui(left, session);
+        MenuBar::new().ui(left, |ui| {
+            ui.spacing_mut().button_padding.x = 8.0;
+            ui.spacing_mut().item_spacing.x = 0.0;
+            ui.menu_button(tr("File", "文件"), |ui| file_menu(ui, session));
+            ui.menu_button(tr("Edit", "编辑"), |ui| {
+                groups(
+                    ui,
+                    session,
+                    &[
+                        &[Command::Undo, Command::Redo],
+                        &[Command::CopyPicture],
+                        &[Command::ResetAll, Command::MakeDefaults],
+                        &[Command::OpenInEditor, Command::Preferences],
+                    ],
+                );
+            });
+            ui.menu_button(tr("View", "视图"), |ui| view_menu(ui, session, viewport));
+            ui.menu_button(tr("Time", "时间"), |ui| {
+                groups(
+                    ui,
+                    session,
+                    &[&[Command::PlayPause, Command::Restart], &[Command::PreviousFrame, Command::NextFrame]],
+                )
+            });
+            ui.menu_button(tr("Help", "帮助"), |ui| groups(ui, session, &[&[Command::About]]));
+        });
+        Command::ToggleInspector.icon_button(right, session, Icon::PanelRight, session.settings.shows_inspector);
+        Command::ToggleDetails.icon_button(right, session, Icon::PanelBottom, session.settings.shows_details);
+        Command::ToggleBrowser.icon_button(right, session, Icon::PanelLeft, session.settings.shows_browser);
+        right.add_space(10.0);
+        Command::Export.icon_button(right, session, Icon::Share, false);
+        Command::Save.icon_button(right, session, Icon::Save, false);
+        Command::ChooseFile.icon_button(right, session, Icon::FolderOpen, false);
+        right.add_space(10.0);
+        problems.summary_ui(right, session);
+    });
+}
+
+fn title_ui(ui: &Ui, session: &Session) {
+    let (document, palette) = (&session.document, palette(ui));
+    let effect = paths::file_name(&document.preset.effect);
+    let own_name = || document.preset.name.clone().unwrap_or_else(|| paths::file_name(document.path()));
+    let title =
+        if document.path() == document.preset.effect { effect } else { format!("{}  ·  {effect}", own_name()) };
+    let painter = ui.painter().with_clip_rect(ui.max_rect().shrink2(egui::vec2(290.0, 0.0)));
+    let shown =
+        painter.text(ui.max_rect().center(), Align2::CENTER_CENTER, title, FontId::proportional(12.5), palette.strong);
+    if document.has_unsaved_changes() {
+        painter.circle_filled(shown.right_center() + egui::vec2(9.0, 0.0), 3.0, palette.accent);
+    }
+}
+
+fn groups(ui: &mut Ui, session: &mut Session, groups: &[&[Command]]) {
+    ui.set_min_width(MENU_WIDTH);
+    ui.spacing_mut().button_padding.x = 8.0;
+    for (index, group) in groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        group.iter().for_each(|command| command.clone().menu_item(ui, session, None));
+    }
+}
+
+fn file_menu(ui: &mut Ui, session: &mut Session) {
+    groups(ui, session, &[&[Command::ChooseFile, Command::ChooseProject, Command::ChooseSprite]]);
+    ui.add_enabled_ui(!session.settings.recent.is_empty(), |ui| {
+        ui.menu_button(tr("Open recent", "最近打开"), |ui| {
+            for path in session.settings.recent.clone() {
+                if ui.button(paths::file_name(&path)).on_hover_text(path.display().to_string()).clicked() {
+                    session.send(Command::Open(path));
+                }
+            }
+        });
+    });
+    let effect = session.document.preset.effect.clone();
+    let saving = [Command::Save, Command::NewPreset, Command::SaveAs];
+    groups(
+        ui,
+        session,
+        &[
+            &[Command::Reload],
+            &saving,
+            &[Command::Export, Command::ExportComponent],
+            &[Command::NewFrom(effect), Command::Convert],
+            &[Command::Quit],
+        ],
+    );
+}
+
+fn view_menu(ui: &mut Ui, session: &mut Session, viewport: &Viewport) {
+    groups(ui, session, &[]);
+    [Command::Fit, Command::ActualSize, Command::ZoomIn, Command::ZoomOut]
+        .into_iter()
+        .for_each(|command| command.menu_item(ui, session, Some(false)));
+    let settings = &session.settings;
+    let on_picture = vec![
+        (Command::ToggleTestTexture, session.document.preset.stage.sprite.is_none()),
+        (Command::ToggleUv, settings.shows_uv),
+        (Command::ToggleHandles, settings.shows_handles),
+        (Command::ToggleCompare, viewport.compare.is_on()),
+    ];
+    let panels = vec![
+        (Command::ToggleBrowser, settings.shows_browser),
+        (Command::ToggleDetails, settings.shows_details),
+        (Command::ToggleInspector, settings.shows_inspector),
+    ];
+    for group in [on_picture, panels] {
+        ui.separator();
+        group.into_iter().for_each(|(command, is_on)| command.menu_item(ui, session, Some(is_on)));
+    }
+}

@@ -1,0 +1,36 @@
+//! The window. It holds no logic that the command line needs.
+//!
+//! Panels draw from the [`Session`], edit its document, and send it [`Command`]s; `app` lays them out and
+//! `actions` carries the commands out.
+
+mod actions;
+mod app;
+mod canvas;
+mod clock;
+mod command;
+mod convert;
+mod dialogs;
+mod export;
+mod hazards;
+mod inspector;
+mod language;
+mod launch;
+mod library;
+mod menus;
+mod presets;
+mod problems;
+mod project;
+mod recovery;
+mod session;
+mod settings;
+mod source;
+mod theme;
+mod thumbnails;
+mod timeline;
+mod viewport;
+mod widgets;
+
+pub use app::App;
+pub use command::Command;
+pub use launch::{Launch, run};
+pub use session::Session;

@@ -1,0 +1,110 @@
+//! The presets of the open effect: one click switches.
+
+mod store;
+
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, channel};
+
+use egui::{Align, Frame, Layout, Panel, Ui};
+pub use store::Known;
+
+use super::language::tr;
+use super::thumbnails::Subject;
+use super::viewport::Compare;
+use super::widgets::{Icon, empty_state, padded, primary_button, text_button, tile, tile_grid};
+use super::{Command, Session};
+
+#[derive(Default)]
+pub struct Presets {
+    known: Vec<Known>,
+    /// The count of loads, and whether the window had the focus, when the folders were last read.
+    looked_at: (u64, bool),
+    found: Option<Receiver<Vec<Known>>>,
+}
+
+/// Where a new preset of this name goes.
+pub fn path_for(session: &Session, name: &str) -> PathBuf {
+    let effect = &session.document.preset.effect;
+    store::folder(effect, &session.home).join(store::file_name(effect, name))
+}
+
+impl Presets {
+    pub fn known(&self) -> &[Known] {
+        &self.known
+    }
+
+    /// Looks again after each load, which follows every open and save, and on coming back from another program.
+    pub fn update(&mut self, session: &mut Session) {
+        if let Some(known) = self.found.as_ref().and_then(|found| found.try_recv().ok()) {
+            known.iter().for_each(|known| session.thumbnails.refresh(&known.path));
+            (self.known, self.found) = (known, None);
+        }
+        let now = (session.loads, session.ctx.input(|input| input.focused));
+        if self.found.is_some() || std::mem::replace(&mut self.looked_at, now) == now {
+            return;
+        }
+        let effect = session.document.preset.effect.clone();
+        let beside = store::folder(&effect, &session.home);
+        let folders: Vec<PathBuf> = [beside.join("presets"), beside]
+            .into_iter()
+            .chain(session.document.path().parent().map(Into::into))
+            .collect();
+        let (recent, (sender, receiver)) = (session.settings.recent.clone(), channel());
+        let (known, ctx) = (self.known.clone(), session.ctx.clone());
+        self.found = Some(receiver);
+        std::thread::spawn(move || {
+            let found = store::find(&effect, &folders, &recent);
+            let needs_repaint = !found.is_empty() || !known.is_empty();
+            sender.send(found).ok();
+            if needs_repaint {
+                ctx.request_repaint();
+            }
+        });
+    }
+
+    pub fn is_looking(&self) -> bool {
+        self.found.is_some()
+    }
+
+    pub fn ui(&self, ui: &mut Ui, session: &mut Session, compare: &mut Compare) {
+        if self.known.is_empty() {
+            let hint = tr(
+                "Save a look under a name, then switch between looks with one click.",
+                "给调好的效果起个名字保存，之后一键即可切换。",
+            );
+            return empty_state(ui, Icon::Bookmark, tr("No presets yet", "还没有预设"), hint, |ui| {
+                if primary_button(ui, Command::NewPreset.label()).clicked() {
+                    session.send(Command::NewPreset);
+                }
+            });
+        }
+        Panel::bottom("new preset").frame(Frame::NONE).show(ui, |ui| {
+            if padded(ui, |ui| {
+                ui.with_layout(Layout::top_down_justified(Align::Center), |ui| {
+                    text_button(ui, Icon::BookmarkPlus, Command::NewPreset.label())
+                })
+                .inner
+            })
+            .clicked()
+            {
+                session.send(Command::NewPreset);
+            }
+        });
+        tile_grid(ui, self.known.len(), |ui, index, rect| {
+            let Known { name, path } = &self.known[index];
+            let (response, picture) = tile(ui, rect, path, name, session.document.path() == path);
+            session.thumbnails.show(ui, picture, Subject { path, stage: None, time_secs: None });
+            response.context_menu(|ui| {
+                if ui.button(tr("Compare with this", "与此对比")).clicked() {
+                    compare.against(path.clone());
+                }
+                if ui.button(tr("Show its folder", "打开所在文件夹")).clicked() {
+                    path.parent().map(open::that_detached);
+                }
+            });
+            if response.on_hover_text(path.display().to_string()).clicked() && session.document.path() != path {
+                session.send(Command::Open(path.clone()));
+            }
+        });
+    }
+}

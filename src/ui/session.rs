@@ -1,0 +1,201 @@
+//! What every panel shares: the document, its preview, the clock, and ways to ask for things.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use super::canvas::Screen;
+use super::clock::Clock;
+use super::command::Command;
+use super::language::tr;
+use super::settings::Settings;
+use super::thumbnails::Thumbnails;
+use crate::document::{Document, Loaded, Loader};
+use crate::effect::Effect;
+use crate::live::Preview;
+use crate::render::{Gpu, Shot};
+use crate::source::{Diagnostic, Severity, builtin};
+use crate::stage::Image;
+
+type Continuation = Box<dyn FnOnce(&mut Session) + Send>;
+
+pub struct Session {
+    pub ctx: egui::Context,
+    pub gpu: Gpu,
+    pub screen: Screen,
+    pub thumbnails: Thumbnails,
+    pub loader: Loader,
+    pub home: PathBuf,
+    pub settings: Settings,
+    /// Edit its preset directly. What changed becomes one step of undo when the gesture ends.
+    pub document: Document,
+    pub preview: Preview,
+    pub clock: Clock,
+    /// Goes up each time a load comes in.
+    pub loads: u64,
+    /// Set it on each frame that shows something moving, to keep the clock running.
+    pub needs_clock: bool,
+    /// For tests: answers the next file dialog in the user's place.
+    pub picked_ahead: Option<PathBuf>,
+    pub(super) commands: Vec<Command>,
+    pub(super) notices: Vec<Notice>,
+    running: usize,
+    finished: (Sender<Continuation>, Receiver<Continuation>),
+}
+
+pub struct Notice {
+    /// Nothing for a success.
+    pub severity: Option<Severity>,
+    pub text: String,
+    pub since_secs: f64,
+}
+
+/// Which file dialog.
+#[derive(Clone, Copy)]
+pub enum Pick {
+    File,
+    Folder,
+    Save,
+}
+
+impl Session {
+    pub(super) fn new(ctx: egui::Context, screen: Screen, gpu: Gpu, launch: super::Launch) -> Self {
+        let super::Launch { home, settings, document, loader, preview, .. } = launch;
+        Self {
+            thumbnails: Thumbnails::new(gpu.clone(), screen.clone(), loader.clone()),
+            ctx,
+            gpu,
+            screen,
+            loader,
+            home,
+            settings,
+            document,
+            preview,
+            clock: Clock::default(),
+            loads: 0,
+            needs_clock: false,
+            picked_ahead: None,
+            commands: Vec::new(),
+            notices: Vec::new(),
+            running: 0,
+            finished: channel(),
+        }
+    }
+
+    /// What the viewport shows now.
+    pub fn shot(&self) -> Option<Shot<'_>> {
+        self.preview.shot(&self.document.preset, self.clock.time_secs)
+    }
+
+    /// The good load with the document's present values, to hand to another thread. Nothing while the effect is broken.
+    pub fn snapshot(&self) -> Option<Loaded> {
+        let good = self
+            .preview
+            .good()
+            .filter(|good| self.preview.faults().is_empty() && good.request.serves(&self.document.preset))?;
+        Some(Loaded { request: self.document.request(), ..(**good).clone() })
+    }
+
+    pub fn effect(&self) -> Option<&Arc<Effect>> {
+        self.preview.latest()?.effect.as_ref().or_else(|| self.preview.tunable()?.effect.as_ref())
+    }
+
+    /// Has a command carried out at the end of this frame.
+    pub fn send(&mut self, command: Command) {
+        self.commands.push(command);
+    }
+
+    /// Runs `work` on another thread, then `then` on the window's.
+    pub fn spawn<T: Send + 'static>(
+        &mut self,
+        work: impl FnOnce() -> T + Send + 'static,
+        then: impl FnOnce(&mut Self, T) + Send + 'static,
+    ) {
+        self.running += 1;
+        let (finished, ctx) = (self.finished.0.clone(), self.ctx.clone());
+        std::thread::spawn(move || {
+            let result = crate::shader::on_large_stack(work);
+            finished
+                .send(Box::new(move |session: &mut Self| match result {
+                    Ok(value) => then(session, value),
+                    Err(bug) => session.report(&bug),
+                }))
+                .ok();
+            ctx.request_repaint();
+        });
+    }
+
+    pub(super) fn finish_jobs(&mut self) {
+        while let Ok(then) = self.finished.1.try_recv() {
+            self.running -= 1;
+            then(self);
+        }
+    }
+
+    /// Whether anything is still to come from another thread.
+    pub fn is_busy(&self) -> bool {
+        self.running > 0 || self.preview.is_loading() || self.thumbnails.is_busy() || !self.commands.is_empty()
+    }
+
+    /// A file dialog that starts in the document's folder.
+    pub fn dialog(&self, title: &str) -> rfd::AsyncFileDialog {
+        let near = [self.document.path()]
+            .into_iter()
+            .chain(self.settings.recent.first().map(PathBuf::as_path))
+            .find(|path| builtin::name(path).is_none());
+        let dialog = rfd::AsyncFileDialog::new().set_title(title);
+        match near.and_then(|path| path.parent()) {
+            Some(folder) => dialog.set_directory(folder),
+            None => dialog,
+        }
+    }
+
+    /// Shows a file dialog while the window keeps running. `then` is not called if the user cancels.
+    pub fn pick(
+        &mut self,
+        pick: Pick,
+        dialog: rfd::AsyncFileDialog,
+        then: impl FnOnce(&mut Self, PathBuf) + Send + 'static,
+    ) {
+        if let Some(path) = self.picked_ahead.take() {
+            return then(self, path);
+        }
+        // macOS wants the dialog begun on the main thread; any thread may wait for it.
+        let answer: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match pick {
+            Pick::File => Box::pin(dialog.pick_file()),
+            Pick::Folder => Box::pin(dialog.pick_folder()),
+            Pick::Save => Box::pin(dialog.save_file()),
+        };
+        let answered = |session: &mut Self, path: Option<PathBuf>| {
+            if let Some(path) = path {
+                then(session, path);
+            }
+        };
+        self.spawn(|| pollster::block_on(answer).map(|file| file.path().to_owned()), answered);
+    }
+
+    pub fn pick_picture(&mut self, title: &str, then: impl FnOnce(&mut Self, PathBuf) + Send + 'static) {
+        self.pick(Pick::File, self.dialog(title).add_filter(tr("Pictures", "图片"), &Image::EXTENSIONS), then);
+    }
+
+    /// Says for a few seconds that something went well.
+    pub fn confirm(&mut self, text: impl Into<String>) {
+        self.notify(None, text.into());
+    }
+
+    /// Shows a diagnostic over the viewport. An error stays until it is dismissed.
+    pub fn report(&mut self, diagnostic: &Diagnostic) {
+        let file = diagnostic.path.as_deref().map(crate::source::paths::file_name);
+        let place = file
+            .map(|file| diagnostic.line().map_or_else(|| format!("{file}: "), |line| format!("{file}:{line}: ")))
+            .unwrap_or_default();
+        let help = diagnostic.help.as_ref().map(|help| format!("\n{help}")).unwrap_or_default();
+        self.notify(Some(diagnostic.severity), format!("{place}{}{help}", diagnostic.message));
+    }
+
+    fn notify(&mut self, severity: Option<Severity>, text: String) {
+        self.notices.retain(|notice| notice.text != text);
+        self.notices.push(Notice { severity, text, since_secs: self.ctx.input(|input| input.time) });
+        self.ctx.request_repaint();
+    }
+}

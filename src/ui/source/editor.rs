@@ -1,0 +1,69 @@
+//! Opens a file at a line in the user's own editor. No shell is involved, so a path is only ever a path.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::source::Diagnostic;
+use crate::ui::Session;
+
+/// Tried in turn when the user has named none. The system's default for the file is never used on Windows, where it would run a `.js`.
+const EDITORS: &[&str] = if cfg!(windows) {
+    &[
+        "code.cmd -g {file}:{line}",
+        "cursor.cmd -g {file}:{line}",
+        "subl {file}:{line}",
+        "zed {file}:{line}",
+        "notepad {file}",
+    ]
+} else if cfg!(target_os = "macos") {
+    &[
+        "\"/Applications/Visual Studio Code.app/Contents/Resources/app/bin/code\" -g {file}:{line}",
+        "/Applications/Cursor.app/Contents/Resources/app/bin/cursor -g {file}:{line}",
+        "\"/Applications/Sublime Text.app/Contents/SharedSupport/bin/subl\" {file}:{line}",
+        "/Applications/Zed.app/Contents/MacOS/cli {file}:{line}",
+        "open -t {file}",
+    ]
+} else {
+    &["code -g {file}:{line}", "cursor -g {file}:{line}", "subl {file}:{line}", "zed {file}:{line}", "xdg-open {file}"]
+};
+
+pub fn open_at(session: &mut Session, file: &Path, line: usize) {
+    let chosen = [session.settings.editor.trim()];
+    let templates = if chosen[0].is_empty() { EDITORS } else { &chosen };
+    let started = templates.iter().find_map(|template| {
+        let words = arguments(template, file, line);
+        Command::new(words.first()?).args(&words[1..]).stdin(Stdio::null()).spawn().ok()
+    });
+    match started {
+        Some(mut editor) => _ = std::thread::spawn(move || editor.wait()),
+        None => session.report(
+            &Diagnostic::error("editor", "no editor could be started")
+                .with_help("name yours under Edit, Preferences, as in: code -g {file}:{line}"),
+        ),
+    }
+}
+
+/// Splits at spaces outside double quotes, and only then puts the file in.
+fn arguments(template: &str, file: &Path, line: usize) -> Vec<String> {
+    let template = if template.contains("{file}") { template.to_owned() } else { format!("{template} {{file}}") };
+    let words = template
+        .split('"')
+        .enumerate()
+        .flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
+    words.map(|word| word.replace("{line}", &line.to_string()).replace("{file}", &file.to_string_lossy())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_stays_one_argument_whatever_is_in_it() {
+        let file = Path::new("/我的 effects/a\"; {line}.effect");
+        assert_eq!(
+            arguments("\"C:\\My Editor\\e.exe\" -g {file}:{line}", file, 7),
+            ["C:\\My Editor\\e.exe", "-g", "/我的 effects/a\"; {line}.effect:7"]
+        );
+        assert_eq!(arguments("vi", Path::new("a"), 1), ["vi", "a"]);
+    }
+}

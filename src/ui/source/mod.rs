@@ -1,0 +1,202 @@
+//! The effect's source, to read. Developers edit it in their own editor.
+
+mod defaults;
+mod editor;
+mod highlight;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use defaults::make_defaults;
+pub use editor::open_at;
+use egui::{Align2, Rect, Role, ScrollArea, Sense, TextStyle, Ui, WidgetInfo, vec2};
+
+use self::highlight::Highlighter;
+use super::language::tr;
+use super::theme::palette;
+use super::widgets::{Icon, choice};
+use super::{Command, Session};
+use crate::source::{Diagnostic, Files, SourceFile, Span, builtin, paths};
+use crate::{effect, glsl};
+
+const LINE_HEIGHT: f32 = 17.0;
+const GUTTER_WIDTH: f32 = 52.0;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+enum View {
+    #[default]
+    Effect,
+    Include(PathBuf),
+    /// The expanded GLSL of a pass, by its place in the technique, and of its stage: 0 vertex, 1 fragment.
+    Expanded(usize, usize),
+}
+
+#[derive(Default)]
+pub struct Source {
+    view: View,
+    /// The text that is shown, and the view and count of loads that it was made for.
+    shown: Option<(View, u64, Highlighter)>,
+    line: usize,
+    scrolls_to_line: bool,
+}
+
+impl Source {
+    pub fn reveal(&mut self, span: &Span) {
+        (self.view, self.line, self.scrolls_to_line) = (View::Include(span.file.path.clone()), span.line(), true);
+    }
+
+    pub fn open_in_editor(&self, session: &mut Session) {
+        match &self.view {
+            View::Include(path) => open_at(session, path, self.line.max(1)),
+            view => open_at(
+                session,
+                &session.document.preset.effect.clone(),
+                if *view == View::Effect { self.line.max(1) } else { 1 },
+            ),
+        }
+    }
+
+    /// Laid out from the right.
+    pub fn toolbar_ui(&mut self, ui: &mut Ui, session: &mut Session) {
+        Command::OpenInEditor.icon_button(ui, session, Icon::ExternalLink, false);
+        Command::MakeDefaults.icon_button(ui, session, Icon::FileCheck, false);
+        let own = &session.document.preset.effect;
+        let mut views = vec![(View::Effect, paths::file_name(own))];
+        views.extend(
+            includes(session)
+                .into_iter()
+                .filter(|file| file.path != *own)
+                .map(|file| (View::Include(file.path.clone()), paths::file_name(&file.path))),
+        );
+        for (pass, _) in session
+            .preview
+            .tunable()
+            .and_then(|loaded| loaded.scene.as_ref())
+            .into_iter()
+            .flat_map(|scene| &scene.programs)
+        {
+            views.push((
+                View::Expanded(*pass, 0),
+                tr(format!("Pass {pass}, vertex GLSL"), format!("Pass {pass} 顶点 GLSL")),
+            ));
+            views.push((
+                View::Expanded(*pass, 1),
+                tr(format!("Pass {pass}, fragment GLSL"), format!("Pass {pass} 片元 GLSL")),
+            ));
+        }
+        if !views.iter().any(|(view, _)| *view == self.view) {
+            self.view = View::Effect;
+        }
+        ui.add_space(6.0);
+        ui.allocate_ui(vec2(200.0, 22.0), |ui| choice(ui, tr("Shown source", "显示的源码"), &mut self.view, &views));
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, session: &mut Session, problems: &[Diagnostic]) {
+        if !self.shown.as_ref().is_some_and(|(view, loads, _)| *view == self.view && *loads == session.loads) {
+            self.shown =
+                text_of(&self.view, session).map(|file| (self.view.clone(), session.loads, Highlighter::new(file)));
+        }
+        let Some((_, _, highlighter)) = &self.shown else { return };
+        let (file, font, palette) = (&highlighter.file, TextStyle::Monospace.resolve(ui.style()), palette(ui));
+        let mut area = ScrollArea::both().id_salt(&file.path).auto_shrink(false);
+        if std::mem::take(&mut self.scrolls_to_line) {
+            area = area.vertical_scroll_offset((self.line as f32 * LINE_HEIGHT - ui.available_height() / 2.0).max(0.0));
+        }
+        area.show_rows(ui, LINE_HEIGHT, file.line_count(), |ui, rows| {
+            for line in rows.map(|row| row + 1) {
+                let problem = problems
+                    .iter()
+                    .find(|problem| problem.path.as_ref() == Some(&file.path) && problem.line() == Some(line));
+                let mut job = highlighter.line(line, &font, palette);
+                problem.iter().for_each(|problem| {
+                    job.append(
+                        &problem.message,
+                        24.0,
+                        egui::TextFormat::simple(
+                            TextStyle::Small.resolve(ui.style()),
+                            palette.of_severity(problem.severity),
+                        ),
+                    )
+                });
+                let galley = ui.painter().layout_job(job);
+                let (rect, response) = ui.allocate_exact_size(
+                    vec2((galley.size().x + GUTTER_WIDTH + 12.0).max(ui.available_width()), LINE_HEIGHT),
+                    Sense::CLICK,
+                );
+                response
+                    .widget_info(|| WidgetInfo::labeled(Role::ListItem, true, format!("{line}: {}", galley.text())));
+                let fill = problem
+                    .map(|problem| palette.wash(palette.of_severity(problem.severity)))
+                    .or((self.line == line).then_some(palette.field));
+                fill.into_iter().for_each(|fill| {
+                    _ = ui.painter().rect_filled(
+                        Rect::from_x_y_ranges(ui.clip_rect().x_range(), rect.y_range()),
+                        0.0,
+                        fill,
+                    )
+                });
+                ui.painter().text(
+                    rect.left_center() + vec2(GUTTER_WIDTH - 12.0, 0.0),
+                    Align2::RIGHT_CENTER,
+                    line,
+                    font.clone(),
+                    palette.subdued.gamma_multiply(0.7),
+                );
+                ui.painter().galley(
+                    rect.left_center() + vec2(GUTTER_WIDTH, -galley.size().y / 2.0),
+                    galley,
+                    palette.text,
+                );
+                if response.clicked() {
+                    self.line = line;
+                }
+                if response.double_clicked() && !matches!(self.view, View::Expanded(..)) {
+                    session.send(Command::OpenInEditor);
+                }
+            }
+        });
+    }
+}
+
+/// The author's files that the effect's programs came from.
+fn includes(session: &Session) -> Vec<Arc<SourceFile>> {
+    let passes =
+        session.effect().into_iter().flat_map(|effect| &effect.techniques).flat_map(|technique| &technique.passes);
+    let mut files: Vec<Arc<SourceFile>> = Vec::new();
+    for run in passes
+        .flat_map(|pass| [&pass.vert, &pass.frag])
+        .flat_map(|unit| unit.tokens.chunk_by(|a, b| Arc::ptr_eq(&a.span.file, &b.span.file)))
+    {
+        let file = &run[0].span.file;
+        if builtin::name(&file.path).is_none() && !files.iter().any(|known| known.path == file.path) {
+            files.push(file.clone());
+        }
+    }
+    files
+}
+
+fn text_of(view: &View, session: &Session) -> Option<Arc<SourceFile>> {
+    let latest = session.preview.latest()?;
+    match view {
+        View::Effect => {
+            let path = &session.document.preset.effect;
+            let in_fault = || {
+                latest
+                    .faults
+                    .iter()
+                    .filter_map(|fault| fault.span.as_ref())
+                    .find(|span| span.file.path == *path)
+                    .map(|span| span.file.clone())
+            };
+            let on_disk =
+                || Files::default().text(path).ok().filter(|_| effect::is_effect_path(path) && !path.is_symlink());
+            latest.effect.as_ref().map(|effect| effect.file.clone()).or_else(in_fault).or_else(on_disk)
+        }
+        View::Include(path) => includes(session).into_iter().find(|file| file.path == *path),
+        View::Expanded(pass, stage) => {
+            let (_, program) =
+                session.preview.tunable()?.scene.as_ref()?.programs.iter().find(|(index, _)| index == pass)?;
+            Some(SourceFile::new(format!("pass {pass} stage {stage}"), glsl::print(&program.stages()[*stage].source)))
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Zoom and pan. They move only the finished picture, which never depends on them.
+
+use egui::emath::GuiRounding;
+use egui::{Rect, Response, Ui, Vec2};
+
+const MARGIN: f32 = 28.0;
+const SCALES: std::ops::RangeInclusive<f32> = 0.02..=64.0;
+
+pub struct Camera {
+    /// Screen pixels for each pixel of the canvas.
+    pub scale: f32,
+    /// Points from the area's centre to the picture's. Nothing while the picture is fitted.
+    pan: Option<Vec2>,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { scale: 1.0, pan: None }
+    }
+}
+
+impl Camera {
+    pub fn is_fitted(&self) -> bool {
+        self.pan.is_none()
+    }
+
+    pub fn fit(&mut self) {
+        self.pan = None;
+    }
+
+    pub fn actual_size(&mut self) {
+        (self.scale, self.pan) = (1.0, Some(Vec2::ZERO));
+    }
+
+    /// To the next power of two, up or down.
+    pub fn step(&mut self, direction: f32) {
+        self.zoom((((self.scale.log2() * direction + 0.01).floor() + 1.0) * direction).exp2() / self.scale, Vec2::ZERO);
+    }
+
+    fn zoom(&mut self, factor: f32, fixed: Vec2) {
+        let scale = (self.scale * factor).clamp(*SCALES.start(), *SCALES.end());
+        self.pan = Some(fixed + (self.pan.unwrap_or_default() - fixed) * (scale / self.scale));
+        self.scale = scale;
+    }
+
+    /// Follows the wheel and drags, and returns where the picture goes.
+    pub fn place(&mut self, ui: &Ui, response: &Response, area: Rect, size_px: Vec2) -> Rect {
+        let pixels_per_point = ui.pixels_per_point();
+        if response.double_clicked() {
+            self.fit();
+        } else if response.dragged() {
+            self.pan = Some(self.pan.unwrap_or_default() + response.drag_delta());
+        }
+        let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
+        if let Some(pointer) = response.hover_pos().filter(|_| factor != 1.0) {
+            let in_own_pane = if pointer.x > area.right() { pointer - Vec2::X * area.width() } else { pointer };
+            self.zoom(factor, in_own_pane - area.center());
+        }
+        if self.is_fitted() {
+            let largest = ((area.size() - Vec2::splat(2.0 * MARGIN)) * pixels_per_point / size_px)
+                .min_elem()
+                .max(*SCALES.start());
+            // A whole magnification keeps pixels square, so take one when it wastes little room.
+            self.scale = if largest.floor() >= largest * 0.78 { largest.floor() } else { largest };
+        }
+        let size = size_px * self.scale / pixels_per_point;
+        Rect::from_min_size(
+            (area.center() + self.pan.unwrap_or_default() - size / 2.0).round_to_pixels(pixels_per_point),
+            size,
+        )
+    }
+}

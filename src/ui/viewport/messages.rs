@@ -1,0 +1,100 @@
+//! What is said over the picture: that it is stale, what just happened, and where a dragged file will go.
+
+use std::time::Duration;
+
+use egui::{Align, Align2, FontId, Layout, Rect, RichText, Stroke, StrokeKind, Ui, UiBuilder, vec2};
+
+use crate::source::{Diagnostic, Severity, paths};
+use crate::ui::language::tr;
+use crate::ui::problems::icon_of;
+use crate::ui::theme::{OVERLAY_INK, OVERLAY_SHADE, PADDING, palette};
+use crate::ui::widgets::{Icon, alert, empty_state, icon_button};
+use crate::ui::{Command, Session};
+
+const SUCCESS_SECS: f64 = 3.5;
+const REMARK_SECS: f64 = 12.0;
+const MAX_NOTICES: usize = 4;
+
+/// `draw_fault` is why the present values cannot be drawn, although the effect loaded.
+pub fn ui(ui: &mut Ui, area: Rect, session: &mut Session, draw_fault: Option<&Diagnostic>) {
+    let column = Rect::from_center_size(area.center(), vec2(area.width().min(560.0), area.height())).shrink(PADDING);
+    let mut top =
+        ui.new_child(UiBuilder::new().id_salt("messages").max_rect(column).layout(Layout::top_down(Align::Min)));
+    top.spacing_mut().item_spacing.y = 6.0;
+    let fault = session.preview.faults().first().or(draw_fault).cloned();
+    match (session.preview.good(), fault) {
+        (Some(good), Some(fault)) => {
+            stale_ui(&mut top, &fault, good.faults.is_empty() && !session.preview.faults().is_empty())
+                .then(|| session.send(Command::ShowProblems))
+                .unwrap_or_default()
+        }
+        (None, Some(fault)) => {
+            top.add_space(area.height() * 0.25);
+            let hint = tr("Save the file again, and it will appear here.", "修正后再次保存，画面会自动出现。");
+            empty_state(&mut top, Icon::ImageOff, &fault.message, hint, |_| {});
+        }
+        _ => {}
+    }
+    notices_ui(&mut top, session);
+    if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+        ui.painter().rect(
+            area.shrink(PADDING),
+            10.0,
+            OVERLAY_SHADE,
+            Stroke::new(2.0, palette(ui).accent),
+            StrokeKind::Inside,
+        );
+        let hint =
+            tr("Drop an effect, preset, material, picture or project folder", "拖入效果、预设、材质、图片或项目文件夹");
+        ui.painter().text(area.center(), Align2::CENTER_CENTER, hint, FontId::proportional(15.0), OVERLAY_INK);
+    }
+}
+
+/// Returns whether it was clicked.
+fn stale_ui(ui: &mut Ui, fault: &Diagnostic, is_stale: bool) -> bool {
+    let (color, mut is_clicked) = (palette(ui).error, false);
+    alert(ui, icon_of(Severity::Error), color, |ui| {
+        ui.label(
+            RichText::new(if is_stale {
+                tr("Stale", "画面未更新")
+            } else {
+                tr("Not the true picture", "画面不完整")
+            })
+            .color(color),
+        );
+        let place = fault
+            .span
+            .as_ref()
+            .map(|span| format!("{}:{}  ", paths::file_name(&span.file.path), span.line()))
+            .unwrap_or_default();
+        is_clicked = ui
+            .add(egui::Label::new(format!("{place}{}", fault.message)).truncate().sense(egui::Sense::click()))
+            .clicked();
+    });
+    is_clicked
+}
+
+fn notices_ui(ui: &mut Ui, session: &mut Session) {
+    let now = ui.input(|input| input.time);
+    session.notices.drain(..session.notices.len().saturating_sub(MAX_NOTICES));
+    session.notices.retain(|notice| {
+        let seconds_left = notice.since_secs + if notice.severity.is_some() { REMARK_SECS } else { SUCCESS_SECS } - now;
+        let mut stays = seconds_left > 0.0 || notice.severity == Some(Severity::Error);
+        if seconds_left > 0.0 {
+            ui.ctx().request_repaint_after(Duration::from_secs_f64(seconds_left));
+        }
+        let (icon, color) = notice.severity.map_or((Icon::CircleCheck, palette(ui).success), |severity| {
+            (icon_of(severity), palette(ui).of_severity(severity))
+        });
+        if stays {
+            alert(ui, icon, color, |ui| {
+                ui.scope(|ui| {
+                    ui.set_max_width(ui.available_width() - 32.0);
+                    ui.label(&notice.text);
+                });
+                stays = notice.severity.is_none() || !icon_button(ui, Icon::X, tr("Dismiss", "关闭提示")).clicked();
+            });
+        }
+        stays
+    });
+}

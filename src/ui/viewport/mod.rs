@@ -1,0 +1,199 @@
+//! The picture, and the tools around and on it.
+
+mod camera;
+mod compare;
+mod handles;
+mod messages;
+mod probe;
+
+use egui::{
+    Align2, Color32, FontId, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo, pos2, vec2,
+};
+
+use self::camera::Camera;
+pub use self::compare::Compare;
+use self::probe::Probe;
+use super::canvas::{Canvas, Channel, size_of_px};
+use super::hazards::Hazards;
+use super::language::tr;
+use super::presets::Known;
+use super::theme::{OVERLAY_INK, OVERLAY_SHADE, palette};
+use super::widgets::{Icon, bar, choice, number};
+use super::{Command, Session};
+use crate::render::Shot;
+use crate::stage::Layout;
+
+#[derive(Default)]
+pub struct Viewport {
+    pub camera: Camera,
+    pub compare: Compare,
+    canvas: Canvas,
+    channel: Channel,
+    probe: Probe,
+}
+
+impl Viewport {
+    pub fn ui(&mut self, ui: &mut Ui, session: &mut Session, hazards: &mut Hazards, presets: &[Known]) {
+        bar(ui, |left, right| {
+            self.toolbar_ui(left, session);
+            hazards.toolbar_ui(right, session);
+        });
+        self.compare.update(session);
+        if self.compare.is_on() {
+            bar(ui, |left, _| self.compare.toolbar_ui(left, presets));
+        }
+        let area = ui.available_rect_before_wrap();
+        let mut inside = ui.new_child(UiBuilder::new().id_salt("picture").max_rect(area));
+        inside.set_clip_rect(area);
+        if !hazards.overview_ui(&mut inside, session) {
+            self.picture_ui(&mut inside, area, session, hazards);
+        }
+        messages::ui(&mut inside, area, session, self.canvas.fault().or(self.probe.fault.as_ref()));
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.compare.is_loading() || self.probe.is_waiting()
+    }
+
+    fn toolbar_ui(&mut self, ui: &mut Ui, session: &mut Session) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        Command::Fit.icon_button(ui, session, Icon::Maximize, self.camera.is_fitted());
+        let zoom = egui::Button::new(format!("{:.0}%", self.camera.scale * 100.0))
+            .frame_when_inactive(false)
+            .min_size(vec2(50.0, 0.0));
+        if ui
+            .add(zoom)
+            .accessible_name(Command::ActualSize.label())
+            .on_hover_text(format!("{} (1)", Command::ActualSize.label()))
+            .clicked()
+        {
+            session.send(Command::ActualSize);
+        }
+        ui.add_space(8.0);
+        Command::ToggleTestTexture.icon_button(
+            ui,
+            session,
+            Icon::Grid2x2,
+            session.document.preset.stage.sprite.is_none(),
+        );
+        Command::ToggleUv.icon_button(ui, session, Icon::Axis3d, session.settings.shows_uv);
+        Command::ToggleHandles.icon_button(ui, session, Icon::Crosshair, session.settings.shows_handles);
+        Command::ToggleCompare.icon_button(ui, session, Icon::SquareSplitHorizontal, self.compare.is_on());
+        ui.add_space(8.0);
+        let channels = [
+            (Channel::All, "RGBA"),
+            (Channel::Red, "R"),
+            (Channel::Green, "G"),
+            (Channel::Blue, "B"),
+            (Channel::Alpha, "A"),
+        ];
+        ui.allocate_ui(vec2(72.0, 22.0), |ui| choice(ui, tr("Channel", "通道"), &mut self.channel, &channels));
+    }
+
+    fn picture_ui(&mut self, ui: &mut Ui, area: Rect, session: &mut Session, hazards: &mut Hazards) {
+        let response = ui.interact(area, ui.scope_id().with("viewport"), Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, tr("Viewport", "视口")));
+        let altered = hazards.alter(session);
+        let shot = altered.as_ref().map(|altered| altered.shot()).or_else(|| session.shot());
+        let Some((shot, target)) = shot.and_then(|shot| Some((shot, self.canvas.draw(&session.gpu, &shot)?.clone())))
+        else {
+            ui.painter().rect_filled(area, 0.0, palette(ui).viewport);
+            return;
+        };
+        let (layout, mut is_animated) = (shot.layout(), shot.scene.is_animated(shot.material));
+        let panes = self.compare.panes(area);
+        let rect = self.camera.place(ui, &response, panes[0], size_of_px(target.size_px()));
+        surround(ui, panes[0], rect);
+        session.screen.paint(&clipped(ui, panes[0]), rect, &target, self.channel);
+        is_animated |= self.compare.ui(ui, session, area, rect, self.channel);
+
+        let node = node_rect(&layout, rect);
+        let pointed = response.hover_pos().filter(|pointer| {
+            rect.contains(*pointer) && panes[0].contains(*pointer) && !self.compare.covers(*pointer, rect)
+        });
+        let pixel = pointed.map(|pointer| ((pointer - rect.min) / rect.size() * size_of_px(target.size_px())).floor());
+        self.probe.update(
+            ui.ctx(),
+            &session.gpu,
+            &target,
+            self.canvas.version,
+            pixel.map(|pixel| [pixel.x as u32, pixel.y as u32]),
+        );
+        let own_pane = &mut clipped(ui, panes[0]);
+        if session.settings.shows_uv {
+            uv_labels(own_pane, node, &shot);
+        }
+        if let Some(pointer) = pointed {
+            let [u, v] = shot.scene.sprite.uv(((pointer - node.min) / node.size()).into());
+            let uv = if node.contains(pointer) { format!("UV {u:.3}, {v:.3}    ") } else { String::new() };
+            let rgba = self.probe.color.map(|[r, g, b, a]| format!("RGBA {r}, {g}, {b}, {a}")).unwrap_or_default();
+            readout(ui, area, &format!("{uv}{rgba}"));
+        }
+        session.needs_clock |= is_animated;
+        handles::ui(own_pane, session, node, &layout);
+    }
+}
+
+fn clipped(ui: &mut Ui, rect: Rect) -> Ui {
+    let mut child = ui.new_child(UiBuilder::new().max_rect(rect));
+    child.set_clip_rect(rect.intersect(ui.clip_rect()));
+    child
+}
+
+/// Fills the area around the picture. On a software renderer, painting under it too would cost a good part of the frame.
+fn surround(ui: &Ui, area: Rect, picture: Rect) {
+    let hole = picture.shrink(1.0).intersect(area);
+    let strips = [
+        area.with_max_y(hole.top()),
+        area.with_min_y(hole.bottom()),
+        hole.with_min_x(area.left()).with_max_x(hole.left()),
+        hole.with_min_x(hole.right()).with_max_x(area.right()),
+    ];
+    let mut mesh = egui::Mesh::default();
+    if hole.is_positive() { &strips[..] } else { std::slice::from_ref(&area) }
+        .iter()
+        .for_each(|strip| mesh.add_colored_rect(*strip, palette(ui).viewport));
+    ui.painter().add(mesh);
+}
+
+/// Where the node is on screen, given where the canvas is.
+fn node_rect(layout: &Layout, canvas: Rect) -> Rect {
+    let scale = canvas.size() / size_of_px(layout.canvas);
+    let bottom_left = canvas.left_bottom() + vec2(layout.origin[0], -layout.origin[1]) * scale;
+    Rect::from_two_pos(bottom_left, bottom_left + size_of_px(layout.node) * vec2(1.0, -1.0) * scale)
+}
+
+fn uv_labels(ui: &Ui, node: Rect, shot: &Shot<'_>) {
+    ui.painter().rect_stroke(node, 0.0, Stroke::new(1.0, palette(ui).accent), StrokeKind::Outside);
+    let corners =
+        [Align2::LEFT_TOP, Align2::RIGHT_TOP, Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM, Align2::CENTER_CENTER];
+    for corner in corners {
+        let [u, v] = shot
+            .scene
+            .sprite
+            .uv([corner.x().to_factor(), corner.y().to_factor()])
+            .map(|coordinate| number((f64::from(coordinate) * 1000.0).round() / 1000.0));
+        let at = corner.pos_in_rect(&node);
+        ui.painter().circle(at, 3.0, OVERLAY_INK, Stroke::new(1.5, OVERLAY_SHADE));
+        let (anchor, nudge) = if corner == Align2::CENTER_CENTER {
+            (Align2::CENTER_BOTTOM, vec2(0.0, -16.0))
+        } else {
+            (corner, corner.to_sign() * -10.0)
+        };
+        tag(ui, at + nudge, anchor, &format!("({u}, {v})"));
+    }
+}
+
+fn readout(ui: &Ui, area: Rect, text: &str) {
+    tag(ui, pos2(area.left() + 14.0, area.bottom() - 10.0), Align2::LEFT_BOTTOM, text);
+}
+
+/// Text that can be read over any picture.
+fn tag(ui: &Ui, at: Pos2, anchor: Align2, text: &str) {
+    let galley = ui.painter().layout_no_wrap(text.into(), FontId::proportional(11.0), Color32::PLACEHOLDER);
+    let rect = anchor.anchor_size(at, galley.size());
+    ui.painter().rect_filled(rect.expand2(vec2(5.0, 2.0)), 4.0, OVERLAY_SHADE);
+    ui.painter().galley(rect.min, galley, OVERLAY_INK);
+    ui.interact(rect, ui.scope_id().with((anchor, at.x as i32, at.y as i32)), Sense::empty())
+        .widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
+}

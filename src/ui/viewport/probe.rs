@@ -1,0 +1,37 @@
+//! Reads the pixel under the pointer without waiting for the device, and with it whether a loop was cut short.
+
+use std::time::Duration;
+
+use crate::render::{Gpu, PendingPicture, Target};
+use crate::source::Diagnostic;
+
+#[derive(Default)]
+pub struct Probe {
+    pub color: Option<[u8; 4]>,
+    pub fault: Option<Diagnostic>,
+    pending: Option<PendingPicture>,
+    /// The drawing and the pixel that were last asked for.
+    asked: (u64, Option<[u32; 2]>),
+}
+
+impl Probe {
+    pub fn is_waiting(&self) -> bool {
+        self.pending.is_some()
+    }
+
+    pub fn update(&mut self, ctx: &egui::Context, gpu: &Gpu, target: &Target, version: u64, pixel: Option<[u32; 2]>) {
+        if let Some(outcome) = self.pending.take_if(|pending| pending.is_ready()).map(PendingPicture::wait) {
+            self.color = outcome.as_ref().ok().map(|picture| picture.pixels.get_pixel(0, 0).0);
+            self.fault = outcome.err();
+        }
+        if pixel.is_none() && !target.can_overrun() {
+            self.fault = None;
+        } else if self.pending.is_none() && self.asked != (version, pixel) {
+            let inside = [0, 1].map(|axis| pixel.unwrap_or_default()[axis].min(target.size_px()[axis] - 1));
+            (self.asked, self.pending) = ((version, pixel), gpu.read_part(target, inside, [1, 1]).ok());
+        }
+        if self.pending.is_some() {
+            ctx.request_repaint_after(Duration::from_millis(30));
+        }
+    }
+}
