@@ -8,3 +8,4 @@ mod opening;
 mod random;
 mod saving;
 mod sprites;
+mod window;

@@ -1,24 +1,98 @@
 //! The Project tab, and the sprite's frame and type in the Stage tab.
 
-use std::path::Path;
+mod browser;
+mod sprite;
+
+use std::path::{Path, PathBuf};
 
 use egui::Ui;
 
-use super::Session;
+use self::browser::Browser;
+use super::language::tr;
+use super::widgets::{Icon, empty_state, primary_button};
+use super::{Command, Session};
+use crate::project::{AssetKind, ProjectWatch, Scope, Update, root_of};
+use crate::source::paths;
 
 #[derive(Default)]
-pub struct Project {}
+pub struct Project {
+    open: Option<(ProjectWatch, Browser)>,
+    /// The file whose project was last looked for.
+    seen_document: PathBuf,
+}
 
 impl Project {
-    /// Called at the start of every frame. `session.document.path()` is what is open.
-    pub fn update(&mut self, _session: &mut Session) {}
+    /// Called at the start of every frame.
+    pub fn update(&mut self, session: &mut Session) {
+        if session.document.path() != self.seen_document {
+            self.seen_document = session.document.path().to_owned();
+            self.find_project(session);
+        }
+        let Some((watch, browser)) = &mut self.open else { return };
+        for update in watch.updates() {
+            follow_files(session, &update);
+            browser.show(update.listing, update.version);
+        }
+    }
 
-    /// A folder was chosen, dropped or named on the command line.
-    pub fn open(&mut self, _session: &mut Session, _folder: &Path) {}
+    /// A folder inside a project opens the whole project.
+    pub fn open(&mut self, session: &mut Session, folder: &Path) {
+        let folder = paths::absolute(folder);
+        let root = root_of(&folder).unwrap_or(&folder);
+        if self.open.as_ref().is_none_or(|(_, browser)| browser.folder != root) {
+            let ctx = session.ctx.clone();
+            self.open = Some((ProjectWatch::start(root, move || ctx.request_repaint()), Browser::new(root)));
+        }
+    }
 
-    /// The tab's contents. `Command::Open` opens an asset, and `session.thumbnails.show` draws one.
-    pub fn ui(&mut self, _ui: &mut Ui, _session: &mut Session) {}
+    pub fn ui(&mut self, ui: &mut Ui, session: &mut Session) {
+        if let Some((_, browser)) = &mut self.open {
+            return browser.ui(ui, session);
+        }
+        let hint = tr(
+            "Open a Cocos Creator project to tune its materials on its own sprites.",
+            "打开 Cocos Creator 项目，即可在项目自己的精灵图上调整材质。",
+        );
+        empty_state(ui, Icon::FolderOpen, tr("No project", "未打开项目"), hint, |ui| {
+            if primary_button(ui, Command::ChooseProject.label()).clicked() {
+                session.send(Command::ChooseProject);
+            }
+        });
+    }
 
-    /// Rows under "Picture" in the Stage tab; see `inspector::optional`.
-    pub fn sprite_ui(&mut self, _ui: &mut Ui, _session: &mut Session) {}
+    /// Rows under "Picture" in the Stage tab.
+    pub fn sprite_ui(&self, ui: &mut Ui, session: &mut Session) {
+        sprite::sprite_ui(ui, session);
+    }
+
+    /// A folder of several projects stays open while its files are browsed.
+    fn find_project(&mut self, session: &mut Session) {
+        let files = [session.document.path(), &session.document.preset.effect];
+        let is_listed =
+            |file: &Path| self.open.as_ref().is_some_and(|(_, open)| Scope::whole(&open.folder).holds(file));
+        let root = files.into_iter().find_map(root_of).filter(|_| !files.into_iter().any(is_listed));
+        if let Some(root) = root.map(Path::to_owned) {
+            self.open(session, &root);
+        }
+    }
+}
+
+fn follow_files(session: &mut Session, update: &Update) {
+    // Any material may be drawn with an effect or a picture that changed.
+    if update.changed.iter().any(|path| AssetKind::of(path) != Some(AssetKind::Material)) {
+        session.thumbnails.refresh_all();
+    } else {
+        update.changed.iter().for_each(|path| session.thumbnails.refresh(path));
+    }
+    if session.document.has_broken_links() {
+        let document = session.document.clone();
+        session.spawn(
+            move || document.found_again(),
+            |session, fresh| {
+                if fresh.is_some_and(|fresh| session.document.adopt_links(&fresh)) {
+                    session.preview.restart(&session.document, session.loader.clone());
+                }
+            },
+        );
+    }
 }

@@ -1,0 +1,311 @@
+//! The list of a project's materials, effects and sprites.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{
+    Align, Align2, Color32, FontId, Frame, Label, Layout, Panel, Rect, Response, RichText, Role, ScrollArea, Sense,
+    TextEdit, Ui, WidgetInfo, vec2,
+};
+
+use crate::document::Origin;
+use crate::project::{Asset, AssetKind, Listing, Scope, Version};
+use crate::source::{Diagnostic, paths};
+use crate::stage::Stage;
+use crate::ui::language::tr;
+use crate::ui::session::Pick;
+use crate::ui::theme::{CORNER, FIELD_HEIGHT, GAP, PADDING, palette};
+use crate::ui::thumbnails::Subject;
+use crate::ui::widgets::{Icon, alert, empty_state, icon_button, padded, text_button};
+use crate::ui::{Command, Session, actions};
+
+const ASSET_HEIGHT: f32 = 48.0;
+const GROUP_HEIGHT: f32 = 38.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Group {
+    Materials,
+    Effects,
+    Sprites,
+}
+
+pub struct Browser {
+    pub folder: PathBuf,
+    version: Option<Version>,
+    /// Nothing until the folder has been read.
+    listing: Option<Arc<Listing>>,
+    query: String,
+    group: Group,
+    /// By group, the places in the listing of what the query finds.
+    found: [Vec<usize>; 3],
+}
+
+impl Group {
+    const ALL: [Self; 3] = [Self::Materials, Self::Effects, Self::Sprites];
+
+    fn of(kind: AssetKind) -> Self {
+        match kind {
+            AssetKind::Material => Self::Materials,
+            AssetKind::Effect => Self::Effects,
+            AssetKind::Image | AssetKind::Atlas => Self::Sprites,
+        }
+    }
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::Materials => tr("Materials", "材质"),
+            Self::Effects => tr("Effects", "效果"),
+            Self::Sprites => tr("Sprites", "精灵图"),
+        }
+    }
+}
+
+impl Browser {
+    pub fn new(folder: &Path) -> Self {
+        Self {
+            folder: folder.to_owned(),
+            version: None,
+            listing: None,
+            query: String::new(),
+            group: Group::Materials,
+            found: Default::default(),
+        }
+    }
+
+    pub fn show(&mut self, listing: Arc<Listing>, version: Option<Version>) {
+        let is_first = self.listing.replace(listing).is_none();
+        self.version = version;
+        self.search();
+        if is_first {
+            self.leave_empty_group();
+        }
+    }
+
+    fn search(&mut self) {
+        let Some(listing) = &self.listing else { return };
+        self.found = Default::default();
+        listing
+            .search(&self.query)
+            .for_each(|index| self.found[Group::of(listing.assets[index].kind) as usize].push(index));
+    }
+
+    fn leave_empty_group(&mut self) {
+        let filled = [self.group].into_iter().chain(Group::ALL).find(|group| !self.found[*group as usize].is_empty());
+        self.group = filled.unwrap_or(self.group);
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, session: &mut Session) {
+        if !matches!(session.document.origin, Origin::Material { .. }) {
+            Panel::bottom("new material")
+                .frame(Frame::NONE)
+                .show(ui, |ui| padded(ui, |ui| self.new_material_ui(ui, session)));
+        }
+        padded(ui, |ui| {
+            self.title_ui(ui, session);
+            self.search_ui(ui);
+            self.groups_ui(ui);
+            if self.listing.as_ref().is_some_and(|listing| listing.is_cut_short) {
+                let limit = Scope::MAX_FILES;
+                let text =
+                    tr(format!("Only the first {limit} files were looked at."), format!("只查看了前 {limit} 个文件。"));
+                alert(ui, Icon::TriangleAlert, palette(ui).warning, |ui| _ = ui.label(text));
+            }
+        });
+        match &self.listing {
+            None => empty_state(ui, Icon::FolderSearch, tr("Reading the project…", "正在读取项目…"), "", |_| {}),
+            Some(listing) if !self.found[self.group as usize].is_empty() => self.assets_ui(ui, session, listing),
+            Some(_) if self.query.trim().is_empty() => {
+                let hint = tr(
+                    "Files show here as soon as they are added to the project.",
+                    "文件添加到项目后会立即显示在这里。",
+                );
+                empty_state(ui, Icon::FolderOpen, tr("None yet", "暂无内容"), hint, |_| {});
+            }
+            Some(_) => {
+                let hint =
+                    tr("Every word has to be in the file's name or folder.", "每个词都必须出现在文件名或文件夹名中。");
+                empty_state(ui, Icon::SearchX, tr("Nothing found", "没有找到"), hint, |_| {});
+            }
+        }
+    }
+
+    fn title_ui(&self, ui: &mut Ui, session: &mut Session) {
+        ui.allocate_ui_with_layout(
+            vec2(ui.available_width(), FIELD_HEIGHT),
+            Layout::right_to_left(Align::Center),
+            |ui| {
+                if icon_button(ui, Icon::FolderOpen, tr("Open another project…", "打开其他项目…")).clicked() {
+                    session.send(Command::ChooseProject);
+                }
+                if let Some(Version { major, minor }) = self.version {
+                    ui.label(RichText::new(format!("Creator {major}.{minor}")).small().weak());
+                }
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    let name = Label::new(RichText::new(paths::file_name(&self.folder)).strong())
+                        .truncate()
+                        .show_tooltip_when_elided(false);
+                    ui.add(name).on_hover_text(self.folder.to_string_lossy());
+                });
+            },
+        );
+    }
+
+    fn search_ui(&mut self, ui: &mut Ui) {
+        let name = tr("Search the project", "搜索项目");
+        let field =
+            TextEdit::singleline(&mut self.query).hint_text(name).align(Align2::LEFT_CENTER).margin(vec2(8.0, 3.0));
+        if ui.add_sized([ui.available_width(), FIELD_HEIGHT + 2.0], field).accessible_name(name).changed() {
+            self.search();
+            self.leave_empty_group();
+        }
+    }
+
+    /// Each group with its count, so that a search shows where its finds are.
+    fn groups_ui(&mut self, ui: &mut Ui) {
+        let (strip, _) = ui.allocate_exact_size(vec2(ui.available_width(), GROUP_HEIGHT), Sense::hover());
+        let (palette, pitch) = (palette(ui), (strip.width() + 2.0) / 3.0);
+        for group in Group::ALL {
+            let rect = Rect::from_min_size(
+                strip.min + vec2(pitch * f32::from(group as u8), 0.0),
+                vec2(pitch - 2.0, GROUP_HEIGHT),
+            );
+            let response = choosable(ui, rect, group as u8, group.label(), self.group == group, palette.band);
+            if response.clicked() {
+                self.group = group;
+            }
+            let ink = if self.group == group { palette.strong } else { palette.subdued };
+            let count = self.found[group as usize].len();
+            ui.painter().text(
+                rect.center() - vec2(0.0, 7.0),
+                Align2::CENTER_CENTER,
+                count,
+                FontId::proportional(13.0),
+                ink,
+            );
+            ui.painter().text(
+                rect.center() + vec2(0.0, 8.0),
+                Align2::CENTER_CENTER,
+                group.label(),
+                FontId::proportional(11.0),
+                ink,
+            );
+        }
+    }
+
+    /// Builds only the rows in sight.
+    fn assets_ui(&self, ui: &mut Ui, session: &mut Session, listing: &Listing) {
+        let found = &self.found[self.group as usize];
+        let Stage { sprite, frame, .. } = session.document.preset.stage.clone();
+        let stage = Stage { sprite, frame, ..Stage::default() };
+        let area = ScrollArea::vertical().id_salt((self.group as u8, &self.folder, &self.query)).auto_shrink(false);
+        area.show_rows(ui, ASSET_HEIGHT, found.len(), |ui, rows| {
+            found[rows].iter().for_each(|index| asset_ui(ui, session, &listing.assets[*index], &stage));
+        });
+    }
+
+    fn new_material_ui(&self, ui: &mut Ui, session: &mut Session) {
+        let label = tr("Save as material…", "保存为材质…");
+        let button = ui
+            .with_layout(Layout::top_down_justified(Align::Center), |ui| text_button(ui, Icon::FilePlus, label))
+            .inner;
+        let about = tr(
+            "Makes a material with these values. An effect or texture that the project lacks is copied into it.",
+            "用当前数值创建材质。项目中没有的效果或纹理会被复制进去。",
+        );
+        if !button.on_hover_text(about).clicked() {
+            return;
+        }
+        let effect = &session.document.preset.effect;
+        let beside_effect = effect.parent().filter(|folder| folder.starts_with(&self.folder)).map(Path::to_owned);
+        let folder = beside_effect.or(Some(self.folder.join("assets")).filter(|assets| assets.is_dir()));
+        let dialog = session.dialog(label).set_directory(folder.as_ref().unwrap_or(&self.folder));
+        let dialog = dialog
+            .set_file_name(paths::stem(session.document.path()) + ".mtl")
+            .add_filter(tr("Cocos material", "Cocos 材质"), &["mtl"]);
+        session.pick(Pick::Save, dialog, |session, typed| {
+            let path =
+                if paths::extension(&typed) == "mtl" { typed.clone() } else { paths::with_suffix(&typed, ".mtl") };
+            // The dialog asked about replacing only the name that was typed.
+            if path != typed && path.exists() {
+                session
+                    .report(&Diagnostic::error("save", tr("this file already exists", "此文件已存在")).in_file(&path));
+            } else if let Err(fault) = actions::save(session, &path) {
+                session.report(&fault);
+            }
+        });
+    }
+}
+
+/// `stage` is what materials and effects are drawn on.
+fn asset_ui(ui: &mut Ui, session: &mut Session, asset: &Asset, stage: &Stage) {
+    let rect = ui.allocate_space(vec2(ui.available_width(), ASSET_HEIGHT)).1.shrink2(vec2(PADDING - 4.0, 1.0));
+    let is_sprite = Group::of(asset.kind) == Group::Sprites;
+    let is_chosen =
+        if is_sprite { stage.sprite.as_ref() == Some(&asset.path) } else { session.document.path() == asset.path };
+    let ((folder, name), palette) = (asset.split_label(), palette(ui));
+    let response = choosable(ui, rect, &asset.path, name, is_chosen, Color32::TRANSPARENT);
+
+    let picture = Rect::from_min_size(rect.min, egui::Vec2::splat(rect.height())).shrink(4.0);
+    ui.painter().rect_filled(picture, CORNER, palette.band);
+    // The document's own picture comes first.
+    if session.loads > 0 {
+        session.thumbnails.show(
+            ui,
+            picture,
+            Subject { path: &asset.path, stage: (!is_sprite).then_some(stage), time_secs: None },
+        );
+    }
+    let line = |text: &str, size: f32, ink: Color32, below_middle: f32| {
+        let mut job = LayoutJob::simple_singleline(text.into(), FontId::proportional(size), ink);
+        job.wrap = TextWrapping::truncate_at_width(rect.right() - picture.right() - 2.0 * GAP - 2.0);
+        let galley = ui.painter().layout_job(job);
+        ui.painter().galley(
+            picture.right_center() + vec2(GAP + 2.0, below_middle - galley.size().y / 2.0),
+            galley,
+            ink,
+        );
+    };
+    line(name, 12.5, if is_chosen { palette.strong } else { palette.text }, if folder.is_empty() { 0.0 } else { -8.0 });
+    line(&last_folders(folder), 11.0, palette.subdued, 9.0);
+
+    response.context_menu(|ui| {
+        if ui.button(tr("Open its folder", "打开所在文件夹")).clicked()
+            && let Some(Err(error)) = asset.path.parent().map(open::that_detached)
+        {
+            session.report(&Diagnostic::error("file", format!("cannot open its folder: {error}")).in_file(&asset.path));
+        }
+        if ui.button(tr("Copy its path", "复制路径")).clicked() {
+            ui.ctx().copy_text(asset.path.to_string_lossy().into());
+        }
+    });
+    if response.on_hover_text(&asset.label).clicked() && !is_chosen {
+        session.send(Command::Open(asset.path.clone()));
+    }
+}
+
+/// The end of a path tells files of one name apart better than its start.
+fn last_folders(folder: &str) -> String {
+    folder.rmatch_indices('/').nth(1).map_or_else(|| folder.to_owned(), |(at, _)| format!("…{}", &folder[at..]))
+}
+
+/// The background of something that can be chosen.
+fn choosable(
+    ui: &Ui,
+    rect: Rect,
+    id: impl std::hash::Hash + std::fmt::Debug,
+    name: &str,
+    is_chosen: bool,
+    resting: Color32,
+) -> Response {
+    let response = ui.interact(rect, ui.scope_id().with(id), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, name));
+    let palette = palette(ui);
+    let fill = match (is_chosen, response.hovered() || response.has_focus()) {
+        (true, _) => palette.wash(palette.accent),
+        (false, true) => palette.field,
+        (false, false) => resting,
+    };
+    ui.painter().rect_filled(rect, CORNER, fill);
+    response
+}

@@ -1,0 +1,169 @@
+//! The sprite's frame, run of frames and type.
+
+use egui::{Button, ComboBox, ScrollArea, Ui};
+
+use crate::material::Range;
+use crate::project::Atlas;
+use crate::stage::{Fill, FillType, Frame, Play, Sprite, SpriteType, Stage};
+use crate::ui::Session;
+use crate::ui::inspector::optional;
+use crate::ui::language::tr;
+use crate::ui::theme::{FIELD_HEIGHT, GAP};
+use crate::ui::widgets::{Icon, choice, icon_button, number_field, row_with, slider_field, switch, whole_field};
+
+const FRACTION: Range = Range { min: 0.0, max: 1.0, step: Some(0.01), stated: true };
+const LIST_HEIGHT: f32 = 300.0;
+
+pub fn sprite_ui(ui: &mut Ui, session: &mut Session) {
+    let Some(sprite) = session.shot().map(|shot| shot.scene.sprite.clone()) else { return };
+    let stage = &mut session.document.preset.stage;
+    // The scene is of the last picture until the next one has loaded.
+    if let Some(atlas) = sprite.atlas.as_deref().filter(|atlas| stage.sprite.as_ref() == Some(&atlas.path)) {
+        atlas_ui(ui, stage, atlas);
+    }
+    let types = [
+        (SpriteType::Simple, tr("Simple", "普通")),
+        (SpriteType::Sliced, tr("Sliced", "九宫格")),
+        (SpriteType::Tiled, tr("Tiled", "平铺")),
+        (SpriteType::Filled, tr("Filled", "填充")),
+    ];
+    optional(ui, tr("Type", "类型"), &mut stage.sprite_type, SpriteType::Simple, |ui, label, own| {
+        choice(ui, label, own, &types)
+    });
+    match stage.sprite_type.unwrap_or_default() {
+        SpriteType::Simple => {
+            let trims = stage.trims();
+            optional(ui, tr("Trim", "裁剪透明边"), &mut stage.trim, trims, switch).on_hover_text(tr(
+                "On: the frame fills the node. Off: it keeps the clear margins that Creator or the atlas cut away.",
+                "开启时图像填满节点；关闭时保留被 Creator 或图集裁掉的透明边。",
+            ));
+        }
+        SpriteType::Sliced | SpriteType::Tiled => borders_ui(ui, stage, &sprite),
+        SpriteType::Filled => fill_ui(ui, &mut stage.fill),
+    }
+}
+
+fn atlas_ui(ui: &mut Ui, stage: &mut Stage, atlas: &Atlas) {
+    let name = stage.frame.as_ref().and_then(|frame| frame.name.as_deref());
+    let position = name.and_then(|name| atlas.position(name).ok()).unwrap_or(0);
+    match &mut stage.play {
+        None => {
+            if let Some(name) = frame_row(ui, tr("Frame", "帧"), atlas, position) {
+                stage.frame = Some(Frame::named(&name));
+            }
+        }
+        Some(play) => {
+            let [first, last] = play.ends(atlas).unwrap_or_default();
+            play.first = frame_row(ui, tr("First frame", "起始帧"), atlas, first).or(play.first.take());
+            play.last = frame_row(ui, tr("Last frame", "结束帧"), atlas, last).or(play.last.take());
+        }
+    }
+    let (label, mut plays) = (tr("Play frames", "播放序列帧"), stage.play.is_some());
+    row_with(ui, label, plays, |ui, _| {
+        if switch(ui, label, &mut plays) {
+            stage.play = plays.then(|| Play::around(atlas, position));
+        }
+    });
+    if let Some(play) = &mut stage.play {
+        let range = Range { min: 1.0, max: 60.0, step: Some(1.0), stated: true };
+        slider_row(ui, tr("Frames a second", "帧率"), &mut play.fps, Play::default().fps, range);
+    }
+}
+
+/// Returns the name of the frame that the user chose. The list builds only the rows in sight.
+fn frame_row(ui: &mut Ui, label: &str, atlas: &Atlas, position: usize) -> Option<String> {
+    let (count, mut chosen) = (atlas.frames.len(), None);
+    let name = |index: usize| atlas.frames.get_index(index).map_or("", |(name, _)| name);
+    row_with(ui, label, false, |ui, actions| {
+        let menu = ComboBox::from_id_salt(label).selected_text(name(position)).width(ui.available_width()).truncate();
+        let menu = menu.show_ui(ui, |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+            ScrollArea::vertical().max_height(LIST_HEIGHT).show_rows(ui, FIELD_HEIGHT, count, |ui, rows| {
+                for index in rows {
+                    if ui.add(Button::selectable(index == position, name(index))).clicked() {
+                        chosen = Some(index);
+                    }
+                }
+            });
+        });
+        menu.response.accessible_name(label);
+        let steps =
+            [(Icon::ChevronRight, tr("next", "下一个"), 1), (Icon::ChevronLeft, tr("previous", "上一个"), count - 1)];
+        for (icon, direction, step) in steps {
+            if icon_button(actions, icon, &format!("{label}: {direction}")).clicked() {
+                chosen = Some((position + step) % count);
+            }
+        }
+    });
+    chosen.map(|index| name(index).to_owned())
+}
+
+fn borders_ui(ui: &mut Ui, stage: &mut Stage, sprite: &Sprite) {
+    let before = stage.frame.as_ref().and_then(|frame| frame.borders);
+    let mut borders = before;
+    let sides = [tr("left", "左"), tr("top", "上"), tr("right", "右"), tr("bottom", "下")];
+    let response = optional(
+        ui,
+        tr("Borders", "九宫格边距"),
+        &mut borders,
+        sprite.borders.map(|side| side as u32),
+        |ui, label, borders| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().button_padding.x = 2.0;
+            let (width, mut changed) = ((ui.available_width() - 6.0) / 4.0, false);
+            for (index, (border, side)) in borders.iter_mut().zip(sides).enumerate() {
+                changed |= whole_field(ui, &format!("{label} {side}"), border, 0..=sprite.size_px()[index % 2], width);
+            }
+            changed
+        },
+    );
+    response.on_hover_text(tr(
+        "Left, top, right and bottom, in pixels. They keep their size when the node's changes.",
+        "左、上、右、下，单位为像素。节点尺寸改变时它们保持原大小。",
+    ));
+    if borders != before {
+        let frame = Frame { borders, ..stage.frame.take().unwrap_or_default() };
+        stage.frame = Some(frame).filter(|frame| *frame != Frame::default());
+    }
+}
+
+fn fill_ui(ui: &mut Ui, stored: &mut Option<Fill>) {
+    let (mut fill, usual) = (stored.clone().unwrap_or_default(), Fill::default());
+    let types = [
+        (FillType::Horizontal, tr("Horizontal", "水平")),
+        (FillType::Vertical, tr("Vertical", "垂直")),
+        (FillType::Radial, tr("Radial", "扇形")),
+    ];
+    setting_row(ui, tr("Fill", "填充方向"), &mut fill.fill_type, usual.fill_type, |ui, label, own| {
+        choice(ui, label, own, &types)
+    });
+    slider_row(ui, tr("Fill start", "填充起点"), &mut fill.start, usual.start, FRACTION);
+    slider_row(ui, tr("Fill range", "填充范围"), &mut fill.range, usual.range, Range { min: -1.0, ..FRACTION });
+    if fill.fill_type == FillType::Radial {
+        setting_row(ui, tr("Fill centre", "填充中心"), &mut fill.center, usual.center, |ui, label, [x, y]| {
+            let width = (ui.available_width() - GAP) / 2.0;
+            number_field(ui, &format!("{label} x"), x, FRACTION, width)
+                | number_field(ui, &format!("{label} y"), y, FRACTION, width)
+        });
+    }
+    if fill != *stored.as_ref().unwrap_or(&usual) {
+        *stored = Some(fill);
+    }
+}
+
+fn slider_row(ui: &mut Ui, label: &str, value: &mut f64, usual: f64, range: Range) {
+    setting_row(ui, label, value, usual, |ui, label, value| slider_field(ui, label, value, range));
+}
+
+/// A row for a setting that always has a value, and can be reset to its usual one.
+fn setting_row<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut T,
+    usual: T,
+    field: impl FnOnce(&mut Ui, &str, &mut T) -> bool,
+) {
+    let mut setting = Some(*value).filter(|value| *value != usual);
+    optional(ui, label, &mut setting, usual, field);
+    *value = setting.unwrap_or(usual);
+}
