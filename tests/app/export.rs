@@ -2,6 +2,7 @@
 
 mod component;
 mod pictures;
+mod window;
 
 use std::path::Path;
 

@@ -9,30 +9,39 @@ mod settings;
 use std::path::Path;
 
 use self::engine::Engine;
-use self::script::Script;
+use self::script::{Script, pascal_case};
 use super::Sources;
-use crate::effect::Dialect;
+use crate::effect::{Effect, is_shadertoy_path};
 use crate::material::Preset;
 use crate::render::Scene;
 use crate::source::{Diagnostic, builtin, paths, save};
 
-/// The version of Creator that a component for this dialect runs in, if there is one.
-pub fn creator_version(dialect: Dialect) -> Option<&'static str> {
-    Engine::of(dialect).map(|engine| engine.name)
+/// Refuses an effect that neither Creator 3.x nor 2.4 loads.
+pub fn accepts(effect: &Effect) -> Result<(), Diagnostic> {
+    engine_of(effect).map(drop)
+}
+
+/// A name for the component of a document, in the style of Creator's scripts.
+pub fn file_name(document_stem: &str) -> String {
+    let class = Some(document_stem).filter(|stem| stem.is_ascii()).and_then(pascal_case);
+    format!("{}.ts", class.as_deref().unwrap_or(document_stem))
 }
 
 /// The class is named after the file. Returns what the component cannot do as the preview does.
 pub fn write(scene: &Scene, preset: &Preset, path: &Path) -> Result<Vec<Diagnostic>, Diagnostic> {
-    let dialect = scene.effect.dialect;
-    let engine = Engine::of(dialect).ok_or_else(|| {
-        Diagnostic::error("export", format!("components are for Creator 3.x and 2.4, and this is a {dialect} effect"))
-            .in_file(&preset.effect)
-            .with_help("rewrite it with `spritefx convert` first")
-    })?;
+    let engine = engine_of(&scene.effect)?;
     Sources::of(scene, preset).spare(path)?;
     save::write(path, class::text(Script::new(engine), scene, &preset.material, path).as_bytes())?;
     let note = |message: String| Diagnostic::note("component", message).in_file(path);
     Ok(shortfalls(engine, scene, preset).into_iter().map(note).collect())
+}
+
+fn engine_of(Effect { dialect, file, .. }: &Effect) -> Result<&'static Engine, Diagnostic> {
+    Engine::of(*dialect).filter(|_| !is_shadertoy_path(&file.path)).ok_or_else(|| {
+        Diagnostic::error("export", "a component needs an effect that Creator 3.x or 2.4 loads")
+            .in_file(&file.path)
+            .with_help("convert it to a 3.8 effect first")
+    })
 }
 
 fn shortfalls(engine: &Engine, scene: &Scene, Preset { material, stage, .. }: &Preset) -> Vec<String> {

@@ -6,7 +6,7 @@ use super::sequence::Pattern;
 use crate::source::paths;
 
 pub const DEFAULT_FPS: f64 = 30.0;
-pub const MIN_FPS: f64 = 0.1;
+const MIN_FPS: f64 = 0.1;
 pub const MAX_FRAMES: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

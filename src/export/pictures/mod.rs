@@ -12,7 +12,7 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-pub use format::{DEFAULT_FPS, Format, MAX_FRAMES, MIN_FPS, Timing};
+pub use format::{DEFAULT_FPS, Format, MAX_FRAMES, Timing};
 pub use frames::Progress;
 pub use sequence::numbered_path;
 pub use sheet::sheet_size_px;

@@ -1,20 +1,122 @@
-//! Exports from the window.
+//! Exports from the window: pictures and animations, the game component, and the clipboard.
 
+mod form;
+mod running;
+
+use std::path::PathBuf;
+
+use egui::ColorImage;
+
+use self::form::{Answer, Form};
+use self::running::Running;
 use super::Session;
+use super::language::tr;
+use super::session::Pick;
+use crate::document::Loaded;
+use crate::export::component;
+use crate::export::pictures::{Format, Job, inexact_warning, numbered_path};
+use crate::source::{Diagnostic, paths};
 
 #[derive(Default)]
-pub struct Export {}
+pub struct Export {
+    /// Kept once closed, for the choices that carry over to the next export.
+    form: Option<Form>,
+    is_open: bool,
+    running: Running,
+}
 
 impl Export {
-    /// `Command::Export`. `session.snapshot()` is what to export.
-    pub fn open(&mut self, _session: &mut Session) {}
+    pub fn open(&mut self, session: &mut Session) {
+        let Some(loaded) = drawable(session) else { return };
+        self.form = Form::new(loaded, session.clock.time_secs, self.form.take());
+        self.is_open = true;
+    }
 
-    /// `Command::ExportComponent`.
-    pub fn component(&mut self, _session: &mut Session) {}
+    pub fn component(&mut self, session: &mut Session) {
+        let Some(loaded) = drawable(session) else { return };
+        if let Some(fault) = loaded.effect.as_deref().and_then(|effect| component::accepts(effect).err()) {
+            return session.report(&fault);
+        }
+        let name = component::file_name(&paths::stem(session.document.path()));
+        let dialog = session.dialog(tr("Export game component", "导出游戏组件")).add_filter("TypeScript", &["ts"]);
+        session.pick(Pick::Save, dialog.set_file_name(name), move |session, path| {
+            let path = with_extension(path, "ts");
+            let name = paths::file_name(&path);
+            session.spawn(
+                move || Ok(component::write(loaded.shot(0.0)?.scene, &loaded.request.preset, &path)?),
+                move |session, outcome| announce(session, exported(&name), outcome),
+            );
+        });
+    }
 
-    /// `Command::CopyPicture`.
-    pub fn copy(&mut self, _session: &mut Session) {}
+    pub fn copy(&mut self, session: &mut Session) {
+        let Some(loaded) = drawable(session) else { return };
+        let (gpu, ctx, time_secs) = (session.gpu.clone(), session.ctx.clone(), session.clock.time_secs);
+        let draw = move || {
+            let picture = gpu.picture(&loaded.shot(time_secs)?)?;
+            let size = [picture.pixels.width(), picture.pixels.height()].map(|side| side as usize);
+            Ok((ColorImage::from_rgba_unmultiplied(size, &picture.pixels), picture.is_exact))
+        };
+        session.spawn(draw, move |session, drawn: Result<_, Vec<Diagnostic>>| {
+            let remarks = drawn.map(|(image, is_exact)| {
+                ctx.copy_image(image);
+                Vec::from_iter((!is_exact).then(inexact_warning))
+            });
+            announce(session, tr("Copied the picture", "已复制图片").into(), remarks);
+        });
+    }
 
-    /// The dialog and the progress. Called on every frame, after the panels.
-    pub fn ui(&mut self, _ctx: &egui::Context, _session: &mut Session) {}
+    /// The dialog and the progress.
+    pub fn ui(&mut self, ctx: &egui::Context, session: &mut Session) {
+        self.running.ui(ctx);
+        let Some(form) = self.form.as_mut().filter(|_| self.is_open) else { return };
+        let Some(answer) = form.ui(ctx) else { return };
+        self.is_open = false;
+        if answer == Answer::Cancel {
+            return;
+        }
+        let (format, timing, loaded, running) = (form.format, form.timing(), form.staged(), self.running.clone());
+        let named = move |path: PathBuf| match with_extension(path, format.extension()) {
+            path if format == Format::Sequence => numbered_path(&path),
+            path => path,
+        };
+        let name = named(format!("{}.{}", paths::stem(session.document.path()), format.extension()).into());
+        let dialog = session.dialog(tr("Export", "导出")).add_filter(form::name_of(format), &[format.extension()]);
+        session.pick(Pick::Save, dialog.set_file_name(paths::file_name(&name)), move |session, path| {
+            running.start(session, Job { format, path: named(path), timing }, loaded);
+        });
+    }
+}
+
+fn drawable(session: &mut Session) -> Option<Loaded> {
+    let loaded = session.snapshot();
+    if loaded.is_none() {
+        let message = tr("There is nothing to export until the effect is drawn.", "效果绘制出来之后才能导出。");
+        session.report(&Diagnostic::warning("export", message));
+    }
+    loaded
+}
+
+/// Not every system's dialog adds it.
+fn with_extension(path: PathBuf, extension: &str) -> PathBuf {
+    if paths::extension(&path) == extension { path } else { paths::with_suffix(&path, &format!(".{extension}")) }
+}
+
+fn exported(name: &str) -> String {
+    tr(format!("Exported {name}"), format!("已导出 {name}"))
+}
+
+/// The success and its remarks, or the faults.
+fn announce(session: &mut Session, success: String, outcome: Result<Vec<Diagnostic>, Vec<Diagnostic>>) {
+    if outcome.is_ok() {
+        session.confirm(success);
+    }
+    outcome.unwrap_or_else(|faults| faults).iter().for_each(|diagnostic| session.report(diagnostic));
+}
+
+/// The window is closing, and the process would end in the middle of a file.
+impl Drop for Export {
+    fn drop(&mut self) {
+        self.running.stop();
+    }
 }

@@ -10,14 +10,14 @@ use spritefx::export::pictures::{Format, Job, Progress, Timing};
 use crate::support::{Folder, compare, draw_file, effect, gpu, open};
 
 /// Red is the time in tenths of a second, and the rest shows where the pixel is.
-const CLOCK: &str = "vec4(cc_time.x * 10.0 / 255.0, uv, 1.0)";
+pub const CLOCK: &str = "vec4(cc_time.x * 10.0 / 255.0, uv, 1.0)";
 
 fn shader(color: &str) -> String {
     effect("", &format!("#include <builtin/uniforms/cc-global>\nvec4 shade () {{ return {color}; }}"))
 }
 
 /// A folder with `p.json`, which draws `color` at 12x8 and loops from 1 s to 1.5 s.
-fn folder_with(color: &str) -> Folder {
+pub fn folder_with(color: &str) -> Folder {
     let folder = Folder::new();
     folder.write("e.effect", shader(color));
     folder.write(
@@ -28,17 +28,17 @@ fn folder_with(color: &str) -> Folder {
 }
 
 /// Returns the messages.
-fn render(folder: &Folder, status: i32, options: &str) -> String {
+pub fn render(folder: &Folder, status: i32, options: &str) -> String {
     let run = folder.run(&["render", "p.json"].into_iter().chain(options.split(' ')).collect::<Vec<_>>());
     assert_eq!(run.status, status, "{options}: {}", run.stderr);
     run.stderr
 }
 
-fn picture(folder: &Folder, name: &str) -> RgbaImage {
+pub fn picture(folder: &Folder, name: &str) -> RgbaImage {
     image::open(folder.path(name)).unwrap().into_rgba8()
 }
 
-fn names(folder: &Folder) -> Vec<String> {
+pub fn names(folder: &Folder) -> Vec<String> {
     let entries = std::fs::read_dir(folder.path("")).unwrap();
     let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();

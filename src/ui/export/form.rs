@@ -1,0 +1,243 @@
+//! The dialog that asks what picture or animation to export.
+
+use egui::{RichText, Ui};
+
+use crate::document::Loaded;
+use crate::export::pictures::{DEFAULT_FPS, Format, MAX_FRAMES, Timing, sheet_size_px};
+use crate::material::Range;
+use crate::stage::{Color, Layout, MAX_SIDE_PX};
+use crate::ui::language::tr;
+use crate::ui::theme::palette;
+use crate::ui::widgets::{
+    Icon, alert, color_field, dialog, dialog_buttons, number, number_field, primary_button, row, segmented, whole_field,
+};
+
+const WIDTH: f32 = 480.0;
+const NUMBER_WIDTH: f32 = 64.0;
+const SECONDS: Range = Range { min: 0.0, max: 10.0, step: Some(0.01), stated: false };
+const FIRST_BACKGROUND: Color = Color([0x20, 0x24, 0x28, 0xff]);
+
+pub struct Form {
+    /// The document as it was when the dialog opened.
+    loaded: Loaded,
+    layout: Layout,
+    pub format: Format,
+    still_secs: f64,
+    range_secs: [f64; 2],
+    fps: f64,
+    /// Of the canvas and of the node on it.
+    scale: f64,
+    is_transparent: bool,
+    background: Color,
+}
+
+#[derive(PartialEq)]
+pub enum Answer {
+    Export,
+    Cancel,
+}
+
+impl Form {
+    /// The format and the frame rate carry over from `earlier`; the rest is the document's.
+    pub fn new(loaded: Loaded, time_secs: f64, earlier: Option<Self>) -> Option<Self> {
+        let (scene, preset) = (loaded.scene.as_ref()?, &loaded.request.preset);
+        let fitting = if scene.is_animated(&preset.material) { Format::Gif } else { Format::Png };
+        let (format, fps) = earlier.map_or((fitting, DEFAULT_FPS), |earlier| (earlier.format, earlier.fps));
+        Some(Self {
+            layout: scene.layout(&preset.stage),
+            format,
+            still_secs: time_secs,
+            range_secs: preset.loop_secs(),
+            fps,
+            scale: 1.0,
+            is_transparent: preset.stage.background.is_none(),
+            background: preset.stage.background.unwrap_or(FIRST_BACKGROUND),
+            loaded,
+        })
+    }
+
+    pub fn timing(&self) -> Timing {
+        match self.format {
+            Format::Png => Timing::still(self.still_secs),
+            _ => Timing::of_loop(self.range_secs, self.fps),
+        }
+    }
+
+    /// The document with the chosen size and background.
+    pub fn staged(&self) -> Loaded {
+        let mut loaded = self.loaded.clone();
+        let stage = &mut loaded.request.preset.stage;
+        stage.background = (!self.is_transparent).then_some(self.background);
+        (stage.size, stage.canvas) = (Some(self.scaled(self.layout.node)), Some(self.scaled(self.layout.canvas)));
+        stage.position = stage.position.map(|position| position.map(|offset| offset * self.scale));
+        loaded
+    }
+
+    fn scaled(&self, size_px: [u32; 2]) -> [u32; 2] {
+        size_px.map(|side| ((f64::from(side) * self.scale).round() as u32).max(1))
+    }
+
+    pub fn ui(&mut self, ctx: &egui::Context) -> Option<Answer> {
+        let mut answer = None;
+        let is_dismissed = dialog(ctx, tr("Export picture or animation", "导出图片或动画"), WIDTH, |ui| {
+            ui.horizontal(|ui| segmented(ui, &mut self.format, &Format::ALL.map(|format| (format, name_of(format)))));
+            ui.weak(purpose_of(self.format));
+            ui.separator();
+            ui.scope(|ui| {
+                ui.spacing_mut().item_spacing.y = 2.0;
+                self.time_ui(ui);
+                self.size_ui(ui);
+                self.background_ui(ui);
+            });
+            let objection = self.objection();
+            if let Some(objection) = &objection {
+                alert(ui, Icon::CircleX, palette(ui).error, |ui| _ = ui.label(objection));
+            } else if self.format == Format::Gif && self.is_transparent {
+                let hint = tr(
+                    "A GIF has no partial transparency. For soft edges, choose a background colour.",
+                    "GIF 不支持半透明。要保留柔和的边缘，请选择背景颜色。",
+                );
+                alert(ui, Icon::Info, palette(ui).accent, |ui| _ = ui.label(hint));
+            }
+            dialog_buttons(ui, |ui| {
+                if ui
+                    .add_enabled_ui(objection.is_none(), |ui| primary_button(ui, tr("Export…", "导出…")))
+                    .inner
+                    .clicked()
+                {
+                    answer = Some(Answer::Export);
+                }
+                if ui.button(tr("Cancel", "取消")).clicked() {
+                    answer = Some(Answer::Cancel);
+                }
+                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| ui.weak(self.summary()));
+            });
+        });
+        answer.or(is_dismissed.then_some(Answer::Cancel))
+    }
+
+    fn time_ui(&mut self, ui: &mut Ui) {
+        let unit = |ui: &mut Ui, text: &str| _ = ui.label(RichText::new(text).weak());
+        if self.format == Format::Png {
+            row(ui, tr("Time", "时间"), |ui| {
+                number_field(ui, tr("Time of the picture", "图片的时间"), &mut self.still_secs, SECONDS, NUMBER_WIDTH);
+                unit(ui, tr("seconds", "秒"));
+            });
+            return;
+        }
+        row(ui, tr("Range", "范围"), |ui| {
+            number_field(ui, tr("Range start", "范围起点"), &mut self.range_secs[0], SECONDS, NUMBER_WIDTH);
+            unit(ui, "–");
+            number_field(ui, tr("Range end", "范围终点"), &mut self.range_secs[1], SECONDS, NUMBER_WIDTH);
+            unit(ui, tr("seconds", "秒"));
+        });
+        let rates = Range { min: 1.0, max: self.format.max_fps(), step: Some(1.0), stated: true };
+        self.fps = self.fps.min(rates.max);
+        row(ui, tr("Frame rate", "帧率"), |ui| {
+            number_field(ui, tr("Frames a second", "每秒帧数"), &mut self.fps, rates, NUMBER_WIDTH);
+            unit(ui, tr("frames a second", "帧/秒"));
+        });
+    }
+
+    fn size_ui(&mut self, ui: &mut Ui) {
+        let has_backdrop = self.loaded.request.preset.stage.backdrop.is_some();
+        row(ui, tr("Size", "尺寸"), |ui| {
+            if has_backdrop {
+                ui.disable();
+            }
+            let mut size_px = self.scaled(self.layout.canvas);
+            let names = [(tr("Export width", "导出宽度"), "×"), (tr("Export height", "导出高度"), "")];
+            for (axis, (name, after)) in names.into_iter().enumerate() {
+                if whole_field(ui, name, &mut size_px[axis], 1..=MAX_SIDE_PX, NUMBER_WIDTH) {
+                    self.scale = f64::from(size_px[axis]) / f64::from(self.layout.canvas[axis]);
+                }
+                ui.weak(after);
+            }
+            if has_backdrop {
+                ui.label(tr("with a backdrop", "随背景图"));
+            } else {
+                segmented(ui, &mut self.scale, &[(0.5, "½×"), (1.0, "1×"), (2.0, "2×")]);
+            }
+        });
+    }
+
+    fn background_ui(&mut self, ui: &mut Ui) {
+        row(ui, tr("Background", "背景"), |ui| {
+            segmented(
+                ui,
+                &mut self.is_transparent,
+                &[(true, tr("Transparent", "透明")), (false, tr("Colour", "颜色"))],
+            );
+            if !self.is_transparent {
+                color_field(ui, tr("Export background", "导出背景"), &mut self.background, false);
+            }
+        });
+    }
+
+    /// Why these choices cannot be exported.
+    fn objection(&self) -> Option<String> {
+        let (size_px, frames) = (self.scaled(self.layout.canvas), self.timing().frames);
+        let longest = size_px.into_iter().chain(self.scaled(self.layout.node)).max();
+        if self.format != Format::Png && self.range_secs[1] <= self.range_secs[0] {
+            Some(tr("The range must end after it starts.", "范围的终点必须晚于起点。").into())
+        } else if frames > MAX_FRAMES {
+            Some(tr(format!("An export has at most {MAX_FRAMES} frames."), format!("一次最多导出 {MAX_FRAMES} 帧。")))
+        } else if longest > Some(MAX_SIDE_PX) {
+            Some(tr(format!("A side is at most {MAX_SIDE_PX} pixels."), format!("每边最多 {MAX_SIDE_PX} 像素。")))
+        } else if self.format == Format::Sheet && sheet_size_px(size_px, frames).is_none() {
+            let advice = tr(
+                "These frames do not fit one sheet. Use fewer frames or a smaller size.",
+                "一张图集放不下这些帧。请减少帧数或缩小尺寸。",
+            );
+            Some(advice.into())
+        } else {
+            None
+        }
+    }
+
+    fn summary(&self) -> String {
+        let Timing { frames, fps, .. } = self.timing();
+        let sheet = sheet_size_px(self.scaled(self.layout.canvas), frames).filter(|_| self.format == Format::Sheet);
+        let secs = number(frames as f64 / fps);
+        match sheet {
+            _ if frames == 1 => tr("1 frame", "1 帧").into(),
+            Some([width, height]) => tr(
+                format!("{frames} frames on a sheet of {width} × {height}"),
+                format!("{frames} 帧，图集 {width} × {height}"),
+            ),
+            None => tr(format!("{frames} frames, {secs} s"), format!("{frames} 帧，{secs} 秒")),
+        }
+    }
+}
+
+pub fn name_of(format: Format) -> &'static str {
+    match format {
+        Format::Png => "PNG",
+        Format::Gif => "GIF",
+        Format::Apng => "APNG",
+        Format::WebP => "WebP",
+        Format::Sequence => tr("PNG sequence", "PNG 序列帧"),
+        Format::Sheet => tr("Sprite sheet", "精灵图集"),
+    }
+}
+
+fn purpose_of(format: Format) -> &'static str {
+    match format {
+        Format::Png => tr("One frame, with full transparency.", "单帧图片，支持完整的透明度。"),
+        Format::Gif => tr(
+            "A loop that plays in any chat, with 255 colours a frame.",
+            "可在任何聊天工具中播放的循环动画，每帧 255 色。",
+        ),
+        Format::Apng | Format::WebP => tr(
+            "A lossless loop with full transparency, for browsers.",
+            "无损的循环动画，支持完整的透明度，适合在浏览器中查看。",
+        ),
+        Format::Sequence => {
+            tr("One numbered file for each frame, for other tools.", "每帧一个带编号的文件，供其他工具使用。")
+        }
+        Format::Sheet => tr(
+            "A .plist atlas for Creator, which plays without the shader.",
+            "供 Creator 导入的 .plist 图集，无需着色器即可播放。",
+        ),
+    }
+}

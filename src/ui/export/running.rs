@@ -1,0 +1,100 @@
+//! The exports that are under way, and the card that shows their progress.
+
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use egui::{Align, Align2, Area, Frame, Label, Layout, ProgressBar, Ui, vec2};
+
+use super::{announce, exported};
+use crate::document::Loaded;
+use crate::export::pictures::{Job, Progress};
+use crate::source::paths;
+use crate::ui::Session;
+use crate::ui::language::tr;
+use crate::ui::theme::{GAP, PADDING, palette};
+use crate::ui::widgets::{Icon, icon_button};
+
+const CARD_WIDTH: f32 = 280.0;
+const REFRESH: Duration = Duration::from_millis(100);
+
+/// Clones share one list.
+#[derive(Clone, Default)]
+pub struct Running(Arc<(Mutex<Vec<Arc<Task>>>, Condvar)>);
+
+struct Task {
+    job: Job,
+    progress: Progress,
+}
+
+/// Takes a task off the list when its thread ends, in whatever way.
+struct Listing(Running, Arc<Task>);
+
+impl Running {
+    pub fn start(&self, session: &mut Session, job: Job, loaded: Loaded) {
+        let (gpu, task) = (session.gpu.clone(), Arc::new(Task { job, progress: Progress::default() }));
+        self.tasks().push(task.clone());
+        let listing = Listing(self.clone(), task.clone());
+        let export = move || {
+            let Task { job, progress } = &*listing.1;
+            let outcome = job.run(&gpu, loaded.shot(0.0)?.scene, &loaded.request.preset, progress);
+            drop(listing);
+            Ok(outcome?)
+        };
+        session.spawn(export, move |session, outcome| match outcome {
+            Err(_) if task.progress.is_cancelled() => session.confirm(tr("Export cancelled", "已取消导出")),
+            outcome => announce(session, exported(&paths::file_name(&task.job.path)), outcome),
+        });
+    }
+
+    /// Cancels every export, and waits until each has removed its temporary files.
+    pub fn stop(&self) {
+        let tasks = self.tasks();
+        tasks.iter().for_each(|task| task.progress.cancel());
+        drop(self.0.1.wait_while(tasks, |tasks| !tasks.is_empty()));
+    }
+
+    pub fn ui(&self, ctx: &egui::Context) {
+        let tasks = self.tasks().clone();
+        if tasks.is_empty() {
+            return;
+        }
+        ctx.request_repaint_after(REFRESH);
+        Area::new(egui::Id::unique("exports")).anchor(Align2::RIGHT_BOTTOM, vec2(-PADDING, -PADDING)).show(ctx, |ui| {
+            Frame::window(ui.style()).inner_margin(PADDING).show(ui, |ui| {
+                ui.set_width(CARD_WIDTH);
+                ui.spacing_mut().item_spacing.y = GAP;
+                tasks.iter().for_each(|task| task.ui(ui));
+            });
+        });
+    }
+
+    fn tasks(&self) -> MutexGuard<'_, Vec<Arc<Task>>> {
+        self.0.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Task {
+    fn ui(&self, ui: &mut Ui) {
+        let (name, done, frames) =
+            (paths::file_name(&self.job.path), self.progress.frames_done(), self.job.timing.frames);
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if icon_button(ui, Icon::X, tr("Cancel the export", "取消导出")).clicked() {
+                    self.progress.cancel();
+                }
+                ui.weak(format!("{done} / {frames}"));
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.add(Label::new(tr(format!("Exporting {name}"), format!("正在导出 {name}"))).truncate());
+                });
+            });
+        });
+        ui.add(ProgressBar::new(done as f32 / frames as f32).desired_height(4.0).fill(palette(ui).accent));
+    }
+}
+
+impl Drop for Listing {
+    fn drop(&mut self) {
+        self.0.tasks().retain(|task| !Arc::ptr_eq(task, &self.1));
+        self.0.0.1.notify_all();
+    }
+}
