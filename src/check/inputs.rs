@@ -25,7 +25,12 @@ pub fn effects_under(folder: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
     let unreadable =
         |error: walkdir::Error| Diagnostic::error("file", format!("cannot read this folder: {error}")).in_file(folder);
     let is_wanted = |path: &Path| {
-        let may_hold_shader = || Files::default().text(path).is_ok_and(|file| file.text.contains("gl_FragColor"));
+        // A script that says `glsl1` holds an effect that Creator has already compiled.
+        let may_hold_shader = || {
+            Files::default()
+                .text(path)
+                .is_ok_and(|file| file.text.contains("gl_FragColor") && !file.text.contains("glsl1"))
+        };
         path.is_file() && (paths::extension(path) == "effect" || effect::is_script_path(path) && may_hold_shader())
     };
     let paths = entries.map(|entry| entry.map(DirEntry::into_path).map_err(unreadable));

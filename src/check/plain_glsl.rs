@@ -4,7 +4,7 @@ use super::programs::link;
 use crate::effect::{self, Effect, MacroKind, MacroValue, Pass};
 use crate::glsl;
 use crate::material::Material;
-use crate::shader::glslang::es100;
+use crate::shader::glslang::{es100, without_strays};
 use crate::shader::{self, ShaderStage};
 use crate::source::{Diagnostic, Severity};
 
@@ -47,8 +47,17 @@ fn compile(effect: &Effect, pass: &Pass, material: &Material) -> Vec<Diagnostic>
     let defines: Vec<_> = es100::defines(&EXTENSIONS).chain(defines).collect();
     let stages = [(&pass.vert, ShaderStage::Vertex), (&pass.frag, ShaderStage::Fragment)].map(|(unit, stage)| {
         let code = glsl::preprocess(&unit.tokens, &defines).map_err(|fault| found.push(fault)).ok()?;
+        let code = without_strays(&code, &mut found);
         let errors = es100::validate(&code, stage, es100::Options { extensions: &EXTENSIONS, adds_precision: true });
-        found.extend(errors.into_iter().map(|fault| if fault.span.is_some() { fault } else { fault.at(&unit.span) }));
+        // Our chunks are written for 2.4, with blocks; the ones of this engine were not.
+        let is_authors =
+            |fault: &Diagnostic| unit.includes.iter().skip(1).all(|include| fault.span.as_ref() != Some(&include.span));
+        found.extend(
+            errors
+                .into_iter()
+                .filter(is_authors)
+                .map(|fault| if fault.span.is_some() { fault } else { fault.at(&unit.span) }),
+        );
         Some(code)
     });
     if let [Some(vertex), Some(fragment)] = &stages {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::effect::{Dialect, Effect};
 use crate::glsl::{Directive, lex, lines};
 use crate::project::{self, Version};
-use crate::source::{Diagnostic, Files, Severity};
+use crate::source::{Diagnostic, Files, Severity, paths};
 
 /// The header's syntax, GLSL's own rules and a property's need of a uniform have never changed.
 const TIMELESS: [&str; 12] = [
@@ -28,7 +28,7 @@ pub fn soften(effect: &Effect, judge: &str, files: &Files, found: &mut [Diagnost
     }
     let known =
         if effect.dialect == Dialect::V3 { Version { major: 3, minor: 8 } } else { Version { major: 2, minor: 4 } };
-    let path = crate::source::paths::absolute(&effect.file.path);
+    let path = paths::absolute(&effect.file.path);
     let version = project::root_of(&path).and_then(|root| project::version_of_project(root, files));
     let Some(version) = version.filter(|version| version.major == known.major && *version < known) else { return };
     let macros = macro_names(effect);

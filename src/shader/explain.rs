@@ -1,47 +1,20 @@
 //! Turns glslang's errors into plain words at the author's own line.
 
+mod plain_words;
+
 use std::collections::HashSet;
 
+use self::plain_words::PLAIN_WORDS;
 use super::names;
-use crate::glsl::{Kind, Token, closing, split_on, words};
+use crate::glsl::{Kind, Token, closing, split_on, tokens_at, words};
 use crate::source::{Diagnostic, nearest_name};
 
 pub const CODE: &str = "EFX2406";
 const MISSING_SEMICOLON: &str = "a semicolon is missing here";
 const MISSING_BRACE: &str = "a closing brace is missing before this point";
 const UNEXPECTED: &str = "is not expected here";
+const STRAY: &str = "cannot be used outside a comment";
 const MAX_ERRORS: usize = 50;
-
-const COUNTED_LOOP: &str = "write `for (int i = 0; i < 32; i++)` with a constant limit, and `break` out of it early";
-const CONSTANT_INDEX: &str = "loop over every index with a counter, and pick the one that you want with `if`";
-const WHOLE_NUMBERS: &str = "work in floats, with mod(), floor() and powers of two";
-
-/// Words in glslang's message, what they mean, and the cure. `{}` stands for the token at fault.
-#[rustfmt::skip]
-const PLAIN_WORDS: &[(&str, &str, &str)] = &[
-    ("inductive-loop init", "on WebGL 1 a loop must declare one counter, starting from a constant", COUNTED_LOOP),
-    ("inductive loop requires", "on WebGL 1 a loop's counter must be an int or a float", COUNTED_LOOP),
-    ("inductive-loop condition", "on WebGL 1 a loop must compare its counter with a constant", COUNTED_LOOP),
-    ("inductive-loop termination", "on WebGL 1 a loop must step its counter by a constant, with ++, --, += or -=", COUNTED_LOOP),
-    ("inductive loop index modified", "on WebGL 1 a loop's body cannot change its counter", "change a copy of it"),
-    ("while loops not available", "WebGL 1 has no while loops", COUNTED_LOOP),
-    ("Non-constant-index", "on WebGL 1 an index can use only constants and loop counters", CONSTANT_INDEX),
-    ("'%", "WebGL 1 has no `%`", "use mod(x, y) on floats, or `a - a / b * b` on ints"),
-    ("'bit", "WebGL 1 has no bit operators", WHOLE_NUMBERS),
-    ("floating-point suffix", "a number cannot end in `f` on WebGL 1", "remove the `f`"),
-    ("unsigned literal", "WebGL 1 has no unsigned numbers", WHOLE_NUMBERS),
-    ("'array", "WebGL 1 cannot build, copy or compare a whole array", "declare it as `float a[3];`, and set each element in a function"),
-    ("required extension not requested", "{} needs an extension on WebGL 1", "ask for it with #extension, above the precision line"),
-    ("requires declaration of default precision", "this comes before any precision is stated for its type", "put `precision highp float;` first, above the includes"),
-    ("l-value required", "{} changes something that is read-only", "copy the uniform, input or constant into a variable, and change that"),
-    ("function does not return a value", "{} never returns a value", "end it with `return`"),
-    ("already has a body", "{} is defined twice", "remove or rename one; an included chunk may have it too"),
-    ("swizzle selection out of range", "{} names a component that this vector does not have", "check the vector's size"),
-    ("not enough data provided", "this constructor is given too few components", "give it every component, or one number for all"),
-    ("too many arguments", "this constructor is given too many arguments", "remove the extra ones"),
-    ("boolean expression expected", "a condition must be a bool", "compare it, as in `x > 0.0`"),
-    ("consecutive underscores", "a name cannot hold two underscores in a row", "rename it"),
-];
 
 /// `located` holds each error with the index of its token, if it has one.
 pub fn errors(located: &[(Option<usize>, &str)], tokens: &[Token], log: &str) -> Vec<Diagnostic> {
@@ -76,20 +49,25 @@ pub fn errors(located: &[(Option<usize>, &str)], tokens: &[Token], log: &str) ->
 fn explain(message: &str, tokens: &[Token], index: usize) -> Diagnostic {
     let (subject, rest) = message.strip_prefix('\'').and_then(|rest| rest.split_once("' : ")).unwrap_or(("", message));
     let rest = without_qualifiers(rest);
-    // glslang reports a call where it ends, and most other things a token late.
-    let nearby = tokens[..=index]
-        .iter()
-        .rev()
-        .take_while(|token| !token.is("{"))
-        .take(200)
-        .find(|token| !subject.is_empty() && names::restore(&token.text) == subject);
-    let error = |message: String| Diagnostic::error(CODE, message).at(&nearby.unwrap_or(&tokens[index]).span);
-    let at = nearby.and_then(|token| tokens.element_offset(token)).unwrap_or(index);
+    let ends_statement = |token: &Token| matches!(token.text.as_str(), ";" | "{" | "}");
+    let start = tokens[..index].iter().rposition(ends_statement).map_or(0, |at| at + 1);
+    let end = tokens[index..].iter().position(ends_statement).map_or(tokens.len(), |at| index + at);
+    // glslang reports a call where it ends, an initialiser at its name, and most other things a token late.
+    let is_subject = |at: &usize| !subject.is_empty() && names::restore(&tokens[*at].text) == subject;
+    let at = (start..=index).rev().take(200).chain((index..end).take(2)).find(is_subject).unwrap_or(index);
+    let error = |message: String| Diagnostic::error(CODE, message).at(&tokens[at].span);
     let mixes_int_and_float = rest.contains("int'") && (rest.contains("float'") || rest.contains("vec"));
     let number_help = "GLSL ES never turns an int into a float: write 1.0 for 1, or float(i) for i";
     if let Some((_, plain, cure)) = PLAIN_WORDS.iter().find(|(words, ..)| message.contains(words)) {
         let name = if subject == "assign" { "=" } else { subject };
-        error(plain.replace("{}", &format!("\"{name}\""))).with_help(*cure)
+        let fault = error(plain.replace("{}", &format!("\"{name}\""))).with_help(*cure);
+        let written = tokens[index].span.text();
+        match written.strip_suffix(['f', 'F']).filter(|_| message.contains("suffix") && tokens[index].text == written) {
+            Some(number) => {
+                fault.with_fix(format!("Change to {number}"), vec![(tokens[index].span.clone(), number.into())])
+            }
+            None => fault,
+        }
     } else if rest.contains("undeclared identifier") {
         error(format!("\"{subject}\" is not declared"))
             .with_help("declare it above this line, outside any #if that can be off")
@@ -118,10 +96,9 @@ fn explain(message: &str, tokens: &[Token], index: usize) -> Diagnostic {
             return fault.with_help("both sides need the same type and size, or one must be a single number");
         }
         let int_is_left = types.split(" and ").next().is_some_and(|left| left.contains("int'"));
-        with_points(fault.with_help(number_help), lone_operand(tokens, subject, index, int_is_left))
+        with_points(fault.with_help(number_help), tokens.get(if int_is_left { at.wrapping_sub(1) } else { at + 1 }))
     } else if mixes_int_and_float {
-        let last =
-            tokens[..index].last().filter(|_| index >= 2 && tokens[index - 2].is("=") && rest.ends_with("'float'"));
+        let last = tokens[at..end].last().filter(|_| tokens[at].is("=") && end == at + 2 && rest.ends_with("'float'"));
         with_points(error(rest).with_help(number_help), last)
     } else if let Some(types) = rest.split_once("cannot convert from ").map(|(_, types)| types) {
         error(format!("cannot convert from {types}"))
@@ -129,15 +106,6 @@ fn explain(message: &str, tokens: &[Token], index: usize) -> Diagnostic {
     } else {
         error(if subject.is_empty() { rest } else { format!("\"{subject}\": {rest}") })
     }
-}
-
-/// The literal beside the operator, when the statement up to `end` has only one such pair to choose from.
-fn lone_operand<'a>(tokens: &'a [Token], operator: &str, end: usize, is_left: bool) -> Option<&'a Token> {
-    let start = tokens[..end].iter().rposition(|token| matches!(token.text.as_str(), ";" | "{" | "}")).unwrap_or(0);
-    let is_wanted =
-        |pair: &&[Token]| pair[usize::from(is_left)].is(operator) && is_whole_number(&pair[usize::from(!is_left)]);
-    let pairs: Vec<_> = tokens[start..=end].windows(2).filter(is_wanted).collect();
-    if let [pair] = pairs[..] { Some(&pair[usize::from(!is_left)]) } else { None }
 }
 
 fn is_whole_number(token: &Token) -> bool {
@@ -164,7 +132,7 @@ pub fn is_missing_semicolon(fault: &Diagnostic) -> bool {
 }
 
 pub fn is_syntax_error(fault: &Diagnostic) -> bool {
-    [MISSING_SEMICOLON, MISSING_BRACE, UNEXPECTED].iter().any(|words| fault.message.ends_with(words))
+    [MISSING_SEMICOLON, MISSING_BRACE, UNEXPECTED, STRAY].iter().any(|words| fault.message.ends_with(words))
 }
 
 pub fn is_unknown_name(fault: &Diagnostic) -> bool {
@@ -231,7 +199,8 @@ fn link_error(message: &str, tokens: &[Token], log: &str) -> Diagnostic {
         _ if message.contains("No function definition") => format!("\"{name}\" is declared but has no body"),
         _ => message.to_owned(),
     };
-    let fault = Diagnostic::error(CODE, message);
+    let fault =
+        Diagnostic::error(CODE, message).with_help("write a recursion as a loop, and give every function a body");
     token.map_or_else(|| fault.clone(), |token| fault.clone().at(&token.span))
 }
 
@@ -277,7 +246,19 @@ pub fn with_near_names(mut errors: Vec<Diagnostic>, source: &[Token]) -> Vec<Dia
         .filter(|pair| pair[1].is_word() && (pair[0].is_word() && !pair[0].is("return") || pair[0].is(",")));
     let mut known: Vec<&str> = declared.map(|pair| pair[1].text.as_str()).collect::<HashSet<_>>().into_iter().collect();
     known.sort_unstable();
-    known.extend(words::ES100_FUNCTIONS.iter().chain(&["texture", "gl_FragCoord", "gl_FragColor", "gl_Position"]));
+    known.extend(words::ES100_FUNCTIONS);
+    known.extend([
+        "texture",
+        "gl_FragCoord",
+        "gl_FragColor",
+        "gl_Position",
+        "float",
+        "vec2",
+        "vec3",
+        "vec4",
+        "return",
+        "discard",
+    ]);
     for error in &mut errors {
         let Some(span) = error.span.clone().filter(|span| error.message.contains(&format!("\"{}\"", span.text())))
         else {
@@ -299,7 +280,7 @@ pub fn with_near_names(mut errors: Vec<Diagnostic>, source: &[Token]) -> Vec<Dia
 }
 
 /// The ASCII character that a full-width one, or an unusual space, passes for.
-pub fn lookalike(token: &Token) -> Option<char> {
+fn lookalike(token: &Token) -> Option<char> {
     match token.text.chars().next()? {
         character @ '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(character) - 0xfee0),
         '。' => Some('.'),
@@ -311,15 +292,32 @@ pub fn lookalike(token: &Token) -> Option<char> {
 
 pub fn stray_character(token: &Token) -> Diagnostic {
     let character = token.text.chars().next().unwrap_or_default();
-    let fault = Diagnostic::error(
-        CODE,
-        format!("the character {character:?} (U+{:04X}) cannot be used outside a comment", u32::from(character)),
-    )
-    .at(&token.span);
+    let fault =
+        Diagnostic::error(CODE, format!("the character {character:?} (U+{:04X}) {STRAY}", u32::from(character)))
+            .at(&token.span);
     match lookalike(token) {
         Some(ascii) => fault
             .with_help(format!("it only looks like {ascii:?}; type that instead"))
             .with_fix(format!("Change to {ascii:?}"), vec![(token.span.clone(), ascii.into())]),
         None => fault.with_help("remove it, or start a comment with `//`"),
     }
+}
+
+/// The code with each stray character reported, and replaced by the one that it passes for, if any.
+pub fn without_strays(source: &[Token], found: &mut Vec<Diagnostic>) -> Vec<Token> {
+    let (mut tokens, mut strays, mut last_line) = (Vec::with_capacity(source.len()), Vec::new(), None);
+    for token in source {
+        if token.kind != Kind::Stray {
+            tokens.push(token.clone());
+            continue;
+        }
+        let ascii = lookalike(token).map(String::from).unwrap_or_default();
+        // A sentence that lost its `//` is one mistake.
+        if !ascii.is_empty() || last_line.replace(token.span.line()) != Some(token.span.line()) {
+            strays.push(token);
+        }
+        tokens.extend(tokens_at(&ascii, &token.span));
+    }
+    found.extend(strays.into_iter().take(MAX_ERRORS).map(stray_character));
+    tokens
 }

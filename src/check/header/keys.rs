@@ -88,10 +88,12 @@ fn unknown(entry: &Entry, known: &[&str]) -> Option<Diagnostic> {
     }
     let fault =
         Diagnostic::warning("unknown-key", format!("Creator ignores the key \"{key}\" here")).at(&entry.key_span);
-    Some(match HOMES.iter().find(|(_, keys)| keys.contains(&key)) {
-        Some((home, _)) => fault.with_help(format!("it belongs under {home}")),
-        None => respelling(fault.with_help("remove it"), &entry.key_span, key, known.iter().copied()),
-    })
+    if let Some((home, _)) = HOMES.iter().find(|(_, keys)| keys.contains(&key)) {
+        return Some(fault.with_help(format!("it belongs under {home}")));
+    }
+    let elsewhere = HOMES.iter().find_map(|(home, keys)| Some((nearest_name(key, keys.iter().copied())?, home)));
+    let help = elsewhere.map_or("remove it".into(), |(near, home)| format!("did you mean \"{near}\", under {home}?"));
+    Some(respelling(fault.with_help(help), &entry.key_span, key, known.iter().copied()))
 }
 
 fn names<T: Named>() -> Vec<&'static str> {

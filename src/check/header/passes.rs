@@ -30,7 +30,7 @@ pub fn check(node: &Node, summary: &Summary, is_3x: bool, found: &mut Vec<Diagno
             }
         }
     }
-    if is_3x {
+    if is_3x && !summary.is_for_models {
         found.extend(blend_without_factors(node));
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::check::fixes;
 use crate::effect::header::{Data, Entry, Node};
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Span};
 
 pub fn pass(node: &Node, is_3x: bool, found: &mut Vec<Diagnostic>) {
     colons(node, true, found);
@@ -54,7 +54,7 @@ fn optional_map<'a>(parent: &'a Node, key: &str, found: &mut Vec<Diagnostic>) ->
     map(&entry.value, &format!("\"{key}\""), &entry.key_span, found)
 }
 
-fn map<'a>(node: &'a Node, name: &str, at: &crate::source::Span, found: &mut Vec<Diagnostic>) -> Option<&'a Node> {
+fn map<'a>(node: &'a Node, name: &str, at: &Span, found: &mut Vec<Diagnostic>) -> Option<&'a Node> {
     if matches!(node.data, Data::Map(_)) {
         colons(node, true, found);
         return Some(node);
@@ -98,7 +98,7 @@ pub fn colons(map: &Node, is_refused: bool, found: &mut Vec<Diagnostic>) {
     }
 }
 
-fn with_spaces(fault: Diagnostic, span: &crate::source::Span) -> Diagnostic {
+fn with_spaces(fault: Diagnostic, span: &Span) -> Diagnostic {
     let (text, start) = (span.text(), span.range().start);
     let unspaced =
         text.match_indices(':').map(|(at, _)| at + 1).find(|at| !text[*at..].starts_with(char::is_whitespace));

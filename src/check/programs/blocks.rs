@@ -7,9 +7,11 @@ use super::reading::Reading;
 use crate::check::fixes::{self, Edit};
 use crate::glsl::declarations::{Block, Item, ItemKind, Storage, Variable};
 use crate::glsl::{self, Token, ValueType, join};
+use crate::shader::glslang::unended_block;
 use crate::source::{Diagnostic, Span};
 
 pub fn check(reading: &Reading<'_>, items: &[Item<'_>], found: &mut Vec<Diagnostic>) {
+    let directives: Vec<_> = reading.directives().collect();
     for item in items.iter().filter(|item| !reading.code[item.range.start].from_engine) {
         let tokens = &reading.code[item.range.clone()];
         let interface = item
@@ -21,14 +23,16 @@ pub fn check(reading: &Reading<'_>, items: &[Item<'_>], found: &mut Vec<Diagnost
             ItemKind::Variables { variables, .. } => found.extend(loose(reading, variables, tokens)),
             ItemKind::Block(block) => {
                 let inside = item.range.start + 1..item.range.end - usize::from(block.has_semicolon);
-                let directive = reading.directives().find(|(position, _)| inside.contains(position));
+                let directive = directives
+                    .get(directives.partition_point(|(position, _)| *position < inside.start))
+                    .filter(|(position, _)| inside.contains(position));
                 found.extend(ending(reading, block, tokens));
                 found.extend(block.members.iter().filter_map(|member| unpackable(reading, member)));
                 found.extend(second_names(reading, block));
                 found.extend(match directive {
                     Some((_, directive)) => Some(
                         Diagnostic::error("EFX2206", "a uniform block cannot hold a preprocessor line")
-                            .at(&span_of(&directive))
+                            .at(&span_of(directive))
                             .with_help("declare the members always, or put a whole second block inside the #if"),
                     ),
                     None => gap(reading, block),
@@ -97,7 +101,7 @@ fn loose(reading: &Reading<'_>, variables: &[Variable<'_>], tokens: &[Token]) ->
 
 fn ending(reading: &Reading<'_>, block: &Block<'_>, tokens: &[Token]) -> Option<Diagnostic> {
     let Some(instance) = block.instance else {
-        return (!block.has_semicolon).then(|| crate::shader::glslang::unended_block(block));
+        return (!block.has_semicolon).then(|| unended_block(block));
     };
     let message = format!("the uniform block \"{}\" cannot have an instance name", block.name.text);
     let fault = Diagnostic::error("EFX2209", message).at(&instance.span);
@@ -204,7 +208,9 @@ fn gap(reading: &Reading<'_>, block: &Block<'_>) -> Option<Diagnostic> {
             (gap > 0).then_some((*index, gap))
         })
     };
-    let (index, bytes) = first_gap(&members)?;
+    // Such a member has its own error, and where it goes depends on what it becomes.
+    let (index, bytes) =
+        first_gap(&members).filter(|(index, _)| unpackable(reading, &block.members[*index]).is_none())?;
     let member = &block.members[index];
     let message = format!("the order of this block leaves a gap of {bytes} bytes before \"{}\"", member.name.text);
     let fault = Diagnostic::error("EFX2205", message).at(&member.ty.span.to(&member.name.span));

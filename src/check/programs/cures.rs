@@ -4,7 +4,7 @@ use super::reading::Reading;
 use super::text::first_precision;
 use crate::check::fixes;
 use crate::effect::Dialect;
-use crate::glsl::{Directive, lex, lines};
+use crate::glsl::{self, Directive, Token, declarations, functions, lex, lines};
 use crate::shader::glslang::{is_syntax_error, is_unknown_name};
 use crate::source::{Diagnostic, SourceFile, builtin};
 
@@ -12,7 +12,8 @@ pub fn cure(mut fault: Diagnostic, reading: &Reading<'_>) -> Diagnostic {
     let Some(span) = fault.span.clone() else { return fault.at(&reading.unit.span) };
     let name = span.text();
     // Creator 2.4 runs a parser of its own before it compiles.
-    if !reading.is_3x && is_syntax_error(&fault) {
+    let is_unknown_type = || reading.code.windows(2).any(|pair| pair[0].span == span && pair[1].is_word());
+    if !reading.is_3x && (is_syntax_error(&fault) || is_unknown_name(&fault) && is_unknown_type()) {
         fault.code = "EFX2404".into();
     }
     if let Some(entry) = reading.unit.entry.as_ref().filter(|_| span == reading.unit.span && !is_syntax_error(&fault)) {
@@ -25,9 +26,7 @@ pub fn cure(mut fault: Diagnostic, reading: &Reading<'_>) -> Diagnostic {
         let line = "#pragma extension([GL_OES_standard_derivatives, __VERSION__ < 300])";
         return match reading.is_3x {
             true => adding_line(fault.with_help(format!("add `{line}`")), reading, line),
-            false => fault.with_help(
-                "Creator 2.4 tests with no extensions, so put this inside `#ifdef GL_OES_standard_derivatives`",
-            ),
+            false => fault.with_help("add `#extension GL_OES_standard_derivatives : enable` above the precision line"),
         };
     }
     if !is_unknown_name(&fault) {
@@ -53,8 +52,7 @@ pub fn cure(mut fault: Diagnostic, reading: &Reading<'_>) -> Diagnostic {
 
 /// Offers to add a line just after the program's precision line.
 pub fn adding_line(fault: Diagnostic, reading: &Reading<'_>, line: &str) -> Diagnostic {
-    let ends_its_line =
-        |token: &&crate::glsl::Token| token.span.file.line_text(token.span.line()).trim_end().ends_with(';');
+    let ends_its_line = |token: &&Token| token.span.file.line_text(token.span.line()).trim_end().ends_with(';');
     match first_precision(&reading.code).filter(|precision| !precision.from_engine).filter(ends_its_line) {
         Some(precision) => fault.with_fix(format!("Add \"{line}\""), vec![fixes::line_below(&precision.span, line)]),
         None => fault,
@@ -68,11 +66,11 @@ fn chunk_that_declares(name: &str, reading: &Reading<'_>) -> Option<&'static str
         let defines = lines(&tokens).filter_map(Directive::parse).any(|directive| {
             matches!((directive.name, directive.arguments), ("define", [own, ..]) | ("pragma", [_, own, ..]) if own.is(name))
         });
-        let code = crate::glsl::without_directives(&tokens);
-        let items = crate::glsl::declarations::parse(&code);
+        let code = glsl::without_directives(&tokens);
+        let items = declarations::parse(&code);
         defines
-            || crate::glsl::functions::defined(&items).iter().any(|function| function.is(name))
-            || crate::glsl::declarations::uniforms(&items).iter().any(|uniform| uniform.name.is(name))
+            || functions::defined(&items).iter().any(|function| function.is(name))
+            || declarations::uniforms(&items).iter().any(|uniform| uniform.name.is(name))
     };
     let dialect = if reading.is_3x { Dialect::V3 } else { Dialect::V2 };
     let mut chunks = builtin::chunks(dialect.rules().chunks);

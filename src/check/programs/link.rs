@@ -35,6 +35,9 @@ pub fn check(vertex: &[Token], fragment: &[Token], found: &mut Vec<Diagnostic>) 
         };
         let length = |own: &Variable<'_>| own.length.map(|length| glsl::evaluate(length, &|_| None));
         let line = other.name.span.line();
+        if !is_uniform && !fragment.used.contains(name) {
+            continue;
+        }
         if other.ty.text != variable.ty.text || length(other) != length(variable) {
             let fault = error(format!("\"{name}\" has another type in the vertex program, on line {line}"));
             found.push(fault.with_help("give it the same type in both"));

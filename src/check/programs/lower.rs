@@ -85,7 +85,7 @@ pub fn declarations(reading: &Reading<'_>, tokens: &[Token], found: &mut Vec<Dia
                 unpack(block, &mentions, &mut lowered);
             }
             (_, Some(storage @ (Storage::In | Storage::Out))) if !own[0].is("attribute") => {
-                found.extend(unmatched_declaration(item.variables(), own));
+                found.extend(unmatched_declaration(reading, item.variables(), own));
                 let keyword = match (storage, reading.stage) {
                     (Storage::Out, ShaderStage::Fragment) => {
                         outputs.extend(item.variables().iter().map(|variable| &variable.name.text));
@@ -147,13 +147,14 @@ fn unpack(block: &Block<'_>, mentions: &HashMap<&str, usize>, lowered: &mut Vec<
 }
 
 /// Creator finds these by a pattern: the keyword, one space, and one name.
-fn unmatched_declaration(variables: &[Variable<'_>], tokens: &[Token]) -> Option<Diagnostic> {
+fn unmatched_declaration(reading: &Reading<'_>, variables: &[Variable<'_>], tokens: &[Token]) -> Option<Diagnostic> {
     let [keyword, next] = tokens.array_windows().find(|[word, _]| word.is("in") || word.is("out"))?;
     if keyword.from_engine || keyword.span.text() != keyword.text || next.span.text() != next.text {
         return None;
     }
+    let code = if reading.is_3x { "EFX2406" } else { "EFX2404" };
     let fault =
-        |why: &str| Diagnostic::error("EFX2406", format!("Creator cannot translate this for WebGL 1, because {why}"));
+        |why: &str| Diagnostic::error(code, format!("Creator cannot translate this for WebGL 1, because {why}"));
     if let [first, second, ..] = variables {
         let commas = crate::glsl::split_on(tokens, ",");
         let start = format!("; {} ", keyword.span.to(&first.ty.span).text());

@@ -9,7 +9,7 @@ use super::reading::Reading;
 use crate::effect::Effect;
 use crate::glsl::macros::Definition;
 use crate::glsl::{Directive, Token, closing, join, lex, lines};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Diagnostic, Severity, Span};
 
 /// Each macro's value in Creator's trial compile: a switch is on, a number is at the start of its range.
 #[derive(Default)]
@@ -219,24 +219,55 @@ fn unseen_macro(directive: &Directive<'_>, at: usize) -> Diagnostic {
 }
 
 /// Compile-time macros are gone from the expanded programs, so this reads the programs as written.
-pub fn check_recursion(effect: &Effect, readings: &[&Reading<'_>], found: &mut Vec<Diagnostic>) {
+/// Returns the names that were meant to be macros and are not.
+pub fn check_compile_time_macros(
+    effect: &Effect,
+    readings: &[&Reading<'_>],
+    found: &mut Vec<Diagnostic>,
+) -> Vec<CompactString> {
+    let mut lost = Vec::new();
     let included: HashSet<&str> =
         readings.iter().flat_map(|reading| &reading.unit.includes).map(|include| include.name.as_str()).collect();
     let is_3x = readings.iter().any(|reading| reading.is_3x);
     let programs = effect.programs.iter().filter(|program| included.contains(program.name.as_str()));
     for program in programs.filter(|program| program.body.text().contains("define")) {
-        for directive in lines(&lex(&program.body)).filter_map(Directive::parse) {
-            let words = match (directive.name, directive.arguments) {
-                ("pragma", [define, words @ ..]) if is_3x && define.is("define") => words,
-                ("define", words) if !is_3x => words,
-                _ => continue,
-            };
-            if let Some(Definition { name, parameters: Some(_), body }) = Definition::parse(words)
-                && let Some(call) = body.iter().find(|token| token.is(&name.text))
-            {
+        let tokens = lex(&program.body);
+        let definition = |directive: Directive<'_>| match (directive.name, directive.arguments) {
+            ("pragma", [define, words @ ..]) if is_3x && define.is("define") => Definition::parse(words),
+            ("define", words) if !is_3x => Definition::parse(words),
+            _ => None,
+        };
+        let mut constants = HashSet::new();
+        for Definition { name, parameters, body } in lines(&tokens).filter_map(Directive::parse).filter_map(definition)
+        {
+            let is_used = || readings.iter().flat_map(|reading| &reading.tokens).any(|token| token.is(&name.text));
+            if matches!(&body[..], [label, open, ..] if (label.is("range") || label.is("options")) && open.is("(")) {
+                let old =
+                    found.iter_mut().filter(|own| own.code == "old-pragma" && own.line() == Some(name.span.line()));
+                for fault in old.filter(|_| is_used()) {
+                    (fault.severity, fault.code) = (Severity::Error, "EFX2406".into());
+                    fault.help = Some("since 3.6, `#pragma define` replaces the name by the rest of the line".into());
+                    lost.push(name.text.clone());
+                }
+            } else if parameters.is_none() {
+                constants.extend(body.first().filter(|first| !first.is_word()).map(|_| name.text));
+            } else if let Some(call) = body.iter().find(|token| token.is(&name.text)) {
                 let fault = Diagnostic::error("EFX2002", format!("the macro \"{}\" uses itself", name.text));
                 found.push(fault.at(&call.span).with_help("give the macro a name that its body does not use"));
             }
         }
+        let kept = readings.iter().flat_map(|reading| reading.directives()).map(|(_, directive)| directive);
+        for directive in kept.filter(|own| own.name == "ifndef" || is_3x && own.name == "ifdef") {
+            let is_here = |name: &&Token| program.body.range().contains(&name.span.range().start) && !name.from_engine;
+            if let Some(name) =
+                directive.arguments.first().filter(is_here).filter(|name| constants.contains(&name.text))
+            {
+                let message = format!("Creator replaces \"{}\" by its value everywhere, even in this line", name.text);
+                found.push(
+                    Diagnostic::error("EFX2406", message).at(&name.span).with_help("remove the test and its #endif"),
+                );
+            }
+        }
     }
+    lost
 }

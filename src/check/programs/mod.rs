@@ -56,7 +56,7 @@ pub fn check(effect: &Effect, found: &mut Vec<Diagnostic>) -> Summaries {
                 .or_insert_with(|| Reading::new(unit, stage, effect.dialect, found));
         }
     }
-    macros::check_recursion(effect, &readings.values().collect::<Vec<_>>(), found);
+    let lost_macros = macros::check_compile_time_macros(effect, &readings.values().collect::<Vec<_>>(), found);
     let mut programs = HashMap::new();
     for (key, reading) in &readings {
         let items = declarations::parse(&reading.code);
@@ -94,6 +94,8 @@ pub fn check(effect: &Effect, found: &mut Vec<Diagnostic>) -> Summaries {
     // A line that breaks one of Creator's own rules usually upsets WebGL too.
     let place = |fault: &Diagnostic| (fault.path.clone(), fault.line());
     let refused: HashSet<_> = found.iter().filter(|fault| fault.is_error()).map(place).collect();
-    found.extend(of_webgl.into_iter().filter(|fault| !refused.contains(&place(fault))));
+    let is_about_lost_macro =
+        |fault: &Diagnostic| fault.span.as_ref().is_some_and(|span| lost_macros.iter().any(|name| name == span.text()));
+    found.extend(of_webgl.into_iter().filter(|fault| !refused.contains(&place(fault)) && !is_about_lost_macro(fault)));
     Summaries(summaries)
 }

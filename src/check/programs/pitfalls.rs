@@ -16,12 +16,8 @@ pub fn check((reading, items): Stage<'_>, found: &mut Vec<Diagnostic>) {
     if reading.is_3x {
         let lines = reading.lines_for(300, &mut Vec::new());
         let code = lines.iter().filter(|line| glsl::Directive::parse(line).is_none_or(|own| own.name == "define"));
-        let tokens: Vec<Token> = code
-            .flat_map(|line| *line)
-            .filter(|token| token.is_word())
-            .filter(|token| !token.from_engine)
-            .cloned()
-            .collect();
+        let tokens: Vec<Token> =
+            code.flat_map(|line| *line).filter(|token| token.is_word() && !token.from_engine).cloned().collect();
         found.extend(glslang::webgl1_only_names(
             &tokens,
             &glsl::declarations::parse(&glsl::without_directives(&lines.concat())),
@@ -80,11 +76,11 @@ pub fn check_pass(stages: [Stage<'_>; 2], found: &mut Vec<Diagnostic>) {
     }
     let mut variables = stages.iter().flat_map(|(_, items)| *items).flat_map(Item::variables);
     let has_sampler = variables.any(|own| own.name.is("texture") && own.qualifiers.storage == Storage::Uniform);
-    if !has_sampler && fragment.is_whole && uses(fragment, "texture").all(|token| token.from_engine) {
+    if !has_sampler && fragment.is_whole && !found.iter().any(|fault| fault.code == "EFX2300") {
         let line = "uniform sampler2D texture;";
         let fault = Diagnostic::warning(
             "sprite-texture",
-            "a 2.4 Sprite throws a TypeError on an effect with no sampler called \"texture\"",
+            "in late 2.4 releases, a Sprite throws a TypeError unless a sampler is called \"texture\"",
         );
         let fault = fault.at(&fragment.unit.span).with_help(format!("add `{line}`, even if nothing reads it"));
         found.push(super::cures::adding_line(fault, fragment, line));

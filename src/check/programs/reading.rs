@@ -6,7 +6,8 @@ use std::ops::Range;
 use crate::effect::{Dialect, Unit};
 use crate::glsl::{self, Directive, Kind, Token, lines, words};
 use crate::shader::ShaderStage;
-use crate::source::Diagnostic;
+use crate::shader::glslang::{missing_semicolon, without_strays};
+use crate::source::{Diagnostic, nearest_name};
 
 pub struct Reading<'a> {
     pub unit: &'a Unit,
@@ -36,6 +37,8 @@ impl<'a> Reading<'a> {
             && !unit.faults.iter().any(|fault| fault.is_error() && fault.code != "EFX2001");
         if !has_entry && is_complete {
             found.push(if open_braces > 0 { unclosed(unit, entry) } else { no_entry(unit, entry, &functions) });
+            // A full-width bracket is a likely cause.
+            without_strays(&glsl::without_directives(&unit.tokens), found);
         }
         let mut tokens = with_member_semicolons(reachable(&unit.tokens, &functions, entry), found);
         if unit.entry.is_some() {
@@ -75,8 +78,15 @@ impl<'a> Reading<'a> {
     pub fn lines_for(&self, version: i64, found: &mut Vec<Diagnostic>) -> Vec<&[Token]> {
         // For each open `#if` that is constant: whether this branch holds, and whether an earlier one did.
         let mut open: Vec<Option<(bool, bool)>> = Vec::new();
-        let mut kept = Vec::new();
+        let (mut kept, mut dead) = (Vec::new(), 0_usize);
         for line in lines(&self.tokens) {
+            let is_dead = |open: &[Option<(bool, bool)>], depth: usize| {
+                usize::from(matches!(open.get(depth), Some(Some((false, _)))))
+            };
+            // A line changes only the innermost branch, or opens one inside it.
+            let innermost = open.len().saturating_sub(1);
+            dead -= is_dead(&open, innermost);
+            let closes_constant = matches!(open.last(), Some(Some(_)));
             let directive = Directive::parse(line);
             let holds = || constant_condition(directive.as_ref()?.arguments, version);
             match (directive.as_ref().map(|directive| directive.name), open.last_mut()) {
@@ -95,7 +105,13 @@ impl<'a> Reading<'a> {
                 (Some("endif"), _) => drop(open.pop()),
                 _ => {}
             }
-            if open.iter().flatten().all(|(live, _)| *live) {
+            dead += is_dead(&open, innermost) + is_dead(&open, innermost + 1);
+            let is_settled = match directive.map(|directive| directive.name) {
+                Some("if" | "elif" | "else") => matches!(open.last(), Some(Some(_))),
+                Some("endif") => closes_constant,
+                _ => false,
+            };
+            if dead == 0 && !is_settled {
                 kept.push(line);
             }
         }
@@ -181,7 +197,7 @@ fn with_member_semicolons(tokens: Vec<Token>, found: &mut Vec<Diagnostic>) -> Ve
         let (index, previous) = code[at - 1];
         let follows_member = names >= 2 && (previous.is_word() || previous.is("]"));
         if in_block && follows_member && (token.is("}") || token.is_word() && code[at].0 > index + 1) {
-            found.push(crate::shader::glslang::missing_semicolon(previous));
+            found.push(missing_semicolon(previous));
             lacking.insert(index);
             names = 0;
         }
@@ -205,7 +221,7 @@ fn with_member_semicolons(tokens: Vec<Token>, found: &mut Vec<Diagnostic>) -> Ve
 fn no_entry(unit: &Unit, entry: &str, functions: &[Function<'_>]) -> Diagnostic {
     let fault = Diagnostic::error("EFX2403", format!("this program has no function called \"{entry}\"")).at(&unit.span);
     let own = || functions.iter().map(|function| function.name).filter(|name| !name.from_engine);
-    let near = crate::source::nearest_name(entry, own().map(|name| name.text.as_str()));
+    let near = nearest_name(entry, own().map(|name| name.text.as_str()));
     // An entry is nearly always the last function of its program.
     let Some(likely) = near.or(own().next_back().map(|name| name.text.as_str())) else {
         return fault.with_help("`program:entry` calls a function that returns a vec4; a bare `program` needs `main`");

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::macros::span_of;
-use super::reading::Reading;
+use super::reading::{Reading, is_line_end};
 use crate::check::fixes;
 use crate::glsl::declarations::{Item, ItemKind, Storage};
 use crate::glsl::{Directive, Token, words};
@@ -23,6 +23,7 @@ const RESERVED: &[&str] = &[
 pub fn check(reading: &Reading<'_>, items: &[Item<'_>], found: &mut Vec<Diagnostic>) {
     let lines = reading.lines_for(100, found);
     precision(reading, &lines, found);
+    conditionals(&lines, found);
     reserved_words(reading, &lines, items, found);
     if !reading.is_3x {
         return;
@@ -43,6 +44,36 @@ pub fn check(reading: &Reading<'_>, items: &[Item<'_>], found: &mut Vec<Diagnost
     }
 }
 
+/// Slips in `#ifdef`, `#else` and `#endif` lines that our own preprocessor passes over.
+fn conditionals(lines: &[&[Token]], found: &mut Vec<Diagnostic>) {
+    let mut has_else = Vec::new();
+    for directive in lines.iter().filter_map(|line| Directive::parse(line)) {
+        let error = |message: String| Diagnostic::error("EFX2406", message).at(&span_of(&directive));
+        let Directive { hash, name, arguments } = directive;
+        match (name, arguments) {
+            ("else", [word, ..]) if word.is("if") => {
+                let fault = error("there is no `#else if`".into()).with_help("write `#elif`");
+                found.push(fault.with_fix("Change to #elif", vec![(hash.span.to(&word.span), "#elif".into())]));
+                continue;
+            }
+            ("else" | "endif", [extra, ..]) | ("ifdef" | "ifndef", [_, extra, ..]) => {
+                let fault = error(format!("\"{}\" is not expected in this #{name}", extra.text));
+                found.push(fault.with_help("make it a comment; to test several macros, use #if"));
+            }
+            _ => {}
+        }
+        match (name, has_else.last_mut()) {
+            ("if" | "ifdef" | "ifndef", _) => has_else.push(false),
+            ("else" | "elif", Some(true)) => {
+                found.push(error(format!("this #{name} comes after an #else")).with_help("an #endif may be missing"));
+            }
+            ("else", Some(seen)) => *seen = true,
+            ("endif", _) => has_else.truncate(has_else.len().saturating_sub(1)),
+            _ => {}
+        }
+    }
+}
+
 /// The first `precision` statement's keyword.
 pub fn first_precision(tokens: &[Token]) -> Option<&Token> {
     tokens.windows(2).find(|pair| pair[0].is("precision") && words::is_precision(&pair[1].text)).map(|pair| &pair[0])
@@ -51,8 +82,7 @@ pub fn first_precision(tokens: &[Token]) -> Option<&Token> {
 fn precision(reading: &Reading<'_>, lines: &[&[Token]], found: &mut Vec<Diagnostic>) {
     let Some((at, statement)) = lines.iter().enumerate().find_map(|(at, line)| Some((at, first_precision(line)?)))
     else {
-        let first =
-            reading.tokens.iter().find(|token| !super::reading::is_line_end(token) && !token.span.text().is_empty());
+        let first = reading.tokens.iter().find(|token| !is_line_end(token) && !token.span.text().is_empty());
         let after_extensions = lines.iter().rposition(|line| is_extension(line).is_some()).map(|at| &lines[at][0].span);
         let line = "precision highp float;";
         if let Some(first) = first.filter(|_| reading.is_whole) {

@@ -7,10 +7,10 @@ use super::reading::{Reading, constant_condition};
 use super::{cures, lower, text};
 use crate::check::fixes;
 use crate::glsl::{self, Directive, Token, join, lines, split_on};
-use crate::shader::glslang::es100;
+use crate::shader::glslang::{es100, without_strays};
 use crate::source::Diagnostic;
 
-/// Creator 3.8 tests with these on. Creator 2.4 tests with none.
+/// Creator 3.8 tests with these on. Creator 2.4 asks for none.
 const EXTENSIONS: [&str; 4] =
     ["GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod", "GL_EXT_frag_depth", "GL_EXT_draw_buffers"];
 
@@ -29,15 +29,23 @@ pub fn compile(
             if fault.code == "EFX2005" {
                 fault.code = "EFX2406".into();
             }
-            found.push(fault);
+            found.push(cures::cure(fault, reading));
         })
         .ok()?;
-    redefinitions(&directives, found);
-    let extensions = extensions(reading, &directives, available, found);
-    let lowered = lower::declarations(reading, &code, found);
+    definitions(&directives, reading, found);
+    let extensions = extensions(reading, &directives, found);
+    let mut errors = Vec::new();
+    let lowered = lower::declarations(reading, &without_strays(&code, &mut errors), found);
     let options = es100::Options { extensions: &extensions, adds_precision: text::first_precision(&lowered).is_none() };
-    found
-        .extend(es100::validate(&lowered, reading.stage, options).into_iter().map(|fault| cures::cure(fault, reading)));
+    errors.extend(es100::validate(&lowered, reading.stage, options));
+    found.extend(errors.into_iter().map(|fault| cures::cure(fault, reading)));
+    let derivative = lowered.iter().find(|token| ["dFdx", "dFdy", "fwidth"].iter().any(|name| token.is(name)));
+    // The 2.4.5 compiler refuses these, yet public projects hold such effects as 2.x editors compiled them.
+    if let Some(call) = derivative.filter(|_| !reading.is_3x && extensions.contains(&EXTENSIONS[0])) {
+        let message = "Creator 2.4 tests with no extensions, so some of its releases refuse derivatives";
+        let help = format!("put this inside `#ifdef {}`, with an #else that does without", EXTENSIONS[0]);
+        found.push(Diagnostic::warning("EFX2406", message).at(&call.span).with_help(help));
+    }
     Some(lowered)
 }
 
@@ -49,8 +57,8 @@ fn preprocess<'a>(
     // A numbered marker before each directive comes through only if that directive counts.
     let (mut marked, mut directives) = (Vec::with_capacity(tokens.len()), Vec::new());
     for line in lines(tokens) {
-        let directive =
-            Directive::parse(line).filter(|own| matches!(own.name, "define" | "undef" | "extension" | "version"));
+        let directive = Directive::parse(line)
+            .filter(|own| matches!(own.name, "define" | "undef" | "if" | "extension" | "version"));
         if let Some((directive, end)) = directive.zip(line.last().filter(|end| end.kind == glsl::Kind::Newline)) {
             marked.extend([directive.hash.raw(directives.len().to_string()), end.clone()]);
             directives.push(Some(directive));
@@ -63,12 +71,19 @@ fn preprocess<'a>(
     Ok((code, live))
 }
 
-fn redefinitions(directives: &[Directive<'_>], found: &mut Vec<Diagnostic>) {
+fn definitions(directives: &[Directive<'_>], reading: &Reading<'_>, found: &mut Vec<Diagnostic>) {
     let mut defined: HashMap<&str, &Directive<'_>> = HashMap::new();
     for directive in directives {
         match (directive.name, directive.arguments.first()) {
             ("undef", Some(name)) => drop(defined.remove(name.text.as_str())),
+            ("if", _) => {
+                let bodies =
+                    directive.arguments.iter().filter_map(|name| Some(defined.get(name.text.as_str())?.arguments));
+                let is_evaluated = !directive.arguments.iter().any(|token| token.is("defined"));
+                found.extend(bodies.filter(|_| is_evaluated).filter_map(word_for_number));
+            }
             ("define", Some(name)) => {
+                found.extend(unusable(directive, name, reading));
                 let earlier = defined.insert(&name.text, directive);
                 let Some(earlier) = earlier.filter(|earlier| join(earlier.arguments) != join(directive.arguments))
                 else {
@@ -95,16 +110,32 @@ fn redefinitions(directives: &[Directive<'_>], found: &mut Vec<Diagnostic>) {
     }
 }
 
-fn extensions<'a>(
-    reading: &Reading<'_>,
-    directives: &[Directive<'_>],
-    available: &[&'a str],
-    found: &mut Vec<Diagnostic>,
-) -> Vec<&'a str> {
+fn word_for_number(definition: &[Token]) -> Option<Diagnostic> {
+    let [name, word] = definition else { return None };
+    let number = ["false", "true"].iter().position(|own| word.is(own))?;
+    let fault = Diagnostic::error("EFX2406", format!("\"{}\" is tested by #if, which knows only numbers", name.text));
+    let fault = fault.at(&word.span).with_help(format!("define it as {number}"));
+    Some(fault.with_fix(format!("Change to {number}"), vec![(word.span.clone(), number.to_string())]))
+}
+
+fn unusable(definition: &Directive<'_>, name: &Token, reading: &Reading<'_>) -> Option<Diagnostic> {
+    let error = |message: &str| Diagnostic::error("EFX2406", message).at(&span_of(definition));
+    if name.text.starts_with("GL_") {
+        return Some(error("macro names that start with \"GL_\" are reserved").with_help("rename it"));
+    }
+    let pastes = definition.arguments.iter().any(|token| token.is("##"));
+    (pastes && reading.code.iter().any(|token| token.is(&name.text))).then(|| {
+        error("WebGL's preprocessor has no `##`")
+            .with_help("write `#pragma define`, which Creator expands itself")
+            .with_fix("Use #pragma define", vec![(definition.hash.span.after(), "pragma ".into())])
+    })
+}
+
+fn extensions(reading: &Reading<'_>, directives: &[Directive<'_>], found: &mut Vec<Diagnostic>) -> Vec<&'static str> {
     let mut asked = Vec::new();
     for directive in directives.iter().filter(|directive| directive.name == "extension") {
         match directive.arguments {
-            [name, _, level] if level.is("require") && !available.contains(&name.text.as_str()) => found.push(
+            [name, _, level] if level.is("require") && !EXTENSIONS.contains(&name.text.as_str()) => found.push(
                 Diagnostic::error("EFX2406", format!("Creator's trial compile does not have {}", name.text))
                     .at(&span_of(directive))
                     .with_help(format!("write `enable`, and put the code that needs it inside `#ifdef {}`", name.text)),
@@ -124,5 +155,5 @@ fn extensions<'a>(
             }
         }
     }
-    available.iter().copied().filter(|extension| asked.iter().any(|name| name.is(extension))).collect()
+    EXTENSIONS.into_iter().filter(|extension| asked.iter().any(|name| name.is(extension))).collect()
 }

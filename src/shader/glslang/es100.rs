@@ -6,13 +6,14 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use glslang::limits::{DEFAULT_LIMITS, ResourceLimits};
 
 use super::Input;
-use crate::glsl::declarations::{self, Storage};
-use crate::glsl::{Kind, Token, functions, tokens_at, words};
+use crate::glsl::declarations::{self, Item, ItemKind, Storage};
+use crate::glsl::{Kind, Token, ValueType, closing, functions, words};
 use crate::shader::{ShaderStage, explain, limits, names};
 use crate::source::Diagnostic;
 
 /// glslang stops at a missing semicolon, so it runs again with each one put in.
 const MAX_SEMICOLONS: usize = 20;
+
 const REMEMBERED_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Copy)]
@@ -25,16 +26,21 @@ pub struct Options<'a> {
 /// The macros that WebGL 1 defines when it has these extensions.
 pub fn defines(extensions: &[&str]) -> impl Iterator<Item = (String, String)> {
     let flags = ["GL_ES", "GL_FRAGMENT_PRECISION_HIGH"].into_iter().chain(extensions.iter().copied());
-    flags.map(|name| (name.to_owned(), "1".to_owned())).chain([("__VERSION__".into(), "100".into())])
+    flags
+        .chain(["__LINE__", "__FILE__"])
+        .map(|name| (name.to_owned(), "1".to_owned()))
+        .chain([("__VERSION__".into(), "100".into())])
 }
 
-/// The errors in preprocessed code.
+/// The errors in code that has been preprocessed and has no stray characters.
 pub fn validate(source: &[Token], stage: ShaderStage, options: Options<'_>) -> Vec<Diagnostic> {
-    if let Err(fault) = limits::check_shape(source) {
+    if let Err(fault) = limits::check_shape(source).and_then(|()| limits::check_growth(source)) {
         return vec![fault];
     }
-    let mut found = global_initialisers(source);
-    let mut tokens = for_glslang(source, &mut found);
+    let items = declarations::parse(source);
+    let mut found = global_initialisers(&items);
+    found.extend(items.iter().filter_map(|item| redeclared_parameter(item, source)));
+    let mut tokens = for_glslang(source, &items, &mut found);
     let extensions = options.extensions.iter().chain(&["GL_EXT_shader_non_constant_global_initializers"]);
     let extensions: String = extensions.map(|name| format!("#extension {name} : enable\n")).collect();
     let precision = if options.adds_precision { "precision highp float;" } else { "" };
@@ -65,7 +71,7 @@ fn run(input: &Input<'_>) -> Vec<Diagnostic> {
     if passed().0.contains(&key) {
         return Vec::new();
     }
-    if let Err(errors) = input.validate(&limits()) {
+    if let Err(errors) = input.validate(&loop_and_index_limits()) {
         return errors;
     }
     let mut passed = passed();
@@ -78,7 +84,7 @@ fn run(input: &Input<'_>) -> Vec<Diagnostic> {
 }
 
 /// Appendix A of the specification, which WebGL makes compulsory: only counted loops, and only their counters as indices.
-fn limits() -> ResourceLimits {
+fn loop_and_index_limits() -> ResourceLimits {
     let mut limits = DEFAULT_LIMITS;
     let own = limits.compiler_limits_mut();
     (own.non_inductive_for_loops, own.while_loops, own.do_while_loops) = (false, false, false);
@@ -88,23 +94,22 @@ fn limits() -> ResourceLimits {
     limits
 }
 
-/// glslang reserves names that WebGL 1 leaves free, takes only `i++` in a loop, and garbles stray characters.
-fn for_glslang(source: &[Token], found: &mut Vec<Diagnostic>) -> Vec<Token> {
-    let mut tokens = Vec::with_capacity(source.len());
+/// glslang reserves names that WebGL 1 leaves free, and takes only `i++` in a loop.
+fn for_glslang(source: &[Token], items: &[Item<'_>], found: &mut Vec<Diagnostic>) -> Vec<Token> {
+    let own_functions = functions::defined(items);
+    let mut tokens: Vec<Token> = Vec::with_capacity(source.len());
+
     for token in source {
         let word = token.text.as_str();
         let is_the_languages = || {
             words::is_keyword(word, false)
                 || words::ES100_FUNCTIONS.contains(&word)
                 || ["gl_", "texture2D", "textureCube"].iter().any(|start| word.starts_with(start))
-                || matches!(word, "main" | "dFdx" | "dFdy" | "fwidth")
+                || word == "main"
+                || matches!(word, "dFdx" | "dFdy" | "fwidth") && !own_functions.iter().any(|name| name.is(word))
+                || matches!(&tokens[..], [.., owner, _] if owner.is("gl_DepthRange"))
         };
         match token.kind {
-            Kind::Stray => {
-                found.push(explain::stray_character(token));
-                let ascii = explain::lookalike(token).map(String::from).unwrap_or_default();
-                tokens.extend(tokens_at(&ascii, &token.span));
-            }
             Kind::Word if !is_the_languages() => {
                 if word.starts_with("webgl_") || word.starts_with("_webgl_") {
                     let fault = Diagnostic::error(explain::CODE, "names that start with \"webgl_\" are reserved");
@@ -126,13 +131,11 @@ fn for_glslang(source: &[Token], found: &mut Vec<Diagnostic>) -> Vec<Token> {
 }
 
 /// WebGL 1 lets a global start from uniforms and other globals, but not from what differs by vertex or pixel.
-fn global_initialisers(tokens: &[Token]) -> Vec<Diagnostic> {
-    let items = declarations::parse(tokens);
+fn global_initialisers(items: &[Item<'_>]) -> Vec<Diagnostic> {
     let variables = || items.iter().flat_map(|item| item.variables());
     let inputs = variables().filter(|own| matches!(own.qualifiers.storage, Storage::In | Storage::Varying));
-    let own_functions = functions::defined(&items).into_iter().filter(|name| !words::is_builtin_function(&name.text));
-    let barred: HashSet<&str> =
-        inputs.map(|own| own.name).chain(own_functions).map(|name| name.text.as_str()).collect();
+
+    let barred: HashSet<&str> = inputs.map(|own| own.name).map(|name| name.text.as_str()).collect();
     let is_barred = |token: &Token| {
         barred.contains(token.text.as_str())
             || token.is("gl_FragCoord")
@@ -149,4 +152,21 @@ fn global_initialisers(tokens: &[Token]) -> Vec<Diagnostic> {
         )
     };
     variables().filter_map(|own| fault(own.initializer?)).collect()
+}
+
+/// WebGL puts a function's parameters and its outermost variables in one scope.
+fn redeclared_parameter(item: &Item<'_>, source: &[Token]) -> Option<Diagnostic> {
+    let ItemKind::Function { name, has_body: true } = item.kind else { return None };
+    let tokens = &source[source.element_offset(name)?..item.range.end];
+    let (head, body) = tokens.split_at(closing(tokens, 1)?);
+    let is_declaration = |pair: &&[Token]| pair[1].is_word() && ValueType::parse(&pair[0].text).is_some();
+    let parameters: HashSet<&str> = head.windows(2).filter(is_declaration).map(|pair| pair[1].text.as_str()).collect();
+    let mut depth = -1;
+    let mut outermost = body[1..].windows(2).filter(|pair| {
+        depth += i32::from(pair[0].is("{") || pair[0].is("(")) - i32::from(pair[0].is("}") || pair[0].is(")"));
+        depth == 0
+    });
+    let again = &outermost.find(|pair| is_declaration(pair) && parameters.contains(pair[1].text.as_str()))?[1];
+    let fault = Diagnostic::error(explain::CODE, format!("\"{}\" is already a parameter of this function", again.text));
+    Some(fault.at(&again.span).with_help("rename the variable, or assign to the parameter"))
 }

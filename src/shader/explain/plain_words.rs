@@ -1,0 +1,57 @@
+//! glslang's messages in plain words.
+
+const COUNTED_LOOP: &str = "write `for (int i = 0; i < 32; i++)` with a constant limit, and `break` out of it early";
+const CONSTANT_INDEX: &str = "loop over every index with a counter, and pick the one that you want with `if`";
+const WHOLE_NUMBERS: &str = "work in floats, with mod(), floor() and powers of two";
+
+/// Words in glslang's message, what they mean, and the cure. `{}` stands for the token at fault.
+#[rustfmt::skip]
+pub const PLAIN_WORDS: &[(&str, &str, &str)] = &[
+    ("inductive-loop init", "on WebGL 1 a loop must declare one counter, starting from a constant", COUNTED_LOOP),
+    ("inductive loop requires", "on WebGL 1 a loop's counter must be an int or a float", COUNTED_LOOP),
+    ("inductive-loop condition", "on WebGL 1 a loop must compare its counter with a constant", COUNTED_LOOP),
+    ("inductive-loop termination", "on WebGL 1 a loop must step its counter by a constant, with ++, --, += or -=", COUNTED_LOOP),
+    ("inductive loop index modified", "on WebGL 1 a loop's body cannot change its counter", "change a copy of it"),
+    ("while loops not available", "WebGL 1 has no while loops", COUNTED_LOOP),
+    ("Non-constant-index", "on WebGL 1 an index can use only constants and loop counters", CONSTANT_INDEX),
+    ("'%", "WebGL 1 has no `%`", "use mod(x, y) on floats, or `a - a / b * b` on ints"),
+    ("'bit", "WebGL 1 has no bit operators", WHOLE_NUMBERS),
+    ("floating-point suffix", "a number cannot end in `f` on WebGL 1", "remove the `f`"),
+    ("unsigned literal", "WebGL 1 has no unsigned numbers", WHOLE_NUMBERS),
+    ("'array", "WebGL 1 cannot build, copy or compare a whole array", "declare it as `float a[3];`, and set each element in a function"),
+    ("required extension not requested", "{} needs an extension on WebGL 1", "ask for it with #extension, above the precision line"),
+    ("requires declaration of default precision", "this comes before any precision is stated for its type", "put `precision highp float;` first, above the includes"),
+    ("l-value required", "{} changes something that is read-only", "copy the uniform, input or constant into a variable, and change that"),
+    ("function does not return a value", "this function never returns a value", "end it with `return`"),
+    ("already has a body", "{} is defined twice", "remove or rename one; an included chunk may have it too"),
+    ("swizzle selection out of range", "{} names a component that this vector does not have", "check the vector's size"),
+    ("not enough data provided", "this constructor is given too few components", "give it every component, or one number for all"),
+    ("too many arguments", "this constructor is given too many arguments", "remove the extra ones"),
+    ("boolean expression expected", "a condition must be a bool", "compare it, as in `x > 0.0`"),
+    ("consecutive underscores", "a name cannot hold two underscores in a row", "rename it"),
+    ("'.length'", "WebGL 1 has no `.length()`", "keep the length in a constant"),
+    ("index out of range", "this index is past the end", "indices run from 0 to one less than the length"),
+    ("array size", "an array needs a constant length above zero", "write a number, or a `const int`"),
+    ("duplicate components", "this assigns to one component twice", "name each component once"),
+    ("scalar swizzle", "a single number has no components", "use it as it is, or build a vector, as in `vec3(x)`"),
+    ("not from the same set", "{} mixes two sets of component names", "keep to one of xyzw, rgba and stpq"),
+    ("unknown swizzle selection", "{} is not a set of components", "use letters from one of xyzw, rgba and stpq"),
+    ("non-constant initializer", "a `const` must be known when the program is compiled", "remove `const`"),
+    ("const initializers must be constant", "a `const` must be known when the program is compiled", "remove `const`"),
+    ("must be initialized", "the constant {} has no value", "give it one where it is declared"),
+    ("starting with \"gl_\"", "names that start with \"gl_\" are reserved", "rename it"),
+    ("function syntax on variable", "a variable called {} hides the function of that name", "rename the variable"),
+    ("redeclaration of existing name", "{} is both a variable and a function", "rename one"),
+    ("redefinition of built-in", "GLSL already has this function", "remove yours, or rename it"),
+    ("user function from global scope", "a global variable cannot start from a call to your own function", "assign it inside a function"),
+    ("function's return type", "this is not the type that the function returns", "build that type, as in `vec4(rgb, 1.0)`; 1 is an int and 1.0 a float"),
+    ("must return a value", "this `return` needs a value", "return one of the function's type"),
+    ("cannot return a value", "a void function cannot return a value", "give the function a return type"),
+    ("same return type", "{} is declared again with another return type", "rename one, or change its parameters"),
+    ("multiple prototypes", "this function is declared twice", "remove one of the declarations"),
+    ("extraneous semicolon", "a semicolon cannot stand alone outside a function", "remove it"),
+    ("only allowed in switch and loops", "this is not inside a loop", "use `return`, or `discard`"),
+    ("non-float shader input", "on WebGL 1 only floats pass between programs", "pass a float, and convert it with int()"),
+    ("not supported in this stage", "{} cannot be used in this kind of program", "move it to the other program"),
+    ("no such field", "this struct has no field {}", "check the spelling against its declaration"),
+];
