@@ -18,7 +18,8 @@ pub fn rewrite(effect: &Effect, header: &Node, programs: &Programs, edits: &mut 
                 [("vert", &pass.vert, ShaderStage::Vertex), ("frag", &pass.frag, ShaderStage::Fragment)]
             {
                 let written = node.get(key).map_or(&unit.span, |own| &own.span);
-                yaml.edits.replace(written.range(), programs.reference(unit, stage));
+                let quote = written.text().get(..1).filter(|first| ["\"", "'"].contains(first)).unwrap_or_default();
+yaml.edits.replace(written.range(), format!("{quote}{}{quote}", programs.reference(unit, stage)));
             }
             yaml.states(pass, node);
             yaml.properties(pass, node, programs);
