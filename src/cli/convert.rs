@@ -7,7 +7,7 @@ use clap::Args;
 use super::Failure;
 use crate::convert::CODE;
 use crate::document::{Document, Overrides};
-use crate::export::conversion::{Comparison, Conversion};
+use crate::export::conversion::{Comparison, Conversion, misplaced};
 use crate::render::Gpu;
 use crate::source::{Diagnostic, Files, paths};
 
@@ -40,17 +40,8 @@ pub fn run(Arguments { path, output, overrides }: &Arguments) -> Result<(), Fail
     }
     let conversion = Conversion::new(&old, &loader, gpu.as_ref().map_err(Clone::clone), output)?;
     conversion.save(output)?;
-    super::report(&conversion.notes);
-    super::report(&conversion.verdict);
-    let pictures = match &conversion.comparison {
-        Ok(comparison) => outcome(comparison),
-        Err(reason) => {
-            if !conversion.verdict.contains(reason) {
-                super::report(std::slice::from_ref(reason));
-            }
-            "Old and new could not be compared.".into()
-        }
-    };
+    super::report(&conversion.findings().into_iter().cloned().chain(misplaced(output)).collect::<Vec<_>>());
+    let pictures = conversion.comparison.as_ref().map_or_else(|_| "Old and new could not be compared.".into(), outcome);
     super::print(&format!("Wrote {}. {pictures}", paths::shown(output)));
     if conversion.is_accepted() {
         return Ok(());

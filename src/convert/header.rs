@@ -19,7 +19,7 @@ pub fn rewrite(effect: &Effect, header: &Node, programs: &Programs, edits: &mut 
             {
                 let written = node.get(key).map_or(&unit.span, |own| &own.span);
                 let quote = written.text().get(..1).filter(|first| ["\"", "'"].contains(first)).unwrap_or_default();
-yaml.edits.replace(written.range(), format!("{quote}{}{quote}", programs.reference(unit, stage)));
+                yaml.edits.replace(written.range(), format!("{quote}{}{quote}", programs.reference(unit, stage)));
             }
             yaml.states(pass, node);
             yaml.properties(pass, node, programs);

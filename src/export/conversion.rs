@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
 
-use crate::check;
 use crate::convert::{self, CODE, Values};
 use crate::document::{Loaded, Loader, Request};
 use crate::effect::{Dialect, Effect, LoadOptions, MacroKind, MacroValue};
@@ -12,6 +11,7 @@ use crate::material::{DriverInputs, Motion, Preset, Value};
 use crate::render::Gpu;
 use crate::source::{Diagnostic, Files, paths, save};
 use crate::stage::Color;
+use crate::{check, project};
 
 /// Of 255, on every channel. Two drivers running the engine agree this closely.
 const TOLERANCE: u8 = 3;
@@ -83,6 +83,16 @@ impl Conversion {
         !self.verdict.iter().any(Diagnostic::is_error)
     }
 
+    /// The notes, then the verdict, then what kept the pictures from being compared.
+    pub fn findings(&self) -> Vec<&Diagnostic> {
+        let reason = self
+            .comparison
+            .as_ref()
+            .err()
+            .filter(|reason| self.verdict.iter().all(|own| own.span.is_none() || own.span != reason.span));
+        self.notes.iter().chain(&self.verdict).chain(reason).collect()
+    }
+
     /// Refuses to write over the original, by whatever path or link it is named.
     pub fn save(&self, path: &Path) -> Result<(), Diagnostic> {
         if self.originals.iter().any(|original| is_same_file(original, &paths::absolute(path))) {
@@ -98,6 +108,16 @@ pub fn suggested_path(effect: &Effect) -> PathBuf {
     let name = effect.shader.clone().unwrap_or_else(|| paths::stem(&effect.file.path));
     let name = name.replace(|letter: char| !letter.is_alphanumeric() && !"-_.".contains(letter), "-");
     effect.file.path.with_file_name(format!("{name}-3.8.effect"))
+}
+
+/// Says so if `path` lies in a Creator 2.x project, as it does beside the original.
+pub fn misplaced(path: &Path) -> Option<Diagnostic> {
+    let path = paths::absolute(path);
+    let version = project::version_of_project(project::root_of(&path)?, &Files::default())?;
+    let warning = Diagnostic::warning(CODE, "the new effect is inside a Creator 2.x project, which cannot import it");
+    (version.major < 3).then(|| {
+        warning.in_file(&path).with_help("move it to your 3.8 project; until then, open it with --dialect 3.x")
+    })
 }
 
 fn originals(effect: &Effect) -> Vec<PathBuf> {

@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use spritefx::document::{Document, Loader};
+use spritefx::effect::Dialect;
 use spritefx::export::conversion::Conversion;
 use spritefx::source::{Files, Severity};
 
+use crate::driver::Window;
 use crate::support::{self, Folder, compare, data, draw_file, gpu};
 
 fn convert_shader(path: &Path, shader: Option<&str>) -> Conversion {
@@ -232,4 +234,56 @@ fn shadertoy_errors_point_at_the_authors_line() {
     assert_eq!((span.line(), span.text(), &span.file.path), (3, "iTme", &path));
     let faults = support::open(&folder.write("other.glsl", "void main() {}")).1.faults;
     assert_has(&faults[0].message, &["no mainImage"]);
+}
+
+#[test]
+fn the_window_converts_saves_and_opens_the_result() {
+    let folder = Folder::new();
+    let text = std::fs::read_to_string(data("convert/tiles-2.1.effect")).unwrap();
+    let original = folder.write("tiles.effect", &text);
+    let mut window = Window::open(&folder, Some(&original));
+    window.choose("File", "Convert to Creator 3.8…");
+    for words in ["Original (Creator 2.1)", "The pictures match.", "imports the new effect", "is now a vec4"] {
+        assert!(window.shows(words), "{words}");
+    }
+    window.will_pick(&original);
+    window.click("Save as…");
+    assert!(window.shows("this is the original"));
+    assert_eq!(folder.read("tiles.effect"), text);
+
+    window.will_pick(&folder.path("新的"));
+    window.click("Save as…");
+    assert!(window.shows("Saved as 新的.effect."));
+    window.click("Open the new effect");
+    let effect = window.session().effect().unwrap();
+    assert_eq!((&effect.file.path, effect.dialect), (&folder.path("新的.effect"), Dialect::V3));
+    assert!(!window.shows("The pictures match."));
+}
+
+#[test]
+fn the_window_says_why_it_cannot_convert() {
+    let folder = Folder::new();
+    let path = folder.write("broken.effect", old_effect("vec4 shade () { return missing; }"));
+    let mut window = Window::open(&folder, Some(&path));
+    window.choose("File", "Convert to Creator 3.8…");
+    assert!(window.shows("has to draw before") && window.shows("broken.effect:22"));
+    window.click("Close");
+    assert!(!window.shows("has to draw before"));
+}
+
+#[test]
+fn a_result_saved_in_the_old_project_is_flagged_and_opens_as_3x() {
+    let folder = Folder::new();
+    folder.write("project.json", r#"{ "engine": "cocos-creator-js", "version": "2.4.15" }"#);
+    let original = folder.write("assets/old.effect", old_effect("vec4 shade () { return texture(texture, uv); }"));
+    let run = folder.run(&["convert", "assets/old.effect", "-o", "assets/other.effect", "--size", "8x8"]);
+    assert_has(&run.stderr, &["inside a Creator 2.x project"]);
+
+    let mut window = Window::open(&folder, Some(&original));
+    window.choose("File", "Convert to Creator 3.8…");
+    window.will_pick(&folder.path("assets/new.effect"));
+    window.click("Save as…");
+    assert!(window.shows("inside a Creator 2.x project"));
+    window.click("Open the new effect");
+    assert_eq!(window.session().snapshot().unwrap().effect.unwrap().dialect, Dialect::V3);
 }

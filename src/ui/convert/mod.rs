@@ -1,14 +1,209 @@
-//! Converting the open effect to Creator 3.8.
+//! Converting the open effect to Creator 3.8: in the background, shown beside the original, then saved.
 
-use super::Session;
+mod findings;
+mod pictures;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use egui::Ui;
+
+use self::pictures::Pictures;
+use super::language::tr;
+use super::session::Pick;
+use super::theme::palette;
+use super::widgets::{Icon, alert, dialog, dialog_buttons, primary_button, text_button};
+use super::{Command, Session};
+use crate::effect::Dialect;
+use crate::export::conversion::{self, Conversion};
+use crate::source::{Diagnostic, paths};
+
+const WIDTH: f32 = 620.0;
 
 #[derive(Default)]
-pub struct Convert {}
+pub struct Convert {
+    open: Option<Dialog>,
+    /// A result that is about to be opened, in a project whose version would have it read as 2.x.
+    misplaced: Option<PathBuf>,
+}
+
+/// Closing it drops the receiver, so work that is still under way reports to nobody.
+struct Dialog {
+    suggested: PathBuf,
+    /// What the original is, such as "Creator 2.x".
+    kind: String,
+    step: Step,
+    events: (Sender<Event>, Receiver<Event>),
+}
+
+enum Step {
+    Working,
+    Failed(Vec<Diagnostic>),
+    Ready { conversion: Arc<Conversion>, pictures: Option<Pictures>, saved: Option<Result<Saved, Diagnostic>> },
+}
+
+struct Saved {
+    path: PathBuf,
+    is_in_old_project: bool,
+}
+
+enum Event {
+    Reached(Step),
+    Saved(Result<Saved, Diagnostic>),
+}
 
 impl Convert {
     /// `Command::Convert`.
-    pub fn open(&mut self, _session: &mut Session) {}
+    pub fn open(&mut self, session: &mut Session) {
+        let Some(effect) = session.effect() else { return };
+        let kind = match crate::effect::is_shadertoy_path(&effect.file.path) {
+            true => "Shadertoy".to_owned(),
+            false => format!("Creator {}", effect.dialect),
+        };
+        let dialog =
+            Dialog { suggested: conversion::suggested_path(effect), kind, step: Step::Working, events: channel() };
+        let mut request = session.document.request();
+        request.preset.stage.time = Some(session.clock.time_secs);
+        let (loader, gpu, ctx) = (session.loader.clone(), session.gpu.clone(), session.ctx.clone());
+        let (output, events) = (dialog.suggested.clone(), dialog.events.0.clone());
+        let convert = move || {
+            let old = loader.load(request, &Default::default());
+            match Conversion::new(&old, &loader, Ok(&gpu), &output) {
+                Ok(conversion) => Step::Ready {
+                    pictures: conversion.comparison.as_ref().ok().map(|pair| Pictures::new(&ctx, pair)),
+                    conversion: Arc::new(conversion),
+                    saved: None,
+                },
+                Err(faults) => Step::Failed(faults),
+            }
+        };
+        let work = || crate::shader::on_large_stack(convert).unwrap_or_else(|bug| Step::Failed(bug.into()));
+        session.spawn(work, move |_, step| _ = events.send(Event::Reached(step)));
+        self.open = Some(dialog);
+    }
 
     /// The dialog. Called on every frame, after the panels.
-    pub fn ui(&mut self, _ctx: &egui::Context, _session: &mut Session) {}
+    pub fn ui(&mut self, ctx: &egui::Context, session: &mut Session) {
+        if self.misplaced.take_if(|path| session.document.path() == path).is_some() {
+            session.document.preset.dialect = Some(Dialect::V3);
+            session.document.start_here();
+            ctx.request_repaint();
+        }
+        let Some(open) = &mut self.open else { return };
+        for event in open.events.1.try_iter() {
+            match (event, &mut open.step) {
+                (Event::Reached(reached), step) => *step = reached,
+                (Event::Saved(outcome), Step::Ready { saved, .. }) => *saved = Some(outcome),
+                (Event::Saved(_), _) => {}
+            }
+        }
+        let mut is_done = false;
+        let title = tr("Convert to Creator 3.8", "转换为 Creator 3.8");
+        if dialog(ctx, title, WIDTH, |ui| is_done = open.ui(ui, session, &mut self.misplaced)) || is_done {
+            self.open = None;
+        }
+    }
+}
+
+impl Dialog {
+    /// Returns whether to close.
+    fn ui(&self, ui: &mut Ui, session: &mut Session, misplaced: &mut Option<PathBuf>) -> bool {
+        let mut close = tr("Cancel", "取消");
+        match &self.step {
+            Step::Working => {
+                ui.horizontal(|ui| {
+                    ui.spinner();
+                    ui.label(tr("Converting, then drawing old and new…", "正在转换，并绘制新旧两个版本…"));
+                });
+            }
+            Step::Failed(faults) => {
+                close = tr("Close", "关闭");
+                let text = tr("The original has to draw before it can be converted.", "原效果需要能正常绘制才能转换。");
+                banner(ui, Icon::CircleX, palette(ui).error, text);
+                findings::list_ui(ui, faults.iter());
+            }
+            Step::Ready { conversion, pictures, saved } => {
+                pictures.iter().for_each(|pictures| pictures.ui(ui, &self.kind));
+                findings::ui(ui, conversion);
+                match saved {
+                    Some(Ok(saved)) => {
+                        close = tr("Close", "关闭");
+                        saved_ui(ui, saved);
+                    }
+                    Some(Err(fault)) => findings::list_ui(ui, std::iter::once(fault)),
+                    None => {}
+                }
+            }
+        }
+        let mut is_done = false;
+        dialog_buttons(ui, |ui| {
+            let Step::Ready { conversion, saved, .. } = &self.step else {
+                return is_done = ui.button(close).clicked();
+            };
+            if let Some(Ok(Saved { path, is_in_old_project })) = saved {
+                if primary_button(ui, tr("Open the new effect", "打开新效果")).clicked() {
+                    session.send(Command::Open(path.clone()));
+                    *misplaced = is_in_old_project.then(|| path.clone());
+                    is_done = true;
+                }
+            } else if primary_button(ui, tr("Save as…", "另存为…")).clicked() {
+                self.save(session, conversion.clone());
+            }
+            is_done |= ui.button(close).clicked();
+            if text_button(ui, Icon::Copy, tr("Copy the code", "复制代码")).clicked() {
+                ui.ctx().copy_text(conversion.text.clone());
+            }
+        });
+        is_done
+    }
+
+    fn save(&self, session: &mut Session, conversion: Arc<Conversion>) {
+        let mut picker = session
+            .dialog(tr("Save the new effect", "保存新效果"))
+            .add_filter(tr("Cocos effect", "Cocos 效果"), &["effect"])
+            .set_file_name(paths::file_name(&self.suggested));
+        if let Some(folder) = self.suggested.parent().filter(|folder| folder.is_absolute()) {
+            picker = picker.set_directory(folder);
+        }
+        let events = self.events.0.clone();
+        session.pick(Pick::Save, picker, move |session, path| {
+            let write = move || {
+                let path = with_extension(paths::absolute(&path))?;
+                conversion
+                    .save(&path)
+                    .map(|()| Saved { is_in_old_project: conversion::misplaced(&path).is_some(), path })
+            };
+            session.spawn(write, move |_, outcome| _ = events.send(Event::Saved(outcome)));
+        });
+    }
+}
+
+/// The file dialog asked before replacing the name that was typed, but knows nothing of the one with `.effect` added.
+fn with_extension(path: PathBuf) -> Result<PathBuf, Diagnostic> {
+    if paths::extension(&path) == "effect" {
+        return Ok(path);
+    }
+    let path = paths::with_suffix(&path, ".effect");
+    let taken = || Diagnostic::error("save", "a file of this name exists already").in_file(&path);
+    if path.exists() { Err(taken().with_help("pick it by its full name to replace it")) } else { Ok(path) }
+}
+
+fn saved_ui(ui: &mut Ui, saved: &Saved) {
+    let name = paths::file_name(&saved.path);
+    banner(ui, Icon::Save, palette(ui).accent, &tr(format!("Saved as {name}."), format!("已保存为 {name}。")));
+    if saved.is_in_old_project {
+        let text = tr(
+            "It is inside a Creator 2.x project, which cannot import it. Move it to your 3.8 project.",
+            "它位于 Creator 2.x 项目中，该项目无法导入。请将它移到 3.8 项目。",
+        );
+        banner(ui, Icon::TriangleAlert, palette(ui).warning, text);
+    }
+}
+
+fn banner(ui: &mut Ui, icon: Icon, color: egui::Color32, text: &str) {
+    alert(ui, icon, color, |ui| {
+        ui.label(text);
+        ui.take_available_width();
+    });
 }
