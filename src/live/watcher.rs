@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use notify::event::{AccessKind, AccessMode, ModifyKind};
+use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use super::lock;
@@ -29,28 +29,32 @@ impl Watcher {
     pub fn new(on_change: impl Fn(Vec<PathBuf>) + Send + 'static) -> Self {
         let state = Arc::new(Mutex::new(State::default()));
         let shared = state.clone();
-        let backend = notify::recommended_watcher(move |event: notify::Result<Event>| {
+        let handler = move |event: notify::Result<Event>| {
             let changed = lock(&shared).concerned_by(event.ok());
             if !changed.is_empty() {
                 on_change(changed);
             }
-        });
+        };
+        let backend =
+            RecommendedWatcher::new(handler, notify::Config::default().with_event_kinds(notify::EventKindMask::CORE));
         Self { backend: backend.map_err(|error| error.to_string()), state, folders: BTreeSet::new(), fault: None }
     }
 
     /// Replaces the set of files. Returns whether anything is watched that was not before.
     pub fn watch(&mut self, files: &BTreeSet<PathBuf>) -> bool {
         let mut triggers: HashMap<String, Vec<PathBuf>> = HashMap::new();
-        let mut folders = BTreeSet::new();
+        let mut holding = BTreeSet::new();
         for file in files.iter().filter(|file| file.is_absolute()) {
             let link_target = dunce::canonicalize(file).ok();
             for (folder, entry) in [file].into_iter().chain(&link_target).filter_map(|path| nearest_existing(path)) {
-                [&folder, &entry]
-                    .into_iter()
-                    .for_each(|path| triggers.entry(key(path)).or_default().push(file.clone()));
-                folders.insert(folder);
+                entry.ancestors().for_each(|path| triggers.entry(key(path)).or_default().push(file.clone()));
+                holding.insert(folder);
             }
         }
+        // Linux alone says nothing when a folder further up is moved away, so there those are watched too.
+        let levels = if cfg!(target_os = "linux") { usize::MAX } else { 1 };
+        let folders: BTreeSet<PathBuf> =
+            holding.iter().flat_map(|folder| folder.ancestors().take(levels)).map(Path::to_owned).collect();
         let has_new_file = {
             let known = &lock(&self.state).triggers;
             triggers.keys().any(|path| !known.contains_key(path))
@@ -58,7 +62,9 @@ impl Watcher {
         let replaced =
             std::mem::replace(&mut *lock(&self.state), State { triggers, replaced: BTreeSet::new() }).replaced;
         let Ok(backend) = &mut self.backend else { return false };
-        for gone in self.folders.extract_if(.., |folder| !folders.contains(folder) || replaced.contains(&key(folder))) {
+        for gone in self.folders.extract_if(.., |folder| {
+            !folders.contains(folder) || folder.ancestors().any(|above| replaced.contains(&key(above)))
+        }) {
             backend.unwatch(&gone).ok();
         }
         let watched_before = self.folders.len();
@@ -66,7 +72,8 @@ impl Watcher {
         for folder in &folders - &self.folders {
             match backend.watch(&folder, RecursiveMode::NonRecursive) {
                 Ok(()) => _ = self.folders.insert(folder),
-                Err(error) => self.fault = Some(error.to_string()),
+                Err(error) if holding.contains(&folder) => self.fault = Some(error.to_string()),
+                Err(_) => {}
             }
         }
         has_new_file || self.folders.len() > watched_before
@@ -84,9 +91,6 @@ impl State {
             self.replaced.extend(self.triggers.keys().cloned());
             return self.triggers.values().flatten().cloned().collect();
         };
-        if matches!(event.kind, EventKind::Access(access) if access != AccessKind::Close(AccessMode::Write)) {
-            return Vec::new();
-        }
         let is_gone = matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
         // Windows reports a folder as modified whenever anything inside it is.
         let is_noise = |path: &Path| matches!(event.kind, EventKind::Modify(_)) && !is_gone && path.is_dir();

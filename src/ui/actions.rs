@@ -60,18 +60,7 @@ impl App {
                 let dialog = dialog
                     .add_filter(tr("Preset", "预设"), &["json"])
                     .add_filter(tr("Cocos material", "Cocos 材质"), &["mtl"]);
-                session.pick(Pick::Save, dialog, |session, path| {
-                    let has_known_extension = matches!(paths::extension(&path).as_str(), "json" | "mtl");
-                    let named = if has_known_extension { path } else { paths::with_suffix(&path, ".json") };
-                    // The dialog asked about replacing only the name that was typed.
-                    let is_unasked = !has_known_extension && named.exists();
-                    let saved = if is_unasked {
-                        Err(Diagnostic::error("save", "this file already exists").in_file(&named))
-                    } else {
-                        save(session, &named)
-                    };
-                    saved.err().iter().for_each(|fault| session.report(fault));
-                });
+                session.pick(Pick::Save, dialog, |session, path| save_picked(session, path, "json"));
             }
             Command::NewFrom(effect) => library::new_from(session, effect),
             Command::Export => self.export.open(session),
@@ -227,6 +216,19 @@ fn would_lose_work(document: &Document, command: &Command) -> bool {
     let keeps_stage = matches!(command, Command::Open(path) if paths::extension(path) != "json");
     let only_stage_changed = document.origin == Origin::Effect && document.preset.material == document.saved().material;
     document.has_unsaved_changes() && !(keeps_stage && only_stage_changed)
+}
+
+/// Saves under a name from a file dialog, which may lack its extension.
+pub(super) fn save_picked(session: &mut Session, path: PathBuf, default_extension: &str) {
+    let has_extension = matches!(paths::extension(&path).as_str(), "json" | "mtl");
+    let named = if has_extension { path } else { paths::with_suffix(&path, &format!(".{default_extension}")) };
+    // The dialog asked about replacing only the name that was typed.
+    let saved = if !has_extension && named.exists() {
+        Err(Diagnostic::error("save", "this file already exists").in_file(&named))
+    } else {
+        save(session, &named)
+    };
+    saved.err().iter().for_each(|fault| session.report(fault));
 }
 
 /// Writes the document to `path`, which becomes its file.

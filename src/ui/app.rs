@@ -63,7 +63,8 @@ impl App {
             .clone();
         launch.ctx.get_or_init(|| ctx.clone());
         theme::install(ctx);
-        launch.settings.apply(ctx);
+        launch.settings.language.apply();
+        launch.settings.apply_theme(ctx);
 
         let (overrides, project, fault, is_resumed) =
             (launch.overrides.clone(), launch.project.take(), launch.fault.take(), launch.is_resumed);
@@ -107,6 +108,7 @@ impl App {
 
     fn begin_frame(&mut self, ctx: &egui::Context) {
         let session = &mut self.session;
+        session.settings.apply_theme(ctx);
         session.finish_jobs();
         session.thumbnails.begin_frame();
         self.finish_opening();

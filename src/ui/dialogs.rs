@@ -203,7 +203,8 @@ fn preferences_ui(ui: &mut Ui, session: &mut Session) -> bool {
         "留空则自动使用已安装的 VS Code、Cursor、Sublime Text 或 Zed。",
     ));
     if changed {
-        settings.apply(ui.ctx());
+        settings.language.apply();
+        ui.ctx().request_repaint();
     }
     let chunks = row(ui, tr("Engine chunks", "引擎 chunk 目录"), |ui| {
         if session.loader.chunks.is_some()

@@ -36,7 +36,7 @@ impl Launch {
         let settings = Settings::load(&home);
         let path = path.map(paths::absolute);
         let project = path.clone().filter(|path| path.is_dir());
-        if let Some(picture) = path.as_ref().filter(|path| crate::stage::Image::is_image_path(path)) {
+        if let Some(picture) = path.as_ref().filter(|path| crate::stage::Sprite::is_sprite_path(path)) {
             overrides.sprite = Some(picture.clone());
         }
         let last_work =

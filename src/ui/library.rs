@@ -9,7 +9,8 @@ use super::session::Pick;
 use super::thumbnails::Subject;
 use super::widgets::{Icon, padded, text_button, tile, tile_grid};
 use super::{Command, Session};
-use crate::document::{Document, Loader};
+use crate::document::{Document, Loader, Origin};
+use crate::material::Preset;
 use crate::source::{Diagnostic, Files, builtin, paths, save};
 use crate::stage::Stage;
 
@@ -141,19 +142,34 @@ pub fn new_from(session: &mut Session, effect: PathBuf) {
         .set_file_name(format!("{}.{extension}", paths::stem(&effect)))
         .add_filter(tr("Effect", "效果"), &[&extension]);
     session.pick(Pick::Save, dialog, move |session, chosen| {
-        let loader = session.loader.clone();
+        let (loader, before) = (session.loader.clone(), session.document.preset.clone());
+        let is_open = before.effect == effect;
+        let is_tuned = is_open && session.document.starters() != Some(&before.material);
+        let values = if is_open {
+            Preset { name: None, ..before.clone() }
+        } else {
+            Preset { stage: before.stage.clone(), ..Preset::of_effect(&effect) }
+        };
         session.spawn(
-            move || copy(&effect, &chosen, &loader),
-            |session, copied| match copied {
-                Ok(copy) => session.send(Command::Open(copy)),
+            move || copy(values, is_tuned, &chosen, &loader),
+            move |session, copied| match copied {
+                Ok(copy) => {
+                    // The copy took the tuned values along, so nothing is left behind to ask about.
+                    if is_open && session.document.preset == before {
+                        session.document.start_here();
+                    }
+                    session.send(Command::Open(copy));
+                }
                 Err(fault) => session.report(&fault),
             },
         );
     });
 }
 
-/// Copies an effect and the built-in textures that it starts with. Returns what to open: the copy or, if it has textures, a preset that assigns them.
-fn copy(effect: &Path, chosen: &Path, loader: &Loader) -> Result<PathBuf, Diagnostic> {
+/// Copies a preset's effect and its built-in textures. Returns what to open: the copy or, if there are textures or
+/// tuned values, a preset of it that holds them.
+fn copy(values: Preset, is_tuned: bool, chosen: &Path, loader: &Loader) -> Result<PathBuf, Diagnostic> {
+    let effect = &values.effect.clone();
     let (files, extension) = (Files::default(), paths::extension(effect));
     let destination = if paths::extension(chosen) == extension {
         chosen.to_owned()
@@ -161,12 +177,12 @@ fn copy(effect: &Path, chosen: &Path, loader: &Loader) -> Result<PathBuf, Diagno
         unused_name(&paths::with_suffix(chosen, &format!(".{extension}")))
     };
     save::write(&destination, &files.bytes(effect, Files::MAX_TEXT_BYTES)?)?;
-    let mut document = Document::of_effect(&destination);
+    let mut document = Document::new(Preset { effect: destination.clone(), ..values }, Origin::Effect);
     document.load(loader);
-    if document.preset.material.textures().next().is_none() {
+    if !is_tuned && document.preset.material.textures().next().is_none() {
         return Ok(destination);
     }
-    for texture in document.preset.material.textures_mut() {
+    for texture in document.preset.material.textures_mut().filter(|texture| builtin::name(texture).is_some()) {
         let bytes = files.bytes(texture, Files::MAX_TEXT_BYTES)?;
         let wanted = destination.with_file_name(format!("{}.{}", paths::stem(texture), paths::extension(texture)));
         *texture =
@@ -179,7 +195,7 @@ fn copy(effect: &Path, chosen: &Path, loader: &Loader) -> Result<PathBuf, Diagno
 }
 
 /// `path`, or if that is taken the same with a number: only the name that the user chose may replace a file.
-pub fn unused_name(path: &Path) -> PathBuf {
+fn unused_name(path: &Path) -> PathBuf {
     let numbered =
         (2..).map(|number| path.with_file_name(format!("{}-{number}.{}", paths::stem(path), paths::extension(path))));
     [path.to_owned()].into_iter().chain(numbered).find(|candidate| !candidate.exists()).unwrap_or_default()

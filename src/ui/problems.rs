@@ -70,18 +70,18 @@ impl Problems {
         // The verdict says again, and better, what the loader remarked on the effect's text.
         let remarks =
             loaded.remarks.iter().filter(|remark| remark.span.is_none() || self.is_due() && self.verdict.is_empty());
-        let is_judged = |fault: &&Diagnostic| {
-            self.verdict.iter().any(|said| said.is_error() && (&said.path, said.line()) == (&fault.path, fault.line()))
-        };
-        self.all = loaded
-            .faults
-            .iter()
-            .filter(|fault| !is_judged(fault))
-            .chain(remarks)
-            .chain(&self.verdict)
-            .chain(session.document.remarks())
-            .cloned()
-            .collect();
+        self.all = remarks.chain(session.document.remarks()).chain(&self.verdict).cloned().collect();
+        for fault in &loaded.faults {
+            match self
+                .all
+                .iter_mut()
+                .find(|said| said.is_error() && (&said.path, said.line()) == (&fault.path, fault.line()))
+            {
+                Some(said) if said.fix.is_none() && fault.fix.is_some() => *said = fault.clone(),
+                Some(_) => {}
+                None => self.all.push(fault.clone()),
+            }
+        }
         sort_and_dedup(&mut self.all);
         self.judge_when_due(session, now);
     }

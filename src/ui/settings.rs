@@ -122,8 +122,7 @@ impl Settings {
         }
     }
 
-    pub fn apply(&self, ctx: &egui::Context) {
-        self.language.apply();
+    pub fn apply_theme(&self, ctx: &egui::Context) {
         ctx.set_theme(match self.theme {
             Theme::System => egui::ThemePreference::System,
             Theme::Dark => egui::ThemePreference::Dark,

@@ -13,7 +13,7 @@ use crate::document::{Document, Loaded, Loader};
 use crate::effect::MacroValue;
 use crate::render::{Gpu, Target};
 use crate::source::{Files, builtin};
-use crate::stage::{Filter, Image, Stage};
+use crate::stage::{Filter, Sprite, Stage};
 
 const SIDE_PX: u32 = 192;
 const KEPT: usize = 400;
@@ -160,7 +160,7 @@ impl Thumbnails {
 }
 
 fn make(order: &Order, gpu: &Gpu) -> Option<Made> {
-    let mut document = if Image::is_image_path(&order.path) {
+    let mut document = if Sprite::is_sprite_path(&order.path) {
         let mut plain = Document::of_effect(&builtin::path("sprite"));
         plain.preset.material.set_define("USE_TEXTURE", Some(MacroValue::Bool(true)));
         plain.preset.stage.sprite = Some(order.path.clone());

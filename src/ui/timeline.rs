@@ -5,7 +5,7 @@ use egui::{Align2, FontId, Rect, Role, Sense, Stroke, Ui, WidgetInfo, lerp, pos2
 use super::clock::FRAME_SECS;
 use super::language::tr;
 use super::theme::{BAR_HEIGHT, palette};
-use super::widgets::{Icon, bar, choice, icon_toggle, number, number_field};
+use super::widgets::{Icon, bar, choice, icon_toggle, number, number_field, number_input};
 use super::{Command, Session};
 use crate::material::{Motion, Range, tidy};
 
@@ -27,7 +27,8 @@ pub fn ui(ui: &mut Ui, session: &mut Session) {
         Command::NextFrame.icon_button(left, session, Icon::StepForward, false);
         left.add_space(4.0);
         let clock = &mut session.clock;
-        if number_field(left, tr("Time in seconds", "时间（秒）"), &mut clock.time_secs, SECONDS, 56.0) {
+        let time = number_input(left, tr("Time in seconds", "时间（秒）"), &mut clock.time_secs, SECONDS, 56.0);
+        if time.inner || time.response.has_focus() {
             (clock.is_playing, clock.time_secs) = (false, clock.time_secs.max(0.0));
         }
         right.allocate_ui(vec2(62.0, 22.0), |ui| {

@@ -108,7 +108,8 @@ fn macros_colours_steppers_and_textures_have_controls() {
     #endif
     return vec4(c, 1.0);
   }";
-    let mut window = Window::open(&folder, Some(&folder.write("a.effect", effect(properties, code))));
+    folder.write("a.effect", effect(properties, code));
+    let mut window = Window::open(&folder, Some(&folder.write("a.json", r#"{ "version": 1, "effect": "a.effect" }"#)));
     assert!(!window.shows("extra") && !window.shows("secret"));
     window.type_into("ink", "#c86400");
     assert_eq!(window.picture_pixel(), [200, 100, 0]);
@@ -357,6 +358,7 @@ fn a_broken_save_keeps_the_picture_and_a_click_cures_it() {
     window.click("Change to \"gain\"");
     window.wait_for("the cure", |window| !window.shows("Stale"));
     assert_eq!(folder.read("levels.effect"), good);
+    window.click("Bottom panel");
     window.click("Source");
     window.choose("Shown source", "Pass 0, vertex GLSL");
     assert!(window.shows("uniform CCGlobal"));

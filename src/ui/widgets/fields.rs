@@ -20,6 +20,11 @@ pub fn number(value: f64) -> String {
 
 /// A number to type or drag. It may pass the ends of a range that is not stated.
 pub fn number_field(ui: &mut Ui, name: &str, value: &mut f64, range: Range, width: f32) -> bool {
+    number_input(ui, name, value, range, width).inner
+}
+
+/// [`number_field`], with its response.
+pub fn number_input(ui: &mut Ui, name: &str, value: &mut f64, range: Range, width: f32) -> egui::InnerResponse<bool> {
     let mut edited = *value;
     let speed = ((range.max - range.min) / 300.0).min(2.0);
     let mut field = DragValue::new(&mut edited)
@@ -37,7 +42,7 @@ pub fn number_field(ui: &mut Ui, name: &str, value: &mut f64, range: Range, widt
     if is_edit {
         *value = tidy(if response.dragged() { snapped(edited, range) } else { edited });
     }
-    is_edit
+    egui::InnerResponse::new(is_edit, response)
 }
 
 pub fn whole_field(ui: &mut Ui, name: &str, value: &mut u32, range: std::ops::RangeInclusive<u32>, width: f32) -> bool {
