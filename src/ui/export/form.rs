@@ -1,13 +1,13 @@
 //! The dialog that asks what picture or animation to export.
 
-use egui::{RichText, Ui};
+use egui::{Frame, Margin, Ui};
 
 use crate::document::Loaded;
 use crate::export::pictures::{DEFAULT_FPS, Format, MAX_FRAMES, Timing, sheet_size_px};
 use crate::material::Range;
 use crate::stage::{Color, Layout, MAX_SIDE_PX};
 use crate::ui::language::tr;
-use crate::ui::theme::palette;
+use crate::ui::theme::{PADDING, palette};
 use crate::ui::widgets::{
     Icon, alert, color_field, dialog, dialog_buttons, number, number_field, primary_button, row, segmented, whole_field,
 };
@@ -83,21 +83,17 @@ impl Form {
             ui.horizontal(|ui| segmented(ui, &mut self.format, &Format::ALL.map(|format| (format, name_of(format)))));
             ui.weak(purpose_of(self.format));
             ui.separator();
-            ui.scope(|ui| {
+            // Rows bring their own padding.
+            Frame::new().outer_margin(Margin::symmetric(-PADDING as i8, 0)).show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 self.time_ui(ui);
+                self.rate_ui(ui);
                 self.size_ui(ui);
                 self.background_ui(ui);
             });
             let objection = self.objection();
             if let Some(objection) = &objection {
                 alert(ui, Icon::CircleX, palette(ui).error, |ui| _ = ui.label(objection));
-            } else if self.format == Format::Gif && self.is_transparent {
-                let hint = tr(
-                    "A GIF has no partial transparency. For soft edges, choose a background colour.",
-                    "GIF 不支持半透明。要保留柔和的边缘，请选择背景颜色。",
-                );
-                alert(ui, Icon::Info, palette(ui).accent, |ui| _ = ui.label(hint));
             }
             dialog_buttons(ui, |ui| {
                 if ui
@@ -117,25 +113,31 @@ impl Form {
     }
 
     fn time_ui(&mut self, ui: &mut Ui) {
-        let unit = |ui: &mut Ui, text: &str| _ = ui.label(RichText::new(text).weak());
         if self.format == Format::Png {
             row(ui, tr("Time", "时间"), |ui| {
                 number_field(ui, tr("Time of the picture", "图片的时间"), &mut self.still_secs, SECONDS, NUMBER_WIDTH);
-                unit(ui, tr("seconds", "秒"));
+                ui.weak(tr("seconds", "秒"));
             });
             return;
         }
         row(ui, tr("Range", "范围"), |ui| {
             number_field(ui, tr("Range start", "范围起点"), &mut self.range_secs[0], SECONDS, NUMBER_WIDTH);
-            unit(ui, "–");
+            ui.weak("–");
             number_field(ui, tr("Range end", "范围终点"), &mut self.range_secs[1], SECONDS, NUMBER_WIDTH);
-            unit(ui, tr("seconds", "秒"));
+            ui.weak(tr("seconds", "秒"));
         });
+    }
+
+    /// The row stays for a still picture, so that the dialog does not jump as formats are tried.
+    fn rate_ui(&mut self, ui: &mut Ui) {
         let rates = Range { min: 1.0, max: self.format.max_fps(), step: Some(1.0), stated: true };
         self.fps = self.fps.min(rates.max);
         row(ui, tr("Frame rate", "帧率"), |ui| {
+            if self.format == Format::Png {
+                ui.disable();
+            }
             number_field(ui, tr("Frames a second", "每秒帧数"), &mut self.fps, rates, NUMBER_WIDTH);
-            unit(ui, tr("frames a second", "帧/秒"));
+            ui.weak(tr("frames a second", "帧/秒"));
         });
     }
 
@@ -225,8 +227,8 @@ fn purpose_of(format: Format) -> &'static str {
     match format {
         Format::Png => tr("One frame, with full transparency.", "单帧图片，支持完整的透明度。"),
         Format::Gif => tr(
-            "A loop that plays in any chat, with 255 colours a frame.",
-            "可在任何聊天工具中播放的循环动画，每帧 255 色。",
+            "A loop that plays in any chat. Soft edges need a background colour.",
+            "可在任何聊天工具中播放的循环动画。柔和的边缘需要背景颜色。",
         ),
         Format::Apng | Format::WebP => tr(
             "A lossless loop with full transparency, for browsers.",

@@ -15,7 +15,7 @@ fn open_dialog(folder: &Folder) -> Window {
 fn the_dialog_writes_what_the_command_line_does() {
     let folder = folder_with(CLOCK);
     let mut window = open_dialog(&folder);
-    assert!(window.shows("15 frames, 0.5 s") && window.shows("no partial transparency"));
+    assert!(window.shows("15 frames, 0.5 s") && window.shows("Soft edges need a background"));
     window.click("WebP");
     window.type_into("Range end", "2");
     window.type_into("Frames a second", "10");
