@@ -4,20 +4,16 @@ use std::path::{Path, PathBuf};
 
 use crate::effect::{self, LoadOptions};
 use crate::material::mtl::Shape;
-use crate::project::{AssetKind, Meta, Scope, Uuids, root_of};
+use crate::project::{AssetKind, Meta, Scope, Uuids};
 use crate::shader;
 use crate::source::{Diagnostic, Files, paths, save};
 use crate::stage::Image;
-
-/// The folders of a project that Creator imports from.
-const IMPORTED: [&str; 3] = ["assets", "extensions", "packages"];
 
 /// Plans first and writes later, so that a save that is refused leaves nothing behind. Only ever adds files.
 pub(super) struct Imports<'a> {
     material: &'a Path,
     shape: Shape,
     scope: Scope,
-    is_project: bool,
     uuids: Uuids,
     new_files: Vec<(PathBuf, Vec<u8>)>,
     /// Each asset that was brought in, and its copy.
@@ -28,13 +24,11 @@ pub(super) struct Imports<'a> {
 impl<'a> Imports<'a> {
     pub fn new(material: &'a Path, shape: Shape) -> Self {
         let scope = Scope::around(material);
-        let is_project = root_of(material) == Some(&scope.folder);
         Self {
             material,
             shape,
             uuids: Uuids::new(scope.clone()),
             scope,
-            is_project,
             new_files: Vec::new(),
             copies: Vec::new(),
             notes: Vec::new(),
@@ -43,7 +37,7 @@ impl<'a> Imports<'a> {
 
     /// Whether the material is being saved into a project other than that of `file`.
     pub fn leaves_project_of(&self, file: &Path) -> bool {
-        self.is_project && !self.scope.holds(file)
+        self.scope.is_project && !self.scope.holds(file)
     }
 
     pub fn uuid(&mut self, asset: &Path, kind: AssetKind) -> Result<String, Diagnostic> {
@@ -51,8 +45,8 @@ impl<'a> Imports<'a> {
             return Ok(self.shape.sprite_effect().1.into());
         }
         let meta = match Meta::of(asset, &Files::default())? {
-            Some(meta) if self.is_imported(asset) || self.knows(&meta, kind) => meta,
-            Some(meta) if !self.is_project => {
+            Some(meta) if self.scope.imports(asset) || self.knows(&meta, kind) => meta,
+            Some(meta) if !self.scope.is_project => {
                 let message = format!(
                     "the material names {} by its UUID, so it works only in that file's project",
                     paths::file_name(asset)
@@ -60,7 +54,7 @@ impl<'a> Imports<'a> {
                 self.notes.push(Diagnostic::note("import", message).in_file(self.material));
                 meta
             }
-            None if self.is_imported(asset) => self.add_meta(asset, kind, None),
+            None if self.scope.imports(asset) => self.add_meta(asset, kind, None),
             meta => self.copy(asset, kind, meta)?,
         };
         let uuid = if kind == AssetKind::Image {
@@ -73,7 +67,7 @@ impl<'a> Imports<'a> {
 
     /// Writes what was planned.
     pub fn write(&mut self) -> Result<(), Diagnostic> {
-        if self.is_project && !self.is_imported(self.material) {
+        if self.scope.is_project && !self.scope.imports(self.material) {
             let message = "Creator will not see this material, since it is outside the project's assets folder";
             self.notes.push(Diagnostic::warning("import", message).in_file(self.material));
         }
@@ -82,29 +76,22 @@ impl<'a> Imports<'a> {
 
     /// For once the material is written: Creator deletes a `.meta` that it finds alone.
     pub fn write_own_meta(&mut self) -> Result<(), Diagnostic> {
-        if self.is_project && self.is_imported(self.material) && is_free(&Meta::path_for(self.material)) {
+        if self.scope.is_project && self.scope.imports(self.material) && is_free(&Meta::path_for(self.material)) {
             self.add_meta(self.material, AssetKind::Material, None);
             return self.write();
         }
         Ok(())
     }
 
-    fn is_imported(&self, file: &Path) -> bool {
-        self.scope.holds(file)
-            && (!self.is_project || IMPORTED.iter().any(|top| file.starts_with(self.scope.folder.join(top))))
-    }
-
     fn knows(&mut self, meta: &Meta, kind: AssetKind) -> bool {
-        meta.uuid()
-            .and_then(|uuid| self.uuids.find(uuid, kind, self.material))
-            .is_some_and(|own| self.is_imported(&own))
+        meta.uuid().is_some_and(|uuid| self.uuids.find(uuid, kind, self.material).is_some())
     }
 
     fn add_meta(&mut self, asset: &Path, kind: AssetKind, original: Option<Meta>) -> Meta {
         let is_3x = self.shape.is_3x();
         let meta = original
             .filter(|meta| meta.is_3x() == is_3x)
-            .unwrap_or_else(|| Meta::new(kind, is_3x, self.uuids.any_meta(kind).as_ref()));
+            .unwrap_or_else(|| Meta::new(kind, is_3x, self.scope.any_meta(kind).as_ref()));
         self.new_files.push((Meta::path_for(asset), meta.to_json().into()));
         meta
     }

@@ -10,6 +10,19 @@ use crate::project::{AssetKind, Scope, Uuids, uuid_of};
 use crate::shader;
 use crate::source::{Diagnostic, Files, paths, sort_and_dedup};
 
+/// Creator 3.x's own effects for things other than sprites, which many of a project's materials use.
+const OTHER_BUILT_IN_EFFECTS: [(&str, &str); 9] = [
+    ("c8f66d17-351a-48da-a12c-0212d28575c4", "standard"),
+    ("1baf0fc9-befa-459c-8bdd-af1a450a0319", "legacy standard"),
+    ("9b20a514-6cc3-49de-b216-b6b863046249", "toon"),
+    ("a7612b54-35e3-4238-a1a9-4a7b54635839", "legacy toon"),
+    ("a3cd009f-0ab0-420d-9278-b9fdab939bbc", "unlit"),
+    ("d1346436-ac96-4271-b863-1f4fdead95b0", "particle"),
+    ("971bdb23-3ff6-43eb-b422-1c30165a3663", "GPU particle"),
+    ("17debcc3-0a6b-4b8a-b00b-dc58b885581e", "particle trail"),
+    ("c27215d8-6835-4b68-bfbb-bdeac6100c04", "Spine"),
+];
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Links {
     /// The material's own, by which it is found again if it moves.
@@ -38,15 +51,7 @@ impl Links {
         let mut remarks = Vec::new();
         if found.is_none() {
             links.stand_in = Some(sprite_effect.clone());
-            remarks.push(match file.effect_uuid() {
-                Some(uuid) => {
-                    let message = format!("{} wants the effect {uuid}, which cannot be found", paths::file_name(path));
-                    file.locate(Diagnostic::error("missing-asset", message).with_help(&help), uuid)
-                }
-                None => {
-                    file.locate(Diagnostic::error("missing-asset", "this material names no effect"), "_effectAsset")
-                }
-            });
+            remarks.push(missing_effect(path, file, &help));
         }
         // Its faults are reported when the document is loaded.
         let load = |effect: &PathBuf| {
@@ -78,4 +83,17 @@ impl Links {
     pub fn lacks_effect(&self, preset: &Preset) -> bool {
         self.stand_in.as_ref() == Some(&preset.effect)
     }
+}
+
+fn missing_effect(path: &Path, file: &MaterialFile, help: &str) -> Diagnostic {
+    let Some(uuid) = file.effect_uuid() else {
+        return file.locate(Diagnostic::error("missing-asset", "this material names no effect"), "_effectAsset");
+    };
+    let wish = format!("{} wants the effect {uuid}", paths::file_name(path));
+    let fault = match OTHER_BUILT_IN_EFFECTS.iter().find(|(own, _)| *own == uuid) {
+        Some((_, name)) => Diagnostic::error("missing-asset", format!("{wish}, which is Creator's own {name} effect"))
+            .with_help("nothing is wrong with the material, but spritefx draws only effects for sprites"),
+        None => Diagnostic::error("missing-asset", format!("{wish}, which cannot be found")).with_help(help),
+    };
+    file.locate(fault, uuid)
 }

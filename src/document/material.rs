@@ -73,7 +73,7 @@ impl Document {
             None => MaterialFile::new(path, shape, &contents).text().into(),
         };
 
-        let is_own = self.path() == path;
+        let is_own = self.is_own_file(path);
         if is_own && self.changed_outside() {
             return Err(save::changed_outside(path));
         }
@@ -107,7 +107,11 @@ impl Document {
             return Ok(None);
         }
         let file = MaterialFile::parse(Files::decode(source, &bytes))?;
-        Ok(Some((bytes, file)))
+        // Another project's Creator may not read this shape.
+        let changes_project =
+            project::root_of(source) != project::root_of(path) && !self.links.lacks_effect(&self.preset);
+        let fits = !changes_project || shape_of_project(path).is_none_or(|wanted| wanted == file.shape);
+        Ok(fits.then_some((bytes, file)))
     }
 
     fn current_load(&self) -> Arc<Loaded> {

@@ -193,11 +193,17 @@ impl Document {
         }
         let bytes = self.preset.to_json(path).into_bytes();
         match &self.origin {
-            Origin::Preset { path: own, bytes: expected } if own == path => save::replace(path, expected, &bytes)?,
+            Origin::Preset { bytes: expected, .. } if self.is_own_file(path) => save::replace(path, expected, &bytes)?,
             _ => save::write(path, &bytes)?,
         }
         (self.links, self.save_notes) = Default::default();
         Ok(bytes)
+    }
+
+    /// Under any name: a link or another letter case leads to the same file.
+    fn is_own_file(&self, path: &Path) -> bool {
+        let real = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        real(self.path()) == real(path)
     }
 
     /// Whether another program has changed the document's own file since it was read or written.

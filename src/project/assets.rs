@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use super::{natural, root_of};
+use super::{Meta, natural, root_of};
 use crate::source::{Files, paths};
 
 pub const IMAGE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "bmp", "tga"];
@@ -13,6 +13,9 @@ pub const IMAGE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "bmp", "t
 /// What Creator makes or keeps for itself. Inside `assets`, these are ordinary names.
 const GENERATED: [&str; 9] =
     ["library", "temp", "build", "local", "profiles", "settings", "native", "build-templates", "preview-template"];
+
+/// The folders of a project that Creator imports from.
+const IMPORTED: [&str; 3] = ["assets", "extensions", "packages"];
 
 /// How deep a UUID is looked for around a file that is in no project, and may lie in a home folder.
 const LOOSE_DEPTH: usize = 3;
@@ -38,6 +41,7 @@ pub struct Asset {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Scope {
     pub folder: PathBuf,
+    pub is_project: bool,
     max_depth: usize,
 }
 
@@ -71,7 +75,7 @@ impl Scope {
     pub const MAX_FILES: usize = 1_000_000;
 
     pub fn whole(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), max_depth: usize::MAX }
+        Self { folder: folder.to_owned(), is_project: root_of(folder) == Some(folder), max_depth: usize::MAX }
     }
 
     /// The file's project. Failing that, the `assets` folder that it is in, or its own folder.
@@ -79,9 +83,11 @@ impl Scope {
         let folders = || file.ancestors().skip(1);
         let project = root_of(file).map(Self::whole).filter(|project| project.holds(file));
         let assets = || folders().filter(|folder| folder.ends_with("assets")).last().map(Self::whole);
-        project
-            .or_else(assets)
-            .unwrap_or_else(|| Self { folder: folders().next().unwrap_or(file).to_owned(), max_depth: LOOSE_DEPTH })
+        project.or_else(assets).unwrap_or_else(|| Self {
+            folder: folders().next().unwrap_or(file).to_owned(),
+            is_project: false,
+            max_depth: LOOSE_DEPTH,
+        })
     }
 
     /// Whether a path lies in the folder, and in no part of it that is skipped.
@@ -90,6 +96,16 @@ impl Scope {
         path.starts_with(&self.folder)
             && inside.clone().count() <= self.max_depth
             && !inside.any(|part| self.skips(part))
+    }
+
+    /// Whether Creator would import a file here.
+    pub fn imports(&self, path: &Path) -> bool {
+        self.is_in_imported_folder(path) && self.holds(path)
+    }
+
+    fn is_in_imported_folder(&self, path: &Path) -> bool {
+        !self.is_project
+            || path.strip_prefix(&self.folder).is_ok_and(|inside| IMPORTED.iter().any(|top| inside.starts_with(top)))
     }
 
     fn skips(&self, path: &Path) -> bool {
@@ -103,11 +119,19 @@ impl Scope {
             || (GENERATED.iter().any(|own| name.eq_ignore_ascii_case(own)) && !is_in_assets())
     }
 
-    /// Every file that is not skipped. Teams link shared folders into projects, so links are followed.
+    /// Every file that Creator would import. Teams link shared folders into projects, so links are followed.
     pub(super) fn files(&self) -> impl Iterator<Item = PathBuf> {
         let walk = WalkDir::new(&self.folder).min_depth(1).max_depth(self.max_depth).follow_links(true).into_iter();
-        let kept = walk.filter_entry(|entry| !self.skips(entry.path())).flatten();
+        let kept =
+            walk.filter_entry(|entry| self.is_in_imported_folder(entry.path()) && !self.skips(entry.path())).flatten();
         kept.filter(|entry| entry.file_type().is_file()).take(Self::MAX_FILES + 1).map(walkdir::DirEntry::into_path)
+    }
+
+    /// The `.meta` of some asset of this kind.
+    pub fn any_meta(&self, kind: AssetKind) -> Option<Meta> {
+        self.files()
+            .filter(|path| AssetKind::of(path) == Some(kind))
+            .find_map(|path| Meta::of(&path, &Files::default()).ok()?)
     }
 
     pub fn list(&self) -> Listing {

@@ -47,12 +47,6 @@ impl Uuids {
         self.remembered(kind).and_then(|index| look_in(&index)).or_else(|| look_in(&self.refresh(kind)))
     }
 
-    /// The `.meta` of some asset of this kind.
-    pub fn any_meta(&mut self, kind: AssetKind) -> Option<Meta> {
-        let index = self.remembered(kind).unwrap_or_else(|| self.refresh(kind));
-        Meta::of(index.by_uuid.values().flatten().min()?, &Files::default()).ok().flatten()
-    }
-
     /// Reads now what a material's look-ups will need.
     pub fn prepare(&mut self) {
         self.refresh(AssetKind::Effect);

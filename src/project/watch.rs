@@ -41,9 +41,9 @@ impl ProjectWatch {
     /// `wake` is called, on the other thread, whenever there is an update to take.
     pub fn start(folder: &Path, wake: impl Fn() + Send + 'static) -> Self {
         let ((signals, signalled), (updated, updates)) = (mpsc::channel(), mpsc::channel());
-        let (scope, events) = (Scope::whole(folder), signals.clone());
+        let (folder, events) = (folder.to_owned(), signals.clone());
         std::thread::spawn(move || {
-            follow(&scope, events, &signalled, |update| {
+            follow(&folder, events, &signalled, |update| {
                 updated.send(update).ok();
                 wake();
             });
@@ -63,7 +63,7 @@ impl Drop for ProjectWatch {
     }
 }
 
-fn follow(scope: &Scope, events: Sender<Signal>, signals: &Receiver<Signal>, publish: impl Fn(Update)) {
+fn follow(folder: &Path, events: Sender<Signal>, signals: &Receiver<Signal>, publish: impl Fn(Update)) {
     let forward = move |event: notify::Result<notify::Event>| {
         events.send(Signal::Changed(event.map(|event| event.paths).unwrap_or_default())).ok();
     };
@@ -71,15 +71,18 @@ fn follow(scope: &Scope, events: Sender<Signal>, signals: &Receiver<Signal>, pub
         RecommendedWatcher::new(forward, notify::Config::default().with_event_kinds(EventKindMask::CORE)).ok();
     let (mut watched, mut changed, mut last) = (HashSet::new(), HashSet::new(), None);
     loop {
+        // The folder may have become a project meanwhile.
+        let scope = &Scope::whole(folder);
         // Watch before listing, so that nothing falls between the two.
         let is_watched = watcher.as_mut().is_some_and(|watcher| watch_folders(scope, watcher, &mut watched));
         let listing = Arc::new(scope.list());
         if last.as_ref() != Some(&listing) || !changed.is_empty() {
             let version = version_of_project(&scope.folder, &Files::default());
             publish(Update { listing: listing.clone(), version, changed });
+        }
+        if last.replace(listing).is_none() {
             Uuids::new(scope.clone()).prepare();
         }
-        last = Some(listing);
         let Some(paths) = next_burst(scope, signals, if is_watched { Duration::MAX } else { POLL }) else { return };
         // A folder that was replaced needs a new watch.
         watched.retain(|folder| !paths.contains(folder));
@@ -93,7 +96,7 @@ fn follow(scope: &Scope, events: Sender<Signal>, signals: &Receiver<Signal>, pub
 /// Each top folder has its own watch, since `library` and `temp` are huge and never still. False if any failed.
 fn watch_folders(scope: &Scope, watcher: &mut RecommendedWatcher, watched: &mut HashSet<PathBuf>) -> bool {
     let inside = scope.folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let tops = inside.filter(|path| path.is_dir() && scope.holds(path)).map(|path| (path, RecursiveMode::Recursive));
+    let tops = inside.filter(|path| path.is_dir() && scope.imports(path)).map(|path| (path, RecursiveMode::Recursive));
     let mut is_complete = true;
     for (folder, mode) in [(scope.folder.clone(), RecursiveMode::NonRecursive)].into_iter().chain(tops) {
         if watched.contains(&folder) || watcher.watch(&folder, mode).is_ok() {

@@ -83,6 +83,16 @@ impl Play {
         if last < first {
             regions.reverse();
         }
+        // One node serves the whole run, so smaller frames are centred in it at their true scale.
+        for axis in 0..2 {
+            let untrimmed = |own: &Region| own.margins[axis] + own.rect[axis + 2] as f32 + own.margins[axis + 2];
+            let largest = regions.iter().map(untrimmed).fold(0.0, f32::max);
+            for region in &mut regions {
+                let spare = largest - untrimmed(region);
+                region.margins[axis] += (spare / 2.0).floor();
+                region.margins[axis + 2] += spare - (spare / 2.0).floor();
+            }
+        }
         Ok(regions)
     }
 }

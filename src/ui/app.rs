@@ -200,7 +200,7 @@ impl App {
         let tab = session.settings.inspector_tab;
         egui::ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| match tab {
             InspectorTab::Effect => inspector::effect_ui(ui, session),
-            InspectorTab::Stage => inspector::stage_ui(ui, session, &mut self.project),
+            InspectorTab::Stage => inspector::stage_ui(ui, session),
         });
     }
 

@@ -8,20 +8,20 @@ use crate::material::Range;
 use crate::source::paths;
 use crate::stage::{BlendMode, Color, Filter, Layout, Wrap};
 use crate::ui::language::tr;
-use crate::ui::project::Project;
+use crate::ui::project::sprite_ui;
 use crate::ui::theme::GAP;
 use crate::ui::widgets::{choice, color_field, number_field, row_with, section, segmented, slider_field, switch};
 use crate::ui::{Command, Session};
 
 const FIRST_BACKGROUND: Color = Color([0x30, 0x48, 0x60, 0xff]);
 
-pub fn stage_ui(ui: &mut Ui, session: &mut Session, project: &mut Project) {
+pub fn stage_ui(ui: &mut Ui, session: &mut Session) {
     let Some(layout) = session.shot().map(|shot| shot.layout()) else {
         return section(ui, tr("Sprite", "精灵"), |ui| picture_ui(ui, session));
     };
     section(ui, tr("Sprite", "精灵"), |ui| {
         picture_ui(ui, session);
-        project.sprite_ui(ui, session);
+        sprite_ui(ui, session);
         sampling_ui(ui, session);
     });
     section(ui, tr("Node", "节点"), |ui| node_ui(ui, session, &layout));

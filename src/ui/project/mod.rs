@@ -6,6 +6,7 @@ mod sprite;
 use std::path::{Path, PathBuf};
 
 use egui::Ui;
+pub use sprite::sprite_ui;
 
 use self::browser::Browser;
 use super::language::tr;
@@ -58,11 +59,6 @@ impl Project {
                 session.send(Command::ChooseProject);
             }
         });
-    }
-
-    /// Rows under "Picture" in the Stage tab.
-    pub fn sprite_ui(&self, ui: &mut Ui, session: &mut Session) {
-        sprite::sprite_ui(ui, session);
     }
 
     /// A folder of several projects stays open while its files are browsed.

@@ -1,6 +1,6 @@
 //! The sprite's frame, run of frames and type.
 
-use egui::{Button, ComboBox, ScrollArea, Ui};
+use egui::Ui;
 
 use crate::material::Range;
 use crate::project::Atlas;
@@ -8,11 +8,10 @@ use crate::stage::{Fill, FillType, Frame, Play, Sprite, SpriteType, Stage};
 use crate::ui::Session;
 use crate::ui::inspector::optional;
 use crate::ui::language::tr;
-use crate::ui::theme::{FIELD_HEIGHT, GAP};
+use crate::ui::theme::GAP;
 use crate::ui::widgets::{Icon, choice, icon_button, number_field, row_with, slider_field, switch, whole_field};
 
 const FRACTION: Range = Range { min: 0.0, max: 1.0, step: Some(0.01), stated: true };
-const LIST_HEIGHT: f32 = 300.0;
 
 pub fn sprite_ui(ui: &mut Ui, session: &mut Session) {
     let Some(sprite) = session.shot().map(|shot| shot.scene.sprite.clone()) else { return };
@@ -46,18 +45,6 @@ pub fn sprite_ui(ui: &mut Ui, session: &mut Session) {
 fn atlas_ui(ui: &mut Ui, stage: &mut Stage, atlas: &Atlas) {
     let name = stage.frame.as_ref().and_then(|frame| frame.name.as_deref());
     let position = name.and_then(|name| atlas.position(name).ok()).unwrap_or(0);
-    match &mut stage.play {
-        None => {
-            if let Some(name) = frame_row(ui, tr("Frame", "帧"), atlas, position) {
-                stage.frame = Some(Frame::named(&name));
-            }
-        }
-        Some(play) => {
-            let [first, last] = play.ends(atlas).unwrap_or_default();
-            play.first = frame_row(ui, tr("First frame", "起始帧"), atlas, first).or(play.first.take());
-            play.last = frame_row(ui, tr("Last frame", "结束帧"), atlas, last).or(play.last.take());
-        }
-    }
     let (label, mut plays) = (tr("Play frames", "播放序列帧"), stage.play.is_some());
     row_with(ui, label, plays, |ui, _| {
         if switch(ui, label, &mut plays) {
@@ -65,28 +52,24 @@ fn atlas_ui(ui: &mut Ui, stage: &mut Stage, atlas: &Atlas) {
         }
     });
     if let Some(play) = &mut stage.play {
+        let [first, last] = play.ends(atlas).unwrap_or_default();
+        play.first = frame_row(ui, tr("First frame", "起始帧"), atlas, first).or(play.first.take());
+        play.last = frame_row(ui, tr("Last frame", "结束帧"), atlas, last).or(play.last.take());
         let range = Range { min: 1.0, max: 60.0, step: Some(1.0), stated: true };
         slider_row(ui, tr("Frames a second", "帧率"), &mut play.fps, Play::default().fps, range);
+    } else if let Some(name) = frame_row(ui, tr("Frame", "帧"), atlas, position) {
+        stage.frame = Some(Frame::named(&name));
     }
 }
 
-/// Returns the name of the frame that the user chose. The list builds only the rows in sight.
+/// Returns the name of the frame that the user chose.
 fn frame_row(ui: &mut Ui, label: &str, atlas: &Atlas, position: usize) -> Option<String> {
     let (count, mut chosen) = (atlas.frames.len(), None);
-    let name = |index: usize| atlas.frames.get_index(index).map_or("", |(name, _)| name);
     row_with(ui, label, false, |ui, actions| {
-        let menu = ComboBox::from_id_salt(label).selected_text(name(position)).width(ui.available_width()).truncate();
-        let menu = menu.show_ui(ui, |ui| {
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-            ScrollArea::vertical().max_height(LIST_HEIGHT).show_rows(ui, FIELD_HEIGHT, count, |ui, rows| {
-                for index in rows {
-                    if ui.add(Button::selectable(index == position, name(index))).clicked() {
-                        chosen = Some(index);
-                    }
-                }
-            });
-        });
-        menu.response.accessible_name(label);
+        let (options, mut picked): (Vec<_>, _) = (atlas.frames.keys().enumerate().collect(), position);
+        if choice(ui, label, &mut picked, &options) {
+            chosen = Some(picked);
+        }
         let steps =
             [(Icon::ChevronRight, tr("next", "下一个"), 1), (Icon::ChevronLeft, tr("previous", "上一个"), count - 1)];
         for (icon, direction, step) in steps {
@@ -95,7 +78,7 @@ fn frame_row(ui: &mut Ui, label: &str, atlas: &Atlas, position: usize) -> Option
             }
         }
     });
-    chosen.map(|index| name(index).to_owned())
+    chosen.and_then(|index| atlas.frames.get_index(index)).map(|(name, _)| name.clone())
 }
 
 fn borders_ui(ui: &mut Ui, stage: &mut Stage, sprite: &Sprite) {

@@ -16,9 +16,14 @@ fn labels(listing: &Listing) -> Vec<&str> {
 #[test]
 fn what_creator_generates_is_skipped_but_not_its_namesakes_in_assets() {
     let folder = fixture::project(Shape::Lists);
-    for name in
-        ["library/a.png", "temp/a.mtl", "build/web/assets/a.png", ".git/a.png", "extensions/x/node_modules/a.png"]
-    {
+    for name in [
+        "docs/a.png",
+        "library/a.png",
+        "temp/a.mtl",
+        "build/web/assets/a.png",
+        ".git/a.png",
+        "extensions/x/node_modules/a.png",
+    ] {
         folder.write(name, "");
     }
     folder.write("assets/build/House.PNG", "");
@@ -26,6 +31,8 @@ fn what_creator_generates_is_skipped_but_not_its_namesakes_in_assets() {
     folder.write("assets/ui.plist", "<plist><dict><key>frames</key></dict></plist>");
     let listing = Scope::whole(&folder.path("")).list();
     assert_eq!(labels(&listing), ["build/House.PNG", "textures/mask.png", "ui.plist", "效果/tint.effect"]);
+    std::fs::remove_file(folder.path("package.json")).unwrap();
+    assert_eq!(Scope::whole(&folder.path("")).list().assets.len(), 5, "any other folder is listed whole");
     assert_eq!(listing.search("png  HOUSE").collect::<Vec<_>>(), [0]);
     assert_eq!(listing.search("效果\\t").collect::<Vec<_>>(), [3]);
 }

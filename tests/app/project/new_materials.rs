@@ -103,3 +103,14 @@ fn drivers_are_reported_and_leave_a_still_value() {
         (&json!(0.75), &json!(1))
     );
 }
+
+#[test]
+fn a_material_saved_into_another_project_takes_its_shape_and_brings_what_it_needs() {
+    let (from, to) = (project(Shape::Keyed), project(Shape::Flat));
+    std::fs::remove_dir_all(to.path("assets/textures")).unwrap();
+    let (mut document, loaded) = open(&write_material(&from, &material(Shape::Keyed)));
+    document.save_as(&to.path("assets/new.mtl")).unwrap();
+    assert_eq!(read_json(&to, "assets/new.mtl")["_props"], material(Shape::Flat)["_props"]);
+    assert!(to.path("assets/mask.png").exists() && !to.path("assets/tint.effect").exists());
+    assert!(draw_file(&to.path("assets/new.mtl")) == draw(&loaded));
+}

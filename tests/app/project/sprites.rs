@@ -201,6 +201,9 @@ fn frames_play_in_the_order_of_their_numbers_on_a_steady_node() {
     let sprite = load(&playing).unwrap();
     assert_eq!([0.0, 0.1, 0.29, 0.3, -0.05].map(|time| sprite.at(time).rect[0]), [8, 30, 60, 8, 60]);
     assert_eq!(playing.layout(&sprite, None).node, [32, 24]);
+    folder.write("图集.plist", folder.read("图集.plist").replacen("{32,24}", "{50,24}", 1));
+    assert_eq!(load(&playing).unwrap().margins, [20.0, 2.0, 20.0, 2.0], "a smaller frame is centred in the largest");
+    walk_atlas(&folder);
     let around = Play::around(sprite.atlas.as_ref().unwrap(), 2);
     assert_eq!((around.first.unwrap(), around.last.unwrap()), ("walk_1.png".into(), "walk_10.png".into()));
 
