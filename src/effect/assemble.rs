@@ -105,6 +105,10 @@ impl Assembler<'_> {
     }
 
     fn pass(&mut self, node: &Node) -> Result<Pass, Diagnostic> {
+        if let Some(compute) = node.get("compute").filter(|_| node.get("vert").is_none()) {
+            let message = "this is a compute effect, and spritefx previews effects for sprites";
+            return Err(Diagnostic::error("unsupported", message).at(&compute.span));
+        }
         let rules = self.dialect.rules();
         let (vert, frag) = (self.unit(node, "vert")?, self.unit(node, "frag")?);
         let properties = property::parse_all(self.old_header.unwrap_or(node).get("properties"), &mut self.diagnostics)?;

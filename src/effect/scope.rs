@@ -29,7 +29,7 @@ const OTHER_CHUNKS: &[&str] = &[
 const OTHER_3X_CHUNKS: &[&str] = &[
     "fog", "morph", "morph-animation", "probe", "sh", "skinning-animation-dqs", "skinning-animation-lbs",
     "cc-morph", "cc-skinning", "cc-world-bound", "tone-mapping", "debug-view-define", "special-effects", "base",
-    "skinning-dqs", "skinning-lbs", "fxaa", "anti-aliasing",
+    "coordinates", "skinning-dqs", "skinning-lbs", "fxaa", "anti-aliasing",
     "octahedron-transform", "material", "vat-animation", "native-pcf", "cubemap",
     "texture-misc", "cc-shadow-map",
 ];

@@ -1,0 +1,106 @@
+//! What each target does with its bytes. A panic, a hang or a wrong round trip is a finding.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use crate::effect::{self, Effect, LoadOptions};
+use crate::glsl::{self, declarations, functions};
+use crate::material::mtl::{Contents, MaterialFile};
+use crate::material::{CompiledPass, Controls, Material, Preset, Value, starter_macros, starter_values};
+use crate::project::{Atlas, Meta};
+use crate::shader;
+use crate::source::{Diagnostic, Files};
+
+pub fn effect(bytes: &[u8]) {
+    load("/fuzz/a.effect", bytes);
+}
+
+pub fn old_effect(bytes: &[u8]) {
+    load("/fuzz/a.effect", &[b"%{", bytes].concat());
+}
+
+pub fn script(bytes: &[u8]) {
+    load(if bytes.len().is_multiple_of(2) { "/fuzz/a.js" } else { "/fuzz/a.ts" }, bytes);
+}
+
+pub fn glsl(bytes: &[u8]) {
+    let file = Files::decode(Path::new("/fuzz/a.chunk"), bytes);
+    let tokens = glsl::preprocess(&glsl::lex(&file.span(0..file.text.len())), &[]);
+    let Some(tokens) = shown(tokens.map_err(Vec::from)) else { return };
+    assert_eq!(declarations::parse(&tokens).iter().map(|item| item.range.len()).sum::<usize>(), tokens.len());
+    glsl::print(&functions::drop_unreachable(&tokens));
+}
+
+/// The whole way from a file to naga's module and the starter values.
+pub fn compile(bytes: &[u8]) {
+    let Some(effect) = load("/fuzz/a.effect", bytes) else { return };
+    let (passes, dialect) = (&effect.techniques[0].passes[..1], effect.dialect);
+    let material = Material { defines: starter_macros(passes, dialect).0, ..Material::default() };
+    let Some(defines) = material.defines_of(&passes[0], 0, dialect) else { return };
+    let Some(program) = shown(shader::compile(&passes[0], dialect, &defines, shader::Options::default())) else {
+        return;
+    };
+    let compiled = [CompiledPass { index: 0, pass: &passes[0], program: &program }];
+    starter_values(&Controls::new(passes, &compiled, dialect), &compiled, dialect);
+}
+
+pub fn preset(bytes: &[u8]) {
+    let path = Path::new("/fuzz/a.json");
+    let parse = |bytes: &[u8]| shown(Preset::parse(&Files::decode(path, bytes)).map_err(Vec::from));
+    let Some(preset) = parse(bytes) else { return };
+    let again = parse(preset.to_json(path).as_bytes()).expect("a saved preset opens");
+    assert_eq!(again.material.defines, preset.material.defines);
+}
+
+pub fn material(bytes: &[u8]) {
+    let parse = |bytes: &[u8]| MaterialFile::parse(Files::decode(Path::new("/fuzz/a.mtl"), bytes)).map_err(Vec::from);
+    let Some(file) = shown(parse(bytes)) else { return };
+    let mut material = file.material(None, |_, _| None, &mut Vec::new());
+    if let Some(name) = material.properties.keys().next().cloned() {
+        material.set(&name, Some(Value::from_numbers(&[0.8125])));
+    }
+    let contents = Contents {
+        material: &material,
+        effect: None,
+        controls: &Controls::default(),
+        effect_uuid: None,
+        texture_uuids: &HashMap::new(),
+        missing_uuids: &HashSet::new(),
+    };
+    if let Ok(text) = file.rewritten(&contents) {
+        parse(text.as_bytes()).expect("a saved material opens");
+    }
+}
+
+pub fn meta(bytes: &[u8]) {
+    let meta = Meta::of(Path::new("/fuzz/a.png"), &Files::default().with("/fuzz/a.png.meta", bytes));
+    if let Some(Some(meta)) = shown(meta.map_err(Vec::from)) {
+        std::hint::black_box((meta.trim(), meta.sampling([64, 48]), meta.treatment(), meta.texture_uuid(true)));
+    }
+}
+
+pub fn atlas(bytes: &[u8]) {
+    let path = Path::new("/fuzz/a.plist");
+    if let Some(atlas) = shown(Atlas::load(path, &Files::default().with(path, bytes)).map_err(Vec::from)) {
+        std::hint::black_box(atlas.frames.values().filter(|region| region.fits([64, 48])).count());
+    }
+}
+
+fn load(path: &str, bytes: &[u8]) -> Option<Effect> {
+    let effect = shown(effect::load(Path::new(path), &LoadOptions::default(), &Files::default().with(path, bytes)))?;
+    show(&effect.diagnostics);
+    Controls::new(&effect.techniques[0].passes, &[], effect.dialect);
+    Some(effect)
+}
+
+fn shown<T>(outcome: Result<T, Vec<Diagnostic>>) -> Option<T> {
+    outcome.inspect_err(|diagnostics| show(diagnostics)).ok()
+}
+
+/// Quoting the source is where a wrong span would panic.
+fn show(diagnostics: &[Diagnostic]) {
+    for diagnostic in diagnostics.iter().take(4) {
+        assert_ne!(diagnostic.code, "internal");
+        std::hint::black_box((diagnostic.render(false), diagnostic.to_string()));
+    }
+}
