@@ -83,7 +83,30 @@ fn check(effect: &Effect, files: &Files) -> Vec<Diagnostic> {
 }
 
 fn finished(diagnostics: Vec<Diagnostic>, path: &Path) -> Vec<Diagnostic> {
-    let mut diagnostics = diagnostics.into_iter().map(|fault| fault.in_file(path)).collect();
+    let mut diagnostics = diagnostics.into_iter().map(|fault| with_some_help(fault).in_file(path)).collect();
     sort_and_dedup(&mut diagnostics);
     diagnostics
+}
+
+/// The usual cure for a code, where the rule that was broken gave none of its own.
+fn with_some_help(fault: Diagnostic) -> Diagnostic {
+    let help = match &*fault.code {
+        _ if fault.help.is_some() => return fault,
+        "EFX1001" => {
+            "check the indentation and brackets here and just above; a space follows each colon, and comments start with #"
+        }
+        "EFX1002" | "EFX1003" => "a header holds `techniques`, a list whose items hold `passes`, a list of mappings",
+        "EFX2001" if fault.message.ends_with("is missing here") => {
+            "each pass names two programs, as in `vert: program:entry`"
+        }
+        "EFX2005" => "pass one argument for each of the macro's parameters",
+        "EFX2101" | "EFX2102" | "EFX2103" | "EFX2104" => {
+            "after the macro's name, write `range([0, 3])` or `options([a, b])`"
+        }
+        "EFX2406" if fault.message.contains('#') => {
+            "each #if needs its own #endif, with any #elif and #else between them"
+        }
+        _ => return fault,
+    };
+    fault.with_help(help)
 }

@@ -42,8 +42,7 @@ pub fn soften(effect: &Effect, judge: &str, files: &Files, found: &mut [Diagnost
                 version < REORGANISED && (line.contains("include") || fault.fix.is_some() || subject.contains("-vs:"))
             }
             "EFX2406" | "EFX2300" if version < REORGANISED => {
-                subject.starts_with("cc_")
-                    || subject.starts_with("CC")
+                fault.fix.is_none() && (subject.starts_with("cc_") || subject.starts_with("CC"))
                     || known.major == 3 && words.any(|word| macros.contains(word))
             }
             code => !TIMELESS.contains(&code) && !(known.major == 3 && SINCE_2_4.contains(&code)),

@@ -19,7 +19,7 @@ const MAX_ERRORS: usize = 50;
 /// `located` holds each error with the index of its token, if it has one.
 pub fn errors(located: &[(Option<usize>, &str)], tokens: &[Token], log: &str) -> Vec<Diagnostic> {
     let mut found: Vec<Diagnostic> = Vec::new();
-    let mut statement_of_last = None;
+    let (mut statement_of_last, mut undeclared) = (None, HashSet::new());
     for &(index, message) in located {
         let message = names::restore(message);
         let Some(last) = tokens.len().checked_sub(1) else { break };
@@ -30,10 +30,15 @@ pub fn errors(located: &[(Option<usize>, &str)], tokens: &[Token], log: &str) ->
         // One mistake upsets the types of all that surrounds it, so only a statement's first error counts.
         let statement = tokens[..index].iter().rposition(|token| matches!(token.text.as_str(), ";" | "{" | "}"));
         let fault = explain(&message, tokens, index);
-        if statement_of_last.replace(statement) != Some(statement)
-            || message.contains("undeclared identifier")
-            || is_missing_semicolon(&fault)
-        {
+        // glslang takes an undeclared name for a float from then on.
+        let rest =
+            tokens[statement.map_or(0, |at| at + 1)..].iter().take_while(|token| !token.is(";") && !token.is("{"));
+        let is_echo = !is_syntax_error(&fault) && rest.take(200).any(|token| undeclared.contains(&token.text));
+        let is_first = statement_of_last.replace(statement) != Some(statement);
+        if message.contains("undeclared identifier") {
+            undeclared.extend(message.split('\'').nth(1).map(names::of));
+            found.push(fault);
+        } else if is_first && !is_echo || is_missing_semicolon(&fault) {
             found.push(fault);
         }
         if found.len() == MAX_ERRORS {

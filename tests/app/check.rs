@@ -188,6 +188,7 @@ fn refuses_declarations_and_directives() {
         ("@global #extension GL_OES_standard_derivatives : enable", "EFX2400", "extension", Fix),
         ("@body float half = 0.5;\nc *= half;", "EFX2402", "float half", Fix),
         ("@body switch (1) { case 1: break; }", "EFX2402", "switch", InWords),
+        ("@global float f (float x) {\n    if (x > 0.0)\n      x = 1.0;\n    } // if\n    return x;\n  }", "EFX2403", "// if", InWords),
         ("@body if (c.a < 0.5) {\n      discard;", "EFX2403", "if (c.a", InWords),
     ]);
 }
@@ -221,6 +222,8 @@ fn refuses_what_webgl_1_refuses() {
         ("@global in  vec4 tint; @vertex out vec4 tint;", "in  vec4", Fix),
         ("@vertex out vec2 a, b;", "a, b", Fix),
         ("@member float a, b; @body c.r = b;", "a, b", Fix),
+        ("@vertex in vec4 a_color\nout vec4 tint;", "a_color", Fix),
+        ("@body tint = c;\nc = tint;\nc.rg = tint.rg;", "tint = c", InWords),
         ("@first float a @body c.r = a;", "float a", Fix),
         ("@global #include <common/common-define>\n#define PI 3.14", "3.14", Fix),
         ("@global #define SOFT true @body #if SOFT\n#endif", "true", Fix),
@@ -352,12 +355,14 @@ fn reordering_members_takes_their_comments_along() {
 #[test]
 fn a_chunk_that_we_lack_leads_to_no_error() {
     let parts = "@property glow: { value: 1 } @global #include <legacy/shading-toon> @body c = CCToonShading(c);";
-    let found = verdict(&effect(Dialect::V3, parts), Dialect::V3);
-    assert!(
-        found.iter().any(|own| own.code == "unsupported") && !found.iter().any(Diagnostic::is_error),
-        "{}",
-        shown(&found)
-    );
+    for parts in [parts, "@global #include <legacy/fog-fs> @body c = CC_SOMETHING_OF_THE_ENGINES(c);"] {
+        let found = verdict(&effect(Dialect::V3, parts), Dialect::V3);
+        assert!(
+            found.iter().any(|own| own.code == "unsupported") && !found.iter().any(Diagnostic::is_error),
+            "{}",
+            shown(&found)
+        );
+    }
 }
 
 #[test]

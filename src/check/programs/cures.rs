@@ -41,7 +41,16 @@ pub fn cure(mut fault: Diagnostic, reading: &Reading<'_>) -> Diagnostic {
         let help = "it does not look inside a plain #define; write `#pragma define`, or call the function directly";
         return Diagnostic::error("EFX2406", message).at(&span).with_help(help);
     }
-    match chunk_that_declares(name, reading).filter(|_| fault.fix.is_none() || name.starts_with("cc_")) {
+    let chunk = chunk_that_declares(name, reading).filter(|_| fault.fix.is_none() || name.starts_with("cc_"));
+    // Our chunks for models are stand-ins, and declare far less than the engine's.
+    let has_stand_ins = reading.unit.includes.iter().any(|include| include.name.starts_with("legacy/"));
+    if has_stand_ins && fault.fix.is_none() && (chunk.is_some() || name.starts_with("cc_") || name.starts_with("CC")) {
+        let message = format!("\"{name}\" is not in spritefx's chunks, but may be in the engine's");
+        return Diagnostic::warning("unsupported", message)
+            .at(&span)
+            .with_help("to be sure, give --chunks the chunk folder of your Creator install");
+    }
+    match chunk {
         Some(chunk) => {
             let line = format!("#include <{chunk}>");
             adding_line(fault.with_help(format!("it is the engine's; add `{line}` to this program")), reading, &line)

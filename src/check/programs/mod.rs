@@ -26,7 +26,7 @@ use crate::source::Diagnostic;
 
 /// What the rules for a pass's header need to know of its programs.
 pub struct Summary {
-    /// Nothing when some of the code is missing.
+    /// Nothing when some of the code is missing, or cannot be read.
     pub uniforms: Option<Uniforms>,
     pub macros: Trial,
     pub is_for_models: bool,
@@ -86,8 +86,7 @@ pub fn check(effect: &Effect, found: &mut Vec<Diagnostic>) -> Summaries {
             if pass.in_default_phase && !is_for_models {
                 pitfalls::check_pass(stages, found);
             }
-            let is_complete = [&pass.vert, &pass.frag].iter().flat_map(|unit| &unit.includes).all(|own| own.found);
-            Summary { uniforms: is_complete.then(|| resources::uniforms(stages)), macros: trial, is_for_models }
+            Summary { uniforms: resources::uniforms(stages), macros: trial, is_for_models }
         });
     }
 

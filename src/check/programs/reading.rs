@@ -19,7 +19,9 @@ pub struct Reading<'a> {
     pub code: Vec<Token>,
     /// The name of each function, called or not.
     pub functions: Vec<Token>,
-    /// Off when an include or the entry is missing, so that what else is missing proves nothing.
+    /// Off when an include is missing, so that what else is missing proves nothing.
+    pub is_complete: bool,
+    /// Complete, and with its entry: fit to compile.
     pub is_whole: bool,
 }
 
@@ -34,13 +36,13 @@ impl<'a> Reading<'a> {
         let (functions, open_braces) = functions(&unit.tokens);
         let has_entry = functions.iter().any(|function| function.name.is(entry));
         let is_complete = unit.includes.iter().all(|include| include.found)
-            && !unit.faults.iter().any(|fault| fault.is_error() && fault.code != "EFX2001");
+            && !unit.faults.iter().any(|fault| fault.is_error() && fault.fix.is_none());
         if !has_entry && is_complete {
-            found.push(if open_braces > 0 { unclosed(unit, entry) } else { no_entry(unit, entry, &functions) });
+            found.push(if open_braces == 0 { no_entry(unit, entry, &functions) } else { unbalanced(unit, entry) });
             // A full-width bracket is a likely cause.
             without_strays(&glsl::without_directives(&unit.tokens), found);
         }
-        let mut tokens = with_member_semicolons(reachable(&unit.tokens, &functions, entry), found);
+        let mut tokens = with_semicolons(reachable(&unit.tokens, &functions, entry), dialect == Dialect::V3, found);
         if unit.entry.is_some() {
             let main = match stage {
                 ShaderStage::Vertex => format!("void main() {{ gl_Position = {entry}(); }}\n"),
@@ -58,6 +60,7 @@ impl<'a> Reading<'a> {
             code: glsl::without_directives(&tokens),
             tokens,
             functions: functions.iter().map(|function| function.name.clone()).collect(),
+            is_complete,
             is_whole: is_complete && has_entry,
         }
     }
@@ -189,23 +192,38 @@ fn reachable(tokens: &[Token], functions: &[Function<'_>], entry: &str) -> Vec<T
     kept
 }
 
-/// Puts back the semicolons that members of uniform blocks lack, so that the blocks can still be read.
-fn with_member_semicolons(tokens: Vec<Token>, found: &mut Vec<Diagnostic>) -> Vec<Token> {
+/// Puts back the semicolons that declarations lack, in blocks and outside functions, so that they can still be read.
+fn with_semicolons(tokens: Vec<Token>, is_3x: bool, found: &mut Vec<Diagnostic>) -> Vec<Token> {
     let code = indexed_code(&tokens);
-    let (mut lacking, mut in_block, mut names) = (HashSet::new(), false, 0);
-    for (at, (_, token)) in code.iter().enumerate().skip(2) {
-        let (index, previous) = code[at - 1];
-        let follows_member = names >= 2 && (previous.is_word() || previous.is("]"));
-        if in_block && follows_member && (token.is("}") || token.is_word() && code[at].0 > index + 1) {
-            found.push(missing_semicolon(previous));
-            lacking.insert(index);
-            names = 0;
+    let (mut lacking, mut depth, mut in_block) = (HashSet::new(), 0, false);
+    // The words of the declaration so far, other than precisions.
+    let mut words: Vec<&str> = Vec::new();
+    for (at, (index, token)) in code.iter().enumerate() {
+        let is_whole_declaration = match words[..] {
+            [_, _, ..] if in_block => true,
+            ["precision", _] | ["in" | "out" | "attribute" | "varying" | "uniform", _, _] => depth == 0,
+            _ => false,
+        };
+        if let Some((before, previous)) = code[..at].last().filter(|_| is_whole_declaration)
+            && (previous.is_word() || previous.is("]"))
+            && (token.is("}") || token.is_word() && *index > before + 1)
+        {
+            let mut fault = missing_semicolon(previous);
+            if !is_3x && !in_block {
+                fault.code = "EFX2404".into();
+            }
+            found.push(fault);
+            lacking.insert(*before);
+            words.clear();
         }
         match token.text.as_str() {
-            "{" => (in_block, names) = (code[at - 2].1.is("uniform"), 0),
-            "}" => in_block = false,
-            ";" => names = 0,
-            word => names += usize::from(token.is_word() && !words::is_precision(word)),
+            "{" => (in_block, depth) = (depth == 0 && matches!(words[..], ["uniform", _]), depth + 1),
+            "}" => (in_block, depth) = (false, depth - 1),
+            word if token.is_word() && !words::is_precision(word) => words.push(word),
+            _ => {}
+        }
+        if matches!(token.text.as_str(), "{" | "}" | ";" | "(" | ")" | ",") {
+            words.clear();
         }
     }
     if lacking.is_empty() {
@@ -219,6 +237,10 @@ fn with_member_semicolons(tokens: Vec<Token>, found: &mut Vec<Diagnostic>) -> Ve
 }
 
 fn no_entry(unit: &Unit, entry: &str, functions: &[Function<'_>]) -> Diagnostic {
+    if let Some(run) = unit.tokens.windows(3).find(|run| run[0].is_word() && run[1].is(entry) && run[2].is("(")) {
+        let fault = Diagnostic::error("EFX2403", format!("Creator cannot find where \"{entry}\" begins and ends"));
+        return fault.at(&run[1].span).with_help("check its brackets and braces");
+    }
     let fault = Diagnostic::error("EFX2403", format!("this program has no function called \"{entry}\"")).at(&unit.span);
     let own = || functions.iter().map(|function| function.name).filter(|name| !name.from_engine);
     let near = nearest_name(entry, own().map(|name| name.text.as_str()));
@@ -233,22 +255,25 @@ fn no_entry(unit: &Unit, entry: &str, functions: &[Function<'_>]) -> Diagnostic 
         .with_fix(format!("Change to \"{reference}\""), vec![(unit.span.clone(), reference)])
 }
 
-/// Blames the first brace that is closed further left than its own line starts, or else the last one left open.
-fn unclosed(unit: &Unit, entry: &str) -> Diagnostic {
+/// Goes by indentation: the first pair of braces that does not line up holds the one without a partner.
+fn unbalanced(unit: &Unit, entry: &str) -> Diagnostic {
     let indent = |token: &Token| {
         let line = token.span.file.line_text(token.span.line());
         line.chars().take_while(|c| c.is_whitespace()).map(|c| if c == '\t' { 2 } else { 1 }).sum::<usize>()
     };
-    let (mut open, mut outdented): (Vec<&Token>, _) = (Vec::new(), None);
+    let (mut open, mut unclosed, mut unopened, mut is_short): (Vec<&Token>, _, _, _) = (Vec::new(), None, None, false);
     for (_, token) in indexed_code(&unit.tokens).into_iter().filter(|(_, token)| !token.from_engine) {
         if token.is("{") {
             open.push(token);
         } else if token.is("}") {
-            outdented = outdented.or(open.pop().filter(|opening| indent(opening) > indent(token)));
+            let opening = open.pop();
+            is_short |= opening.is_none();
+            unclosed = unclosed.or(opening.filter(|opening| indent(opening) > indent(token)));
+            unopened = unopened.or(opening.is_none_or(|opening| indent(opening) < indent(token)).then_some(token));
         }
     }
-    let message = format!("a brace is never closed, so Creator cannot find the function \"{entry}\"");
-    Diagnostic::error("EFX2403", message)
-        .at(outdented.or(open.pop()).map_or(&unit.span, |brace| &brace.span))
-        .with_help("add the missing `}`; braces must also balance with every #if branch counted at once")
+    let (brace, fate) = if is_short { (unopened, "opened") } else { (unclosed.or(open.pop()), "closed") };
+    Diagnostic::error("EFX2403", format!("a brace is never {fate}, so Creator cannot find the function \"{entry}\""))
+        .at(brace.map_or(&unit.span, |brace| &brace.span))
+        .with_help("add the missing one; braces must also balance with every #if branch counted at once")
 }

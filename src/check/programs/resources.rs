@@ -43,7 +43,17 @@ struct Resource<'a> {
     start: &'a Token,
 }
 
-pub fn uniforms(stages: [Stage<'_>; 2]) -> Uniforms {
+pub fn uniforms(stages: [Stage<'_>; 2]) -> Option<Uniforms> {
+    let is_readable = |(reading, items): Stage<'_>| {
+        let mut unread = items
+            .iter()
+            .filter(|item| matches!(item.kind, ItemKind::Other))
+            .flat_map(|item| &reading.code[item.range.clone()]);
+        reading.is_complete && !unread.any(|token| token.is("uniform") || token.is("{"))
+    };
+    if !stages.into_iter().all(is_readable) {
+        return None;
+    }
     let mut uniforms = Uniforms::new();
     let mut add = |own: &Variable<'_>| {
         uniforms.entry(own.name.text.to_string()).or_insert(ValueType::parse(&own.ty.text));
@@ -60,7 +70,7 @@ pub fn uniforms(stages: [Stage<'_>; 2]) -> Uniforms {
                 .for_each(&mut add),
         }
     }
-    uniforms
+    Some(uniforms)
 }
 
 pub fn check(stages: [Stage<'_>; 2], found: &mut Vec<Diagnostic>) {

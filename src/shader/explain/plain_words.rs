@@ -53,5 +53,8 @@ pub const PLAIN_WORDS: &[(&str, &str, &str)] = &[
     ("only allowed in switch and loops", "this is not inside a loop", "use `return`, or `discard`"),
     ("non-float shader input", "on WebGL 1 only floats pass between programs", "pass a float, and convert it with int()"),
     ("not supported in this stage", "{} cannot be used in this kind of program", "move it to the other program"),
+    ("swizzle too long", "{} is not a set of at most four components", "use letters from one of xyzw, rgba and stpq"),
+    ("not previously declared", "this declaration has no type", "give it one, as in `in vec2 uv;`"),
+    ("for stage ", "this is not a declaration that can be translated for WebGL 1", "write `in vec2 uv;`, outside any function; before 2.2, `attribute` or `varying`"),
     ("no such field", "this struct has no field {}", "check the spelling against its declaration"),
 ];
