@@ -223,17 +223,7 @@ impl Browser {
         let dialog = dialog
             .set_file_name(paths::stem(session.document.path()) + ".mtl")
             .add_filter(tr("Cocos material", "Cocos 材质"), &["mtl"]);
-        session.pick(Pick::Save, dialog, |session, typed| {
-            let path =
-                if paths::extension(&typed) == "mtl" { typed.clone() } else { paths::with_suffix(&typed, ".mtl") };
-            // The dialog asked about replacing only the name that was typed.
-            if path != typed && path.exists() {
-                session
-                    .report(&Diagnostic::error("save", tr("this file already exists", "此文件已存在")).in_file(&path));
-            } else if let Err(fault) = actions::save(session, &path) {
-                session.report(&fault);
-            }
-        });
+        session.pick(Pick::Save, dialog, |session, path| actions::save_picked(session, path, "mtl"));
     }
 }
 
