@@ -123,7 +123,7 @@ fn uptime_is_raised_by_effects_that_wear_out() {
         Hazard::Uptime,
         "highp",
         &[
-            ("c = at(fract(st + vec2(0.0, t * 3.0)));", day),
+            ("c = at(fract(st + vec2(0.0, t)));", day),
             ("c = at(fract(st + vec2(cc_time.z * 10.01, 0.0)));", hour),
             ("c = at(st + vec2(sin(st.y * 10.0 + t * 60.0) * 0.03, 0.0));", day),
             ("c.rgb = mix(c.rgb, vec3(hash(st + t * 50.0)), 0.5);", hour),
@@ -137,7 +137,7 @@ fn uptime_is_raised_by_effects_that_wear_out() {
 fn uptime_is_quiet_on_effects_that_last() {
     let lasting = [
         "c = at(fract(st + fract(t * 20.0)));",
-        "c = at(fract(st + t * 0.25));",
+        "c = at(fract(st + t * 0.5));",
         "c = at(st + vec2(sin(st.y * 10.0 + t * 3.0) * 0.02, 0.0));",
         "c.rgb = 0.5 + 0.5 * cos(t * 2.0 + st.xyx * 6.0 + vec3(0.0, 2.0, 4.0));",
         "c.a *= step(0.5, fract(t * 10.0));",
@@ -317,4 +317,30 @@ fn atlas_is_quiet_when_the_image_is_not_packable() {
         let preset = r#"{ "version": 1, "effect": "builtin:color-rotate", "stage": { "sprite": "hero.png" } }"#;
         assert_eq!(raised(&folder.write("hero.json", preset)), expected);
     }
+}
+
+#[test]
+fn motion_that_stalls_between_steps_is_jerky() {
+    let body = "c.rgb *= 0.5 + 0.5 * sin(fract(t + floor(t / 1000.0) * 8192.0) * 6.2832);";
+    let found = finding(&load(&source("highp", NORMAL, "", body)), Hazard::Uptime);
+    assert_eq!(found.map(|found| found.symptom), Some(Symptom::Jerky));
+}
+
+#[test]
+fn check_reports_hazards_as_warnings_and_cost_as_a_note() {
+    let folder = Folder::new();
+    let source = source("mediump", NORMAL, "", "float x = t; c.rgb *= fract(x);");
+    folder.write("pulse.effect", &source);
+    assert_eq!(folder.run(&["check", "pulse.effect", "--format", "json"]).stdout, "");
+    let run = folder.run(&["check", "pulse.effect", "--runtime", "--format", "json"]);
+    assert_eq!(run.status, 0, "{}", run.stderr);
+    let lines: Vec<serde_json::Value> = run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let kinds: Vec<_> = lines.iter().map(|line| [&line["severity"], &line["code"]]).collect();
+    assert_eq!(kinds, [["warning", "precision"], ["note", "cost"]]);
+    assert_eq!(lines[0]["line"], source.lines().position(|line| line.contains("mediump")).unwrap() + 1);
+    assert!(
+        run.stdout.contains("1 texture read, 0 transcendental calls and 8 arithmetic operations"),
+        "{}",
+        run.stdout
+    );
 }

@@ -57,7 +57,7 @@ impl Wear {
     }
 
     fn worse_than(&self, start: &Self) -> Option<Symptom> {
-        let lost = |early: &Samples, late: &Samples| early.median() > 0.1 && late.most() < 0.4 * early.median();
+        let lost = |early: &Samples, late: &Samples| early.median() > 0.1 && late.most() < 0.6 * early.median();
         // Noise is all stairs, and has fewer once it clumps.
         let lost_detail = |axis: usize| {
             lost(&start.detail[axis], &self.detail[axis]) || lost(&start.stairs[axis], &self.stairs[axis])
