@@ -344,3 +344,5 @@ fn check_reports_hazards_as_warnings_and_cost_as_a_note() {
         run.stdout
     );
 }
+
+mod window;

@@ -69,7 +69,7 @@ impl Hazard {
                 "Turn Packable off on the image and keep it out of atlases, or pass in the frame's rectangle and remap the UV."
             }
             Self::Uptime => "Wrap the time before it meets a UV, as in uv + fract(cc_time.x * speed).",
-            Self::Precision => "Write `precision highp float;`, or declare times, UVs and large numbers highp.",
+            Self::Precision => "Use precision highp float, or declare times, UVs and large numbers highp.",
             Self::Opacity => {
                 "Multiply the result by the vertex colour once, with blending on; if blendSrc is one, multiply rgb by its alpha too."
             }

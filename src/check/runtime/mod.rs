@@ -9,6 +9,7 @@ mod frame;
 mod probe;
 mod uptime;
 
+pub use atlas::can_pack;
 pub use condition::{Condition, Hazard};
 pub use cost::{Cost, Timing, Work};
 pub use detect::detect;

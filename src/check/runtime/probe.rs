@@ -11,12 +11,13 @@ use crate::render::{Gpu, Scene, Shot};
 use crate::source::Diagnostic;
 use crate::stage::{Color, Image, Sampling, Sprite, Stage, Texture};
 
-const LONGEST_SIDE_PX: u32 = 256;
+/// Not a power of two, at which every pixel would fall on a tie when its UV is rounded.
+const LONGEST_SIDE_PX: u32 = 240;
 /// Room for what a vertex program moves outside the node.
 const MARGIN_PX: u32 = 4;
 /// Neither black nor white, so that additive and multiply blending both show.
 const BACKGROUND: Color = Color([56, 72, 88, 255]);
-const WAVELENGTH_PX: u32 = 64;
+const WAVELENGTH_PX: u32 = 60;
 /// Spread unevenly, so that no common rhythm is always met at one phase. None is near a round 16-bit float.
 const MOMENTS_SECS: [f64; 6] = [0.23, 0.71, 1.37, 2.84, 6.19, 14.58];
 
