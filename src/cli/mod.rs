@@ -59,7 +59,7 @@ impl<T: Into<Vec<Diagnostic>>> From<T> for Failure {
 }
 
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| explain_usage(error).exit());
     let outcome = match arguments.command {
         // Some platforms allow a window only on the main thread.
         None => crate::ui::run(arguments.path.as_deref(), arguments.overrides).map_err(Failure::from),
@@ -74,6 +74,20 @@ pub fn main() -> ExitCode {
         Err(Failure::Usage(message)) => {
             Arguments::command().error(clap::error::ErrorKind::InvalidValue, message).exit()
         }
+    }
+}
+
+/// A misspelt command is taken for a path, and clap then blames the real path.
+fn explain_usage(error: clap::Error) -> clap::Error {
+    let mut command = Arguments::command();
+    let first = std::env::args_os().nth(1).unwrap_or_default().to_string_lossy().into_owned();
+    match crate::source::nearest_name(&first, command.get_subcommands().map(clap::Command::get_name)).map(str::to_owned)
+    {
+        Some(near) if error.use_stderr() && command.find_subcommand(&first).is_none() => command.error(
+            clap::error::ErrorKind::InvalidSubcommand,
+            format!("there is no command \"{first}\"; did you mean \"{near}\"?"),
+        ),
+        _ => error,
     }
 }
 

@@ -231,7 +231,11 @@ impl App {
 impl eframe::App for App {
     /// Runs while the window is hidden too, so that closing it from the task bar still asks.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
-        if ctx.input(|input| input.viewport().close_requested())
+        if self.session.gpu.lost().is_some() {
+            self.recovery.keep(Some(&self.session.document));
+            self.save_settings();
+            ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+        } else if ctx.input(|input| input.viewport().close_requested())
             && !self.may_close
             && self.session.document.has_unsaved_changes()
         {

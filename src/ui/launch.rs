@@ -1,7 +1,9 @@
 //! Opens the window. The effect compiles while the device and the window start.
 
+use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use egui_wgpu::{WgpuConfiguration, WgpuSetup, WgpuSetupCreateNew, WgpuSetupExisting};
 
@@ -92,8 +94,23 @@ pub fn run(path: Option<&Path>, overrides: Overrides) -> Result<(), Diagnostic> 
         dithering: false,
         ..Default::default()
     };
-    let outcome = eframe::run_native(APP_ID, options, Box::new(|context| Ok(Box::new(App::new(context, launch)?))));
-    outcome.map_err(|error| {
+    #[cfg(windows)]
+    leave_own_console();
+    let (gpu, started) = (launch.gpu.clone(), Instant::now());
+    let window = || eframe::run_native(APP_ID, options, Box::new(|context| Ok(Box::new(App::new(context, launch)?))));
+    // egui's renderer panics when its device is lost in the middle of a frame.
+    let outcome = std::panic::catch_unwind(AssertUnwindSafe(window));
+    if let Some(lost) = gpu.get().and_then(Gpu::lost) {
+        // A new process gets a new device, and offers the unsaved work back. Not so soon after starting that it could go round for ever.
+        let restart = || std::process::Command::new(std::env::current_exe()?).args(std::env::args_os().skip(1)).spawn();
+        let is_restarted = started.elapsed() > Duration::from_secs(10) && restart().is_ok();
+        return Err(lost.with_help(if is_restarted {
+            "spritefx has started again; unsaved work is kept"
+        } else {
+            "start spritefx again; unsaved work is kept"
+        }));
+    }
+    outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(|error| {
         let help = if matches!(error, eframe::Error::Wgpu(_)) {
             NO_ADAPTER_HELP
         } else {
@@ -101,4 +118,18 @@ pub fn run(path: Option<&Path>, overrides: Overrides) -> Result<(), Diagnostic> 
         };
         Diagnostic::error("window", format!("cannot open the window: {error}")).with_help(help)
     })
+}
+
+/// The program is a console program, so that shells wait for its commands and see their exit status.
+/// Started from Explorer it is alone on a console made for it, which it closes.
+#[cfg(windows)]
+fn leave_own_console() {
+    use windows_sys::Win32::System::Console::{FreeConsole, GetConsoleProcessList};
+    let mut processes = [0; 2];
+    // SAFETY: the list is as long as the count says, and `FreeConsole` takes nothing.
+    unsafe {
+        if GetConsoleProcessList(processes.as_mut_ptr(), 2) == 1 {
+            FreeConsole();
+        }
+    }
 }

@@ -21,6 +21,8 @@ pub fn ui(ui: &mut Ui, area: Rect, session: &mut Session, draw_fault: Option<&Di
     let mut top =
         ui.new_child(UiBuilder::new().id_salt("messages").max_rect(column).layout(Layout::top_down(Align::Min)));
     top.spacing_mut().item_spacing.y = 6.0;
+    // Clear of the comparison's A and B.
+    top.add_space(18.0);
     let fault = session.preview.faults().first().or(draw_fault).cloned();
     match (session.preview.good(), fault) {
         (Some(good), Some(fault)) => {
