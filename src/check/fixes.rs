@@ -3,6 +3,9 @@
 use crate::effect::header::{Entry, Node};
 use crate::source::{Diagnostic, Span, nearest_name};
 
+/// Keeps a file with thousands of unknown names from comparing each with all the others.
+const MAX_CANDIDATES: usize = 300;
+
 pub type Edit = (Span, String);
 
 pub fn before(span: &Span) -> Span {
@@ -74,7 +77,7 @@ pub fn respelling<'a>(
     name: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Diagnostic {
-    let Some(near) = nearest_name(name, candidates) else { return fault };
+    let Some(near) = nearest_name(name, candidates.into_iter().take(MAX_CANDIDATES)) else { return fault };
     let fault = fault.with_help(format!("did you mean \"{near}\"?"));
     let Some(start) = span.text().find(name).map(|at| span.range().start + at) else { return fault };
     fault.with_fix(format!("Change to \"{near}\""), vec![(span.file.span(start..start + name.len()), near.into())])

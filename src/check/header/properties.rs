@@ -1,5 +1,7 @@
 //! The rules for properties: each has a uniform, and a value that fits it.
 
+use std::collections::HashSet;
+
 use super::shape::lacks_space;
 use crate::check::fixes::{self, respelling};
 use crate::check::programs::{Summary, Uniforms};
@@ -13,6 +15,7 @@ const SAMPLER_OPTIONS: [&str; 8] =
 const MORE_2X_SAMPLER_OPTIONS: [&str; 4] = ["minLOD", "maxLOD", "mipLODBias", "borderColor"];
 
 pub fn check(pass: &Pass, summary: &Summary, is_3x: bool, found: &mut Vec<Diagnostic>) {
+    let claimed: HashSet<&str> = pass.properties.iter().map(|property| property.name.as_str()).collect();
     for property in &pass.properties {
         let Some(node) = &property.node else { continue };
         found.extend(node.entry("type").map(|entry| stated_type(node, entry)));
@@ -33,7 +36,7 @@ pub fn check(pass: &Pass, summary: &Summary, is_3x: bool, found: &mut Vec<Diagno
         if let Some(uniforms) =
             summary.uniforms.as_ref().filter(|_| property.target.is_some() == node.get("target").is_some())
         {
-            found.extend(misfit(property, node, pass, uniforms));
+            found.extend(misfit(property, node, &claimed, uniforms));
         }
     }
 }
@@ -55,12 +58,10 @@ fn stated_type(property: &Node, entry: &Entry) -> Diagnostic {
     }
 }
 
-fn misfit(property: &Property, node: &Node, pass: &Pass, uniforms: &Uniforms) -> Option<Diagnostic> {
+fn misfit(property: &Property, node: &Node, claimed: &HashSet<&str>, uniforms: &Uniforms) -> Option<Diagnostic> {
     let name = property.uniform();
     let Some(ty) = uniforms.get(name) else {
-        let unclaimed = uniforms
-            .keys()
-            .filter(|own| property.target.is_some() || pass.properties.iter().all(|other| other.name != **own));
+        let unclaimed = uniforms.keys().filter(|own| property.target.is_some() || !claimed.contains(own.as_str()));
         let (code, span, message) = match node.get("target") {
             Some(target) => ("EFX3305", &target.span, format!("there is no uniform \"{name}\" to target")),
             None => ("EFX3302", &property.span, format!("the property \"{name}\" has no uniform")),

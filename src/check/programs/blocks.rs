@@ -6,7 +6,7 @@ use super::macros::span_of;
 use super::reading::Reading;
 use crate::check::fixes::{self, Edit};
 use crate::glsl::declarations::{Block, Item, ItemKind, Storage, Variable};
-use crate::glsl::{self, Token, ValueType, join};
+use crate::glsl::{self, Directive, Token, ValueType, join};
 use crate::shader::glslang::unended_block;
 use crate::source::{Diagnostic, Span};
 
@@ -18,7 +18,7 @@ pub fn check(reading: &Reading<'_>, items: &[Item<'_>], found: &mut Vec<Diagnost
             .variables()
             .iter()
             .filter(|own| !matches!(own.qualifiers.storage, Storage::Plain | Storage::Const | Storage::Varying));
-        found.extend(interface.filter_map(|variable| unfixed_length(reading, variable)));
+        found.extend(interface.filter_map(|variable| unfixed_length(reading, &directives, variable)));
         match &item.kind {
             ItemKind::Variables { variables, .. } => found.extend(loose(reading, variables, tokens)),
             ItemKind::Block(block) => {
@@ -59,7 +59,11 @@ pub fn length(variable: &Variable<'_>) -> Option<i64> {
         .map_or(Some(1), |length| length.iter().all(is_arithmetic).then(|| glsl::evaluate(length, &|_| None))?)
 }
 
-fn unfixed_length(reading: &Reading<'_>, variable: &Variable<'_>) -> Option<Diagnostic> {
+fn unfixed_length(
+    reading: &Reading<'_>,
+    directives: &[(usize, Directive<'_>)],
+    variable: &Variable<'_>,
+) -> Option<Diagnostic> {
     let is_read = reading.is_3x || variable.qualifiers.storage == Storage::Uniform;
     let written =
         variable.length.filter(|_| is_read && length(variable).is_none() && !is_engine_name(&variable.name.text))?;
@@ -68,7 +72,7 @@ fn unfixed_length(reading: &Reading<'_>, variable: &Variable<'_>) -> Option<Diag
     let define = if reading.is_3x { "#pragma define" } else { "#define" };
     let fault = fault.with_help(format!("write a plain number, with no brackets, or a name set by `{define}`"));
     let sets_it = |words: &[Token]| matches!((words, written), ([name, value], [used]) if name.is(&used.text) && !value.is_word());
-    Some(match reading.directives().find(|(_, own)| own.name == "define" && sets_it(own.arguments)) {
+    Some(match directives.iter().find(|(_, own)| own.name == "define" && sets_it(own.arguments)) {
         Some((_, own)) => fault.with_fix("Use #pragma define", vec![(own.hash.span.after(), "pragma ".into())]),
         None => fault,
     })
@@ -169,13 +173,12 @@ pub fn is_second_name(block: &Block<'_>, index: usize) -> bool {
 }
 
 fn second_names(reading: &Reading<'_>, block: &Block<'_>) -> Vec<Diagnostic> {
-    let is_read = |name: &Token| reading.tokens.iter().filter(|token| token.is(&name.text)).count() > 1;
     let lost = (1..block.members.len()).filter(|&index| is_second_name(block, index));
     let fault = |index: usize| {
         let Variable { name, ty, qualifiers, .. } = block.members[index];
         let message =
             format!("Creator reads only the first name of a declaration in a block, so \"{}\" is lost", name.text);
-        let fault = if is_read(name) {
+        let fault = if reading.is_read(name) {
             Diagnostic::error("EFX2406", message)
         } else {
             Diagnostic::warning("lost-member", message)

@@ -1,6 +1,6 @@
 //! Lowers a program to GLSL ES 1.00 as Creator does, keeping the cases that its patterns miss.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashSet};
 
 use compact_str::format_compact;
 
@@ -15,29 +15,34 @@ use crate::source::Diagnostic;
 /// Gives each `texture(sampler, ...)` the name that goes with its sampler's type. The `#if`s are still in.
 pub fn texture_calls(reading: &Reading<'_>, found: &mut Vec<Diagnostic>) -> Vec<Token> {
     let mut tokens = reading.tokens.clone();
-    let samplers: Vec<(&str, &str)> = (reading.tokens.windows(2))
+    let samplers: BTreeMap<&str, &str> = (reading.tokens.windows(2).rev())
         .filter_map(|pair| {
             Some((pair[1].text.as_str(), pair[0].text.strip_prefix("sampler").filter(|_| pair[1].is_word())?))
         })
         .collect();
+    let own_functions: HashSet<&str> = reading.functions.iter().map(|name| name.text.as_str()).collect();
+    let options_macros = options_macros(reading);
     for (index, call) in reading.tokens.iter().enumerate() {
         let Some(suffix) = call.text.strip_prefix("texture") else { continue };
         let mut rest = reading.tokens[index + 1..].iter().filter(|token| !is_line_end(token));
         let (Some(open), Some(name), Some(after)) = (rest.next(), rest.next(), rest.next()) else { continue };
-        let is_own = || reading.functions.iter().any(|function| function.text == call.text);
-        if !open.is("(") || suffix.starts_with("2D") || suffix.starts_with("Cube") || is_own() {
+        if !open.is("(")
+            || suffix.starts_with("2D")
+            || suffix.starts_with("Cube")
+            || own_functions.contains(call.text.as_str())
+        {
             continue;
         }
         let is_matched = name.is_word() && (after.is(",") || reading.is_3x && after.is("["));
         if !is_matched && !words::is_builtin_function(&call.text) {
             continue;
         }
-        let exact = samplers.iter().find(|(own, _)| name.is(own));
         // Creator's pattern has no end, so a longer name satisfies it too.
-        let sampler = exact.or_else(|| samplers.iter().find(|(own, _)| own.starts_with(name.text.as_str())));
+        let sampler =
+            samplers.range(name.text.as_str()..).next().filter(|(own, _)| own.starts_with(name.text.as_str()));
         if !is_matched || !reading.is_3x && name.spaced && name.span.text() == name.text {
             found.push(unmatched_call(reading, call, open, name));
-        } else if sampler.is_none() && reading.is_whole && !is_options_macro(reading, name) {
+        } else if sampler.is_none() && reading.is_whole && !options_macros.contains(name.text.as_str()) {
             found.push(undeclared_sampler(reading, name, &samplers));
         }
         let shape = sampler.map_or("2D", |(_, shape)| if *shape == "ExternalOES" { "2D" } else { shape });
@@ -46,9 +51,11 @@ pub fn texture_calls(reading: &Reading<'_>, found: &mut Vec<Diagnostic>) -> Vec<
     tokens
 }
 
-fn is_options_macro(reading: &Reading<'_>, name: &Token) -> bool {
-    let names_options = |words: &[Token]| words.windows(2).any(|pair| pair[0].is(&name.text) && pair[1].is("options"));
-    reading.directives().any(|(_, directive)| directive.name == "pragma" && names_options(directive.arguments))
+/// Such a macro may stand for a sampler.
+fn options_macros<'a>(reading: &'a Reading<'_>) -> HashSet<&'a str> {
+    let pragmas = reading.directives().filter(|(_, directive)| directive.name == "pragma");
+    let pairs = pragmas.flat_map(|(_, directive)| directive.arguments.windows(2));
+    pairs.filter(|pair| pair[1].is("options")).map(|pair| pair[0].text.as_str()).collect()
 }
 
 fn unmatched_call(reading: &Reading<'_>, call: &Token, open: &Token, name: &Token) -> Diagnostic {
@@ -59,7 +66,7 @@ fn unmatched_call(reading: &Reading<'_>, call: &Token, open: &Token, name: &Toke
     if reading.is_3x || !name.spaced { fault } else { fault.with_fix("Remove the space", vec![edit]) }
 }
 
-fn undeclared_sampler(reading: &Reading<'_>, name: &Token, samplers: &[(&str, &str)]) -> Diagnostic {
+fn undeclared_sampler(reading: &Reading<'_>, name: &Token, samplers: &BTreeMap<&str, &str>) -> Diagnostic {
     let fault = Diagnostic::error("EFX2300", format!("the sampler \"{}\" is never declared", name.text)).at(&name.span);
     let line = match name.text.as_str() {
         "cc_spriteTexture" if reading.is_3x => "#include <builtin/internal/sprite-texture>".to_owned(),
@@ -67,22 +74,18 @@ fn undeclared_sampler(reading: &Reading<'_>, name: &Token, samplers: &[(&str, &s
         name => format!("uniform sampler2D {name};"),
     };
     let fault = super::cures::adding_line(fault.with_help(format!("add `{line}` to this program")), reading, &line);
-    fixes::respelling(fault, &name.span, &name.text, samplers.iter().map(|(own, _)| *own))
+    fixes::respelling(fault, &name.span, &name.text, samplers.keys().copied())
 }
 
 /// Unpacks blocks, and turns `in` and `out` into their older forms. `tokens` have been preprocessed.
 pub fn declarations(reading: &Reading<'_>, tokens: &[Token], found: &mut Vec<Diagnostic>) -> Vec<Token> {
-    let mut mentions: HashMap<&str, usize> = HashMap::new();
-    for word in reading.tokens.iter().filter(|token| token.is_word()) {
-        *mentions.entry(&word.text).or_default() += 1;
-    }
     let (mut lowered, mut outputs, mut instances) = (Vec::with_capacity(tokens.len()), Vec::new(), Vec::new());
     for item in declarations::parse(tokens) {
         let own = without_layout(&tokens[item.range.clone()]);
         match (&item.kind, item.variables().first().map(|variable| variable.qualifiers.storage)) {
             (ItemKind::Block(block), _) => {
                 instances.extend(block.instance.map(|instance| &instance.text));
-                unpack(block, &mentions, &mut lowered);
+                unpack(block, reading, &mut lowered);
             }
             (_, Some(storage @ (Storage::In | Storage::Out))) if !own[0].is("attribute") => {
                 found.extend(unmatched_declaration(reading, item.variables(), own));
@@ -125,9 +128,8 @@ fn without_layout(tokens: &[Token]) -> &[Token] {
     }
 }
 
-fn unpack(block: &Block<'_>, mentions: &HashMap<&str, usize>, lowered: &mut Vec<Token>) {
-    let is_read = |member: &&Variable<'_>| mentions.get(member.name.text.as_str()) != Some(&1);
-    for member in block.members.iter().filter(is_read) {
+fn unpack(block: &Block<'_>, reading: &Reading<'_>, lowered: &mut Vec<Token>) {
+    for member in block.members.iter().filter(|member| reading.is_read(member.name)) {
         let symbol = |text: &str| Token { kind: Kind::Symbol, ..member.name.renamed(text) };
         lowered.push(member.ty.renamed("uniform"));
         lowered.extend(

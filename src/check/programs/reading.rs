@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use compact_str::CompactString;
+
 use crate::effect::{Dialect, Unit};
 use crate::glsl::{self, Directive, Kind, Token, lines, words};
 use crate::shader::ShaderStage;
@@ -23,6 +25,7 @@ pub struct Reading<'a> {
     pub is_complete: bool,
     /// Complete, and with its entry: fit to compile.
     pub is_whole: bool,
+    mentions: HashMap<CompactString, usize>,
 }
 
 struct Function<'a> {
@@ -53,7 +56,12 @@ impl<'a> Reading<'a> {
             let generated = |token: Token| Token { from_engine: true, ..token };
             tokens.extend(glsl::tokens_at(&main, &unit.span).into_iter().map(generated));
         }
+        let mut mentions = HashMap::new();
+        for word in tokens.iter().filter(|token| token.is_word()) {
+            *mentions.entry(word.text.clone()).or_default() += 1;
+        }
         Self {
+            mentions,
             unit,
             stage,
             is_3x: dialect == Dialect::V3,
@@ -63,6 +71,11 @@ impl<'a> Reading<'a> {
             is_complete,
             is_whole: is_complete && has_entry,
         }
+    }
+
+    /// Whether a name occurs anywhere besides its declaration.
+    pub fn is_read(&self, name: &Token) -> bool {
+        self.mentions.get(&name.text) != Some(&1)
     }
 
     /// Each directive, with how many tokens of [`Self::code`] come before it.

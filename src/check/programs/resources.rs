@@ -167,7 +167,11 @@ fn unmarked(resource: &Resource<'_>, is_3x: bool) -> Option<Diagnostic> {
 fn bindings(resources: &[Resource<'_>], is_3x: bool, found: &mut Vec<Diagnostic>) {
     let distinct: IndexMap<(Class, &str), &Token> =
         resources.iter().map(|own| ((own.class, own.name.text.as_str()), own.name)).collect();
-    let count = |test: &dyn Fn(Class) -> bool| distinct.keys().filter(|(class, _)| test(*class)).count();
+    let mut counts: HashMap<Class, usize> = HashMap::new();
+    distinct.keys().for_each(|(class, _)| *counts.entry(*class).or_default() += 1);
+    let count = |test: &dyn Fn(Class) -> bool| {
+        counts.iter().filter(|(class, _)| test(**class)).map(|(_, count)| count).sum::<usize>()
+    };
     if let Some((_, name)) =
         distinct.iter().filter(|((class, _), _)| !is_3x && *class == Class::Block).nth(MAX_2X_BLOCKS)
     {
@@ -175,7 +179,7 @@ fn bindings(resources: &[Resource<'_>], is_3x: bool, found: &mut Vec<Diagnostic>
         found.push(fault.at(&name.span).with_help("merge some of them"));
     }
     let mut taken: HashMap<(Class, usize), &Token> = HashMap::new();
-    for Resource { class, name, layout, .. } in resources {
+    for Resource { class, name, layout, start, .. } in resources {
         let is_set = |run: &&[Token]| (run[0].is("binding") || run[0].is("location")) && run[1].is("=");
         let Some((word, number)) =
             layout.windows(3).find(is_set).and_then(|run| Some((&run[0], run[2].text.parse().ok()?)))
@@ -205,11 +209,7 @@ fn bindings(resources: &[Resource<'_>], is_3x: bool, found: &mut Vec<Diagnostic>
             continue;
         };
         let fault = fault.at(&word.span).with_help("remove `layout(...)`, and Creator numbers it for you");
-        let start = resources
-            .iter()
-            .find(|own| std::ptr::eq(own.name, *name))
-            .map(|own| own.start)
-            .filter(|start| start.is("layout"));
+        let start = start.is("layout").then_some(start);
         let end = layout.last().and_then(|last| {
             let rest = last.span.file.text[last.span.range().end..].trim_start().strip_prefix(')')?.trim_start();
             Some(last.span.file.text.len() - rest.len())

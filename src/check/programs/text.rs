@@ -109,12 +109,11 @@ fn is_extension(line: &[Token]) -> Option<Directive<'_>> {
 }
 
 fn reserved_words(reading: &Reading<'_>, lines: &[&[Token]], items: &[Item<'_>], found: &mut Vec<Diagnostic>) {
-    let mentions = |word: &str| reading.tokens.iter().filter(|token| token.is(word)).count();
     // Blocks are unpacked for WebGL 1, which loses their names and the members that nothing reads.
     let is_unpacked = |token: &Token| {
         items.iter().any(|item| {
             matches!(&item.kind, ItemKind::Block(block) if block.name == token
-                || block.members.iter().any(|member| member.name == token) && mentions(&token.text) == 1)
+                || block.members.iter().any(|member| member.name == token) && !reading.is_read(token))
         })
     };
     let mut seen = HashSet::new();
