@@ -1,13 +1,11 @@
 //! Turns `main` into a function that returns its result. WebGL 2 has no `gl_FragColor`.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
 use super::code::{Code, end, range, start};
 use super::edits::{Edits, indented};
-use crate::glsl::declarations::{ItemKind, Storage};
-use crate::glsl::macros::Definition;
-use crate::glsl::{Token, functions};
+use crate::glsl::Token;
+use crate::glsl::declarations::{Item, ItemKind, Storage};
 use crate::shader::ShaderStage;
 
 /// The names that one stage's programs are given.
@@ -36,9 +34,8 @@ pub fn has_own_output(code: &Code) -> bool {
 pub fn outputs(code: &Code) -> String {
     let mut edits = code.edits();
     let items = code.items();
-    let is_output = |item: &&crate::glsl::declarations::Item<'_>| {
-        item.variables().first().is_some_and(|own| own.qualifiers.storage == Storage::Out)
-    };
+    let is_output =
+        |item: &&Item<'_>| item.variables().first().is_some_and(|own| own.qualifiers.storage == Storage::Out);
     for (location, item) in items.iter().filter(is_output).enumerate() {
         if item.variables()[0].qualifiers.layout.is_none() {
             edits.insert(code.range_of(item).start, format!("layout(location = {location}) "));
@@ -103,8 +100,11 @@ fn before_guards(code: &Code, at: usize) -> usize {
     starts.find(|at| !follows_comment(at)).unwrap_or(0)
 }
 
-/// If the output is only ever assigned just before leaving: each `output = `, and the `return;` after it.
-fn plain_returns(code: &Code, body: &[Token], output: &str) -> Option<Vec<(Range<usize>, Option<Range<usize>>)>> {
+/// The bytes of an `output = `, and of the `return;` after its statement.
+type Exit = (Range<usize>, Option<Range<usize>>);
+
+/// Each exit, if the output is only ever assigned just before leaving.
+fn plain_returns(code: &Code, body: &[Token], output: &str) -> Option<Vec<Exit>> {
     let mut found = Vec::new();
     let mut returns_at_end = false;
     for (at, token) in body.iter().enumerate().filter(|(_, token)| token.is(output)) {
@@ -146,7 +146,7 @@ fn body_indent<'a>(body: &[Token], edits: &Edits<'a>) -> &'a str {
     edits.indent(start(&body[1]))
 }
 
-fn insert_first(code: &Code, body: &[Token], statements: &str, edits: &mut Edits<'_>) {
+pub fn insert_first(code: &Code, body: &[Token], statements: &str, edits: &mut Edits<'_>) {
     let line_end = edits.lines(&body[0].span.range()).end;
     let text = indented(statements, body_indent(body, edits));
     if start(&body[1]) >= line_end && !code.text()[end(&body[0])..line_end].contains("/*") {
@@ -164,44 +164,4 @@ fn insert_last(code: &Code, body: &[Token], statement: &str, edits: &mut Edits<'
     } else {
         edits.insert(brace, format!("{statement} "));
     }
-}
-
-/// Moves the initialisers that are not constant to the start of each entry. WebGL 2 refuses them on a global.
-pub fn late_globals(code: &Code, entries: &HashSet<&str>) -> String {
-    let (mut edits, items) = (code.edits(), code.items());
-    let entries: Vec<_> = entries.iter().flat_map(|entry| code.functions(entry)).collect();
-    let variables = || items.iter().flat_map(|item| item.variables());
-    let not_constant = variables().filter(|own| own.qualifiers.storage != Storage::Const).map(|own| own.name);
-    let mut varying: HashSet<String> =
-        not_constant.chain(functions::defined(&items)).map(|name| name.text.to_string()).collect();
-    let varies = |tokens: &[Token], varying: &HashSet<String>| {
-        tokens.iter().enumerate().filter(|(at, _)| *at == 0 || !tokens[at - 1].is(".")).any(|(_, token)| {
-            varying.contains(token.text.as_str()) || token.text.starts_with("cc_") || token.text.starts_with("gl_")
-        })
-    };
-    for (directive, _) in code.directives() {
-        let words = directive.arguments;
-        let words = if directive.name == "pragma" { words.get(1..).unwrap_or_default() } else { words };
-        let definition = Definition::parse(words).filter(|_| matches!(directive.name, "define" | "pragma"));
-        if let Some(definition) = definition.filter(|own| varies(&own.body, &varying)) {
-            varying.insert(definition.name.text.into());
-        }
-    }
-    let mut assignments: Vec<(&[Vec<String>], String)> = Vec::new();
-    for variable in variables().filter(|own| own.qualifiers.storage == Storage::Plain && !entries.is_empty()) {
-        let Some(value) = variable.initializer.filter(|value| varies(value, &varying)).map(range) else { continue };
-        let assignment = format!("{} = {};\n", variable.name.text, &code.text()[value.clone()]);
-        assignments.push((code.guard(value.start), assignment));
-        edits.replace(end(variable.name)..value.end, "");
-    }
-    let mut statements = String::new();
-    for run in assignments.chunk_by(|a, b| a.0 == b.0) {
-        statements.extend(run[0].0.iter().flatten().map(|line| format!("{line}\n")));
-        statements.extend(run.iter().map(|(_, assignment)| assignment.as_str()));
-        statements += &"#endif\n".repeat(run[0].0.len());
-    }
-    for (_, body) in entries.into_iter().filter(|_| !statements.is_empty()) {
-        insert_first(code, &code.tokens[body], &format!("{statements}\n"), &mut edits);
-    }
-    edits.apply()
 }

@@ -183,6 +183,10 @@ impl Yaml<'_, '_> {
         if let Some(after_comma) = rest.trim_start().strip_prefix(',').filter(|_| is_flow(map)) {
             end += rest.len() - after_comma.len();
         }
+        // The next key moves up to a list item's dash.
+        if self.text[..start].trim_end_matches(' ').ends_with('-') && map.entries().len() > 1 {
+            return self.edits.replace(start..self.text.len() - self.text[end..].trim_start().len(), "");
+        }
         self.edits.remove(start..end);
     }
 

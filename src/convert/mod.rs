@@ -9,6 +9,7 @@ mod directives;
 mod edits;
 mod engine;
 mod entry;
+mod globals;
 mod header;
 mod names;
 mod new_header;

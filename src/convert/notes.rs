@@ -17,7 +17,13 @@ pub fn of(effect: &Effect, programs: &Programs, values: &Values) -> Vec<Diagnost
     let mut notes = Vec::new();
     if let Some(shader) = effect.shader.as_ref().filter(|_| effect.shaders.len() > 1) {
         let message = format!("this is \"{shader}\", one of the {} shaders in the script", effect.shaders.len());
-        notes.push(Diagnostic::note(CODE, message).with_help("convert each on its own; --shader NAME picks one"));
+        notes.push(
+            Diagnostic::note(CODE, message)
+                .with_help("convert each on its own; pick one under Shader, or with --shader"),
+        );
+    }
+    if effect.dialect.rules().expands_plain_defines {
+        notes.extend(effect.programs.iter().flat_map(|program| redefinitions(&glsl::lex(&program.body))));
     }
     for technique in &effect.techniques {
         for pass in &technique.passes {
@@ -39,6 +45,20 @@ pub fn of(effect: &Effect, programs: &Programs, values: &Values) -> Vec<Diagnost
         }
     }
     notes.into_iter().map(|note| note.in_file(&effect.file.path)).collect()
+}
+
+/// Creator 2.4 takes the last `#define` of a name, whatever `#if` is round it, which few authors meant.
+fn redefinitions(tokens: &[Token]) -> Vec<Diagnostic> {
+    let mut seen = HashSet::new();
+    let defines = glsl::lines(tokens)
+        .filter_map(glsl::Directive::parse)
+        .filter(|own| own.name == "define" && own.arguments.len() > 1);
+    let warning = |name: &Token| {
+        Diagnostic::warning(CODE, format!("only the last definition of {} ever counted, and that stays so", name.text))
+            .at(&name.span)
+            .with_help("to let an #if choose between them, change `#pragma define` back to `#define`")
+    };
+    defines.map(|own| &own.arguments[0]).filter(|name| !seen.insert(&name.text)).map(warning).collect()
 }
 
 fn is_sprite(name: &str, values: &Values) -> bool {

@@ -6,7 +6,7 @@ use super::code::{Code, FreeNames};
 use super::edits::{dedented, indented};
 use super::entry::{self, Entry};
 use super::names::{self, Renames};
-use super::{Values, blocks, conditions, directives, engine, prelude};
+use super::{Values, blocks, conditions, directives, engine, globals, prelude};
 use crate::effect::{Dialect, Effect, Macro, MacroKind, MacroValue, Unit};
 use crate::glsl;
 use crate::shader::ShaderStage;
@@ -81,7 +81,7 @@ impl Programs {
         for (unit, stage) in &units {
             programs.return_from_entry(unit, &entries[usize::from(*stage == ShaderStage::Fragment)]);
         }
-        programs.list.iter_mut().for_each(|program| program.rewrite(|code| entry::late_globals(code, &functions)));
+        programs.assign_globals(&units, &functions, &mut free);
         let codes: Vec<_> = programs.list.iter().map(|own| (Code::new(&own.text), own.stage)).collect();
         programs.list.iter_mut().zip(blocks::pack(&codes, &mut free)).for_each(|(program, text)| program.text = text);
         for (unit, stage) in &units {
@@ -126,6 +126,32 @@ impl Programs {
             }
             if unit.entry.is_none() {
                 self.entries.insert(names[0].to_owned(), entry.function.clone());
+            }
+        }
+    }
+
+    fn assign_globals(&mut self, units: &[(&Unit, ShaderStage)], entries: &HashSet<&str>, free: &mut FreeNames) {
+        // By program: the call that assigns its globals, where that takes one.
+        let mut calls: HashMap<usize, String> = HashMap::new();
+        for (unit, stage) in units {
+            let (indices, codes): (Vec<usize>, _) = (self.of(&parts(unit, *stage)).collect(), self.codes(unit, *stage));
+            let varying: HashSet<String> = codes.iter().flat_map(globals::not_constant).collect();
+            let mut earlier = String::new();
+            for (index, code) in indices.into_iter().zip(&codes) {
+                let text = &mut self.list[index].text;
+                earlier += calls.entry(index).or_insert_with(|| {
+                    if entries.iter().any(|entry| !code.functions(entry).is_empty()) {
+                        *text = globals::into_entries(code, entries, &earlier, &varying);
+                        return String::new();
+                    }
+                    let function = free.take("setGlobals");
+                    let Some(moved) = globals::into_function(code, &function, &varying) else {
+                        free.0.remove(&function);
+                        return String::new();
+                    };
+                    *text = moved;
+                    format!("{function}();\n")
+                });
             }
         }
     }

@@ -287,3 +287,20 @@ fn a_result_saved_in_the_old_project_is_flagged_and_opens_as_3x() {
     window.click("Open the new effect");
     assert_eq!(window.session().snapshot().unwrap().effect.unwrap().dialect, Dialect::V3);
 }
+
+#[test]
+fn included_programs_and_yaml_aliases_convert() {
+    let conversion = faithful(&data("convert/includes-2x.effect"), None);
+    assert_has(
+        &conversion.text,
+        &[
+            "  - vert: vs:vert\n",
+            "noise: { value: black }",
+            "  float g;\n",
+            "  void setGlobals () {\n    g = k * 2.0;\n  }\n",
+            "vec4 frag() {\n    setGlobals();\n",
+        ],
+    );
+    assert_eq!(conversion.text.matches("setGlobals();").count(), 2, "each entry sets them");
+    assert!(conversion.notes.iter().any(|note| note.message.contains("last definition of N")));
+}
