@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use super::glslang::Input;
-use super::{Options, ShaderStage, bindings, limits, spirv};
+use super::{Options, ShaderStage, bindings, limits, local_constants, spirv};
 use crate::glsl::Token;
 use crate::source::Diagnostic;
 
@@ -57,7 +57,7 @@ pub fn compile(
 }
 
 fn to_naga(words: &[u32], stage: ShaderStage, options: Options) -> Result<naga::Module, String> {
-    let words = spirv::patch(words, options)?;
+    let words = local_constants::apply(spirv::patch(words, options)?)?;
     let words = spirv_webgpu_transform::combimgsampsplitter(&words, &mut Default::default())
         .map_err(|()| "its samplers cannot be split")?;
     let options = naga::front::spv::Options { adjust_coordinate_space: false, ..Default::default() };

@@ -9,6 +9,7 @@ pub mod glslang;
 mod interface;
 mod layout;
 mod limits;
+mod local_constants;
 mod loop_budget;
 mod names;
 mod polyfills;

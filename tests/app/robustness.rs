@@ -169,6 +169,18 @@ fn an_effect_with_two_thousand_properties_opens() {
 }
 
 #[test]
+fn an_effect_with_very_many_functions_and_constants_draws_true() {
+    let functions =
+        numbered(600, |n| format!("vec2 f{n} (vec2 x) {{ return x.y < 0.5 ? x : x + vec2(-{n}.25, 1.0); }}"));
+    let sum = numbered(600, |n| format!("x = f{n}(x);"));
+    let code = format!(
+        "{functions} const float table[2] = float[2](-1.25, 601.0);
+        vec4 shade () {{ vec2 x = sign(uv); {sum} return vec4(0, x == vec2(-180449.0, table[int(sign(uv.x))]), 0, 1); }}"
+    );
+    assert_eq!(color(&open(&effect("", &code))), GREEN);
+}
+
+#[test]
 fn a_flood_of_diagnostics_is_cut_short() {
     let loaded = open(&effect(&numbered(4000, |n| format!("        p{n}: [x],")), PLAIN));
     assert_eq!(loaded.remarks.len(), 200);
