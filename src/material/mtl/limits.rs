@@ -7,7 +7,9 @@ use crate::source::Diagnostic;
 pub fn cannot_hold(preset: &Preset, controls: &Controls, shape: Shape) -> Vec<Diagnostic> {
     let material = &preset.material;
     let lost = |what: String, help: &str| {
-        Diagnostic::warning("not-in-material", format!("a material cannot hold {what}")).with_help(help)
+        Diagnostic::warning("not-in-material", format!("a material cannot hold {what}"))
+            .in_file(&preset.effect)
+            .with_help(help)
     };
     let mut found = Vec::new();
     for (name, driver) in material.drivers.iter().filter(|(name, _)| controls.properties.contains_key(*name)) {
