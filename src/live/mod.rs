@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 pub use self::preview::Preview;
@@ -43,7 +43,24 @@ enum Signal {
     Stop,
 }
 
+/// Whether the loading thread is at work.
+#[derive(Clone, Default)]
+pub struct Activity(Arc<(Mutex<bool>, Condvar)>);
+
+impl Activity {
+    pub fn wait_until_idle(&self, longest: Duration) {
+        let (is_busy, changed) = &*self.0;
+        drop(changed.wait_timeout_while(lock(is_busy), longest, |is_busy| *is_busy));
+    }
+
+    fn set(&self, is_busy: bool) {
+        *lock(&self.0.0) = is_busy;
+        self.0.1.notify_all();
+    }
+}
+
 pub struct Live {
+    pub activity: Activity,
     job: Arc<Mutex<Job>>,
     signals: Sender<Signal>,
     updates: Receiver<Update>,
@@ -55,15 +72,16 @@ impl Live {
     pub fn start(job: Job, gpu: impl FnOnce() -> Gpu + Send + 'static, on_update: impl Fn() + Send + 'static) -> Self {
         let job = Arc::new(Mutex::new(job));
         let ((signals, inbox), (outbox, updates)) = (channel(), channel());
-        let (shared, changes) = (job.clone(), signals.clone());
+        let activity = Activity::default();
+        let (shared, changes, at_work) = (job.clone(), signals.clone(), activity.clone());
         let work = move || {
             let watcher = Watcher::new(move |paths| _ = changes.send(Signal::Changed(paths)));
             let publish = |update| outbox.send(update).map(|()| on_update()).is_ok();
-            run(&shared, watcher, &inbox, &LazyCell::new(gpu), &publish);
+            run(&shared, watcher, &inbox, &at_work, &LazyCell::new(gpu), &publish);
         };
         let thread = std::thread::Builder::new().name("live".into()).stack_size(shader::STACK_BYTES);
         thread.spawn(work).expect("the system has room for one more thread");
-        Self { job, signals, updates }
+        Self { activity, job, signals, updates }
     }
 
     /// Changes the job for the loads to come, without starting one.
@@ -95,6 +113,7 @@ fn run(
     job: &Mutex<Job>,
     mut watcher: Watcher,
     inbox: &Receiver<Signal>,
+    activity: &Activity,
     gpu: &impl Deref<Target = Gpu>,
     publish: &dyn Fn(Update) -> bool,
 ) {
@@ -102,6 +121,7 @@ fn run(
     watcher.watch(&wanted);
     let mut waiting = Some(Signal::Reload);
     while let Some(first) = waiting.take().or_else(|| inbox.recv().ok()) {
+        activity.set(true);
         let signals: Vec<Signal> = [first].into_iter().chain(inbox.try_iter()).collect();
         let Job { request, loader, document_path, generation } = lock(job).clone();
         let mut follows_save = false;
@@ -136,6 +156,7 @@ fn run(
         if !publish(Update { generation, loaded }) {
             return;
         }
+        activity.set(false);
         waiting = is_newly_watched.then_some(Signal::Reload);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Job, Live};
+use super::{Activity, Job, Live};
 use crate::document::{Document, Loaded, Loader, Request};
 use crate::material::{Controls, Preset};
 use crate::render::{Gpu, Shot};
@@ -93,6 +93,10 @@ impl Preview {
             self.reload();
         }
         arrived.is_some()
+    }
+
+    pub fn activity(&self) -> Activity {
+        self.live.activity.clone()
     }
 
     pub fn is_loading(&self) -> bool {

@@ -1,10 +1,13 @@
 //! The window's layout, and the order of a frame.
 
+use std::time::Instant;
+
 use egui::{CentralPanel, Frame, Panel, Ui};
 
 use super::canvas::Screen;
 use super::dialogs::Dialog;
 use super::language::tr;
+use super::pacer::Pacer;
 use super::recovery::{Orphan, Recovery};
 use super::settings::{BrowserTab, DetailsTab, InspectorTab, LastWork, Settings};
 use super::{
@@ -39,6 +42,7 @@ pub struct App {
     unchecked_overrides: Option<Overrides>,
     saved_settings: Settings,
     title: String,
+    pacer: Pacer,
 }
 
 impl App {
@@ -80,6 +84,7 @@ impl App {
         session.commands.extend(project.map(Command::Open));
         Ok(Self {
             dialog: Orphan::find(&session.home).map(|orphan| Dialog::Recover(Box::new(orphan))),
+            pacer: Pacer::new(ctx, &session.gpu, session.preview.activity()),
             recovery: Recovery::new(&session.home),
             session,
             viewport: Default::default(),
@@ -144,7 +149,7 @@ impl App {
         }
     }
 
-    fn end_frame(&mut self, ctx: &egui::Context) {
+    fn end_frame(&mut self, ctx: &egui::Context, began: Instant) {
         while !self.session.commands.is_empty() {
             let command = self.session.commands.remove(0);
             self.carry_out(command);
@@ -157,8 +162,10 @@ impl App {
             session.document.checkpoint();
             self.recovery.keep(Some(&session.document).filter(|_| !self.may_close));
         }
-        if session.loads != loads || (session.needs_clock && session.clock.is_playing) {
+        if session.loads != loads {
             ctx.request_repaint();
+        } else if session.needs_clock && session.clock.is_playing {
+            self.pacer.request_frame(began);
         }
         let mark = if session.document.has_unsaved_changes() { " •" } else { "" };
         let title = format!("{}{mark} – spritefx", paths::file_name(session.document.path()));
@@ -246,7 +253,7 @@ impl eframe::App for App {
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        let ctx = ui.ctx().clone();
+        let (ctx, began) = (ui.ctx().clone(), Instant::now());
         self.begin_frame(&ctx);
         // The window is cleared to the panels' colour, so they need no fill of their own.
         let flush = |ui: &mut Ui| ui.spacing_mut().item_spacing.y = 0.0;
@@ -298,7 +305,7 @@ impl eframe::App for App {
         self.export.ui(&ctx, &mut self.session);
         self.convert.ui(&ctx, &mut self.session);
         self.dialog_ui(&ctx);
-        self.end_frame(&ctx);
+        self.end_frame(&ctx, began);
     }
 
     fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {

@@ -60,7 +60,7 @@ impl Launch {
             &document,
             loader.clone(),
             move || later_gpu.wait().clone(),
-            move || later_ctx.get().into_iter().for_each(egui::Context::request_repaint),
+            move || later_ctx.get().into_iter().for_each(super::pacer::repaint_once),
         );
         Self { home, settings, overrides, document, loader, preview, project, is_resumed, fault, gpu, ctx }
     }
@@ -90,7 +90,11 @@ pub fn run(path: Option<&Path>, overrides: Overrides) -> Result<(), Diagnostic> 
             .with_inner_size([1280.0, 800.0])
             .with_min_inner_size([860.0, 520.0])
             .with_drag_and_drop(true),
-        wgpu_options: WgpuConfiguration { wgpu_setup, ..Default::default() },
+        wgpu_options: WgpuConfiguration {
+            wgpu_setup,
+            surface: egui_wgpu::SurfaceConfig::LOW_LATENCY,
+            ..Default::default()
+        },
         dithering: false,
         ..Default::default()
     };

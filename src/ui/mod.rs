@@ -17,6 +17,7 @@ mod language;
 mod launch;
 mod library;
 mod menus;
+mod pacer;
 mod presets;
 mod problems;
 mod project;

@@ -46,6 +46,9 @@ struct Made {
     time_secs: f64,
 }
 
+/// Nothing is made of a file that cannot be drawn.
+type Outcome = (Order, Option<Made>);
+
 struct Entry {
     stage: Option<Stage>,
     made: Option<Made>,
@@ -62,7 +65,7 @@ pub struct Thumbnails {
     is_busy: bool,
     frame: u64,
     drawn_this_frame: usize,
-    results: (Sender<(Order, Option<Made>)>, Receiver<(Order, Option<Made>)>),
+    results: (Sender<Outcome>, Receiver<Outcome>),
 }
 
 impl Thumbnails {

@@ -16,6 +16,8 @@ use crate::support::{Folder, gpu};
 
 pub struct Window {
     pub harness: Harness<'static, App>,
+    /// The longest that a frame has held the window's thread, for the benchmark.
+    pub longest_frame: Duration,
 }
 
 #[derive(Debug)]
@@ -51,7 +53,7 @@ impl Window {
             app.session.clock.is_playing = false;
             app
         });
-        let mut window = Self { harness };
+        let mut window = Self { harness, longest_frame: Duration::ZERO };
         window.settle();
         window
     }
@@ -60,13 +62,21 @@ impl Window {
         &mut self.harness.state_mut().session
     }
 
+    /// The harness runs one frame for each queued event.
+    pub fn step(&mut self) {
+        let (began, frames_before) = (Instant::now(), self.harness.ctx.cumulative_frame_nr());
+        self.harness.step();
+        let frames = self.harness.ctx.cumulative_frame_nr() - frames_before;
+        self.longest_frame = self.longest_frame.max(began.elapsed() / frames.max(1) as u32);
+    }
+
     /// Runs frames until nothing is left to come from another thread.
     pub fn settle(&mut self) {
         for _ in 0..2 {
-            self.harness.step();
+            self.step();
             self.wait_for("the window to settle", |window| !window.harness.state().is_busy());
         }
-        self.harness.step();
+        self.step();
     }
 
     /// The deadline only turns a hang into a failure.
@@ -75,7 +85,7 @@ impl Window {
         while !is_there(self) {
             assert!(Instant::now() < deadline, "gave up waiting for {what}");
             std::thread::sleep(Duration::from_millis(15));
-            self.harness.step();
+            self.step();
         }
     }
 
@@ -88,8 +98,7 @@ impl Window {
             .harness
             .query_all_by_label_contains(label)
             .filter(|node| node.accesskit_node().role() != Role::Label)
-            .filter(is_named)
-            .last();
+            .rfind(is_named);
         found.unwrap_or_else(|| panic!("no widget is labelled {label:?}"))
     }
 
@@ -112,10 +121,11 @@ impl Window {
     /// Replaces the text of a number or text field, and presses Enter.
     pub fn type_into(&mut self, label: &str, text: &str) {
         self.widget(label).focus();
-        self.harness.run_steps(2);
+        self.step();
+        self.step();
         self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.harness.event(egui::Event::Text(text.into()));
-        self.harness.step();
+        self.step();
         self.press(Modifiers::NONE, Key::Enter);
     }
 
@@ -126,11 +136,11 @@ impl Window {
 
     pub fn drag(&mut self, from: Pos2, to: Pos2) {
         self.harness.hover_at(from);
-        self.harness.step();
+        self.step();
         self.harness.drag_at(from);
         for share in [0.3, 0.6, 1.0] {
             self.harness.hover_at(from.lerp(to, share));
-            self.harness.step();
+            self.step();
         }
         self.harness.drop_at(to);
         self.settle();

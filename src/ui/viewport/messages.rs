@@ -26,9 +26,10 @@ pub fn ui(ui: &mut Ui, area: Rect, session: &mut Session, draw_fault: Option<&Di
     let fault = session.preview.faults().first().or(draw_fault).cloned();
     match (session.preview.good(), fault) {
         (Some(good), Some(fault)) => {
-            stale_ui(&mut top, &fault, good.faults.is_empty() && !session.preview.faults().is_empty())
-                .then(|| session.send(Command::ShowProblems))
-                .unwrap_or_default()
+            let is_stale = good.faults.is_empty() && !session.preview.faults().is_empty();
+            if stale_ui(&mut top, &fault, is_stale) {
+                session.send(Command::ShowProblems);
+            }
         }
         (None, Some(fault)) => {
             top.add_space(area.height() * 0.25);

@@ -1,0 +1,238 @@
+//! Times each feature on a usual input and on one ten times the size, in one run, and prints Markdown tables.
+//!
+//! `cargo bench` runs it all; `cargo bench -- gif` runs the rows whose name holds that word.
+
+#[allow(dead_code, reason = "shared with the tests, which use the rest")]
+#[path = "../tests/app/driver.rs"]
+mod driver;
+#[path = "../tests/app/project/generate.rs"]
+mod generate;
+#[allow(dead_code, reason = "shared with the tests, which use the rest")]
+#[path = "../tests/app/support.rs"]
+mod support;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use driver::Window;
+use egui::{Key, Modifiers};
+use support::{Folder, effect};
+
+/// Writes an input of a size into the folder, and returns the command line, or the path that the window opens.
+type Input<T> = fn(&Folder, usize) -> T;
+
+struct Command {
+    name: &'static str,
+    sizes: [usize; 2],
+    input: Input<Vec<String>>,
+}
+
+struct Interaction {
+    name: &'static str,
+    sizes: [usize; 2],
+    input: Input<PathBuf>,
+    act: fn(&mut Window, &Folder),
+}
+
+const LINES: [usize; 2] = [3000, 30_000];
+const PROPERTIES: [usize; 2] = [200, 2000];
+/// Sides, so the larger has ten times the pixels.
+const SIDES: [usize; 2] = [1295, 4096];
+const FRAMES: [usize; 2] = [30, 300];
+const ASSETS: [usize; 2] = [2000, 20_000];
+
+#[rustfmt::skip]
+const COMMANDS: &[Command] = &[
+    Command { name: "render, lines of effect", sizes: LINES, input: |folder, size| run_on("render -o a.png", long_effect(folder, size)) },
+    Command { name: "render, properties", sizes: PROPERTIES, input: |folder, size| run_on("render -o a.png", many_properties(folder, size)) },
+    Command { name: "render, side of sprite", sizes: SIDES, input: |folder, size| run_on("render -o a.png", large_sprite(folder, size)) },
+    Command { name: "inspect, properties", sizes: PROPERTIES, input: |folder, size| run_on("inspect", many_properties(folder, size)) },
+    Command { name: "export a component, properties", sizes: PROPERTIES, input: |folder, size| run_on("export -o A.ts", many_properties(folder, size)) },
+    Command { name: "check, lines of effect", sizes: LINES, input: |folder, size| run_on("check", long_effect(folder, size)) },
+    Command { name: "check, assets in project", sizes: ASSETS, input: |folder, size| run_on("check", project(folder, size)) },
+    Command { name: "hazards, side of sprite", sizes: SIDES, input: |folder, size| run_on("check --runtime", large_sprite(folder, size)) },
+    Command { name: "convert, lines of effect", sizes: LINES, input: |folder, size| run_on("convert -o new.effect", long_shadertoy(folder, size)) },
+    Command { name: "render a material, assets in project", sizes: ASSETS, input: |folder, size| run_on("render -o a.png", first_material(folder, size)) },
+    Command { name: "PNG sequence, frames", sizes: FRAMES, input: |_, frames| animation("f%04d.png", frames) },
+    Command { name: "GIF, frames", sizes: FRAMES, input: |_, frames| animation("a.gif", frames) },
+    Command { name: "APNG, frames", sizes: FRAMES, input: |_, frames| animation("a.apng", frames) },
+    Command { name: "WebP, frames", sizes: FRAMES, input: |_, frames| animation("a.webp", frames) },
+    Command { name: "sprite sheet, frames", sizes: FRAMES, input: |_, frames| animation("a.plist", frames) },
+];
+
+#[rustfmt::skip]
+const INTERACTIONS: &[Interaction] = &[
+    Interaction { name: "drag a slider, properties", sizes: PROPERTIES, input: many_properties, act: |window, _| window.slide("p3", 0.9) },
+    Interaction { name: "drag a slider, side of sprite", sizes: SIDES, input: large_sprite, act: |window, _| window.slide("Mix", 0.9) },
+    Interaction { name: "undo, properties", sizes: PROPERTIES, input: many_properties, act: |window, _| {
+        window.type_into("p3", "0.9");
+        window.press(Modifiers::COMMAND, Key::Z);
+    } },
+    Interaction { name: "toggle a macro, lines of effect", sizes: LINES, input: long_effect, act: |window, _| window.click("INVERT") },
+    Interaction { name: "reload, lines of effect", sizes: LINES, input: long_effect, act: |window, folder| {
+        let loads = window.session().loads;
+        folder.write("long.effect", folder.read("long.effect").replace("0.4375", "0.5625"));
+        window.wait_for("the reload", |window| window.session().loads > loads);
+    } },
+    Interaction { name: "show the source, lines of effect", sizes: LINES, input: long_effect, act: |window, _| {
+        window.click("Bottom panel");
+        window.click("Source");
+        window.choose("Shown source", "Pass 0, fragment GLSL");
+    } },
+    Interaction { name: "drop a sprite, side", sizes: SIDES, input: |folder, size| (large_sprite(folder, size), many_properties(folder, 4)).1, act: |window, folder| window.drop_file(&folder.path("large.png")) },
+    Interaction { name: "open the library, side of sprite", sizes: SIDES, input: large_sprite, act: |window, _| window.click("Library") },
+    Interaction { name: "scroll through thumbnails, presets", sizes: [200, 2000], input: many_presets, act: |window, _| {
+        for _ in 0..20 {
+            window.harness.hover_at(egui::pos2(100.0, 400.0));
+            window.harness.event(egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta: egui::vec2(0.0, -680.0), phase: egui::TouchPhase::Move, source: egui::MouseWheelSource::Trackpad, modifiers: Modifiers::NONE });
+            window.settle();
+        }
+    } },
+    Interaction { name: "compare, side of sprite", sizes: SIDES, input: large_sprite, act: |window, _| window.click("Compare") },
+    Interaction { name: "show the hazards, side of sprite", sizes: SIDES, input: large_sprite, act: |window, _| window.click("Hazards") },
+    Interaction { name: "convert, lines of effect", sizes: LINES, input: long_shadertoy, act: |window, _| window.choose("File", "Convert to Creator 3.8…") },
+    Interaction { name: "export a GIF, side of sprite", sizes: [128, 405], input: large_sprite, act: |window, folder| {
+        window.press(Modifiers::COMMAND, Key::E);
+        window.click("GIF");
+        window.will_pick(&folder.path("a.gif"));
+        window.click("Export…");
+        window.wait_for("the GIF", |_| folder.path("a.gif").exists());
+    } },
+    Interaction { name: "open a project, assets", sizes: ASSETS, input: |folder, size| (project(folder, size), many_properties(folder, 4)).1, act: |window, folder| {
+        window.session().send(spritefx::ui::Command::Open(folder.path("game")));
+        window.wait_for("the list", |window| window.shows(".mtl"));
+    } },
+];
+
+fn main() {
+    let wanted =
+        std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default().to_lowercase();
+    let is_wanted = |name: &str| name.to_lowercase().contains(&wanted);
+    let ms = |time: Duration| time.as_secs_f64() * 1000.0;
+    println!("| command, by | sizes | ms | ms, ten times the size | ratio |\n|---|---|--:|--:|--:|");
+    for Command { name, sizes, input } in COMMANDS.iter().filter(|command| is_wanted(command.name)) {
+        let [small, large] = sizes.map(|size| ms(time_command(*input, size)));
+        println!("| {name} | {}, {} | {small:.0} | {large:.0} | {:.1} |", sizes[0], sizes[1], large / small);
+    }
+    println!("\n| in the window, by | sizes | ms until done | ratio | longest frame, ms |\n|---|---|--:|--:|--:|");
+    for interaction @ Interaction { name, sizes, .. } in
+        INTERACTIONS.iter().filter(|interaction| is_wanted(interaction.name))
+    {
+        let [[small, small_frame], [large, large_frame]] =
+            sizes.map(|size| time_interaction(interaction, size).map(ms));
+        println!(
+            "| {name} | {}, {} | {small:.0}, {large:.0} | {:.1} | {small_frame:.1}, {large_frame:.1} |",
+            sizes[0],
+            sizes[1],
+            large / small
+        );
+    }
+}
+
+/// The median of three whole processes.
+fn time_command(input: Input<Vec<String>>, size: usize) -> Duration {
+    let folder = Folder::new();
+    let line = input(&folder, size);
+    let mut times = [(); 3].map(|()| {
+        std::fs::remove_file(folder.path("new.effect")).ok();
+        let began = Instant::now();
+        let run = folder.run(&line);
+        assert_eq!(run.status, 0, "{line:?}: {}{}", run.stdout, run.stderr);
+        began.elapsed()
+    });
+    times.sort();
+    times[1]
+}
+
+/// The time until nothing is left to do, and the longest frame on the way.
+fn time_interaction(interaction: &Interaction, size: usize) -> [Duration; 2] {
+    let folder = Folder::new();
+    let mut window = Window::open(&folder, Some(&(interaction.input)(&folder, size)));
+    assert!(window.session().preview.faults().is_empty(), "{:?}", window.session().preview.faults());
+    window.longest_frame = Duration::ZERO;
+    let began = Instant::now();
+    (interaction.act)(&mut window, &folder);
+    [began.elapsed(), window.longest_frame]
+}
+
+fn run_on(words: &str, path: PathBuf) -> Vec<String> {
+    words.split(' ').map(str::to_owned).chain([path.display().to_string()]).collect()
+}
+
+fn animation(output: &str, frames: usize) -> Vec<String> {
+    run_on(&format!("render --sprite builtin:character --frames {frames} -o {output}"), "builtin:water".into())
+}
+
+/// Functions of ten lines each. One in twenty is called, as when an effect includes a large library of helpers.
+fn functions(lines: usize) -> (String, String) {
+    let function = |index: usize| {
+        let steps: String =
+            (1..=7).map(|step| format!("  p = p.yx * 0.{step}{index} + vec2(0.{index}, x);\n")).collect();
+        format!("float shape{index} (vec2 p) {{\n  float x = p.x * p.y;\n{steps}  return p.x - p.y; }}\n")
+    };
+    let calls = (0..lines / 10).step_by(20).map(|index| format!("  sum += shape{index}(uv);\n")).collect();
+    ((0..lines / 10).map(function).collect(), calls)
+}
+
+fn long_effect(folder: &Folder, lines: usize) -> PathBuf {
+    let (functions, calls) = functions(lines);
+    let shade = format!(
+        "vec4 shade () {{\n  float sum = 0.4375;\n{calls}#if INVERT\n  sum = -sum;\n#endif\n  return vec4(vec3(fract(sum)), 1.0);\n}}"
+    );
+    folder.write("long.effect", effect("", &(functions + &shade)))
+}
+
+fn long_shadertoy(folder: &Folder, lines: usize) -> PathBuf {
+    let (functions, calls) = functions(lines);
+    let main = format!(
+        "void mainImage (out vec4 color, in vec2 at) {{\n  vec2 uv = at / iResolution.xy;\n  float sum = iTime;\n{calls}  color = vec4(vec3(fract(sum)), 1.0);\n}}\n"
+    );
+    folder.write("long.glsl", functions + &main)
+}
+
+fn many_properties(folder: &Folder, count: usize) -> PathBuf {
+    let each = |write: fn(usize) -> String| (0..count).map(write).collect::<String>();
+    let code = format!(
+        "uniform Knobs {{ {} }};\nvec4 shade () {{ float sum = uv.x;\n{} return vec4(vec3(fract(sum)), 1.0); }}",
+        each(|index| format!("float p{index};\n")),
+        each(|index| format!("sum += p{index};\n"))
+    );
+    folder.write("many.effect", effect(&each(|index| format!("p{index}: {{ value: 0.5 }}, ")), &code))
+}
+
+fn many_presets(folder: &Folder, count: usize) -> PathBuf {
+    for index in 0..count {
+        folder.write(
+            &format!("many.{index}.json"),
+            format!(r#"{{ "version": 1, "effect": "many.effect", "properties": {{ "p0": 0.{index} }} }}"#),
+        );
+    }
+    many_properties(folder, 4)
+}
+
+/// A preset of the rainbow on a square sprite.
+fn large_sprite(folder: &Folder, side: usize) -> PathBuf {
+    let pixel = |x: u32, y: u32| {
+        image::Rgba([x as u8, y as u8, ((x ^ y) >> 3) as u8, if (x + y) % 512 < 400 { 255 } else { 90 }])
+    };
+    image::RgbaImage::from_fn(side as u32, side as u32, pixel)
+        .save(folder.path("large.png"))
+        .expect("the folder is writable");
+    folder.write(
+        "large.json",
+        r#"{ "version": 1, "effect": "builtin:color-rotate", "stage": { "sprite": "large.png" } }"#,
+    )
+}
+
+fn project(folder: &Folder, assets: usize) -> PathBuf {
+    generate::project(&folder.path("game"), assets);
+    folder.path("game")
+}
+
+fn first_material(folder: &Folder, assets: usize) -> PathBuf {
+    let files = walkdir::WalkDir::new(project(folder, assets)).sort_by_file_name().into_iter().flatten();
+    files
+        .map(walkdir::DirEntry::into_path)
+        .find(|path| path.extension().is_some_and(|extension| extension == "mtl"))
+        .expect("the project has materials")
+}
