@@ -1,5 +1,7 @@
 //! Run-time hazards and cost.
 
+mod window;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -345,4 +347,15 @@ fn check_reports_hazards_as_warnings_and_cost_as_a_note() {
     );
 }
 
-mod window;
+#[test]
+fn a_loop_that_only_a_condition_makes_endless_is_a_hazard() {
+    let symptom = |precision: &str, body: &str, hazard: Hazard| {
+        let mut loaded = load(&source(precision, NORMAL, "", body));
+        loaded.request.preset.stage.size = Some([8, 8]);
+        finding(&loaded, hazard).map(|found| found.symptom)
+    };
+    let stuck_at_2048 = "for (float i = 0.0; i < 2100.0; i++) c.r *= 0.999;";
+    assert_eq!(symptom("mediump", stuck_at_2048, Hazard::Precision), Some(Symptom::Hangs));
+    let wraps_by_hand = "float x = t; while (x > 1.0) x -= 1.0; c.r = x;";
+    assert_eq!(symptom("highp", wraps_by_hand, Hazard::Uptime), Some(Symptom::Hangs));
+}

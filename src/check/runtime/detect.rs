@@ -32,9 +32,14 @@ fn changes(plain: &Probe<'_>, hazard: Hazard) -> Result<Option<Finding>, Diagnos
     for condition in hazard.conditions() {
         let exposed = plain.under(condition)?;
         for time_secs in plain.moments_secs().iter().map(|moment| condition.time_secs(*moment)) {
-            if plain.frame(time_secs)?.changed_share(&exposed.frame(time_secs)?) > NOTICEABLE_SHARE {
-                return Ok(Some(Finding { condition, symptom: Symptom::Differs }));
-            }
+            // A loop that time alone makes endless is for `uptime` to report.
+            let Some(expected) = Probe::unless_hung(plain.frame(time_secs))? else { continue };
+            let symptom = match Probe::unless_hung(exposed.frame(time_secs))? {
+                None => Symptom::Hangs,
+                Some(frame) if frame.changed_share(&expected) > NOTICEABLE_SHARE => Symptom::Differs,
+                Some(_) => continue,
+            };
+            return Ok(Some(Finding { condition, symptom }));
         }
     }
     Ok(None)
@@ -51,11 +56,10 @@ fn fades_badly(solid: &Probe<'_>, _: Hazard) -> Result<Option<Finding>, Diagnost
     }
     let is_seen = solid_strength / solid.moments_secs().len() as f64 > 0.5;
     let left = half_strength / solid_strength;
-    let (condition, symptom) = match () {
-        () if is_seen && left >= LEFT_AT_HALF.end => (Condition::HalfOpacity, Symptom::StaysSolid),
-        () if still_shows => (Condition::AlmostZeroOpacity, Symptom::StillShows),
-        () if is_seen && left < LEFT_AT_HALF.start => (Condition::HalfOpacity, Symptom::Vanishes),
-        () => return Ok(None),
-    };
-    Ok(Some(Finding { condition, symptom }))
+    let signs = [
+        (is_seen && left >= LEFT_AT_HALF.end, Condition::HalfOpacity, Symptom::StaysSolid),
+        (still_shows, Condition::AlmostZeroOpacity, Symptom::StillShows),
+        (is_seen && left < LEFT_AT_HALF.start, Condition::HalfOpacity, Symptom::Vanishes),
+    ];
+    Ok(signs.into_iter().find_map(|(shows, condition, symptom)| shows.then_some(Finding { condition, symptom })))
 }

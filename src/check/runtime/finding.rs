@@ -19,6 +19,7 @@ pub enum Symptom {
     StaysSolid,
     StillShows,
     Vanishes,
+    Hangs,
 }
 
 impl Finding {
@@ -40,6 +41,7 @@ impl Finding {
             Symptom::StaysSolid => "the sprite does not fade",
             Symptom::StillShows => "the sprite still shows",
             Symptom::Vanishes => "the sprite is already gone",
+            Symptom::Hangs => "a loop no longer ends",
         };
         format!("{what} {when}")
     }

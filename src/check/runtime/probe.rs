@@ -77,6 +77,11 @@ impl<'a> Probe<'a> {
         Ok(self.gpu.picture(&shot)?.pixels.into())
     }
 
+    /// Nothing if a loop does not end, which under a condition is a symptom and not a fault.
+    pub fn unless_hung<T>(drawn: Result<T, Diagnostic>) -> Result<Option<T>, Diagnostic> {
+        drawn.map(Some).or_else(|fault| if fault.code == "endless-loop" { Ok(None) } else { Err(fault) })
+    }
+
     /// The canvas with no node on it.
     pub fn empty_frame(&self) -> Frame {
         let [width, height] = self.scene.layout(&self.stage).canvas;

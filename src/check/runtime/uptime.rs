@@ -19,13 +19,13 @@ pub fn detect(probe: &Probe<'_>) -> Result<Option<Finding>, Diagnostic> {
     let mut finding = None;
     // Wear only grows, so an effect that lasts a day needs no second look.
     for condition in Hazard::Uptime.conditions().into_iter().rev() {
-        let Some(symptom) = Wear::measure(probe, condition.time_secs(0.0))?.worse_than(&start) else { break };
+        let wear = Probe::unless_hung(Wear::measure(probe, condition.time_secs(0.0)))?;
+        let Some(symptom) = wear.map_or(Some(Symptom::Hangs), |wear| wear.worse_than(&start)) else { break };
         finding = Some(Finding { condition, symptom });
     }
     Ok(finding)
 }
 
-#[derive(Debug)]
 struct Wear {
     /// Across, then down.
     detail: [Samples; 2],
@@ -79,7 +79,6 @@ fn steps(probe: &Probe<'_>, from_secs: f64) -> Result<Vec<f64>, Diagnostic> {
 }
 
 /// Sorted, and never empty.
-#[derive(Debug)]
 struct Samples(Vec<f64>);
 
 impl FromIterator<f64> for Samples {

@@ -20,7 +20,7 @@ pub fn ui(ui: &mut Ui, cost: &Derived<Cost>) {
     };
     let ink = if cost.is_current() { palette.strong } else { palette.subdued };
     ui.label(RichText::new(format!("{:.1}×", timing.times_plain)).size(28.0).color(ink));
-    sentence_ui(ui, tr("the time of a plain sprite, on this GPU", "相对于普通精灵的耗时（本机 GPU）"), palette.subdued);
+    sentence_ui(ui, tr("a plain sprite's time, on this GPU", "相对于普通精灵的耗时（本机 GPU）"), palette.subdued);
     ui.add_space(GAP);
     let count = |count: u64| format!("{count}{}", if work.is_open_ended { "+" } else { "" });
     let figures = [

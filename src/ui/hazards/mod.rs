@@ -158,7 +158,7 @@ struct Switches {
 }
 
 impl Switches {
-    /// The user's choice, or else the form under which the effect fails, or else the most telling one.
+    /// The user's choice, or else the most telling form: the harsher one, if only that makes the effect fail.
     fn condition(&self, hazard: Hazard, findings: &Derived<Vec<Finding>>) -> Condition {
         let telling = match hazard {
             Hazard::Atlas => Condition::Packed,
@@ -166,7 +166,8 @@ impl Switches {
             Hazard::Precision => Condition::PhoneAfterMinutes,
             Hazard::Opacity => Condition::HalfOpacity,
         };
-        self.chosen.get(&hazard).copied().or(findings.of(hazard).map(|finding| finding.condition)).unwrap_or(telling)
+        let needed = findings.of(hazard).map(|finding| finding.condition).filter(|own| *own == hazard.conditions()[1]);
+        self.chosen.get(&hazard).copied().or(needed).unwrap_or(telling)
     }
 
     fn variants_ui(&mut self, ui: &mut Ui, hazard: Hazard, findings: &Derived<Vec<Finding>>) {

@@ -73,6 +73,7 @@ pub fn sentence(finding: Finding) -> String {
         Symptom::StaysSolid => "精灵没有变淡",
         Symptom::StillShows => "精灵仍然可见",
         Symptom::Vanishes => "精灵已经消失",
+        Symptom::Hangs => "有循环无法结束",
     };
     let mut english = finding.message() + ".";
     english[..1].make_ascii_uppercase();

@@ -9,10 +9,10 @@ use crate::source::{Diagnostic, builtin};
 use crate::stage::{Color, Stage};
 
 /// Long enough that starting the work and waiting for it hardly count.
-const LONG_ENOUGH: Duration = Duration::from_millis(6);
+const LONG_ENOUGH: Duration = Duration::from_millis(8);
 /// The side of the node in pixels, and the number of frames: ever more work, until the device is kept busy.
 const BATCHES: [(u32, u32); 8] = [(64, 1), (128, 1), (256, 1), (512, 1), (1024, 1), (2048, 1), (2048, 4), (2048, 16)];
-const ROUNDS: usize = 3;
+const FULL_RUNS: usize = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timing {
@@ -28,15 +28,13 @@ impl Timing {
         let plain = PLAIN.shot(0.0).map_err(|mut faults| faults.swap_remove(0))?;
         let plain_scene = Scene { sprite: shot.scene.sprite.clone(), ..plain.scene.clone() };
         let plain = Shot { scene: &plain_scene, stage: shot.stage, ..plain };
-        let mut benches = [Bench::new(gpu, shot)?, Bench::new(gpu, &plain)?];
-        // In turns, so that a busy spell slows both. Other work only ever adds time, so the fastest run is the truest.
-        let mut fastest = [f64::INFINITY; 2];
-        for _ in 0..ROUNDS {
-            for (bench, fastest) in benches.iter_mut().zip(&mut fastest) {
-                *fastest = fastest.min(bench.run()?.as_secs_f64() * 1e3 / bench.megapixels());
-            }
+        let mut benches = [Bench::new(gpu, shot), Bench::new(gpu, &plain)];
+        // In turns, so that a busy spell slows both.
+        while benches.iter().any(|bench| bench.full_runs < FULL_RUNS) {
+            benches.iter_mut().filter(|bench| bench.full_runs < 2 * FULL_RUNS).try_for_each(Bench::run)?;
         }
-        Ok(Self { ms_per_megapixel: fastest[0], times_plain: fastest[0] / fastest[1] })
+        let [own, plain] = benches.map(|bench| bench.ms_per_megapixel);
+        Ok(Self { ms_per_megapixel: own, times_plain: own / plain })
     }
 }
 
@@ -44,26 +42,23 @@ struct Bench<'a> {
     gpu: &'a Gpu,
     shot: Shot<'a>,
     scene: Scene,
-    batch: (u32, u32),
     target: Option<Target>,
+    /// An index into [`BATCHES`].
+    batch: usize,
+    /// How many runs in a row were long enough.
+    full_runs: usize,
+    /// The least so far. Setting up and other work only ever add time, so the fastest run is the truest.
+    ms_per_megapixel: f64,
 }
 
 impl<'a> Bench<'a> {
-    fn new(gpu: &'a Gpu, shot: &Shot<'a>) -> Result<Self, Diagnostic> {
+    fn new(gpu: &'a Gpu, shot: &Shot<'a>) -> Self {
         let scene = Scene { backdrop: None, ..shot.scene.clone() };
-        let mut bench = Self { gpu, shot: *shot, scene, batch: BATCHES[0], target: None };
-        for batch in BATCHES {
-            bench.batch = batch;
-            // The first run also builds the pipeline and the target.
-            if bench.run()? >= LONG_ENOUGH && bench.run()? >= LONG_ENOUGH {
-                break;
-            }
-        }
-        Ok(bench)
+        Self { gpu, shot: *shot, scene, target: None, batch: 0, full_runs: 0, ms_per_megapixel: f64::INFINITY }
     }
 
-    fn run(&mut self) -> Result<Duration, Diagnostic> {
-        let (side_px, frames) = self.batch;
+    fn run(&mut self) -> Result<(), Diagnostic> {
+        let (side_px, frames) = BATCHES[self.batch];
         let stage = Stage {
             size: Some([side_px; 2]),
             background: Some(Color::WHITE),
@@ -77,11 +72,15 @@ impl<'a> Bench<'a> {
             target = self.gpu.draw(&shot, Some(target))?;
         }
         self.gpu.read_part(self.target.insert(target), [0, 0], [1, 1])?.wait()?;
-        Ok(start.elapsed())
-    }
+        let elapsed = start.elapsed();
 
-    fn megapixels(&self) -> f64 {
-        let (side_px, frames) = self.batch;
-        f64::from(side_px * side_px * frames) / 1e6
+        let megapixels = f64::from(side_px * side_px * frames) / 1e6;
+        self.ms_per_megapixel = self.ms_per_megapixel.min(elapsed.as_secs_f64() * 1e3 / megapixels);
+        if elapsed < LONG_ENOUGH && self.batch + 1 < BATCHES.len() {
+            (self.batch, self.full_runs) = (self.batch + 1, 0);
+        } else {
+            self.full_runs += 1;
+        }
+        Ok(())
     }
 }
