@@ -45,7 +45,7 @@ pub fn soften(effect: &Effect, judge: &str, files: &Files, found: &mut [Diagnost
                 fault.fix.is_none() && (subject.starts_with("cc_") || subject.starts_with("CC"))
                     || known.major == 3 && words.any(|word| macros.contains(word))
             }
-            code => !TIMELESS.contains(&code) && !(known.major == 3 && SINCE_2_4.contains(&code)),
+            code => !(TIMELESS.contains(&code) || known.major == 3 && SINCE_2_4.contains(&code)),
         };
         if may_differ {
             fault.severity = Severity::Warning;

@@ -89,6 +89,10 @@ fn judge(path: &Path, overrides: &Overrides) -> (Option<Document>, Report) {
         Ok(document) => document,
         Err(fault) => return (None, Report { judge: None, diagnostics: vec![fault] }),
     };
+    // The plain sprite effect stands in for a material's missing one, and a verdict on that would mislead.
+    if let Some(missing) = document.remarks().iter().find(|own| own.is_error() && own.code == "missing-asset") {
+        return (None, Report { judge: None, diagnostics: vec![missing.clone()] });
+    }
     let preset = &mut document.preset;
     overrides.apply(preset);
     let options =
@@ -134,7 +138,7 @@ impl Output {
                 (Some(judge), true) => format!("{judge} refuses this effect"),
                 (Some(judge), false) if is_unsure => format!("no certain refusal by the rules of {judge}"),
                 (Some(judge), false) => format!("{judge} accepts this effect"),
-                (None, true) => "this cannot be used as it is".into(),
+                (None, true) => "this did not pass the check".into(),
                 (None, false) => "the GLSL is valid".into(),
             };
             print(&format!(

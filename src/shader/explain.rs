@@ -63,7 +63,8 @@ fn explain(message: &str, tokens: &[Token], index: usize) -> Diagnostic {
     let error = |message: String| Diagnostic::error(CODE, message).at(&tokens[at].span);
     let mixes_int_and_float = rest.contains("int'") && (rest.contains("float'") || rest.contains("vec"));
     let number_help = "GLSL ES never turns an int into a float: write 1.0 for 1, or float(i) for i";
-    if let Some((_, plain, cure)) = PLAIN_WORDS.iter().find(|(words, ..)| message.contains(words)) {
+    let says = |words: &str| message.contains(words) && (!words.starts_with('\'') || rest.contains("not supported"));
+    if let Some((_, plain, cure)) = PLAIN_WORDS.iter().find(|(words, ..)| says(words)) {
         let name = if subject == "assign" { "=" } else { subject };
         let fault = error(plain.replace("{}", &format!("\"{name}\""))).with_help(*cure);
         let written = tokens[index].span.text();

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::effect::Dialect;
-use crate::glsl::declarations::{self, Block, Item, ItemKind};
+use crate::glsl::declarations::{self, Block, Item, ItemKind, Storage, Variable};
 use crate::glsl::{Token, functions, tokens_at, words};
 use crate::source::Diagnostic;
 
@@ -48,11 +48,26 @@ pub fn unended_block(block: &Block<'_>) -> Diagnostic {
 
 /// One warning for each name that compiles on WebGL 1, which is all that Creator tries, and not on WebGL 2.
 pub fn webgl1_only_names(tokens: &[Token], items: &[Item<'_>]) -> Vec<Diagnostic> {
-    let globals = items.iter().flat_map(Item::variables).map(|variable| variable.name);
-    let declared = functions::defined(items).into_iter().chain(globals).filter(|name| !name.from_engine);
-    let clashes = declared.filter(|name| words::is_builtin_function(&name.text) && !name.is("texture"));
+    let declared = functions::defined(items).into_iter().filter(|name| !name.from_engine);
+    let clashes = declared.filter(|name| words::is_builtin_function(&name.text));
     let mut found: Vec<_> =
-        clashes.map(|name| webgl1_only(name, "is a built-in name on WebGL 2", "give it another name")).collect();
+        clashes.map(|name| webgl1_only(name, "is a built-in function on WebGL 2", "give it another name")).collect();
+    let globals = || {
+        items
+            .iter()
+            .flat_map(Item::variables)
+            .filter(|own| matches!(own.qualifiers.storage, Storage::Plain | Storage::Uniform))
+    };
+    let variables: HashSet<&str> = globals().map(|own| own.name.text.as_str()).collect();
+    for Variable { name, initializer, .. } in globals() {
+        let reads_variable = |pair: &[Token]| !pair[0].is(".") && variables.contains(pair[1].text.as_str());
+        let value = initializer.unwrap_or_default();
+        if value.first().is_some_and(|first| variables.contains(first.text.as_str()))
+            || value.windows(2).any(reads_variable)
+        {
+            found.push(webgl1_only(name, "must start from a constant on WebGL 2", "assign it inside a function"));
+        }
+    }
     let mut seen = HashSet::new();
     let own = || tokens.iter().filter(|token| token.is_word() && !token.from_engine);
     for token in own().filter(|token| seen.insert(&token.text)) {

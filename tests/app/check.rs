@@ -203,6 +203,7 @@ fn refuses_what_webgl_1_refuses() {
         ("@body c.r = clamp(c.r, 0, 1);", "clamp", Fix),
         ("@body c.r = 0.5f;", "0.5f", Fix),
         ("@body c.r = lenght(st);", "lenght", Fix),
+        ("@body float bitMask = 1.0;\nc.r = bitMaks;", "bitMaks", Fix),
         ("@body flaot a = 1.0;", "flaot", Fix),
         ("@body c.r = max（c.r, c.g);", "max", Fix),
         ("@body 颜色变暗", "颜色变暗", InWords),
@@ -274,6 +275,8 @@ fn warns_of_what_imports_and_misbehaves() {
         ("@pass blendState:\n        targets:\n        - blend: true # 混合", "blend-factors", "blend: true", Fix),
         ("@passes - { vert: quad:place, frag: paint:shade }", "hidden-pass", "- {", Fix),
         ("@body c *= texture2D(PICTURE, st);\nc *= texture2D(PICTURE, -st);", "webgl2", "texture2D", Fix),
+        ("@global float twice = gain * 2.0;", "webgl2", "twice", InWords),
+        ("@global float round (float x) { return x; } @body c.r = round(c.r);", "webgl2", "float round", InWords),
         ("@body float sample = 1.0;", "webgl2", "sample", InWords),
         ("@pass rasterizerState: { cullmode: none }", "unknown-key", "cullmode", Fix),
         ("@pass depthTest: false", "unknown-key", "depthTest", InWords),
@@ -314,7 +317,7 @@ fn mends_a_missing_entry_or_precision() {
 fn stays_quiet_on_what_creator_accepts() {
     for parts in [
         "@body for (int i = 0; i < 4; ++i) c[i] += 0.1;",
-        "@global float twice = gain * 2.0; @body c *= twice;",
+        "@global const float two = 2.0; float twice = two * 2.0; @member float step; @body c *= twice * step;",
         "@body float distance = 1.0, textureSize = 2.0; c *= distance * textureSize + gl_DepthRange.near;",
         "@global float unused (float input) { return texture(nothing, st).r; }",
         "@body #if SOFT\nc.r = 1.0;\n#else\nc.r = 0.0;\n#endif",
@@ -474,6 +477,10 @@ fn only_an_error_fails_the_command() {
     let status = |path: &str| folder.run(&["check", path]).status;
     assert_eq!(["warned.effect", "bad.json", "absent.effect", "builtin:color-rotate"].map(status), [0, 1, 1, 0]);
     assert_eq!(folder.run(&["check"]).status, 2);
+    let link = r#"{ "__uuid__": "11111111-2222-4333-8444-555555555555" }"#;
+    folder.write("lost.mtl", format!(r#"{{ "__type__": "cc.Material", "_effectAsset": {link}, "_props": [{{}}] }}"#));
+    let lost = folder.run(&["check", "lost.mtl"]);
+    assert!(lost.status == 1 && lost.stdout.contains("missing-asset"), "{}", lost.stdout);
 }
 
 #[test]

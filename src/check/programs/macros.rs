@@ -172,12 +172,13 @@ pub fn check_conditions(reading: &Reading<'_>, trial: &Trial, found: &mut Vec<Di
     let own = own_defines(reading);
     for (_, directive) in reading.directives().filter(|(_, directive)| !directive.hash.from_engine) {
         match (directive.name, directive.arguments) {
-            ("ifdef" | "ifndef", [name, ..]) if trial.has(&name.text) && !own.contains(name.text.as_str()) => {
-                if reading.is_3x || directive.name == "ifndef" && annotation_or_test_exists(reading, name) {
-                    let message =
-                        format!("\"{}\" is defined whether it is on or off, so this never changes", name.text);
-                    found.push(with_plain_if(Diagnostic::warning("always-defined", message), &directive, name));
-                }
+            ("ifdef" | "ifndef", [name, ..])
+                if trial.has(&name.text)
+                    && !own.contains(name.text.as_str())
+                    && (reading.is_3x || directive.name == "ifndef" && is_tested_by_if(reading, name)) =>
+            {
+                let message = format!("\"{}\" is defined whether it is on or off, so this never changes", name.text);
+                found.push(with_plain_if(Diagnostic::warning("always-defined", message), &directive, name));
             }
             ("if" | "elif", condition) => {
                 let unseen = (0..condition.len()).find(|&at| {
@@ -193,7 +194,7 @@ pub fn check_conditions(reading: &Reading<'_>, trial: &Trial, found: &mut Vec<Di
     }
 }
 
-fn annotation_or_test_exists(reading: &Reading<'_>, name: &Token) -> bool {
+fn is_tested_by_if(reading: &Reading<'_>, name: &Token) -> bool {
     reading.directives().any(|(_, own)| own.name == "if" && own.arguments.iter().any(|token| token.is(&name.text)))
 }
 

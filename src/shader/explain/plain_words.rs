@@ -5,6 +5,7 @@ const CONSTANT_INDEX: &str = "loop over every index with a counter, and pick the
 const WHOLE_NUMBERS: &str = "work in floats, with mod(), floor() and powers of two";
 
 /// Words in glslang's message, what they mean, and the cure. `{}` stands for the token at fault.
+/// Words that start with a quote are the start of a feature that glslang calls unsupported.
 #[rustfmt::skip]
 pub const PLAIN_WORDS: &[(&str, &str, &str)] = &[
     ("inductive-loop init", "on WebGL 1 a loop must declare one counter, starting from a constant", COUNTED_LOOP),
