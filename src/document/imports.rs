@@ -109,20 +109,13 @@ impl<'a> Imports<'a> {
         }
         let files = Files::default();
         let contents = files.bytes(asset, Image::MAX_FILE_BYTES)?;
-        let (stem, extension) = (paths::stem(asset), paths::extension(asset));
-        let named = |number: u32| {
-            self.material.with_file_name(if number == 1 {
-                format!("{stem}.{extension}")
-            } else {
-                format!("{stem}-{number}.{extension}")
-            })
-        };
+        let wanted = self.material.with_file_name(format!("{}.{}", paths::stem(asset), paths::extension(asset)));
         let is_same = |path: &Path| files.bytes(path, Image::MAX_FILE_BYTES).is_ok_and(|own| own == contents);
         let is_usable = |path: &PathBuf| {
             !self.copies.iter().any(|(_, copy)| copy == path)
                 && (is_same(path) || (is_free(path) && is_free(&Meta::path_for(path))))
         };
-        let copy = (1..).map(named).find(is_usable).unwrap_or_default();
+        let copy = paths::numbered(&wanted).find(is_usable).unwrap_or_default();
         self.copies.push((asset.to_owned(), copy.clone()));
         if is_free(&copy) {
             let message =

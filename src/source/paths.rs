@@ -74,3 +74,14 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     name.push(suffix);
     name.into()
 }
+
+/// `path`, then the same with `-2`, `-3` and so on before its extension.
+pub fn numbered(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let others = (2..).map(|number| path.with_file_name(format!("{}-{number}.{}", stem(path), extension(path))));
+    std::iter::once(path.to_owned()).chain(others)
+}
+
+/// The first of [`numbered`] that is free.
+pub fn unused(path: &Path) -> PathBuf {
+    numbered(path).find(|candidate| candidate.symlink_metadata().is_err()).unwrap_or_default()
+}

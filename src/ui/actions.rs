@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::dialogs::Dialog;
+use super::file_dialogs::Pick;
 use super::language::tr;
-use super::session::Pick;
 use super::settings::{BrowserTab, DetailsTab};
 use super::{App, Command, Session, library, source};
 use crate::document::{Document, Origin};
@@ -60,7 +60,7 @@ impl App {
                 let dialog = dialog
                     .add_filter(tr("Preset", "预设"), &["json"])
                     .add_filter(tr("Cocos material", "Cocos 材质"), &["mtl"]);
-                session.pick(Pick::Save, dialog, |session, path| save_picked(session, path, "json"));
+                session.pick_save(dialog, &["json", "mtl"], save_or_report);
             }
             Command::NewFrom(effect) => library::new_from(session, effect),
             Command::Export => self.export.open(session),
@@ -218,17 +218,8 @@ fn would_lose_work(document: &Document, command: &Command) -> bool {
     document.has_unsaved_changes() && !(keeps_stage && only_stage_changed)
 }
 
-/// Saves under a name from a file dialog, which may lack its extension.
-pub(super) fn save_picked(session: &mut Session, path: PathBuf, default_extension: &str) {
-    let has_extension = matches!(paths::extension(&path).as_str(), "json" | "mtl");
-    let named = if has_extension { path } else { paths::with_suffix(&path, &format!(".{default_extension}")) };
-    // The dialog asked about replacing only the name that was typed.
-    let saved = if !has_extension && named.exists() {
-        Err(Diagnostic::error("save", "this file already exists").in_file(&named))
-    } else {
-        save(session, &named)
-    };
-    saved.err().iter().for_each(|fault| session.report(fault));
+pub(super) fn save_or_report(session: &mut Session, path: PathBuf) {
+    save(session, &path).err().iter().for_each(|fault| session.report(fault));
 }
 
 /// Writes the document to `path`, which becomes its file.

@@ -2,9 +2,10 @@
 
 use egui::{Key, RichText, TextEdit, Ui};
 
+use super::file_dialogs::Pick;
 use super::language::{Language, tr};
 use super::recovery::Orphan;
-use super::session::Pick;
+use super::session::Continuation;
 use super::settings::Theme;
 use super::widgets::{Icon, choice, dialog, dialog_buttons, icon_button, primary_button, row};
 use super::{App, Command, Session, actions, presets};
@@ -21,6 +22,8 @@ pub enum Dialog {
         then: Option<Command>,
     },
     ChangedOutside,
+    /// A file, and the save that is waiting to replace it.
+    Replace(std::path::PathBuf, Option<Continuation>),
     Recover(Box<Orphan>),
     Preferences,
     About,
@@ -34,11 +37,13 @@ impl Dialog {
 
 impl App {
     pub(super) fn dialog_ui(&mut self, ctx: &egui::Context) {
-        let Some(mut open) = self.dialog.take() else { return };
+        let replacing = || self.session.replacing.take().map(|(path, save)| Dialog::Replace(path, Some(save)));
+        let Some(mut open) = self.dialog.take().or_else(replacing) else { return };
         let title = match &open {
             Dialog::Unsaved(_) => tr("Save your changes?", "保存更改吗？"),
             Dialog::NamePreset { .. } => tr("New preset", "新建预设"),
             Dialog::ChangedOutside => tr("Changed by another program", "文件已被其他程序修改"),
+            Dialog::Replace(..) => tr("Replace the file?", "替换文件吗？"),
             Dialog::Recover(_) => tr("Recover unsaved work?", "恢复未保存的工作吗？"),
             Dialog::Preferences => tr("Preferences", "偏好设置"),
             Dialog::About => concat!("spritefx ", env!("CARGO_PKG_VERSION")),
@@ -49,6 +54,7 @@ impl App {
                 Dialog::Unsaved(command) => self.unsaved_ui(ui, command),
                 Dialog::NamePreset { name, then } => self.name_preset_ui(ui, name, then),
                 Dialog::ChangedOutside => self.changed_outside_ui(ui),
+                Dialog::Replace(path, save) => replace_ui(ui, &mut self.session, path, save),
                 Dialog::Recover(orphan) => self.recover_ui(ui, orphan),
                 Dialog::Preferences => preferences_ui(ui, &mut self.session),
                 Dialog::About => about_ui(ui, &self.session),
@@ -165,6 +171,16 @@ fn answer(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
         }
     });
     clicked
+}
+
+fn replace_ui(ui: &mut Ui, session: &mut Session, path: &std::path::Path, save: &mut Option<Continuation>) -> bool {
+    let name = paths::file_name(path);
+    ui.label(tr(format!("{name} exists already."), format!("{name} 已存在。")));
+    let answer = answer(ui, &[tr("Replace", "替换"), tr("Cancel", "取消")]);
+    if let Some(save) = save.take_if(|_| answer == Some(0)) {
+        save(session);
+    }
+    answer.is_some()
 }
 
 fn preferences_ui(ui: &mut Ui, session: &mut Session) -> bool {

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use egui::{Align, Frame, Layout, Panel, Ui};
 
 use super::language::tr;
-use super::session::Pick;
 use super::thumbnails::Subject;
 use super::widgets::{Icon, padded, text_button, tile, tile_grid};
 use super::{Command, Session};
@@ -141,7 +140,7 @@ pub fn new_from(session: &mut Session, effect: PathBuf) {
         .dialog(tr("Copy the effect to", "将效果复制到"))
         .set_file_name(format!("{}.{extension}", paths::stem(&effect)))
         .add_filter(tr("Effect", "效果"), &[&extension]);
-    session.pick(Pick::Save, dialog, move |session, chosen| {
+    session.pick_save(dialog, &[&extension], move |session, chosen| {
         let (loader, before) = (session.loader.clone(), session.document.preset.clone());
         let is_open = before.effect == effect;
         let is_tuned = is_open && session.document.starters() != Some(&before.material);
@@ -170,12 +169,7 @@ pub fn new_from(session: &mut Session, effect: PathBuf) {
 /// tuned values, a preset of it that holds them.
 fn copy(values: Preset, is_tuned: bool, chosen: &Path, loader: &Loader) -> Result<PathBuf, Diagnostic> {
     let effect = &values.effect.clone();
-    let (files, extension) = (Files::default(), paths::extension(effect));
-    let destination = if paths::extension(chosen) == extension {
-        chosen.to_owned()
-    } else {
-        unused_name(&paths::with_suffix(chosen, &format!(".{extension}")))
-    };
+    let (files, destination) = (Files::default(), chosen.to_owned());
     save::write(&destination, &files.bytes(effect, Files::MAX_TEXT_BYTES)?)?;
     let mut document = Document::new(Preset { effect: destination.clone(), ..values }, Origin::Effect);
     document.load(loader);
@@ -185,18 +179,14 @@ fn copy(values: Preset, is_tuned: bool, chosen: &Path, loader: &Loader) -> Resul
     for texture in document.preset.material.textures_mut().filter(|texture| builtin::name(texture).is_some()) {
         let bytes = files.bytes(texture, Files::MAX_TEXT_BYTES)?;
         let wanted = destination.with_file_name(format!("{}.{}", paths::stem(texture), paths::extension(texture)));
-        *texture =
-            if std::fs::read(&wanted).is_ok_and(|existing| existing == *bytes) { wanted } else { unused_name(&wanted) };
+        *texture = if std::fs::read(&wanted).is_ok_and(|existing| existing == *bytes) {
+            wanted
+        } else {
+            paths::unused(&wanted)
+        };
         save::write(texture, &bytes)?;
     }
-    let preset = unused_name(&destination.with_extension("json"));
+    let preset = paths::unused(&destination.with_extension("json"));
     document.save_as(&preset)?;
     Ok(preset)
-}
-
-/// `path`, or if that is taken the same with a number: only the name that the user chose may replace a file.
-fn unused_name(path: &Path) -> PathBuf {
-    let numbered =
-        (2..).map(|number| path.with_file_name(format!("{}-{number}.{}", paths::stem(path), paths::extension(path))));
-    [path.to_owned()].into_iter().chain(numbered).find(|candidate| !candidate.exists()).unwrap_or_default()
 }

@@ -11,6 +11,7 @@ mod command;
 mod convert;
 mod dialogs;
 mod export;
+mod file_dialogs;
 mod hazards;
 mod inspector;
 mod language;

@@ -7,17 +7,15 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use super::canvas::Screen;
 use super::clock::Clock;
 use super::command::Command;
-use super::language::tr;
 use super::settings::Settings;
 use super::thumbnails::Thumbnails;
 use crate::document::{Document, Loaded, Loader};
 use crate::effect::Effect;
 use crate::live::Preview;
 use crate::render::{Gpu, Shot};
-use crate::source::{Diagnostic, Severity, builtin};
-use crate::stage::Image;
+use crate::source::{Diagnostic, Severity};
 
-type Continuation = Box<dyn FnOnce(&mut Session) + Send>;
+pub(super) type Continuation = Box<dyn FnOnce(&mut Session) + Send>;
 
 pub struct Session {
     pub ctx: egui::Context,
@@ -37,6 +35,8 @@ pub struct Session {
     pub needs_clock: bool,
     /// For tests: answers the next file dialog in the user's place.
     pub picked_ahead: Option<PathBuf>,
+    /// A file that a save would replace without the file dialog having asked, and that save.
+    pub(super) replacing: Option<(PathBuf, Continuation)>,
     pub(super) commands: Vec<Command>,
     pub(super) notices: Vec<Notice>,
     running: usize,
@@ -48,14 +48,6 @@ pub struct Notice {
     pub severity: Option<Severity>,
     pub text: String,
     pub since_secs: f64,
-}
-
-/// Which file dialog.
-#[derive(Clone, Copy)]
-pub enum Pick {
-    File,
-    Folder,
-    Save,
 }
 
 impl Session {
@@ -75,6 +67,7 @@ impl Session {
             loads: 0,
             needs_clock: false,
             picked_ahead: None,
+            replacing: None,
             commands: Vec::new(),
             notices: Vec::new(),
             running: 0,
@@ -135,47 +128,6 @@ impl Session {
     /// Whether anything is still to come from another thread.
     pub fn is_busy(&self) -> bool {
         self.running > 0 || self.preview.is_loading() || self.thumbnails.is_busy() || !self.commands.is_empty()
-    }
-
-    /// A file dialog that starts in the document's folder.
-    pub fn dialog(&self, title: &str) -> rfd::AsyncFileDialog {
-        let near = [self.document.path()]
-            .into_iter()
-            .chain(self.settings.recent.first().map(PathBuf::as_path))
-            .find(|path| builtin::name(path).is_none());
-        let dialog = rfd::AsyncFileDialog::new().set_title(title);
-        match near.and_then(|path| path.parent()) {
-            Some(folder) => dialog.set_directory(folder),
-            None => dialog,
-        }
-    }
-
-    /// Shows a file dialog while the window keeps running. `then` is not called if the user cancels.
-    pub fn pick(
-        &mut self,
-        pick: Pick,
-        dialog: rfd::AsyncFileDialog,
-        then: impl FnOnce(&mut Self, PathBuf) + Send + 'static,
-    ) {
-        if let Some(path) = self.picked_ahead.take() {
-            return then(self, path);
-        }
-        // macOS wants the dialog begun on the main thread; any thread may wait for it.
-        let answer: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match pick {
-            Pick::File => Box::pin(dialog.pick_file()),
-            Pick::Folder => Box::pin(dialog.pick_folder()),
-            Pick::Save => Box::pin(dialog.save_file()),
-        };
-        let answered = |session: &mut Self, path: Option<PathBuf>| {
-            if let Some(path) = path {
-                then(session, path);
-            }
-        };
-        self.spawn(|| pollster::block_on(answer).map(|file| file.path().to_owned()), answered);
-    }
-
-    pub fn pick_picture(&mut self, title: &str, then: impl FnOnce(&mut Self, PathBuf) + Send + 'static) {
-        self.pick(Pick::File, self.dialog(title).add_filter(tr("Pictures", "图片"), &Image::EXTENSIONS), then);
     }
 
     /// Says for a few seconds that something went well.

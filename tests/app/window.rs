@@ -418,3 +418,16 @@ fn a_library_effect_is_browsed_and_copied_with_its_texture() {
     };
     assert!(middle_row(&before) == middle_row(&after), "the copy draws what the original drew");
 }
+
+#[test]
+fn a_name_typed_without_its_extension_replaces_nothing_unasked() {
+    let folder = Folder::new();
+    let mut window = open_levels(&folder);
+    folder.write("data.json", "[]");
+    for (answer, is_replaced) in [("Cancel", false), ("Replace", true)] {
+        window.will_pick(&folder.path("data"));
+        window.choose("File", "Save as preset or material…");
+        window.click(answer);
+        assert_eq!(folder.read("data.json") != "[]", is_replaced);
+    }
+}

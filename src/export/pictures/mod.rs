@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 pub use format::{DEFAULT_FPS, Format, MAX_FRAMES, Timing};
 pub use frames::Progress;
-pub use sequence::numbered_path;
+pub use sequence::{first_of_sequence, numbered_path};
 pub use sheet::sheet_size_px;
 
 use self::frames::Frames;

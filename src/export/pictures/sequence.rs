@@ -42,6 +42,10 @@ pub fn numbered_path(path: &Path) -> PathBuf {
     }
 }
 
+pub fn first_of_sequence(path: &Path) -> Option<PathBuf> {
+    Some(Pattern::of(path)?.path(0))
+}
+
 pub(super) fn write(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Result<(), Error> {
     let pattern = Pattern::of(path).ok_or("its name has no %04d for the frame number")?;
     frames.each(

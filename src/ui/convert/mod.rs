@@ -11,7 +11,6 @@ use egui::Ui;
 
 use self::pictures::Pictures;
 use super::language::tr;
-use super::session::Pick;
 use super::theme::palette;
 use super::widgets::{Icon, alert, dialog, dialog_buttons, primary_button, text_button};
 use super::{Command, Session};
@@ -167,9 +166,9 @@ impl Dialog {
             picker = picker.set_directory(folder);
         }
         let events = self.events.0.clone();
-        session.pick(Pick::Save, picker, move |session, path| {
+        session.pick_save(picker, &["effect"], move |session, path| {
             let write = move || {
-                let path = with_extension(paths::absolute(&path))?;
+                let path = paths::absolute(&path);
                 conversion
                     .save(&path)
                     .map(|()| Saved { is_in_old_project: conversion::misplaced(&path).is_some(), path })
@@ -177,16 +176,6 @@ impl Dialog {
             session.spawn(write, move |_, outcome| _ = events.send(Event::Saved(outcome)));
         });
     }
-}
-
-/// The file dialog asked before replacing the name that was typed, but knows nothing of the one with `.effect` added.
-fn with_extension(path: PathBuf) -> Result<PathBuf, Diagnostic> {
-    if paths::extension(&path) == "effect" {
-        return Ok(path);
-    }
-    let path = paths::with_suffix(&path, ".effect");
-    let taken = || Diagnostic::error("save", "a file of this name exists already").in_file(&path);
-    if path.exists() { Err(taken().with_help("pick it by its full name to replace it")) } else { Ok(path) }
 }
 
 fn saved_ui(ui: &mut Ui, saved: &Saved) {

@@ -11,10 +11,9 @@ use self::form::{Answer, Form};
 use self::running::Running;
 use super::Session;
 use super::language::tr;
-use super::session::Pick;
 use crate::document::Loaded;
 use crate::export::component;
-use crate::export::pictures::{Format, Job, inexact_warning, numbered_path};
+use crate::export::pictures::{Format, Job, first_of_sequence, inexact_warning, numbered_path};
 use crate::source::{Diagnostic, paths};
 
 #[derive(Default)]
@@ -39,8 +38,7 @@ impl Export {
         }
         let name = component::file_name(&paths::stem(session.document.path()));
         let dialog = session.dialog(tr("Export game component", "导出游戏组件")).add_filter("TypeScript", &["ts"]);
-        session.pick(Pick::Save, dialog.set_file_name(name), move |session, path| {
-            let path = with_extension(path, "ts");
+        session.pick_save(dialog.set_file_name(name), &["ts"], move |session, path| {
             let name = paths::file_name(&path);
             session.spawn(
                 move || Ok(component::write(loaded.shot(0.0)?.scene, &loaded.request.preset, &path)?),
@@ -76,15 +74,23 @@ impl Export {
             return;
         }
         let (format, timing, loaded, running) = (form.format, form.timing(), form.staged(), self.running.clone());
-        let named = move |path: PathBuf| match with_extension(path, format.extension()) {
-            path if format == Format::Sequence => numbered_path(&path),
-            path => path,
-        };
+        let named = move |path: PathBuf| if format == Format::Sequence { numbered_path(&path) } else { path };
         let name = named(format!("{}.{}", paths::stem(session.document.path()), format.extension()).into());
         let dialog = session.dialog(tr("Export", "导出")).add_filter(form::name_of(format), &[format.extension()]);
-        session.pick(Pick::Save, dialog.set_file_name(paths::file_name(&name)), move |session, path| {
-            running.start(session, Job { format, path: named(path), timing }, loaded);
-        });
+        session.pick_save(
+            dialog.set_file_name(paths::file_name(&name)),
+            &[format.extension()],
+            move |session, path| {
+                let job = Job { format, path: named(path), timing };
+                // The dialog saw a sequence's pattern, and none of its files.
+                match first_of_sequence(&job.path).filter(|_| format == Format::Sequence) {
+                    Some(first) => {
+                        session.confirm_replacing(&first, move |session| running.start(session, job, loaded))
+                    }
+                    None => running.start(session, job, loaded),
+                }
+            },
+        );
     }
 }
 
@@ -95,11 +101,6 @@ fn drawable(session: &mut Session) -> Option<Loaded> {
         session.report(&Diagnostic::warning("export", message));
     }
     loaded
-}
-
-/// Not every system's dialog adds it.
-fn with_extension(path: PathBuf, extension: &str) -> PathBuf {
-    if paths::extension(&path) == extension { path } else { paths::with_suffix(&path, &format!(".{extension}")) }
 }
 
 fn exported(name: &str) -> String {

@@ -12,7 +12,7 @@ pub use stage::{optional, stage_ui};
 
 use super::Session;
 use super::language::tr;
-use super::widgets::{Icon, choice, empty_state, icon_button, row, row_with, section, switch, whole_field};
+use super::widgets::{Icon, choice, empty_state, icon_button, row, section, switch, whole_field, wide_row_with};
 use crate::effect::{Dialect, Effect, Macro, MacroKind, MacroValue};
 use crate::material::{Control, Controls, Material, Preset};
 
@@ -103,7 +103,7 @@ fn macro_ui(ui: &mut Ui, session: &mut Session, own: &Macro) {
     let current = material.define(0, &own.name).unwrap_or(&own.default).clone();
     let is_changed = current.to_string() != starter.as_ref().unwrap_or(&own.default).to_string();
     let label = own.editor.display_name.as_deref().unwrap_or(&own.name);
-    let response = row_with(ui, label, is_changed, |ui, actions| {
+    let response = wide_row_with(ui, label, is_changed, |ui, actions| {
         let edited = match &own.kind {
             MacroKind::Options(options) => {
                 let mut chosen = current.to_string();

@@ -14,7 +14,6 @@ use crate::project::{Asset, AssetKind, Listing, Scope, Version};
 use crate::source::{Diagnostic, paths};
 use crate::stage::Stage;
 use crate::ui::language::tr;
-use crate::ui::session::Pick;
 use crate::ui::theme::{CORNER, FIELD_HEIGHT, GAP, PADDING, palette};
 use crate::ui::thumbnails::Subject;
 use crate::ui::widgets::{Icon, alert, empty_state, icon_button, padded, text_button};
@@ -223,7 +222,7 @@ impl Browser {
         let dialog = dialog
             .set_file_name(paths::stem(session.document.path()) + ".mtl")
             .add_filter(tr("Cocos material", "Cocos 材质"), &["mtl"]);
-        session.pick(Pick::Save, dialog, |session, path| actions::save_picked(session, path, "mtl"));
+        session.pick_save(dialog, &["mtl"], actions::save_or_report);
     }
 }
 

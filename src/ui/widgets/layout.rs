@@ -16,12 +16,17 @@ const TILE_CAPTION_HEIGHT: f32 = 24.0;
 
 /// A label on the left and a field on the right. The field is not built while the row is out of sight.
 pub fn row(ui: &mut Ui, label: &str, field: impl FnOnce(&mut Ui)) -> Response {
-    layout_row(ui, label, false, 0.0, |ui, _| field(ui))
+    layout_row(ui, label, false, [LABEL_SHARE, 0.0], |ui, _| field(ui))
 }
 
 /// A row with room for actions at its right edge, laid out from the right, and a mark when its value is changed.
 pub fn row_with(ui: &mut Ui, label: &str, is_changed: bool, contents: impl FnOnce(&mut Ui, &mut Ui)) -> Response {
-    layout_row(ui, label, is_changed, ACTIONS_WIDTH, contents)
+    layout_row(ui, label, is_changed, [LABEL_SHARE, ACTIONS_WIDTH], contents)
+}
+
+/// The same for a long label beside a small field.
+pub fn wide_row_with(ui: &mut Ui, label: &str, is_changed: bool, contents: impl FnOnce(&mut Ui, &mut Ui)) -> Response {
+    layout_row(ui, label, is_changed, [0.56, ACTIONS_WIDTH], contents)
 }
 
 /// Returns the label's response, for a tooltip.
@@ -29,7 +34,7 @@ fn layout_row(
     ui: &mut Ui,
     label: &str,
     is_changed: bool,
-    actions_width: f32,
+    [label_share, actions_width]: [f32; 2],
     contents: impl FnOnce(&mut Ui, &mut Ui),
 ) -> Response {
     let (rect, whole) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
@@ -40,7 +45,7 @@ fn layout_row(
     if is_changed {
         ui.painter().circle_filled(pos2(rect.left() + PADDING / 2.0, rect.center().y), 2.0, palette.accent);
     }
-    let field_left = rect.left() + (rect.width() * LABEL_SHARE).round();
+    let field_left = rect.left() + (rect.width() * label_share).round();
     let field_right = rect.right() - if actions_width > 0.0 { actions_width + GAP } else { PADDING };
     let mut column = |part: &str, left: f32, right: f32, layout: Layout| {
         ui.new_child(
