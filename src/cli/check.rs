@@ -104,14 +104,19 @@ fn judge(path: &Path, overrides: &Overrides) -> (Option<Document>, Report) {
 fn hazards(gpu: &Gpu, mut document: Document, overrides: &Overrides, is_refused: bool) -> Vec<Diagnostic> {
     let loaded = document.load(&overrides.loader());
     let misfits = overrides.misfits(&loaded);
-    match loaded.faults.first() {
-        _ if !misfits.is_empty() => misfits,
-        None => check::runtime::hazards(gpu, &loaded).unwrap_or_else(Vec::from),
-        Some(_) if is_refused => Vec::new(),
-        Some(fault) => {
-            let mut warning = fault.clone().in_file(document.path());
+    if !misfits.is_empty() {
+        return misfits;
+    }
+    let outcome =
+        loaded.faults.first().map_or_else(|| check::runtime::hazards(gpu, &loaded), |fault| Err(fault.clone()));
+    match outcome {
+        Ok(hazards) => hazards,
+        Err(_) if is_refused => Vec::new(),
+        // Creator imports the file, so this is no error.
+        Err(fault) => {
+            let mut warning = fault.in_file(document.path());
             warning.severity = Severity::Warning;
-            warning.message = format!("no hazard was looked for, because this cannot be drawn: {}", fault.message);
+            warning.message = format!("no hazard was looked for, because this cannot be drawn: {}", warning.message);
             vec![warning]
         }
     }

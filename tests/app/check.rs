@@ -490,4 +490,8 @@ fn runtime_adds_the_hazards() {
     let raises_atlas = |arguments: &[&str]| folder.run(arguments).stdout.contains("warning[atlas]");
     assert!(raises_atlas(&["check", "faded.effect", "--runtime", "--size", "32x32"]));
     assert!(!raises_atlas(&["check", "faded.effect"]));
+
+    folder.write("endless.effect", effect(Dialect::V3, "@body for (float i = 0.0; i < 1.0; i += 0.0) c.r += gain;"));
+    let run = folder.run(&["check", "endless.effect", "--runtime", "--size", "4x4"]);
+    assert!(run.status == 0 && run.stdout.contains("no hazard was looked for"), "{}", run.stdout);
 }
