@@ -57,9 +57,7 @@ impl Still {
 impl Hazards {
     /// The right end of the viewport's toolbar, laid out from the right. Called on every frame.
     pub fn toolbar_ui(&mut self, ui: &mut Ui, session: &mut Session) {
-        self.findings.update(session, Follows::Values, |gpu, shot| {
-            Hazard::ALL.into_iter().filter_map(|hazard| detect(gpu, shot, hazard).transpose()).collect()
-        });
+        self.search(session);
         self.overview_button_ui(ui);
         ui.add_space(GAP);
         for hazard in Hazard::ALL.into_iter().rev() {
@@ -108,6 +106,18 @@ impl Hazards {
             ui.ctx().request_repaint();
         }
         true
+    }
+
+    /// A software renderer shares its cores with the window and the next save, so there it searches only when asked.
+    fn search(&mut self, session: &mut Session) {
+        let is_asked = self.overview.is_some() || !self.switches.on.is_empty();
+        if !is_asked && session.gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu {
+            self.findings = Derived::default();
+            return;
+        }
+        self.findings.update(session, Follows::Values, |gpu, shot| {
+            Hazard::ALL.into_iter().filter_map(|hazard| detect(gpu, shot, hazard).transpose()).collect()
+        });
     }
 
     fn overview_button_ui(&mut self, ui: &mut Ui) {
