@@ -145,7 +145,7 @@ impl<'a> Chunks<'a> {
                 Diagnostic::warning("unsupported", format!("spritefx does not have the engine's chunk \"{name}\""))
                     .at(at);
             return fault
-                .with_help("give it the chunk folder of your Creator install, with --chunks or in the File menu");
+                .with_help("give it the chunk folder of your Creator install, with --chunks or in Preferences");
         }
         let known =
             self.programs.iter().map(|program| program.name.as_str()).chain(self.ours.iter().map(|(id, _)| *id));

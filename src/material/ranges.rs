@@ -27,7 +27,7 @@ impl Range {
             min,
             max,
             step: editor.step.or(is_whole.then_some(1.0)),
-            stated: editor.min.is_some() && editor.max.is_some(),
+            stated: editor.min.zip(editor.max).is_some_and(|(min, max)| min != max),
         }
     }
 }
@@ -91,6 +91,12 @@ fn round_up(number: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_range_with_equal_ends_is_not_taken_as_stated() {
+        let editor = Editor { min: Some(1.0), max: Some(1.0), ..Editor::default() };
+        assert!(!Range::of("level", &editor, &[1.0], false).stated);
+    }
 
     #[test]
     fn inferred_ranges_hold_the_default_with_room_to_move() {

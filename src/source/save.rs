@@ -66,7 +66,8 @@ pub struct FinishedFile {
 
 impl FinishedFile {
     pub fn commit(self) -> Result<(), Diagnostic> {
-        self.temporary.persist(&self.destination).map_err(|error| write_fault(&self.destination, &error.error))
+        // Unlike `TempPath::persist`, this works on Windows while the old file is open, and on long paths.
+        std::fs::rename(&self.temporary, &self.destination).map_err(|error| write_fault(&self.destination, &error))
     }
 }
 
