@@ -1,12 +1,14 @@
 //! Turns glslang's errors into plain words at the author's own line.
 
 mod plain_words;
+mod strays;
 
 use std::collections::HashSet;
 
 use self::plain_words::PLAIN_WORDS;
+pub use self::strays::{stray_character, without_strays};
 use super::names;
-use crate::glsl::{Kind, Token, closing, split_on, tokens_at, words};
+use crate::glsl::{Kind, Token, closing, split_on, words};
 use crate::source::{Diagnostic, nearest_name};
 
 pub const CODE: &str = "EFX2406";
@@ -28,7 +30,7 @@ pub fn errors(located: &[(Option<usize>, &str)], tokens: &[Token], log: &str) ->
             continue;
         };
         // One mistake upsets the types of all that surrounds it, so only a statement's first error counts.
-        let statement = tokens[..index].iter().rposition(|token| matches!(token.text.as_str(), ";" | "{" | "}"));
+        let statement = tokens[..index].iter().rposition(ends_statement);
         let fault = explain(&message, tokens, index);
         // glslang takes an undeclared name for a float from then on.
         let rest =
@@ -54,7 +56,7 @@ pub fn errors(located: &[(Option<usize>, &str)], tokens: &[Token], log: &str) ->
 fn explain(message: &str, tokens: &[Token], index: usize) -> Diagnostic {
     let (subject, rest) = message.strip_prefix('\'').and_then(|rest| rest.split_once("' : ")).unwrap_or(("", message));
     let rest = without_qualifiers(rest);
-    let ends_statement = |token: &Token| matches!(token.text.as_str(), ";" | "{" | "}");
+
     let start = tokens[..index].iter().rposition(ends_statement).map_or(0, |at| at + 1);
     let end = tokens[index..].iter().position(ends_statement).map_or(tokens.len(), |at| index + at);
     // glslang reports a call where it ends, an initialiser at its name, and most other things a token late.
@@ -112,6 +114,10 @@ fn explain(message: &str, tokens: &[Token], index: usize) -> Diagnostic {
     } else {
         error(if subject.is_empty() { rest } else { format!("\"{subject}\": {rest}") })
     }
+}
+
+fn ends_statement(token: &Token) -> bool {
+    matches!(token.text.as_str(), ";" | "{" | "}")
 }
 
 fn is_whole_number(token: &Token) -> bool {
@@ -189,7 +195,7 @@ fn syntax_error(message: &str, tokens: &[Token], index: usize) -> Diagnostic {
 }
 
 fn is_inside_brackets(before: &[Token]) -> bool {
-    let statement = before.rsplit(|token| matches!(token.text.as_str(), ";" | "{" | "}")).next().unwrap_or_default();
+    let statement = before.rsplit(ends_statement).next().unwrap_or_default();
     let count = |text: &str| statement.iter().filter(|token| token.is(text)).count();
     count("(") != count(")")
 }
@@ -207,7 +213,10 @@ fn link_error(message: &str, tokens: &[Token], log: &str) -> Diagnostic {
     };
     let fault =
         Diagnostic::error(CODE, message).with_help("write a recursion as a loop, and give every function a body");
-    token.map_or_else(|| fault.clone(), |token| fault.clone().at(&token.span))
+    match token {
+        Some(token) => fault.at(&token.span),
+        None => fault,
+    }
 }
 
 /// `' temp highp 3-component vector of float'` becomes `'vec3'`.
@@ -283,47 +292,4 @@ pub fn with_near_names(mut errors: Vec<Diagnostic>, source: &[Token]) -> Vec<Dia
         }
     }
     errors
-}
-
-/// The ASCII character that a full-width one, or an unusual space, passes for.
-fn lookalike(token: &Token) -> Option<char> {
-    match token.text.chars().next()? {
-        character @ '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(character) - 0xfee0),
-        '。' => Some('.'),
-        '、' => Some(','),
-        '\u{2212}' | '\u{2013}' => Some('-'),
-        character => (character.is_whitespace() || matches!(character, '\u{200b}' | '\u{feff}')).then_some(' '),
-    }
-}
-
-pub fn stray_character(token: &Token) -> Diagnostic {
-    let character = token.text.chars().next().unwrap_or_default();
-    let fault =
-        Diagnostic::error(CODE, format!("the character {character:?} (U+{:04X}) {STRAY}", u32::from(character)))
-            .at(&token.span);
-    match lookalike(token) {
-        Some(ascii) => fault
-            .with_help(format!("it only looks like {ascii:?}; type that instead"))
-            .with_fix(format!("Change to {ascii:?}"), vec![(token.span.clone(), ascii.into())]),
-        None => fault.with_help("remove it, or start a comment with `//`"),
-    }
-}
-
-/// The code with each stray character reported, and replaced by the one that it passes for, if any.
-pub fn without_strays(source: &[Token], found: &mut Vec<Diagnostic>) -> Vec<Token> {
-    let (mut tokens, mut strays, mut last_line) = (Vec::with_capacity(source.len()), Vec::new(), None);
-    for token in source {
-        if token.kind != Kind::Stray {
-            tokens.push(token.clone());
-            continue;
-        }
-        let ascii = lookalike(token).map(String::from).unwrap_or_default();
-        // A sentence that lost its `//` is one mistake.
-        if !ascii.is_empty() || last_line.replace(token.span.line()) != Some(token.span.line()) {
-            strays.push(token);
-        }
-        tokens.extend(tokens_at(&ascii, &token.span));
-    }
-    found.extend(strays.into_iter().take(MAX_ERRORS).map(stray_character));
-    tokens
 }
