@@ -8,8 +8,9 @@ use super::imports::Imports;
 use super::{Document, Loaded, Loader, Origin};
 use crate::effect::Dialect;
 use crate::material::mtl::{self, Contents, MaterialFile, Shape};
-use crate::material::{DriverInputs, Material, Preset, Value, tidy};
+use crate::material::{Material, Preset, Value, tidy};
 use crate::project::{self, AssetKind};
+use crate::render::Shot;
 use crate::source::{Diagnostic, Files, paths, save};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -146,11 +147,8 @@ fn check_fit(effect: &Path, dialect: Dialect, shape: Shape, material: &Path) -> 
 fn held_values(preset: &Preset, loaded: &Loaded) -> Material {
     let (mut material, stage) = (preset.material.clone(), &preset.stage);
     let Some(scene) = &loaded.scene else { return material };
-    let inputs = DriverInputs {
-        time_secs: stage.time.unwrap_or(0.0),
-        layout: scene.layout(stage),
-        node_color: stage.node_color(),
-    };
+    let inputs =
+        Shot { scene, material: &preset.material, stage, time_secs: stage.time.unwrap_or(0.0) }.driver_inputs();
     for (name, driver) in &preset.material.drivers {
         let Some(control) = loaded.controls.properties.get(name) else { continue };
         let has_value = control.passes.iter().any(|pass| material.value(*pass, name).is_some());

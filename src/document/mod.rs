@@ -20,7 +20,7 @@ use crate::material::mtl::MaterialFile;
 use crate::material::{Material, Preset, follow_starters};
 use crate::source::{Diagnostic, Files, builtin, paths, save};
 
-pub const DEFAULT_EFFECT: &str = "color-rotate";
+const DEFAULT_EFFECT: &str = "color-rotate";
 
 /// The file that the values came from, and go back to.
 #[derive(Clone, Debug, PartialEq)]
@@ -87,6 +87,11 @@ impl Document {
 
     pub fn default_effect() -> Self {
         Self::of_effect(&builtin::path(DEFAULT_EFFECT))
+    }
+
+    /// A Sprite with no material of its own. Its starter values turn the texture on.
+    pub fn plain_sprite() -> Self {
+        Self::of_effect(&builtin::path("sprite"))
     }
 
     pub fn new(preset: Preset, origin: Origin) -> Self {

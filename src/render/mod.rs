@@ -20,8 +20,8 @@ pub use target::Target;
 
 use crate::effect::state::{Blend, Factor};
 use crate::effect::{Effect, Pass, PassState};
-use crate::material::{CompiledPass, Material};
-use crate::shader::Program;
+use crate::material::{CompiledPass, DriverInputs, Material};
+use crate::shader::{Program, StageProgram};
 use crate::stage::{BlendMode, Image, Layout, Sprite, Stage, Texture};
 
 /// The parts of a picture that take time to make: compiled programs and decoded images.
@@ -54,6 +54,11 @@ impl Scene {
             .collect()
     }
 
+    /// The vertex and the fragment stage of each pass that is drawn.
+    pub fn stages(&self) -> impl Iterator<Item = &StageProgram> {
+        self.programs.iter().flat_map(|(_, program)| program.stages())
+    }
+
     pub fn layout(&self, stage: &Stage) -> Layout {
         stage.layout(&self.sprite, self.backdrop.as_deref())
     }
@@ -70,8 +75,7 @@ impl Scene {
 
     /// Whether the picture can change with the time.
     pub fn is_animated(&self, material: &Material) -> bool {
-        let mut uniforms =
-            self.programs.iter().flat_map(|(_, program)| program.stages()).flat_map(|stage| &stage.uniforms);
+        let mut uniforms = self.stages().flat_map(|stage| &stage.uniforms);
         uniforms.any(|uniform| uniform.name == "cc_time" && uniform.slot.is_some())
             || self.sprite.run.is_some()
             || material.drivers.values().any(|driver| driver.motion.depends_on_time())
@@ -81,6 +85,10 @@ impl Scene {
 impl Shot<'_> {
     pub fn layout(&self) -> Layout {
         self.scene.layout(self.stage)
+    }
+
+    pub fn driver_inputs(&self) -> DriverInputs {
+        DriverInputs { time_secs: self.time_secs, layout: self.layout(), node_color: self.stage.node_color() }
     }
 
     /// The state of each drawn pass, after the material's and the stage's overrides.

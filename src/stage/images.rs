@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use image::{ImageFormat, ImageReader, RgbaImage};
 
-use crate::project::{AssetKind, IMAGE_EXTENSIONS, Meta, Sampling, Treatment, Wrap};
+use crate::project::{IMAGE_EXTENSIONS, Meta, Sampling, Treatment, Wrap};
 use crate::source::{Diagnostic, Files};
 
 /// The longest side of a picture or canvas.
@@ -26,10 +26,6 @@ impl Image {
 
     pub fn new(pixels: RgbaImage) -> Arc<Self> {
         Arc::new(Self { pixels })
-    }
-
-    pub fn is_image_path(path: &Path) -> bool {
-        AssetKind::of(path) == Some(AssetKind::Image)
     }
 
     pub fn size_px(&self) -> [u32; 2] {

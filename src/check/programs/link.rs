@@ -94,7 +94,7 @@ impl<'a> Interface<'a> {
 }
 
 /// The names that code mentions before it declares them, other than fields.
-pub fn free_names(code: &[Token]) -> Vec<&str> {
+fn free_names(code: &[Token]) -> Vec<&str> {
     let (mut seen, mut free) = (HashSet::new(), Vec::new());
     for (index, word) in code.iter().enumerate().filter(|(_, token)| token.is_word()) {
         let previous = code[..index].last();

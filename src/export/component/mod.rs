@@ -45,7 +45,7 @@ fn engine_of(Effect { dialect, file, .. }: &Effect) -> Result<&'static Engine, D
 }
 
 fn shortfalls(engine: &Engine, scene: &Scene, Preset { material, stage, .. }: &Preset) -> Vec<String> {
-    let uniforms = scene.programs.iter().flat_map(|(_, program)| program.stages()).flat_map(|stage| &stage.uniforms);
+    let uniforms = scene.stages().flat_map(|stage| &stage.uniforms);
     let mut notes = Vec::new();
     for uniform in uniforms.filter(|uniform| uniform.slot.is_some()) {
         let name = &uniform.name;

@@ -1,0 +1,141 @@
+//! Draws an effect and its conversion under the same values, to see whether they match.
+
+use std::path::PathBuf;
+
+use image::{Rgba, RgbaImage};
+
+use crate::convert;
+use crate::document::{Loaded, Loader, Request};
+use crate::effect::{Dialect, Macro, MacroKind, MacroValue};
+use crate::material::{Controls, Material, Preset, Value};
+use crate::render::{Gpu, Shot};
+use crate::source::{Diagnostic, Files};
+use crate::stage::Color;
+
+/// Of 255, on every channel. Two drivers running the engine agree this closely.
+const TOLERANCE: u8 = 3;
+/// The share of pixels that may be further off.
+const OUTLIERS: f64 = 0.01;
+/// Seconds after the stage's own time at which an animated effect is also compared.
+const LATER_SECS: [f64; 2] = [0.4, 1.3];
+/// How many techniques and switches are compared besides the ones in use.
+const MAX_VARIANTS: usize = 12;
+const BACKGROUND: Color = Color([40, 44, 52, 255]);
+
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    pub old: RgbaImage,
+    pub new: RgbaImage,
+    /// The share of pixels that differ.
+    pub difference: f64,
+    /// What was set for this pair, such as `USE_GLOW = true`, beyond the document's own values.
+    pub setting: Option<String>,
+    pub time_secs: f64,
+    /// How many pairs were drawn.
+    pub pairs: usize,
+}
+
+impl Comparison {
+    pub fn matches(&self) -> bool {
+        self.difference <= OUTLIERS
+    }
+}
+
+pub(super) struct Judge<'a> {
+    pub gpu: &'a Gpu,
+    /// The one that loaded the original.
+    pub loader: &'a Loader,
+    /// Holds the new effect, at `output`.
+    pub files: Files,
+    pub output: PathBuf,
+}
+
+impl Judge<'_> {
+    pub fn compare(&self, old: &Loaded) -> Result<Comparison, Diagnostic> {
+        let mut shown = self.pair(old)?;
+        for (setting, request) in variants(old) {
+            if !shown.matches() {
+                break;
+            }
+            // Not every switch works on its own, in the original either.
+            let old = self.loader.load(request, &Files::default());
+            if old.faults.is_empty() {
+                let other = self.pair(&old)?;
+                let pairs = shown.pairs + other.pairs;
+                shown = if other.matches() { shown } else { Comparison { setting: Some(setting), ..other } };
+                shown.pairs = pairs;
+            }
+        }
+        Ok(shown)
+    }
+
+    fn pair(&self, old: &Loaded) -> Result<Comparison, Diagnostic> {
+        let first = |mut faults: Vec<Diagnostic>| faults.swap_remove(0);
+        let preset = &old.request.preset;
+        let preset = Preset { effect: self.output.clone(), dialect: Some(Dialect::V3), shader: None, ..preset.clone() };
+        // A chunk folder is one Creator's, and here it is the old one's.
+        let mut new = Loader { chunks: None, ..self.loader.clone() }.load(preset.into(), &self.files);
+        widen_values(old, &mut new);
+        let old_scene = old.shot(0.0).map_err(first)?.scene;
+        // How a texture wraps is a setting of the picture, not of the effect.
+        new.scene.iter_mut().for_each(|scene| scene.textures.clone_from(&old_scene.textures));
+
+        let mut stage = old.request.preset.stage.clone();
+        stage.background.get_or_insert(BACKGROUND);
+        let draw = |loaded: &Loaded, time_secs: f64| {
+            let shot = Shot { stage: &stage, ..loaded.shot(time_secs).map_err(first)? };
+            Ok::<_, Diagnostic>(self.gpu.picture(&shot)?.pixels)
+        };
+        let at = |time_secs: f64| {
+            let (old, new) = (draw(old, time_secs)?, draw(&new, time_secs)?);
+            let difference = difference(&old, &new);
+            Ok::<_, Diagnostic>(Comparison { old, new, difference, setting: None, time_secs, pairs: 1 })
+        };
+        let start = stage.time.unwrap_or(0.0);
+        let mut shown = at(start)?;
+        for later in LATER_SECS.into_iter().filter(|_| old_scene.is_animated(&old.request.preset.material)) {
+            let (other, pairs) = (at(start + later)?, shown.pairs + 1);
+            // At time zero many effects have not begun, so a later pair says more.
+            if shown.matches() && (start == 0.0 || !other.matches()) {
+                shown = other;
+            }
+            shown.pairs = pairs;
+        }
+        Ok(shown)
+    }
+}
+
+/// The document with each other technique, and with each switch flipped.
+fn variants(old: &Loaded) -> Vec<(String, Request)> {
+    let material = &old.request.preset.material;
+    let with = |setting: String, change: &dyn Fn(&mut Material)| {
+        let mut request = old.request.clone();
+        change(&mut request.preset.material);
+        (setting, request)
+    };
+    let techniques = (0..old.effect.as_ref().map_or(0, |effect| effect.techniques.len()))
+        .filter(|index| *index != material.technique)
+        .map(|index| with(format!("technique {index}"), &|material| material.technique = index));
+    let is_authors = |own: &&Macro| own.kind == MacroKind::Bool && !convert::is_settled(&own.name);
+    let switches = old.controls.macros.values().filter(is_authors).map(|own| {
+        let on = !material.define(0, &own.name).is_some_and(MacroValue::is_on);
+        with(format!("{} = {on}", own.name), &|material| material.set_define(&own.name, Some(MacroValue::Bool(on))))
+    });
+    techniques.chain(switches).take(MAX_VARIANTS).collect()
+}
+
+/// Lays the values of arrays and matrices out for the wider types that now hold them.
+fn widen_values(old: &Loaded, new: &mut Loaded) {
+    for (name, value) in &mut new.request.preset.material.properties {
+        let ty = |controls: &Controls| Some(controls.properties.get(name)?.numbers()?.ty);
+        if let (Some(from), Some(to), Some(numbers)) = (ty(&old.controls), ty(&new.controls), value.numbers()) {
+            *value = Value::from_numbers(&convert::widen(&numbers, from, to));
+        }
+    }
+}
+
+fn difference(old: &RgbaImage, new: &RgbaImage) -> f64 {
+    let differs =
+        |(old, new): &(&Rgba<u8>, &Rgba<u8>)| old.0.iter().zip(new.0).any(|(old, new)| old.abs_diff(new) > TOLERANCE);
+    old.pixels().zip(new.pixels()).filter(differs).count() as f64 / old.pixels().len().max(1) as f64
+}
