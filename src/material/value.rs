@@ -39,6 +39,19 @@ impl Value {
 }
 
 /// The shortest decimal that means the same 32-bit float, so that files read 0.3 and not 0.30000001192092896.
+/// It is always finite: JSON would store anything else as `null`, and the file would not open again.
 pub fn tidy(number: f64) -> f64 {
-    (number as f32).to_string().parse().unwrap_or(number)
+    let single = if number.is_nan() { 0.0 } else { (number as f32).clamp(f32::MIN, f32::MAX) };
+    single.to_string().parse().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::tidy;
+
+    #[test]
+    fn a_tidy_number_is_short_and_finite() {
+        let numbers = [f64::from(0.3_f32), 1e39, f64::NEG_INFINITY, f64::NAN];
+        assert_eq!(numbers.map(tidy), [0.3, 3.402_823_5e38, -3.402_823_5e38, 0.0]);
+    }
 }
