@@ -440,6 +440,27 @@ fn a_fix_changes_no_other_byte() {
 }
 
 #[test]
+fn a_project_kept_under_a_folder_called_assets_still_has_its_library_skipped() {
+    let folder = Folder::new();
+    folder.write("assets/game/package.json", "{}");
+    folder.write("assets/game/library/copy.effect", "");
+    let own = folder.write("assets/game/assets/library/own.effect", "");
+    assert_eq!(check::effects_under(&folder.path("assets/game")), [Ok(own)]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_folder_is_searched_and_a_dead_link_is_no_fault() {
+    let folder = Folder::new();
+    folder.write("shared/glow.effect", "");
+    folder.write("assets/notes.txt", "");
+    for (target, link) in [("shared", "assets/linked"), ("assets", "assets/round"), ("nowhere", "assets/gone.effect")] {
+        std::os::unix::fs::symlink(folder.path(target), folder.path(link)).unwrap();
+    }
+    assert_eq!(check::effects_under(&folder.path("assets")), [Ok(folder.path("assets/linked/glow.effect"))]);
+}
+
+#[test]
 fn the_command_searches_folders_and_prints_json() {
     let folder = Folder::new();
     let broken = effect(Dialect::V3, "@body float a = 1;");
