@@ -44,6 +44,17 @@ fn old_effect(fragment: &str) -> String {
 }
 
 #[test]
+fn an_array_set_for_one_pass_is_compared_in_its_wider_type() {
+    let folder = Folder::new();
+    let fragment = "uniform Levels { float levels[3]; };
+vec4 shade () { return vec4(levels[0] * uv.x, levels[1], levels[2], 1.0); }";
+    folder.write("old.effect", old_effect(fragment));
+    let preset =
+        r#"{ "version": 1, "effect": "old.effect", "passes": [{ "properties": { "levels": [1, 0.5, 0.8] } }] }"#;
+    faithful(&folder.write("look.json", preset), None);
+}
+
+#[test]
 fn a_2x_effect_keeps_its_comments_and_gets_the_old_defaults() {
     let conversion = faithful(&data("convert/glow-2x.effect"), None);
     assert_has(

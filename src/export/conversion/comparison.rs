@@ -126,7 +126,8 @@ fn variants(old: &Loaded) -> Vec<(String, Request)> {
 
 /// Lays the values of arrays and matrices out for the wider types that now hold them.
 fn widen_values(old: &Loaded, new: &mut Loaded) {
-    for (name, value) in &mut new.request.preset.material.properties {
+    let Material { properties, passes, .. } = &mut new.request.preset.material;
+    for (name, value) in properties.iter_mut().chain(passes.iter_mut().flat_map(|pass| &mut pass.properties)) {
         let ty = |controls: &Controls| Some(controls.properties.get(name)?.numbers()?.ty);
         if let (Some(from), Some(to), Some(numbers)) = (ty(&old.controls), ty(&new.controls), value.numbers()) {
             *value = Value::from_numbers(&convert::widen(&numbers, from, to));
