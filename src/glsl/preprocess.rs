@@ -36,8 +36,10 @@ pub fn without_directives(tokens: &[Token]) -> Vec<Token> {
     lines(tokens).filter(|line| Directive::parse(line).is_none()).flat_map(code_of).collect()
 }
 
+/// With the line ends gone, a space keeps the first token apart from the line before.
 fn code_of(line: &[Token]) -> impl Iterator<Item = Token> {
-    line.iter().filter(|token| !matches!(token.kind, Kind::Newline | Kind::Continuation)).cloned()
+    let code = line.iter().filter(|token| !matches!(token.kind, Kind::Newline | Kind::Continuation));
+    code.enumerate().map(|(index, token)| Token { spaced: token.spaced || index == 0, ..token.clone() })
 }
 
 struct Branch<'a> {
