@@ -43,6 +43,11 @@ pub fn is_sprite_size(name: &str) -> bool {
     is_phrase(name, &PICTURES, &["size", "resolution", "wh"]) || is_phrase(name, &[""], &["size"])
 }
 
+/// The picture that an effect works on.
+pub fn is_input_picture(name: &str) -> bool {
+    is_phrase(name, &["input", "src", "source"], &["", "tex", "texture", "image", "img", "sampler"])
+}
+
 pub fn is_canvas_size(name: &str) -> bool {
     is_phrase(name, &["", "screen", "i", "u"], &["resolution"])
         || is_phrase(name, &["screen", "canvas", "win", "window", "view"], &["size"])

@@ -187,7 +187,10 @@ fn texture(name: &str, default: &str, shows_sprite: &mut bool) -> Option<Slot> {
         Some(Slot::Builtin("noise"))
     } else if mentions(&["ramp", "gradient", "palette"]) {
         Some(Slot::Builtin("rainbow-ramp"))
-    } else if mentions(&["maintex", "albedo", "diffuse", "ichannel0"]) || !std::mem::replace(shows_sprite, true) {
+    } else if mentions(&["maintex", "albedo", "diffuse", "ichannel0"])
+        || naming::is_input_picture(name)
+        || !std::mem::replace(shows_sprite, true)
+    {
         *shows_sprite = true;
         Some(Slot::Sprite)
     } else {

@@ -34,6 +34,14 @@ fn clocks_sizes_divisors_and_textures_get_starters() {
 }
 
 #[test]
+fn a_sampler_named_as_the_input_shows_the_sprite_even_beside_the_sprites_own() {
+    let code = "uniform sampler2D cc_spriteTexture;\nuniform sampler2D u_inputTexture;\nuniform sampler2D detail;
+vec4 shade () { return texture(cc_spriteTexture, uv) * texture(u_inputTexture, uv) * texture(detail, uv); }";
+    let preset = saved(&open(&effect("u_inputTexture: { value: white }, detail: { value: white }", code)));
+    assert_eq!(preset["drivers"], json!({ "u_inputTexture": { "kind": "sprite" } }));
+}
+
+#[test]
 fn a_saved_material_gets_none() {
     assert_eq!(open_saved(&effect("", NEEDY), |_| {}).request.preset.material, Material::default());
 }
