@@ -107,9 +107,18 @@ pub fn load(path: &Path, options: &LoadOptions, files: &Files) -> Result<Effect,
     let file = files.text_within(path, MAX_SOURCE_BYTES)?;
     if is_script_path(path) {
         crate::source::on_large_stack(|| script::load(file, options)).map_err(|bug| bug.in_file(path))?
+    } else if has_classic_mac_line_ends(&file.text) {
+        let fault = Diagnostic::error("file", "the lines of this file end in a lone carriage return (CR)");
+        Err(fault.in_file(path).with_help("save it with LF or CRLF line ends").into())
     } else if is_shadertoy_path(path) {
         shadertoy::load(file, options, files)
     } else {
         assemble::load(file, options, files)
     }
+}
+
+/// Such a file reads as one line, which its first comment or directive swallows. A few stray returns do no harm.
+fn has_classic_mac_line_ends(text: &str) -> bool {
+    let lone_returns = text.matches('\r').count() - text.matches("\r\n").count();
+    lone_returns > text.matches('\n').count().max(2)
 }

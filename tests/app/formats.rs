@@ -206,3 +206,12 @@ fn editor_keys_shape_the_controls() {
 fn numbers(values: &[f64]) -> Option<Value> {
     Some(Value::from_numbers(values))
 }
+
+#[test]
+fn lines_that_end_in_a_lone_return_are_named_as_the_cause() {
+    let folder = Folder::new();
+    folder.write("old-mac.effect", effect("", "vec4 shade () { return vec4(1.0); }").replace('\n', "\r") + "\n");
+    let run = folder.run(&["inspect", "old-mac.effect"]);
+    assert_eq!(run.status, 1);
+    assert!(run.stderr.contains("lone carriage return"), "{}", run.stderr);
+}
