@@ -1,20 +1,15 @@
 //! Opens a file at a line in the user's own editor. No shell is involved, so a path is only ever a path.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use crate::source::Diagnostic;
 use crate::ui::Session;
 
-/// Tried in turn when the user has named none. The system's default for the file is never used on Windows, where it would run a `.js`.
+/// Tried in turn when the user has named none.
+/// The system's default for the file is never used on Windows, where it would run a `.js`.
 const EDITORS: &[&str] = if cfg!(windows) {
-    &[
-        "code.cmd -g {file}:{line}",
-        "cursor.cmd -g {file}:{line}",
-        "subl {file}:{line}",
-        "zed {file}:{line}",
-        "notepad {file}",
-    ]
+    &["code -g {file}:{line}", "cursor -g {file}:{line}", "subl {file}:{line}", "zed {file}:{line}", "notepad {file}"]
 } else if cfg!(target_os = "macos") {
     &[
         "\"/Applications/Visual Studio Code.app/Contents/Resources/app/bin/code\" -g {file}:{line}",
@@ -30,17 +25,28 @@ const EDITORS: &[&str] = if cfg!(windows) {
 pub fn open_at(session: &mut Session, file: &Path, line: usize) {
     let chosen = [session.settings.editor.trim()];
     let templates = if chosen[0].is_empty() { EDITORS } else { &chosen };
-    let started = templates.iter().find_map(|template| {
-        let words = arguments(template, file, line);
-        Command::new(words.first()?).args(&words[1..]).stdin(Stdio::null()).spawn().ok()
-    });
-    match started {
+    match templates.iter().find_map(|template| start(&arguments(template, file, line))) {
         Some(mut editor) => _ = std::thread::spawn(move || editor.wait()),
         None => session.report(
             &Diagnostic::error("editor", "no editor could be started")
                 .with_help("name yours under Edit, Preferences, as in: code -g {file}:{line}"),
         ),
     }
+}
+
+fn start(words: &[String]) -> Option<Child> {
+    // On Windows an editor's command is often a batch file, and `Command` tries only `.exe` by itself.
+    const SUFFIXES: &[&str] = if cfg!(windows) { &["", ".cmd"] } else { &[""] };
+    let (program, arguments) = words.split_first()?;
+    SUFFIXES.iter().find_map(|suffix| {
+        let mut command = Command::new(format!("{program}{suffix}"));
+        #[cfg(windows)]
+        if command.get_program().to_string_lossy().ends_with(".cmd") {
+            const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+            std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+        }
+        command.args(arguments).stdin(Stdio::null()).spawn().ok()
+    })
 }
 
 /// Splits at spaces outside double quotes, and only then puts the file in.
