@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::{Failure, print, wants_color};
+use super::{Failure, print, show};
 use crate::check::{self, Report};
 use crate::document::{Document, Overrides};
 use crate::effect::LoadOptions;
@@ -157,20 +157,20 @@ impl Output {
     fn diagnostic(&mut self, diagnostic: &Diagnostic, judge: Option<&str>) {
         self.errors += usize::from(diagnostic.is_error());
         self.warnings += usize::from(diagnostic.severity == Severity::Warning);
-        print(&match self.format {
-            Format::Text => diagnostic.render(wants_color(&std::io::stdout())) + "\n",
-            Format::Json => json!({
-                "file": diagnostic.path.as_deref().map(paths::shown),
-                "line": diagnostic.line(),
-                "column": diagnostic.span.as_ref().map(|span| span.column()),
-                "severity": diagnostic.severity,
-                "code": diagnostic.code,
-                "message": diagnostic.message,
-                "help": diagnostic.help,
-                "judge": judge,
-            })
-            .to_string(),
+        if self.format == Format::Text {
+            return show(anstream::stdout(), diagnostic);
+        }
+        let object = json!({
+            "file": diagnostic.path.as_deref().map(paths::shown),
+            "line": diagnostic.line(),
+            "column": diagnostic.span.as_ref().map(|span| span.column()),
+            "severity": diagnostic.severity,
+            "code": diagnostic.code,
+            "message": diagnostic.message,
+            "help": diagnostic.help,
+            "judge": judge,
         });
+        print(&object.to_string());
     }
 
     fn finish(self) -> Result<(), Failure> {

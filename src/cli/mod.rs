@@ -6,7 +6,7 @@ mod export;
 mod inspect;
 mod render;
 
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -126,11 +126,10 @@ fn print(line: &str) {
 }
 
 fn report(diagnostics: &[Diagnostic]) {
-    for diagnostic in diagnostics {
-        writeln!(std::io::stderr(), "{}\n", diagnostic.render(wants_color(&std::io::stderr()))).ok();
-    }
+    diagnostics.iter().for_each(|diagnostic| show(anstream::stderr(), diagnostic));
 }
 
-fn wants_color(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none()
+/// `stream` is one of anstream's, which keeps colour only where it can be shown and is wanted.
+fn show(mut stream: impl Write, diagnostic: &Diagnostic) {
+    writeln!(stream, "{}\n", diagnostic.render(true)).ok();
 }
