@@ -118,8 +118,10 @@ impl Overview {
             picture_ui(ui, session, name, canvas, still.as_ref().map(|still| still.shot()), picture_height);
         ui.horizontal(|ui| switches.variants_ui(ui, hazard, findings));
         sentence_ui(ui, &verdict, ink);
-        sentence_ui(ui, words::cause(hazard), palette.subdued);
-        sentence_ui(ui, words::cure(hazard), if finding.is_some() { palette.text } else { palette.subdued });
+        if finding.is_some() {
+            sentence_ui(ui, words::cause(hazard), palette.subdued);
+            sentence_ui(ui, words::cure(hazard), palette.text);
+        }
         is_clicked
     }
 }
