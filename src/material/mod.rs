@@ -1,6 +1,7 @@
 //! The values that an effect is drawn with, their controls and drivers, and the files that store them. Knows nothing of the GPU.
 
 mod controls;
+pub mod defaults;
 mod driver;
 mod easing;
 mod macros;

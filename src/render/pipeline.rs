@@ -17,7 +17,7 @@ use crate::shader::{Module, Program, StageProgram, bindings};
 use crate::source::Diagnostic;
 
 /// Position, texture coordinate and colour.
-pub const VERTEX_ATTRIBUTES: [wgpu::VertexAttribute; 3] =
+const VERTEX_ATTRIBUTES: [wgpu::VertexAttribute; 3] =
     wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x4];
 
 pub struct Pipeline {

@@ -26,7 +26,7 @@ impl Clock {
         }
     }
 
-    pub fn is_running(&self) -> bool {
+    fn is_running(&self) -> bool {
         self.last_tick.is_some()
     }
 

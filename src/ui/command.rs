@@ -168,7 +168,7 @@ impl Command {
             Self::Undo => session.document.can_undo(),
             Self::Redo => session.document.can_redo(),
             Self::Export | Self::ExportComponent | Self::CopyPicture => is_drawn,
-            Self::Convert => session.effect().is_some_and(|effect| crate::check::judge(effect) != Some("Creator 3.8")),
+            Self::Convert => session.effect().is_some_and(|effect| crate::convert::applies_to(effect)),
             Self::MakeDefaults => {
                 is_drawn && is_users && session.effect().is_some_and(|effect| effect.header.is_some())
             }

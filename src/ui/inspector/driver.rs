@@ -3,7 +3,7 @@
 use egui::{Popup, Ui};
 
 use super::{curve, property, value};
-use crate::material::{Control, DriverInputs, Ease, Key, Motion, Numbers, Range, Repeat, SizeOf, Value, WaveShape};
+use crate::material::{Control, Ease, Key, Motion, Numbers, Range, Repeat, SizeOf, Value, WaveShape};
 use crate::ui::Session;
 use crate::ui::language::tr;
 use crate::ui::theme::palette;
@@ -82,11 +82,7 @@ pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numbers)
     else {
         return;
     };
-    let inputs = session.shot().map(|shot| DriverInputs {
-        time_secs: shot.time_secs,
-        layout: shot.layout(),
-        node_color: shot.stage.node_color(),
-    });
+    let inputs = session.shot().map(|shot| shot.driver_inputs());
     let now = inputs.map(|inputs| motion.numbers(&inputs, kind.default().len())).unwrap_or_default();
     let is_changed = property::differs_from_start(session, control);
     let id = ui.scope_id().with(std::mem::discriminant(&motion));

@@ -11,7 +11,6 @@ pub use defaults::make_defaults;
 pub use editor::open_at;
 use egui::{Align2, Rect, Role, ScrollArea, Sense, TextStyle, Ui, WidgetInfo, vec2};
 
-use self::highlight::Highlighter;
 use super::language::tr;
 use super::theme::palette;
 use super::widgets::{Icon, choice};
@@ -35,7 +34,7 @@ enum View {
 pub struct Source {
     view: View,
     /// The text that is shown, and the view and count of loads that it was made for.
-    shown: Option<(View, u64, Highlighter)>,
+    shown: Option<(View, u64, Arc<SourceFile>)>,
     line: usize,
     scrolls_to_line: bool,
 }
@@ -93,11 +92,10 @@ impl Source {
 
     pub fn ui(&mut self, ui: &mut Ui, session: &mut Session, problems: &[Diagnostic]) {
         if !self.shown.as_ref().is_some_and(|(view, loads, _)| *view == self.view && *loads == session.loads) {
-            self.shown =
-                text_of(&self.view, session).map(|file| (self.view.clone(), session.loads, Highlighter::new(file)));
+            self.shown = text_of(&self.view, session).map(|file| (self.view.clone(), session.loads, file));
         }
-        let Some((_, _, highlighter)) = &self.shown else { return };
-        let (file, font, palette) = (&highlighter.file, TextStyle::Monospace.resolve(ui.style()), palette(ui));
+        let Some((_, _, file)) = &self.shown else { return };
+        let (font, palette) = (TextStyle::Monospace.resolve(ui.style()), palette(ui));
         let mut area = ScrollArea::both().id_salt(&file.path).auto_shrink(false);
         if std::mem::take(&mut self.scrolls_to_line) {
             area = area.vertical_scroll_offset((self.line as f32 * LINE_HEIGHT - ui.available_height() / 2.0).max(0.0));
@@ -107,7 +105,7 @@ impl Source {
                 let problem = problems
                     .iter()
                     .find(|problem| problem.path.as_ref() == Some(&file.path) && problem.line() == Some(line));
-                let mut job = highlighter.line(line, &font, palette);
+                let mut job = highlight::line(file, line, &font, palette);
                 problem.iter().for_each(|problem| {
                     job.append(
                         &problem.message,
