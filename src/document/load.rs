@@ -45,6 +45,8 @@ pub struct Loaded {
     pub request: Request,
     pub effect: Option<Arc<Effect>>,
     pub controls: Controls,
+    /// The starter values that the effect would get if it were opened alone.
+    pub suggested: Material,
     /// Present when the effect compiled. A picture that could not be read has a stand-in here, and a fault.
     pub scene: Option<Scene>,
     /// What keeps the true picture from being drawn.
@@ -124,6 +126,7 @@ impl Loader {
             request,
             effect: None,
             controls: Controls::default(),
+            suggested: Material::default(),
             scene: None,
             faults: Vec::new(),
             remarks: Vec::new(),
@@ -185,11 +188,13 @@ impl Loader {
             .map(|(index, program)| CompiledPass { index: *index, pass: &passes[*index], program })
             .collect();
         loaded.controls = Controls::new(passes, &compiled, effect.dialect);
-        if let Some(defines) = loaded.request.starters.as_ref().map(|starters| starters.defines.clone()) {
-            loaded
-                .request
-                .set_starters(Material { defines, ..starter_values(&loaded.controls, &compiled, effect.dialect) });
-        }
+        let defines = loaded
+            .request
+            .starters
+            .as_ref()
+            .map_or_else(|| starter_macros(passes, effect.dialect).0, |starters| starters.defines.clone());
+        loaded.suggested = Material { defines, ..starter_values(&loaded.controls, &compiled, effect.dialect) };
+        loaded.request.set_starters(loaded.suggested.clone());
         loaded.remarks.extend(stale_names(&loaded.request.preset, &loaded.controls, &effect));
 
         let stage = &loaded.request.preset.stage;

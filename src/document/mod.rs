@@ -41,6 +41,7 @@ pub struct Document {
     /// The starter values given so far. Only an effect opened alone gets any.
     starters: Option<Material>,
     saved: Preset,
+    saved_baseline: Material,
     history: History,
     links: Links,
     /// A material is written by what its effect says of each value.
@@ -102,6 +103,7 @@ impl Document {
             origin,
             starters,
             saved,
+            saved_baseline: Material::default(),
             history,
             links: Links::default(),
             last_load: None,
@@ -148,9 +150,40 @@ impl Document {
         self.starters.as_ref()
     }
 
+    /// What a value is reset to, and marked against: its starter value, or else the effect's default.
+    /// A saved file is held only to the starters for what it sets, and a Cocos material only to those for macros.
+    pub fn baseline(&self) -> &Material {
+        self.starters.as_ref().unwrap_or(&self.saved_baseline)
+    }
+
+    /// Returns every value to its baseline. Pass states have no control, and stay.
+    pub fn reset_values(&mut self) {
+        let Material { technique, mut passes, .. } = std::mem::take(&mut self.preset.material);
+        passes.iter_mut().for_each(|pass| (pass.defines, pass.properties) = Default::default());
+        self.preset.material = Material { technique, passes, ..self.baseline().clone() };
+    }
+
+    /// A change that is not an edit, such as a new name: it applies to every step of the history alike.
+    pub fn restate(&mut self, change: impl Fn(&mut Preset)) {
+        self.presets_mut().for_each(change);
+    }
+
+    fn update_saved_baseline(&mut self) {
+        let (mut baseline, saved) =
+            (self.last_load.as_ref().map(|loaded| loaded.suggested.clone()).unwrap_or_default(), &self.saved.material);
+        let is_preset = matches!(self.origin, Origin::Preset { .. });
+        baseline.defines.retain(|name, _| saved.define(0, name).is_some());
+        baseline.properties.retain(|name, _| is_preset && saved.value(0, name).is_some());
+        baseline.drivers.retain(|name, _| is_preset && saved.drivers.contains_key(name));
+        self.saved_baseline = baseline;
+    }
+
     /// Starter values are not an edit: they apply to every step of the history alike.
     pub fn adopt_starters(&mut self, loaded: &Loaded) {
         self.last_load = Some(Arc::new(loaded.clone()));
+        if loaded.scene.is_some() {
+            self.update_saved_baseline();
+        }
         let Some((old, new)) =
             self.starters.clone().zip(loaded.request.starters.clone()).filter(|(old, new)| old != new)
         else {
@@ -189,6 +222,17 @@ impl Document {
             Origin::Preset { bytes: self.save_preset(&path)?, path }
         };
         (self.starters, self.saved) = (None, self.preset.clone());
+        self.update_saved_baseline();
+        Ok(())
+    }
+
+    /// Names a preset, in its file too, and leaves unsaved edits unsaved.
+    pub fn rename(&mut self, name: &str) -> Result<(), Diagnostic> {
+        let Origin::Preset { path, bytes } = &mut self.origin else { return Ok(()) };
+        let renamed = Preset { name: Some(name.into()), ..self.saved.clone() }.to_json(path).into_bytes();
+        save::replace(path, bytes, &renamed)?;
+        *bytes = renamed;
+        self.restate(|preset| preset.name = Some(name.into()));
         Ok(())
     }
 

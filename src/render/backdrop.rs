@@ -34,13 +34,14 @@ impl Gpu {
     fn backdrop_pipeline(&self) -> wgpu::RenderPipeline {
         let target =
             wgpu::ColorTargetState { blend: Some(pipeline::blend_state(Blend::NORMAL)), ..target::FORMAT.into() };
-        self.covering_pipeline(wgpu::include_wgsl!("backdrop.wgsl"), target)
+        self.covering_pipeline(wgpu::include_wgsl!("backdrop.wgsl"), &[], target)
     }
 
     /// A pipeline for a WGSL file that has one vertex function, which needs no buffer, and one fragment function.
     pub fn covering_pipeline(
         &self,
         shader: wgpu::ShaderModuleDescriptor<'_>,
+        constants: &[(&str, f64)],
         target: wgpu::ColorTargetState,
     ) -> wgpu::RenderPipeline {
         let label = shader.label;
@@ -60,7 +61,7 @@ impl Gpu {
             fragment: Some(wgpu::FragmentState {
                 module: &module,
                 entry_point: None,
-                compilation_options: Default::default(),
+                compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
                 targets: &[Some(target)],
             }),
             multiview_mask: None,

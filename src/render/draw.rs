@@ -161,7 +161,7 @@ impl Gpu {
                 pass.draw(0..vertices.len() as u32, 0..1);
             }
         }
-        self.queue.submit([encoder.finish()]);
+        self.submit_commands(encoder);
     }
 
     pub fn buffer<T: bytemuck::Pod>(&self, contents: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {

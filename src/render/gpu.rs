@@ -1,6 +1,8 @@
 //! The graphics device, and the objects made on it that outlive a frame.
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread::ThreadId;
+use std::time::{Duration, Instant};
 
 use super::pipeline::Pipelines;
 use super::textures::Textures;
@@ -17,6 +19,8 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     pub(super) caches: Arc<Caches>,
     lost: Arc<OnceLock<String>>,
+    /// The one thread that may submit, and until when.
+    hold: Arc<Mutex<Option<(ThreadId, Instant)>>>,
 }
 
 #[derive(Default)]
@@ -74,7 +78,7 @@ impl Gpu {
         let lost = Arc::new(OnceLock::new());
         let report = lost.clone();
         device.set_device_lost_callback(move |_, message| drop(report.set(message)));
-        Self { instance, adapter, device, queue, caches: Arc::default(), lost }
+        Self { instance, adapter, device, queue, caches: Arc::default(), lost, hold: Arc::default() }
     }
 
     /// Why nothing can be drawn any more, once the driver has reset or the device is gone.
@@ -82,6 +86,22 @@ impl Gpu {
         let fault =
             |reason: &String| Diagnostic::error("gpu", format!("the graphics device was lost {reason}").trim_end());
         self.lost.get().map(fault)
+    }
+
+    /// Whether the drawing is done on the processor, which it then shares with everything else.
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Keeps other threads from submitting work for a while.
+    pub fn hold_other_threads(&self, duration: Duration) {
+        *lock(&self.hold) = Some((std::thread::current().id(), Instant::now() + duration));
+    }
+
+    pub(super) fn submit_commands(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
+        let hold = lock(&self.hold).filter(|(holder, _)| *holder != std::thread::current().id());
+        hold.into_iter().for_each(|(_, until)| std::thread::sleep(until.saturating_duration_since(Instant::now())));
+        self.queue.submit([encoder.finish()])
     }
 
     /// Runs `work`, and turns what the device objects to into an error.

@@ -83,7 +83,7 @@ impl Gpu {
             let report = mapped.clone();
             encoder
                 .map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| _ = report.set(result.is_ok()));
-            let submission = self.queue.submit([encoder.finish()]);
+            let submission = self.submit_commands(encoder);
             Ok(PendingPicture {
                 gpu: self.clone(),
                 buffer,

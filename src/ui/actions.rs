@@ -9,7 +9,6 @@ use super::settings::{BrowserTab, DetailsTab};
 use super::{App, Command, Session, library, source};
 use crate::document::{Document, Origin};
 use crate::effect;
-use crate::material::Material;
 use crate::source::{Diagnostic, Files, paths};
 use crate::stage::{Image, Sprite, Stage};
 
@@ -75,11 +74,7 @@ impl App {
             Command::About => self.dialog = Some(Dialog::About),
             Command::Undo => session.document.undo(),
             Command::Redo => session.document.redo(),
-            Command::ResetAll => {
-                let technique = session.document.preset.material.technique;
-                session.document.preset.material =
-                    Material { technique, ..session.document.starters().cloned().unwrap_or_default() };
-            }
+            Command::ResetAll => session.document.reset_values(),
             Command::MakeDefaults => source::make_defaults(session),
             Command::OpenInEditor => self.source.open_in_editor(session),
             Command::ShowSource(span) => {
@@ -127,17 +122,25 @@ impl App {
     /// Opening a material may mean searching its project, so it is done on another thread. The last one asked for wins.
     fn begin_opening(&mut self, path: PathBuf) {
         let (sender, receiver) = std::sync::mpsc::channel();
-        self.opening = Some(receiver);
+        self.opening = Some((receiver, self.session.document.preset.clone()));
         self.session.spawn(move || sender.send(Document::open(&path, &Files::default())).is_ok(), |_, _| {});
     }
 
     pub(super) fn finish_opening(&mut self) {
-        let Some(opened) = self.opening.as_ref().and_then(|opening| opening.try_recv().ok()) else { return };
+        let Some((opened, before)) =
+            self.opening.as_ref().and_then(|(opening, before)| Some((opening.try_recv().ok()?, before)))
+        else {
+            return;
+        };
         let session = &mut self.session;
         let mut document = match opened {
             Ok(document) => document,
             Err(fault) => return session.report(&fault),
         };
+        if session.document.preset != *before && session.document.has_unsaved_changes() {
+            // An edit was made meanwhile, which is asked about like any other.
+            return session.send(Command::Open(document.path().into()));
+        }
         if document.path() == session.document.path() {
             session.thumbnails.refresh(document.path());
             let mut same = session.document.clone();
@@ -148,7 +151,8 @@ impl App {
         }
         // Only a preset has a stage of its own. Anything else is shown on the sprite that is there.
         if !matches!(document.origin, Origin::Preset { .. }) && document.preset.stage == Stage::default() {
-            document.preset.stage = Stage { time: None, blend: None, ..session.document.preset.stage.clone() };
+            document.preset.stage =
+                Stage { time: None, blend: None, loop_secs: None, ..session.document.preset.stage.clone() };
             document.start_here();
         }
         self.show(document);
@@ -225,7 +229,8 @@ pub(super) fn save_or_report(session: &mut Session, path: PathBuf) {
 /// Writes the document to `path`, which becomes its file.
 pub(super) fn save(session: &mut Session, path: &Path) -> Result<(), Diagnostic> {
     if !session.clock.is_playing && paths::extension(path) == "json" {
-        session.document.preset.stage.time = Some(crate::material::tidy(session.clock.time_secs));
+        let time = crate::material::tidy(session.clock.time_secs);
+        session.document.restate(|preset| preset.stage.time = Some(time));
     }
     let cannot_hold =
         if paths::extension(path) == "mtl" { session.document.material_cannot_hold() } else { Vec::new() };

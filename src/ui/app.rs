@@ -1,5 +1,6 @@
 //! The window's layout, and the order of a frame.
 
+use std::sync::mpsc::Receiver;
 use std::time::Instant;
 
 use egui::{CentralPanel, Frame, Panel, Ui};
@@ -10,13 +11,19 @@ use super::language::tr;
 use super::pacer::Pacer;
 use super::recovery::{Orphan, Recovery};
 use super::settings::{BrowserTab, DetailsTab, InspectorTab, LastWork, Settings};
+use super::surface::Surface;
 use super::{
     Command, Launch, Session, convert, export, hazards, inspector, library, menus, presets, problems, project, source,
     theme, timeline, viewport, widgets,
 };
 use crate::document::{Document, Origin, Overrides};
+use crate::material::Preset;
 use crate::render::Gpu;
 use crate::source::{Diagnostic, builtin, paths};
+
+const MIN_MIDDLE_WIDTH: f32 = 480.0;
+const MIN_BROWSER_WIDTH: f32 = 200.0;
+const MIN_INSPECTOR_WIDTH: f32 = 320.0;
 
 pub struct App {
     pub session: Session,
@@ -33,7 +40,8 @@ pub struct App {
     pub(super) recovery: Recovery,
     /// The stage before the test texture was put on it.
     pub(super) stage_before_test: Option<crate::stage::Stage>,
-    pub(super) opening: Option<std::sync::mpsc::Receiver<Result<Document, Diagnostic>>>,
+    /// The document being read, and the values that were open when that began.
+    pub(super) opening: Option<(Receiver<Result<Document, Diagnostic>>, Preset)>,
     /// The last outside change to the document's file that was acted on, so that the user is asked only once.
     pub(super) seen_outside: Option<Vec<u8>>,
     /// Whether the user has agreed to close the window.
@@ -43,6 +51,7 @@ pub struct App {
     saved_settings: Settings,
     title: String,
     pacer: Pacer,
+    surface: Surface,
 }
 
 impl App {
@@ -76,18 +85,23 @@ impl App {
         let saved_settings = session.settings.clone();
         session.clock.time_secs = session.document.preset.stage.time.unwrap_or(0.0);
         session.clock.is_playing = overrides.time.is_none();
+        let mut viewport = viewport::Viewport::default();
         if let Some(work) = saved_settings.last_work.as_ref().filter(|_| is_resumed && overrides.time.is_none()) {
             (session.clock.time_secs, session.clock.is_playing) = (work.time, work.is_playing);
+            let compare = &mut viewport.compare;
+            (compare.is_on, compare.is_side_by_side, compare.against) =
+                (work.compares, work.is_side_by_side, work.compared_with.clone());
         }
         session.settings.remember(session.document.path());
         fault.iter().for_each(|fault| session.report(fault));
         session.commands.extend(project.map(Command::Open));
         Ok(Self {
             dialog: Orphan::find(&session.home).map(|orphan| Dialog::Recover(Box::new(orphan))),
+            surface: Surface::new(&session.gpu, ctx),
             pacer: Pacer::new(ctx, &session.gpu, session.preview.activity()),
             recovery: Recovery::new(&session.home),
             session,
-            viewport: Default::default(),
+            viewport,
             hazards: Default::default(),
             library: Default::default(),
             presets: Default::default(),
@@ -114,6 +128,13 @@ impl App {
     fn begin_frame(&mut self, ctx: &egui::Context) {
         let session = &mut self.session;
         session.settings.apply_theme(ctx);
+        // On first start, a window as large as a laptop's screen would run off its edge.
+        let is_cramped = || {
+            ctx.input(|input| input.viewport().monitor_size).is_some_and(|screen| screen.x < 1400.0 || screen.y < 900.0)
+        };
+        if session.settings.browser_tab.is_none() && is_cramped() {
+            ctx.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
+        }
         session.finish_jobs();
         session.thumbnails.begin_frame();
         self.finish_opening();
@@ -188,7 +209,7 @@ impl App {
         widgets::bar(ui, |left, _| widgets::tabs(left, tab, &options));
         match tab {
             BrowserTab::Library => self.library.ui(ui, session),
-            BrowserTab::Presets => self.presets.ui(ui, session, &mut self.viewport.compare),
+            BrowserTab::Presets => self.presets.ui(ui, session, &mut self.viewport.compare, &mut self.dialog),
             BrowserTab::Project => self.project.ui(ui, session),
         }
     }
@@ -237,7 +258,8 @@ impl App {
 
 impl eframe::App for App {
     /// Runs while the window is hidden too, so that closing it from the task bar still asks.
-    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+    fn logic(&mut self, ctx: &egui::Context, frame: &mut eframe::Frame) {
+        self.surface.mend(&self.session.gpu, frame);
         if self.session.gpu.lost().is_some() {
             self.recovery.keep(Some(&self.session.document));
             self.save_settings();
@@ -262,12 +284,15 @@ impl eframe::App for App {
             .frame(Frame::NONE)
             .show_separator_line(false)
             .show(ui, |ui| menus::ui(ui, &mut self.session, &self.problems, &self.viewport));
-        if shows_browser {
+        // In a narrow window the viewport's bars keep their room: the side panels shrink, and then the left one gives way.
+        let spare = ui.available_width() - MIN_MIDDLE_WIDTH;
+        let widest_browser = (spare - if shows_inspector { MIN_INSPECTOR_WIDTH } else { 0.0 }).min(520.0);
+        if shows_browser && widest_browser >= MIN_BROWSER_WIDTH {
             Panel::left("browser")
                 .frame(Frame::NONE)
                 .resizable(true)
                 .default_size(244.0)
-                .size_range(200.0..=520.0)
+                .size_range(MIN_BROWSER_WIDTH..=widest_browser)
                 .show(ui, |ui| {
                     flush(ui);
                     self.browser_ui(ui);
@@ -279,7 +304,9 @@ impl eframe::App for App {
                 .frame(Frame::NONE)
                 .resizable(true)
                 .default_size(360.0)
-                .size_range(320.0..=620.0)
+                .size_range(
+                    MIN_INSPECTOR_WIDTH..=(ui.available_width() - MIN_MIDDLE_WIDTH).clamp(MIN_INSPECTOR_WIDTH, 620.0),
+                )
                 .show(ui, |ui| {
                     flush(ui);
                     self.inspector_ui(ui);
@@ -326,7 +353,15 @@ impl eframe::App for App {
 impl App {
     pub fn save_settings(&mut self) {
         let Session { settings, document, clock, home, .. } = &mut self.session;
-        let work = LastWork { path: document.path().into(), time: clock.time_secs, is_playing: clock.is_playing };
+        let compare = &self.viewport.compare;
+        let work = LastWork {
+            path: document.path().into(),
+            time: clock.time_secs,
+            is_playing: clock.is_playing,
+            compares: compare.is_on,
+            is_side_by_side: compare.is_side_by_side,
+            compared_with: compare.against.clone(),
+        };
         settings.last_work =
             Some(work).filter(|work| document.origin != Origin::Effect && work.path.to_str().is_some());
         if *settings != self.saved_settings {

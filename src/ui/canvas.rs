@@ -1,14 +1,16 @@
 //! Puts drawn frames on the screen, through an egui_wgpu paint callback.
 
-use std::sync::{Arc, OnceLock};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use egui::{Rect, Ui, Vec2, vec2};
+use egui::emath::GuiRounding;
+use egui::{Color32, Rect, Ui, Vec2, vec2};
 
 use super::theme::palette;
 use crate::material::Material;
 use crate::render::{Gpu, Scene, Shot, Target};
 use crate::source::Diagnostic;
-use crate::stage::Stage;
+use crate::stage::{Sampling, Stage, Wrap};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Channel {
@@ -25,42 +27,35 @@ pub enum Channel {
 pub struct Screen {
     gpu: Gpu,
     format: wgpu::TextureFormat,
-    pipeline: Arc<OnceLock<wgpu::RenderPipeline>>,
+    pipelines: Arc<Mutex<HashMap<Variant, wgpu::RenderPipeline>>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Variant {
+    Frame { is_sharp: bool, is_plain: bool },
+    Fill(Color32),
 }
 
 impl Screen {
     pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Self {
-        Self { gpu, format, pipeline: Arc::default() }
+        Self { gpu, format, pipelines: Arc::default() }
     }
 
     /// Shows a frame in `rect`, within the `ui`'s clip rectangle.
     pub fn paint(&self, ui: &Ui, rect: Rect, target: &Target, channel: Channel) {
-        let visible = rect.intersect(ui.clip_rect());
-        if !visible.is_positive() {
-            return;
-        }
-        let pipeline = self
-            .pipeline
-            .get_or_init(|| self.gpu.covering_pipeline(wgpu::include_wgsl!("canvas.wgsl"), self.format.into()))
-            .clone();
         let scale = ui.pixels_per_point();
-        let [a, b] = palette(ui).checker.map(|color| color.to_normalized_gamma_f32());
-        let place = [rect.left(), rect.top(), rect.width(), rect.height()].map(|length| (length * scale).round());
-        let look =
-            [place, a, b, [(8.0 * scale).round(), f32::from(channel as u8), f32::from(target.on_white.is_some()), 0.0]];
+        let rect = rect.round_to_pixels(scale);
+        let texels = size_of_px(target.size_px()) / (rect.size() * scale).round();
         // At whole and at large magnifications, each pixel of the canvas stays a sharp square.
-        let zoom = place[2] / target.size_px()[0] as f32;
-        let filter = if zoom >= 3.0 || zoom.fract() == 0.0 {
-            crate::stage::Filter::Nearest
-        } else {
-            crate::stage::Filter::Linear
-        };
-        let sampler = self.gpu.sampler(crate::stage::Sampling {
-            min: filter,
-            mag: filter,
-            ..crate::stage::Sampling::linear(crate::stage::Wrap::Clamp)
-        });
-        let buffer = self.gpu.buffer(&look, wgpu::BufferUsages::UNIFORM);
+        let is_sharp = texels.x <= 1.0 / 3.0 || texels.x.recip().fract() == 0.0;
+        let pipeline =
+            self.pipeline(Variant::Frame { is_sharp, is_plain: channel == Channel::All && target.on_white.is_none() });
+        let [a, b] = palette(ui).checker.map(|color| color.to_normalized_gamma_f32());
+        let options =
+            [(8.0 * scale).round().recip(), f32::from(channel as u8), f32::from(target.on_white.is_some()), 0.0];
+        let look = [[rect.left() * scale, rect.top() * scale, texels.x, texels.y], a, b, options];
+        let (buffer, sampler) =
+            (self.gpu.buffer(&look, wgpu::BufferUsages::UNIFORM), self.gpu.sampler(Sampling::linear(Wrap::Clamp)));
         let resources = [
             buffer.as_entire_binding(),
             wgpu::BindingResource::TextureView(&target.color),
@@ -74,7 +69,39 @@ impl Screen {
             layout: &pipeline.get_bind_group_layout(0),
             entries: &entries,
         });
-        ui.painter().add(egui_wgpu::Callback::new_paint_callback(visible, Paint { pipeline, group }));
+        Paint { pipeline, group: Some(group) }.add(ui, rect);
+    }
+
+    /// Fills the area around a picture. On a software renderer, egui's own fill would cost a good part of the frame.
+    pub fn surround(&self, ui: &Ui, area: Rect, picture: Rect) {
+        let hole = picture.shrink(1.0).intersect(area);
+        let strips = [
+            area.with_max_y(hole.top()),
+            area.with_min_y(hole.bottom()),
+            hole.with_min_x(area.left()).with_max_x(hole.left()),
+            hole.with_min_x(hole.right()).with_max_x(area.right()),
+        ];
+        for strip in if hole.is_positive() { &strips[..] } else { std::slice::from_ref(&area) } {
+            Paint { pipeline: self.pipeline(Variant::Fill(palette(ui).viewport)), group: None }.add(ui, *strip);
+        }
+    }
+
+    fn pipeline(&self, variant: Variant) -> wgpu::RenderPipeline {
+        let build = || match variant {
+            Variant::Frame { is_sharp, is_plain } => {
+                let constants = [("is_sharp", f64::from(is_sharp)), ("is_plain", f64::from(is_plain))];
+                self.gpu.covering_pipeline(wgpu::include_wgsl!("canvas.wgsl"), &constants, self.format.into())
+            }
+            Variant::Fill(color) => {
+                let [red, green, blue, _] = color.to_normalized_gamma_f32().map(f64::from);
+                self.gpu.covering_pipeline(
+                    wgpu::include_wgsl!("fill.wgsl"),
+                    &[("red", red), ("green", green), ("blue", blue)],
+                    self.format.into(),
+                )
+            }
+        };
+        self.pipelines.lock().unwrap_or_else(PoisonError::into_inner).entry(variant).or_insert_with(build).clone()
     }
 
     /// Shows a frame as large as fits in `rect`.
@@ -95,7 +122,16 @@ pub fn size_of_px([width, height]: [u32; 2]) -> Vec2 {
 
 struct Paint {
     pipeline: wgpu::RenderPipeline,
-    group: wgpu::BindGroup,
+    group: Option<wgpu::BindGroup>,
+}
+
+impl Paint {
+    fn add(self, ui: &Ui, rect: Rect) {
+        let visible = rect.intersect(ui.clip_rect());
+        if visible.is_positive() {
+            ui.painter().add(egui_wgpu::Callback::new_paint_callback(visible, self));
+        }
+    }
 }
 
 impl egui_wgpu::CallbackTrait for Paint {
@@ -106,7 +142,7 @@ impl egui_wgpu::CallbackTrait for Paint {
         _: &egui_wgpu::CallbackResources,
     ) {
         pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &self.group, &[]);
+        self.group.iter().for_each(|group| pass.set_bind_group(0, group, &[]));
         pass.draw(0..3, 0..1);
     }
 }

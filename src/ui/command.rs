@@ -111,7 +111,7 @@ impl Command {
             Self::Quit => tr("Quit", "退出"),
             Self::Undo => tr("Undo", "撤销"),
             Self::Redo => tr("Redo", "重做"),
-            Self::ResetAll => tr("Reset all values", "重置所有参数"),
+            Self::ResetAll => tr("Reset all values", "重置所有属性"),
             Self::MakeDefaults => tr("Make these the defaults", "将当前值设为默认值"),
             Self::OpenInEditor => tr("Open in my editor", "在我的编辑器中打开"),
             Self::ShowSource(_) => tr("Show in source", "在源码中显示"),

@@ -1,5 +1,7 @@
 //! The questions that the window asks, one at a time.
 
+use std::path::{Path, PathBuf};
+
 use egui::{Key, RichText, TextEdit, Ui};
 
 use super::file_dialogs::Pick;
@@ -10,7 +12,7 @@ use super::settings::Theme;
 use super::widgets::{Icon, choice, dialog, dialog_buttons, icon_button, primary_button, row};
 use super::{App, Command, Session, actions, presets};
 use crate::document::Document;
-use crate::source::{Files, paths};
+use crate::source::{Files, paths, save};
 
 const WIDTH: f32 = 420.0;
 
@@ -21,9 +23,11 @@ pub enum Dialog {
         name: String,
         then: Option<Command>,
     },
+    RenamePreset(PathBuf, String),
+    DeletePreset(PathBuf),
     ChangedOutside,
     /// A file, and the save that is waiting to replace it.
-    Replace(std::path::PathBuf, Option<Continuation>),
+    Replace(PathBuf, Option<Continuation>),
     Recover(Box<Orphan>),
     Preferences,
     About,
@@ -37,14 +41,20 @@ impl Dialog {
 
 impl App {
     pub(super) fn dialog_ui(&mut self, ctx: &egui::Context) {
+        if self.session.is_picking {
+            // The system's dialog is not modal on Windows, and its answer is for the document that is open now.
+            egui::Modal::new(egui::Id::unique("picking")).frame(egui::Frame::NONE).show(ctx, |_| {});
+        }
         let replacing = || self.session.replacing.take().map(|(path, save)| Dialog::Replace(path, Some(save)));
         let Some(mut open) = self.dialog.take().or_else(replacing) else { return };
         let title = match &open {
-            Dialog::Unsaved(_) => tr("Save your changes?", "保存更改吗？"),
+            Dialog::Unsaved(_) => tr("Save your changes?", "要保存更改吗？"),
             Dialog::NamePreset { .. } => tr("New preset", "新建预设"),
+            Dialog::RenamePreset(..) => tr("Rename the preset", "重命名预设"),
+            Dialog::DeletePreset(_) => tr("Delete the preset?", "要删除预设吗？"),
             Dialog::ChangedOutside => tr("Changed by another program", "文件已被其他程序修改"),
-            Dialog::Replace(..) => tr("Replace the file?", "替换文件吗？"),
-            Dialog::Recover(_) => tr("Recover unsaved work?", "恢复未保存的工作吗？"),
+            Dialog::Replace(..) => tr("Replace the file?", "要替换文件吗？"),
+            Dialog::Recover(_) => tr("Recover unsaved work?", "要恢复未保存的更改吗？"),
             Dialog::Preferences => tr("Preferences", "偏好设置"),
             Dialog::About => concat!("spritefx ", env!("CARGO_PKG_VERSION")),
         };
@@ -53,6 +63,8 @@ impl App {
             is_answered = match &mut open {
                 Dialog::Unsaved(command) => self.unsaved_ui(ui, command),
                 Dialog::NamePreset { name, then } => self.name_preset_ui(ui, name, then),
+                Dialog::RenamePreset(path, name) => self.rename_preset_ui(ui, path, name),
+                Dialog::DeletePreset(path) => self.delete_preset_ui(ui, path),
                 Dialog::ChangedOutside => self.changed_outside_ui(ui),
                 Dialog::Replace(path, save) => replace_ui(ui, &mut self.session, path, save),
                 Dialog::Recover(orphan) => self.recover_ui(ui, orphan),
@@ -78,17 +90,8 @@ impl App {
     }
 
     fn name_preset_ui(&mut self, ui: &mut Ui, name: &mut String, then: &mut Option<Command>) -> bool {
-        let field = TextEdit::singleline(name)
-            .hint_text(tr("For example: Boss hit", "例如：Boss 受击"))
-            .desired_width(f32::INFINITY)
-            .margin(6.0)
-            .char_limit(60);
-        let field = ui.add(field).accessible_name(tr("Preset name", "预设名称"));
-        let pressed_enter = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if ui.memory(|memory| memory.focused().is_none()) {
-            field.request_focus();
-        }
         let session = &mut self.session;
+        name_field(ui, name);
         let path = presets::path_for(session, name);
         let is_taken = path.exists();
         ui.label(match is_taken {
@@ -96,14 +99,13 @@ impl App {
                 .color(ui.visuals().warn_fg_color),
             false => RichText::new(path.display().to_string()).weak().small(),
         });
-        let answer = answer(ui, &[tr("Save preset", "保存预设"), tr("Cancel", "取消")]).or(pressed_enter.then_some(0));
-        if answer != Some(0) || is_taken {
-            return answer == Some(1);
+        let answer =
+            answer_if(ui, &[tr("Save preset", "保存预设"), tr("Cancel", "取消")], !is_taken && !name.trim().is_empty());
+        if answer != Some(0) {
+            return answer.is_some();
         }
-        let earlier_name = std::mem::replace(
-            &mut session.document.preset.name,
-            Some(name.trim().to_owned()).filter(|name| !name.is_empty()),
-        );
+        let earlier_name = session.document.preset.name.clone();
+        session.document.restate(|preset| preset.name = Some(name.trim().to_owned()));
         path.parent().map(std::fs::create_dir_all);
         match actions::save(session, &path) {
             Ok(()) => {
@@ -111,11 +113,46 @@ impl App {
                 then.take().into_iter().for_each(|command| self.leave(command));
             }
             Err(fault) => {
-                session.document.preset.name = earlier_name;
+                session.document.restate(|preset| preset.name.clone_from(&earlier_name));
                 session.report(&fault);
             }
         }
         true
+    }
+
+    fn rename_preset_ui(&mut self, ui: &mut Ui, path: &Path, name: &mut String) -> bool {
+        name_field(ui, name);
+        let answer = answer_if(ui, &[tr("Rename", "重命名"), tr("Cancel", "取消")], !name.trim().is_empty());
+        if answer == Some(0) {
+            let session = &mut self.session;
+            let rename = |document: &mut Document| document.rename(name.trim());
+            let is_open = session.document.path() == path;
+            let renamed = if is_open {
+                rename(&mut session.document)
+            } else {
+                Document::open(path, &Files::default()).and_then(|mut other| rename(&mut other))
+            };
+            renamed.err().iter().for_each(|fault| session.report(fault));
+            self.presets.look_again();
+        }
+        answer.is_some()
+    }
+
+    fn delete_preset_ui(&mut self, ui: &mut Ui, path: &Path) -> bool {
+        let name = paths::file_name(path);
+        ui.label(tr(
+            format!("The file {name} will be deleted. This cannot be undone."),
+            format!("将删除文件 {name}，此操作无法撤销。"),
+        ));
+        let answer = answer(ui, &[tr("Keep", "保留"), tr("Delete", "删除")]);
+        if answer == Some(1) {
+            std::fs::remove_file(path)
+                .err()
+                .iter()
+                .for_each(|error| self.session.report(&save::write_fault(path, error)));
+            self.presets.look_again();
+        }
+        answer.is_some()
     }
 
     fn changed_outside_ui(&mut self, ui: &mut Ui) -> bool {
@@ -128,7 +165,7 @@ impl App {
             ui,
             &[
                 tr("Keep editing", "继续编辑"),
-                tr("Save mine as…", "将我的另存为…"),
+                tr("Save mine as…", "将我的更改另存为…"),
                 tr("Load theirs", "加载磁盘上的版本"),
             ],
         );
@@ -143,8 +180,8 @@ impl App {
     fn recover_ui(&mut self, ui: &mut Ui, orphan: &Orphan) -> bool {
         let name = paths::file_name(&orphan.origin);
         ui.label(tr(
-            format!("spritefx did not close properly, and your changes to {name} were not saved."),
-            format!("spritefx 上次未正常退出，你对 {name} 的更改尚未保存。"),
+            format!("Your changes to {name} were not saved when spritefx last closed."),
+            format!("spritefx 上次关闭时，你对 {name} 的更改尚未保存。"),
         ));
         let answer = answer(ui, &[tr("Recover", "恢复"), tr("Later", "以后再说"), tr("Discard", "丢弃")]);
         if answer == Some(0) {
@@ -160,20 +197,41 @@ impl App {
     }
 }
 
-/// The buttons from right to left, the first being the primary one. Returns the index of the one clicked.
-fn answer(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
-    let mut clicked = None;
-    dialog_buttons(ui, |ui| {
-        for (index, label) in labels.iter().enumerate() {
-            if if index == 0 { primary_button(ui, label) } else { ui.button(*label) }.clicked() {
-                clicked = Some(index);
-            }
-        }
-    });
-    clicked
+fn name_field(ui: &mut Ui, name: &mut String) {
+    let field = TextEdit::singleline(name)
+        .hint_text(tr("For example: Boss hit", "例如：Boss 受击"))
+        .desired_width(f32::INFINITY)
+        .margin(6.0)
+        .char_limit(60);
+    let field = ui.add(field).accessible_name(tr("Preset name", "预设名称"));
+    if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
+        field.request_focus();
+    }
 }
 
-fn replace_ui(ui: &mut Ui, session: &mut Session, path: &std::path::Path, save: &mut Option<Continuation>) -> bool {
+/// The buttons from right to left. The first is the primary one, which Enter chooses. Returns the index of the one chosen.
+fn answer(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
+    answer_if(ui, labels, true)
+}
+
+fn answer_if(ui: &mut Ui, labels: &[&str], allows_primary: bool) -> Option<usize> {
+    let pressed_enter =
+        ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
+    let mut chosen = (pressed_enter && allows_primary).then_some(0);
+    dialog_buttons(ui, |ui| {
+        for (index, label) in labels.iter().enumerate() {
+            let button = if index == 0 {
+                ui.add_enabled_ui(allows_primary, |ui| primary_button(ui, label)).inner
+            } else {
+                ui.button(*label)
+            };
+            chosen = button.clicked().then_some(index).or(chosen);
+        }
+    });
+    chosen
+}
+
+fn replace_ui(ui: &mut Ui, session: &mut Session, path: &Path, save: &mut Option<Continuation>) -> bool {
     let name = paths::file_name(path);
     ui.label(tr(format!("{name} exists already."), format!("{name} 已存在。")));
     let answer = answer(ui, &[tr("Replace", "替换"), tr("Cancel", "取消")]);
@@ -228,11 +286,10 @@ fn preferences_ui(ui: &mut Ui, session: &mut Session) -> bool {
         {
             set_chunks(session, None);
         }
-        let shown = session
-            .loader
-            .chunks
-            .as_ref()
-            .map_or_else(|| tr("Built in", "内置").to_owned(), |folder| folder.display().to_string());
+        let shown = session.loader.chunks.as_ref().map_or_else(
+            || tr("Built in (choose a folder…)", "内置（选择文件夹…）").to_owned(),
+            |folder| folder.display().to_string(),
+        );
         if ui
             .add_sized(egui::vec2(ui.available_width(), 22.0), egui::Button::new(shown).truncate())
             .accessible_name(tr("Choose the chunk folder", "选择 chunk 目录"))
@@ -252,7 +309,7 @@ fn preferences_ui(ui: &mut Ui, session: &mut Session) -> bool {
     answer(ui, &[tr("Done", "完成")]).is_some()
 }
 
-fn set_chunks(session: &mut Session, folder: Option<std::path::PathBuf>) {
+fn set_chunks(session: &mut Session, folder: Option<PathBuf>) {
     (session.settings.chunks, session.loader.chunks) = (folder.clone(), folder);
     session.thumbnails.loader = session.loader.clone();
     session.thumbnails.refresh_all();

@@ -38,6 +38,9 @@ impl Session {
         if let Some(path) = self.picked_ahead.take() {
             return then(self, path);
         }
+        if std::mem::replace(&mut self.is_picking, true) {
+            return;
+        }
         // macOS wants the dialog begun on the main thread; any thread may wait for it.
         let answer: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match pick {
             Pick::File => Box::pin(dialog.pick_file()),
@@ -45,6 +48,7 @@ impl Session {
             Pick::Save => Box::pin(dialog.save_file()),
         };
         let answered = |session: &mut Self, path: Option<PathBuf>| {
+            session.is_picking = false;
             if let Some(path) = path {
                 then(session, path);
             }

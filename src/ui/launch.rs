@@ -29,6 +29,7 @@ pub struct Launch {
     /// Whether the document is the one that was open last time.
     pub(super) is_resumed: bool,
     pub(super) fault: Option<Diagnostic>,
+    /// Set once the window is up: until then, work from another thread could make its surface fail.
     pub(super) gpu: Arc<OnceLock<Gpu>>,
     pub(super) ctx: Arc<OnceLock<egui::Context>>,
 }
@@ -71,7 +72,7 @@ pub fn run(path: Option<&Path>, overrides: Overrides) -> Result<(), Diagnostic> 
     let launch = Launch::new(path, overrides, home);
     let wgpu_setup = match Gpu::with_backends(wgpu::Backends::PRIMARY) {
         Ok(gpu) => {
-            let Gpu { instance, adapter, device, queue, .. } = launch.gpu.get_or_init(|| gpu).clone();
+            let Gpu { instance, adapter, device, queue, .. } = gpu;
             WgpuSetup::Existing(WgpuSetupExisting { instance, adapter, device, queue })
         }
         // OpenGL can start only together with a window.
@@ -128,12 +129,18 @@ pub fn run(path: Option<&Path>, overrides: Overrides) -> Result<(), Diagnostic> 
 /// Started from Explorer it is alone on a console made for it, which it closes.
 #[cfg(windows)]
 fn leave_own_console() {
-    use windows_sys::Win32::System::Console::{FreeConsole, GetConsoleProcessList};
+    use windows_sys::Win32::System::Console::{
+        FreeConsole, GetConsoleProcessList, STD_ERROR_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle,
+    };
     let mut processes = [0; 2];
-    // SAFETY: the list is as long as the count says, and `FreeConsole` takes nothing.
+    // SAFETY: the list is as long as the count says, and the other calls read no memory.
     unsafe {
         if GetConsoleProcessList(processes.as_mut_ptr(), 2) == 1 {
             FreeConsole();
+            // Left as they are, the dead handles would keep other programs from being started.
+            for stream in [STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE] {
+                SetStdHandle(stream, std::ptr::null_mut());
+            }
         }
     }
 }

@@ -22,7 +22,7 @@ const CHINESE: [(&str, &str, &str); 24] = [
     ("blur", "模糊", "让精灵柔和地失焦，边缘不会发黑。"),
     ("color-rotate", "彩色旋转", "彩虹色轮绕中心旋转，色相随角度变化。"),
     ("color-rotate-2x", "彩色旋转（2.4）", "为 Cocos Creator 2.4 编写的彩虹色轮。"),
-    ("color-rotate-glow", "彩色旋转·发光", "精灵与旋转的彩虹光芒以叠加方式照亮背景。"),
+    ("color-rotate-glow", "彩色旋转·发光", "精灵与旋转的彩虹光芒以相加混合照亮背景。"),
     ("color-rotate-lookup", "彩色旋转·查色表", "色轮从渐变纹理取色，可换成任意配色。"),
     ("color-rotate-radial", "彩色旋转·径向", "彩虹环从中心向外流动，也可卷成螺旋。"),
     ("color-rotate-ring", "彩色旋转·光环", "旋转的彩虹光环围绕精灵，其余部分保持原样。"),
@@ -171,7 +171,10 @@ fn copy(values: Preset, is_tuned: bool, chosen: &Path, loader: &Loader) -> Resul
     let effect = &values.effect.clone();
     let (files, destination) = (Files::default(), chosen.to_owned());
     save::write(&destination, &files.bytes(effect, Files::MAX_TEXT_BYTES)?)?;
-    let mut document = Document::new(Preset { effect: destination.clone(), ..values }, Origin::Effect);
+    let mut document = Document::new(
+        Preset { effect: destination.clone(), name: Some(paths::stem(&destination)), ..values },
+        Origin::Effect,
+    );
     document.load(loader);
     if !is_tuned && document.preset.material.textures().next().is_none() {
         return Ok(destination);

@@ -26,6 +26,7 @@ mod recovery;
 mod session;
 mod settings;
 mod source;
+mod surface;
 mod theme;
 mod thumbnails;
 mod timeline;

@@ -21,7 +21,7 @@ pub struct Pacer {
 
 impl Pacer {
     pub fn new(ctx: &egui::Context, gpu: &Gpu, loading: Activity) -> Self {
-        let software = (gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu).then(|| {
+        let software = gpu.is_software().then(|| {
             let ((sender, frames), ctx) = (sync_channel::<Instant>(1), ctx.clone());
             std::thread::spawn(move || {
                 for began in frames {

@@ -183,8 +183,12 @@ fn problem_ui(ui: &mut Ui, session: &mut Session, problem: &Diagnostic) {
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
             ui.add(Label::new(RichText::new(&problem.message).strong()).selectable(true));
-            problem.span.iter().for_each(|span| excerpt_ui(ui, session, span, color));
-            problem.help.iter().for_each(|help| _ = ui.label(help));
+            problem
+                .span
+                .iter()
+                .filter(|span| !span.file.line_text(span.line()).trim().is_empty())
+                .for_each(|span| excerpt_ui(ui, session, span, color));
+            problem.help.iter().for_each(|help| _ = ui.label(with_code(ui, help)));
             ui.horizontal(|ui| {
                 let place = problem.path.as_deref().map(paths::file_name).unwrap_or_default();
                 let line =
@@ -205,6 +209,19 @@ fn problem_ui(ui: &mut Ui, session: &mut Session, problem: &Diagnostic) {
             });
         });
     });
+}
+
+/// Text with what stands between backticks set as code.
+fn with_code(ui: &Ui, text: &str) -> LayoutJob {
+    let mut job = LayoutJob::default();
+    for (part, style) in text.split('`').zip([TextStyle::Body, TextStyle::Monospace].into_iter().cycle()) {
+        job.append(
+            part,
+            0.0,
+            TextFormat { valign: Align::Center, ..TextFormat::simple(style.resolve(ui.style()), palette(ui).text) },
+        );
+    }
+    job
 }
 
 /// The line with the mistake marked. A click shows it in the source.

@@ -37,6 +37,8 @@ pub struct Session {
     pub picked_ahead: Option<PathBuf>,
     /// A file that a save would replace without the file dialog having asked, and that save.
     pub(super) replacing: Option<(PathBuf, Continuation)>,
+    /// Whether a file dialog is open.
+    pub(super) is_picking: bool,
     pub(super) commands: Vec<Command>,
     pub(super) notices: Vec<Notice>,
     running: usize,
@@ -68,6 +70,7 @@ impl Session {
             needs_clock: false,
             picked_ahead: None,
             replacing: None,
+            is_picking: false,
             commands: Vec::new(),
             notices: Vec::new(),
             running: 0,

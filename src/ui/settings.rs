@@ -42,6 +42,9 @@ pub struct LastWork {
     pub path: PathBuf,
     pub time: f64,
     pub is_playing: bool,
+    pub compares: bool,
+    pub is_side_by_side: bool,
+    pub compared_with: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

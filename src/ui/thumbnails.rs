@@ -10,9 +10,8 @@ use super::canvas::Screen;
 use super::theme::palette;
 use super::widgets::Icon;
 use crate::document::{Document, Loaded, Loader};
-use crate::effect::MacroValue;
 use crate::render::{Gpu, Target};
-use crate::source::{Files, builtin};
+use crate::source::Files;
 use crate::stage::{Filter, Sprite, Stage};
 
 const SIDE_PX: u32 = 192;
@@ -63,6 +62,8 @@ pub struct Thumbnails {
     entries: HashMap<PathBuf, Entry>,
     /// One order at a time, so that what has scrolled out of sight is never made.
     is_busy: bool,
+    /// Whether a file changed while that order was under way.
+    is_order_stale: bool,
     frame: u64,
     drawn_this_frame: usize,
     results: (Sender<Outcome>, Receiver<Outcome>),
@@ -76,6 +77,7 @@ impl Thumbnails {
             loader,
             entries: HashMap::new(),
             is_busy: false,
+            is_order_stale: false,
             frame: 0,
             drawn_this_frame: 0,
             results: channel(),
@@ -86,8 +88,10 @@ impl Thumbnails {
         (self.frame, self.drawn_this_frame) = (self.frame + 1, 0);
         if let Ok((order, made)) = self.results.1.try_recv() {
             self.is_busy = false;
-            self.entries
-                .insert(order.path, Entry { stage: order.stage, made, is_current: true, last_seen: self.frame });
+            self.entries.insert(
+                order.path,
+                Entry { stage: order.stage, made, is_current: !self.is_order_stale, last_seen: self.frame },
+            );
         }
         if self.entries.len() > KEPT {
             self.entries.retain(|_, entry| entry.last_seen + 2 >= self.frame);
@@ -100,10 +104,12 @@ impl Thumbnails {
 
     /// Has a thumbnail made again when it is next in sight. Until then the old one shows.
     pub fn refresh(&mut self, path: &Path) {
+        self.is_order_stale = true;
         self.entries.get_mut(path).into_iter().for_each(|entry| entry.is_current = false);
     }
 
     pub fn refresh_all(&mut self) {
+        self.is_order_stale = true;
         self.entries.values_mut().for_each(|entry| entry.is_current = false);
     }
 
@@ -146,7 +152,7 @@ impl Thumbnails {
     }
 
     fn order(&mut self, ctx: egui::Context, subject: Subject<'_>) {
-        self.is_busy = true;
+        (self.is_busy, self.is_order_stale) = (true, false);
         let order = Order {
             path: subject.path.into(),
             stage: subject.stage.cloned(),
@@ -164,8 +170,7 @@ impl Thumbnails {
 
 fn make(order: &Order, gpu: &Gpu) -> Option<Made> {
     let mut document = if Sprite::is_sprite_path(&order.path) {
-        let mut plain = Document::of_effect(&builtin::path("sprite"));
-        plain.preset.material.set_define("USE_TEXTURE", Some(MacroValue::Bool(true)));
+        let mut plain = Document::plain_sprite();
         plain.preset.stage.sprite = Some(order.path.clone());
         plain
     } else {

@@ -132,6 +132,6 @@ fn ruler_ui(ui: &mut Ui, rect: Rect, session: &mut Session) {
         painter.circle_filled(pos2(x_of(time), baseline), 3.0, palette.motion);
     }
     let head = x_of(session.clock.time_secs);
-    painter.vline(head, rect.top() + 5.0..=rect.bottom() - 5.0, Stroke::new(1.5, palette.strong));
+    painter.vline(head, baseline - 6.0..=baseline + 6.0, Stroke::new(1.5, palette.strong));
     painter.circle_filled(pos2(head, baseline), 3.5, palette.strong);
 }

@@ -431,3 +431,59 @@ fn a_name_typed_without_its_extension_replaces_nothing_unasked() {
         assert_eq!(folder.read("data.json") != "[]", is_replaced);
     }
 }
+
+#[test]
+fn saving_changes_neither_what_reset_does_nor_what_undo_does() {
+    let folder = Folder::new();
+    let mut window = Window::open(&folder, Some(&spritefx::source::builtin::path("dissolve")));
+    let start = window.session().document.preset.material.clone();
+    save_preset(&mut window, "First");
+    window.slide("Progress", 0.9);
+    save_preset(&mut window, "Second");
+    window.press(CTRL, Key::Z);
+    assert_eq!(
+        (window.session().document.preset.name.clone(), value(&mut window, "progress")),
+        (Some("Second".into()), None)
+    );
+    window.slide("Progress", 0.1);
+    window.choose("Edit", "Reset all values");
+    assert_eq!(window.session().document.preset.material, start);
+}
+
+#[test]
+fn a_preset_is_renamed_and_deleted() {
+    let folder = Folder::new();
+    let mut window = open_levels(&folder);
+    save_preset(&mut window, "Old");
+    window.slide("Level", 1.0);
+    let act_on = |window: &mut Window, preset: &str, action: &str| {
+        window.widget(preset).click_secondary();
+        window.settle();
+        window.click(action);
+    };
+    act_on(&mut window, "Old", "Rename…");
+    window.type_into("Preset name", "New");
+    let text = folder.read("levels.old.json");
+    assert!(text.contains("\"New\"") && !text.contains("\"level\"") && window.session().document.has_unsaved_changes());
+    act_on(&mut window, "New", "Delete…");
+    window.click("Delete");
+    assert!(!folder.path("levels.old.json").exists() && window.shows("No presets yet"));
+}
+
+#[test]
+fn a_colour_is_picked_and_opening_the_picker_changes_nothing() {
+    let folder = Folder::new();
+    let code = "uniform K { vec4 ink; };\nvec4 shade () { return ink; }";
+    let mut window = Window::open(
+        &folder,
+        Some(
+            &folder.write("a.effect", effect("ink: { value: [0.123, 0.9, 0.123, 1], editor: { type: color } }", code)),
+        ),
+    );
+    window.harness.get_by_role_and_label(Role::ColorWell, "ink").click();
+    window.settle();
+    assert!(!window.session().document.can_undo());
+    let shades = window.widget("Saturation and value").rect();
+    window.drag(shades.center(), shades.right_top() + vec2(3.0, -3.0));
+    assert_eq!(window.picture_pixel(), [0, 255, 0]);
+}

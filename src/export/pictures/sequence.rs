@@ -48,6 +48,7 @@ pub fn first_of_sequence(path: &Path) -> Option<PathBuf> {
 
 pub(super) fn write(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Result<(), Error> {
     let pattern = Pattern::of(path).ok_or("its name has no %04d for the frame number")?;
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
     frames.each(
         |frame, pixels| {
             let path = pattern.path(frame);

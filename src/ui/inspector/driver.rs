@@ -140,16 +140,16 @@ fn settings_ui(ui: &mut Ui, motion: &mut Motion, kind: &Numbers, time_secs: &mut
             slider(ui, tr("Scale", "倍率"), scale, Range { min: -5.0, max: 5.0, ..SECONDS });
             slider(ui, tr("Offset", "偏移"), offset, SECONDS);
             let mut limit = wrap.unwrap_or(0.0);
-            if slider(ui, tr("Wrap at", "回绕于"), &mut limit, SECONDS) {
+            if slider(ui, tr("Wrap at", "循环上限"), &mut limit, SECONDS) {
                 *wrap = (limit > 0.0).then_some(limit);
             }
         }
         Motion::Wave { shape, from, to, period, phase } => {
             let shapes = [
-                (WaveShape::Sine, tr("Sine", "正弦")),
-                (WaveShape::Triangle, tr("Triangle", "三角")),
+                (WaveShape::Sine, tr("Sine", "正弦波")),
+                (WaveShape::Triangle, tr("Triangle", "三角波")),
                 (WaveShape::Square, tr("Square", "方波")),
-                (WaveShape::Saw, tr("Saw", "锯齿")),
+                (WaveShape::Saw, tr("Saw", "锯齿波")),
             ];
             setting(ui, tr("Shape", "形状"), |ui, label| choice(ui, label, shape, &shapes));
             value_setting(ui, tr("From", "从"), kind, from);
@@ -166,7 +166,7 @@ fn settings_ui(ui: &mut Ui, motion: &mut Motion, kind: &Numbers, time_secs: &mut
             setting(ui, tr("Size of", "尺寸来源"), |ui, label| choice(ui, label, of, &sources));
             let mut side = axis.unwrap_or(0);
             if kind.ty.rows == 1
-                && setting(ui, tr("Side", "边"), |ui, label| {
+                && setting(ui, tr("Side", "方向"), |ui, label| {
                     choice(ui, label, &mut side, &[(0, tr("Width", "宽")), (1, tr("Height", "高"))])
                 })
             {

@@ -98,7 +98,7 @@ fn file_ui(ui: &mut Ui, preset: &mut Preset, effect: Option<&Effect>) {
 }
 
 fn macro_ui(ui: &mut Ui, session: &mut Session, own: &Macro) {
-    let starter = session.document.starters().and_then(|starters| starters.defines.get(&own.name)).cloned();
+    let starter = session.document.baseline().defines.get(&own.name).cloned();
     let material = &mut session.document.preset.material;
     let current = material.define(0, &own.name).unwrap_or(&own.default).clone();
     let is_changed = current.to_string() != starter.as_ref().unwrap_or(&own.default).to_string();

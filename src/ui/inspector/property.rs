@@ -3,10 +3,13 @@
 use egui::Ui;
 
 use super::{driver, reset_button, texture, value};
-use crate::material::{Control, ControlKind, Material, Numbers};
+use crate::material::{Control, ControlKind, Numbers};
 use crate::ui::Session;
 use crate::ui::language::tr;
 use crate::ui::widgets::row_with;
+
+/// A longer array shows only its first rows until it is unfolded.
+const MAX_UNFOLDED: usize = 8;
 
 pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control) {
     ui.push_id(&control.name, |ui| match &control.kind {
@@ -30,15 +33,18 @@ pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control) {
 fn numbers_ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numbers, only: Option<usize>) {
     let pass = only.unwrap_or(control.passes[0]);
     let mut numbers = control.current(&session.document.preset.material, pass);
-    let starters = session.document.starters();
-    let is_changed = numbers != control.current(starters.unwrap_or(&Material::default()), pass)
-        || starters.is_some_and(|starters| starters.drivers.contains_key(&control.name));
+    let baseline = session.document.baseline();
+    let is_changed = numbers != control.current(baseline, pass) || baseline.drivers.contains_key(&control.name);
     let label = only.map_or_else(
         || control.label().to_owned(),
         |pass| tr(format!("{} · pass {pass}", control.label()), format!("{} · Pass {pass}", control.label())),
     );
     let (mut is_edited, parts) = (false, numbers.len() / kind.ty.rows);
-    for (index, part) in numbers.chunks_mut(kind.ty.rows).enumerate() {
+    let fold = ui.scope_id().with(("fold", only));
+    let is_folded = parts > MAX_UNFOLDED && !ui.data(|data| data.get_temp(fold)).unwrap_or(false);
+    for (index, part) in
+        numbers.chunks_mut(kind.ty.rows).enumerate().take(if is_folded { MAX_UNFOLDED / 2 } else { parts })
+    {
         let name = if parts == 1 { label.clone() } else { format!("{label} [{index}]") };
         let response = row_with(ui, &name, is_changed && index == 0, |ui, actions| {
             is_edited |= value::field(ui, &name, kind, part);
@@ -47,6 +53,18 @@ fn numbers_ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numb
             }
         });
         tooltip(response, control);
+    }
+    if parts > MAX_UNFOLDED {
+        let text = if is_folded {
+            tr(format!("Show all {parts}"), format!("显示全部 {parts} 项"))
+        } else {
+            tr("Show fewer", "收起").into()
+        };
+        row_with(ui, "", false, |ui, _| {
+            if ui.link(text).clicked() {
+                ui.data_mut(|data| data.insert_temp(fold, is_folded));
+            }
+        });
     }
     if is_edited {
         let (material, value) = (&mut session.document.preset.material, Some(kind.value(&numbers)));
@@ -64,7 +82,7 @@ pub fn actions_ui(ui: &mut Ui, session: &mut Session, control: &Control, is_chan
         None => ui.add_space(24.0),
     }
     if is_changed && reset_button(ui, control.label()) {
-        let starters = session.document.starters().cloned().unwrap_or_default();
+        let starters = session.document.baseline().clone();
         let material = &mut session.document.preset.material;
         material.set(&control.name, starters.properties.get(&control.name).cloned());
         material
@@ -75,8 +93,7 @@ pub fn actions_ui(ui: &mut Ui, session: &mut Session, control: &Control, is_chan
 
 /// Whether the control's value or driver is other than it starts with.
 pub fn differs_from_start(session: &Session, control: &Control) -> bool {
-    let none = Material::default();
-    let [material, starters] = [&session.document.preset.material, session.document.starters().unwrap_or(&none)];
+    let [material, starters] = [&session.document.preset.material, session.document.baseline()];
     material.drivers.get(&control.name) != starters.drivers.get(&control.name)
         || material.value(control.passes[0], &control.name) != starters.value(0, &control.name)
 }

@@ -77,7 +77,7 @@ fn sampling_ui(ui: &mut Ui, session: &mut Session) {
         (Wrap::Repeat, tr("Repeat", "重复")),
         (Wrap::Mirror, tr("Mirror", "镜像")),
     ];
-    optional(ui, tr("Wrap", "环绕"), &mut stage.wrap, sampling.wrap[0], |ui, label, wrap| {
+    optional(ui, tr("Wrap", "寻址模式"), &mut stage.wrap, sampling.wrap[0], |ui, label, wrap| {
         choice(ui, label, wrap, &wraps)
     });
     optional(ui, tr("Premultiply", "预乘 Alpha"), &mut stage.premultiply, is_premultiplied, switch).on_hover_text(tr(
@@ -112,7 +112,7 @@ fn node_ui(ui: &mut Ui, session: &mut Session, layout: &Layout) {
     let modes = [
         (None, tr("The effect's own", "效果自带")),
         (Some(BlendMode::Normal), tr("Normal", "正常")),
-        (Some(BlendMode::Additive), tr("Additive", "叠加")),
+        (Some(BlendMode::Additive), tr("Additive", "相加")),
         (Some(BlendMode::Multiply), tr("Multiply", "正片叠底")),
         (Some(BlendMode::Screen), tr("Screen", "滤色")),
     ];

@@ -8,6 +8,7 @@ use std::sync::mpsc::{Receiver, channel};
 use egui::{Align, Frame, Layout, Panel, Ui};
 pub use store::Known;
 
+use super::dialogs::Dialog;
 use super::language::tr;
 use super::thumbnails::Subject;
 use super::viewport::Compare;
@@ -62,11 +63,15 @@ impl Presets {
         });
     }
 
+    pub fn look_again(&mut self) {
+        (self.looked_at.0, self.found) = (0, None);
+    }
+
     pub fn is_looking(&self) -> bool {
         self.found.is_some()
     }
 
-    pub fn ui(&self, ui: &mut Ui, session: &mut Session, compare: &mut Compare) {
+    pub fn ui(&self, ui: &mut Ui, session: &mut Session, compare: &mut Compare, dialog: &mut Option<Dialog>) {
         if self.known.is_empty() {
             let hint = tr(
                 "Save a look under a name, then switch between looks with one click.",
@@ -98,7 +103,13 @@ impl Presets {
                 if ui.button(tr("Compare with this", "与此对比")).clicked() {
                     compare.against(path.clone());
                 }
-                if ui.button(tr("Show its folder", "打开所在文件夹")).clicked() {
+                if ui.button(tr("Rename…", "重命名…")).clicked() {
+                    *dialog = Some(Dialog::RenamePreset(path.clone(), name.clone()));
+                }
+                if ui.button(tr("Delete…", "删除…")).clicked() {
+                    *dialog = Some(Dialog::DeletePreset(path.clone()));
+                }
+                if ui.button(tr("Open its folder", "打开所在文件夹")).clicked() {
                     path.parent().map(open::that_detached);
                 }
             });

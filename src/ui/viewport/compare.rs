@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use egui::{Align2, CursorIcon, Pos2, Rect, Role, Sense, Stroke, Ui, WidgetInfo, lerp, pos2, vec2};
 
-use super::{clipped, surround, tag};
+use super::{clipped, tag};
 use crate::document::Document;
-use crate::effect::MacroValue;
 use crate::live::Preview;
-use crate::source::{Files, builtin, paths};
+use crate::source::{Files, paths};
 use crate::stage::Stage;
 use crate::ui::Session;
 use crate::ui::canvas::{Canvas, Channel};
@@ -19,10 +18,10 @@ use crate::ui::widgets::{Icon, choice, segmented};
 
 #[derive(Default)]
 pub struct Compare {
-    is_on: bool,
-    is_side_by_side: bool,
+    pub is_on: bool,
+    pub is_side_by_side: bool,
     /// The other preset; nothing for the plain sprite.
-    against: Option<PathBuf>,
+    pub against: Option<PathBuf>,
     /// How far the wipe is from the picture's middle, as a share of its width.
     wipe: f32,
     other: Option<Other>,
@@ -82,12 +81,9 @@ impl Compare {
     }
 
     fn open(&self) -> Result<Document, crate::source::Diagnostic> {
-        let Some(preset) = &self.against else {
-            let mut plain = Document::of_effect(&builtin::path("sprite"));
-            plain.preset.material.set_define("USE_TEXTURE", Some(MacroValue::Bool(true)));
-            return Ok(plain);
-        };
-        Document::open(preset, &Files::default())
+        self.against
+            .as_ref()
+            .map_or_else(|| Ok(Document::plain_sprite()), |preset| Document::open(preset, &Files::default()))
     }
 
     pub(super) fn toolbar_ui(&mut self, ui: &mut Ui, presets: &[Known]) {
@@ -130,7 +126,7 @@ impl Compare {
             if self.is_side_by_side { other_pane } else { area.with_min_x(wipe_x.clamp(area.left(), area.right())) };
         let shot = preview.shot(&document.preset, session.clock.time_secs);
         if self.is_side_by_side {
-            surround(ui, other_pane, rect);
+            session.screen.surround(ui, other_pane, rect);
         }
         if let Some(target) = shot.and_then(|shot| canvas.draw(&session.gpu, &shot)) {
             session.screen.paint(&clipped(ui, visible), rect, target, channel);

@@ -17,7 +17,8 @@ const MAX_NOTICES: usize = 4;
 
 /// `draw_fault` is why the present values cannot be drawn, although the effect loaded.
 pub fn ui(ui: &mut Ui, area: Rect, session: &mut Session, draw_fault: Option<&Diagnostic>) {
-    let column = Rect::from_center_size(area.center(), vec2(area.width().min(560.0), area.height())).shrink(PADDING);
+    let width = if session.preview.good().is_some() { area.width().min(620.0) } else { area.width() };
+    let column = Rect::from_min_size(area.min, vec2(width, area.height())).shrink(PADDING - 3.0);
     let mut top =
         ui.new_child(UiBuilder::new().id_salt("messages").max_rect(column).layout(Layout::top_down(Align::Min)));
     top.spacing_mut().item_spacing.y = 6.0;
@@ -61,15 +62,12 @@ fn stale_ui(ui: &mut Ui, fault: &Diagnostic, is_stale: bool) -> bool {
             RichText::new(if is_stale {
                 tr("Stale", "画面未更新")
             } else {
-                tr("Not the true picture", "画面不完整")
+                tr("Not the true picture", "画面不准确")
             })
             .color(color),
         );
-        let place = fault
-            .span
-            .as_ref()
-            .map(|span| format!("{}:{}  ", paths::file_name(&span.file.path), span.line()))
-            .unwrap_or_default();
+        let line = fault.line().map(|line| format!(":{line}")).unwrap_or_default();
+        let place = fault.path.as_ref().map(|path| format!("{}{line}  ", paths::file_name(path))).unwrap_or_default();
         is_clicked = ui
             .add(egui::Label::new(format!("{place}{}", fault.message)).truncate().sense(egui::Sense::click()))
             .clicked();

@@ -103,7 +103,7 @@ impl Viewport {
         let (layout, mut is_animated) = (shot.layout(), shot.scene.is_animated(shot.material));
         let panes = self.compare.panes(area);
         let rect = self.camera.place(ui, &response, panes[0], size_of_px(target.size_px()));
-        surround(ui, panes[0], rect);
+        session.screen.surround(ui, panes[0], rect);
         session.screen.paint(&clipped(ui, panes[0]), rect, &target, self.channel);
         is_animated |= self.compare.ui(ui, session, area, rect, self.channel);
 
@@ -138,22 +138,6 @@ fn clipped(ui: &mut Ui, rect: Rect) -> Ui {
     let mut child = ui.new_child(UiBuilder::new().max_rect(rect));
     child.set_clip_rect(rect.intersect(ui.clip_rect()));
     child
-}
-
-/// Fills the area around the picture. On a software renderer, painting under it too would cost a good part of the frame.
-fn surround(ui: &Ui, area: Rect, picture: Rect) {
-    let hole = picture.shrink(1.0).intersect(area);
-    let strips = [
-        area.with_max_y(hole.top()),
-        area.with_min_y(hole.bottom()),
-        hole.with_min_x(area.left()).with_max_x(hole.left()),
-        hole.with_min_x(hole.right()).with_max_x(area.right()),
-    ];
-    let mut mesh = egui::Mesh::default();
-    if hole.is_positive() { &strips[..] } else { std::slice::from_ref(&area) }
-        .iter()
-        .for_each(|strip| mesh.add_colored_rect(*strip, palette(ui).viewport));
-    ui.painter().add(mesh);
 }
 
 /// Where the node is on screen, given where the canvas is.

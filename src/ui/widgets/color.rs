@@ -1,13 +1,20 @@
 //! A colour swatch that opens a picker, with the colour's hex code beside it.
 
-use egui::color_picker::{Alpha, color_picker_hsva_2d, show_color_at};
-use egui::ecolor::Hsva;
-use egui::{Color32, Popup, PopupCloseBehavior, Role, Sense, Stroke, StrokeKind, TextEdit, Ui, WidgetInfo, vec2};
+use egui::color_picker::show_color_at;
+use egui::ecolor::{hsv_from_rgb, rgb_from_hsv};
+use egui::{
+    Color32, Mesh, Popup, PopupCloseBehavior, Role, Sense, Stroke, StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, vec2,
+};
 
 use crate::stage::Color;
-use crate::ui::theme::{FIELD_HEIGHT, GAP, palette};
+use crate::ui::language::tr;
+use crate::ui::theme::{FIELD_HEIGHT, GAP, OVERLAY_INK, OVERLAY_SHADE, palette};
 
 const HEX_WIDTH: f32 = 84.0;
+const PICKER_WIDTH: f32 = 220.0;
+
+/// Hue, saturation, value and alpha, each from 0 to 1.
+type Hsva = [f32; 4];
 
 /// Fills the width that is left. Returns whether the user changed the colour.
 pub fn color_field(ui: &mut Ui, name: &str, color: &mut Color, has_alpha: bool) -> bool {
@@ -17,8 +24,7 @@ pub fn color_field(ui: &mut Ui, name: &str, color: &mut Color, has_alpha: bool) 
         Sense::click(),
     );
     swatch.widget_info(|| WidgetInfo::labeled(Role::ColorWell, ui.is_enabled(), name));
-    let [red, green, blue, alpha] = color.0;
-    show_color_at(ui.painter(), Color32::from_rgba_unmultiplied(red, green, blue, alpha), rect);
+    show_color_at(ui.painter(), shown(*color), rect);
     ui.painter().rect_stroke(
         rect,
         2.0,
@@ -27,16 +33,11 @@ pub fn color_field(ui: &mut Ui, name: &str, color: &mut Color, has_alpha: bool) 
     );
 
     Popup::menu(&swatch).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-        ui.spacing_mut().slider_width = 240.0;
         // Kept between frames, or the hue would be lost at black and at grey.
-        let kept =
-            ui.data(|data| data.get_temp::<Hsva>(swatch.id)).filter(|kept| kept.to_srgba_unmultiplied() == color.0);
-        let mut picked =
-            kept.unwrap_or_else(|| Hsva { a: f32::from(alpha) / 255.0, ..Hsva::from_srgb([red, green, blue]) });
-        if color_picker_hsva_2d(ui, &mut picked, if has_alpha { Alpha::OnlyBlend } else { Alpha::Opaque }) {
-            color.0 = picked.to_srgba_unmultiplied();
-            ui.data_mut(|data| data.insert_temp(swatch.id, picked));
-        }
+        let kept = ui.data(|data| data.get_temp::<Hsva>(swatch.id)).filter(|kept| to_color(*kept) == *color);
+        let picked = picker(ui, kept.unwrap_or_else(|| to_hsva(*color)), has_alpha);
+        *color = to_color(picked);
+        ui.data_mut(|data| data.insert_temp(swatch.id, picked));
     });
 
     let id = swatch.id.with("hex");
@@ -49,7 +50,56 @@ pub fn color_field(ui: &mut Ui, name: &str, color: &mut Color, has_alpha: bool) 
     }
     ui.data_mut(|data| data.insert_temp(id, text));
     if !has_alpha {
-        color.0[3] = alpha;
+        color.0[3] = before.0[3];
     }
     *color != before
+}
+
+fn picker(ui: &mut Ui, [hue, saturation, value, alpha]: Hsva, has_alpha: bool) -> Hsva {
+    ui.spacing_mut().item_spacing.y = 8.0;
+    let shade = pad(ui, tr("Saturation and value", "饱和度与明度"), 150.0, vec2(saturation, 1.0 - value), |at| {
+        [hue, at.x, 1.0 - at.y, 1.0]
+    });
+    let hue = pad(ui, tr("Hue", "色相"), 14.0, vec2(hue, 0.5), |at| [at.x, 1.0, 1.0, 1.0]).x;
+    let alpha =
+        if has_alpha { pad(ui, "Alpha", 14.0, vec2(alpha, 0.5), |at| [hue, saturation, value, at.x]).x } else { alpha };
+    [hue, shade.x, 1.0 - shade.y, alpha]
+}
+
+/// A gradient with a mark on it, both in fractions of its size. Returns where the mark is now.
+fn pad(ui: &mut Ui, name: &str, height: f32, mark: Vec2, color_at: impl Fn(Vec2) -> Hsva) -> Vec2 {
+    const CELLS: u32 = 12;
+    let (rect, response) = ui.allocate_exact_size(vec2(PICKER_WIDTH, height), Sense::click_and_drag());
+    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
+    let pointed = response.interact_pointer_pos().map(|pointer| (rect.clamp(pointer) - rect.min) / rect.size());
+    let mut mesh = Mesh::default();
+    for (row, column) in (0..=CELLS).flat_map(|row| (0..=CELLS).map(move |column| (row, column))) {
+        let (at, corner) = (vec2(column as f32, row as f32) / CELLS as f32, row * (CELLS + 1) + column);
+        mesh.colored_vertex(rect.min + at * rect.size(), shown(to_color(color_at(at))));
+        if row < CELLS && column < CELLS {
+            mesh.add_triangle(corner, corner + 1, corner + CELLS + 1);
+            mesh.add_triangle(corner + 1, corner + CELLS + 1, corner + CELLS + 2);
+        }
+    }
+    show_color_at(ui.painter(), Color32::TRANSPARENT, rect);
+    ui.painter().add(mesh);
+    for stroke in [Stroke::new(3.5, OVERLAY_SHADE), Stroke::new(1.5, OVERLAY_INK)] {
+        ui.painter().circle_stroke(rect.min + mark * rect.size(), 5.0, stroke);
+    }
+    pointed.unwrap_or(mark)
+}
+
+fn shown(Color([red, green, blue, alpha]): Color) -> Color32 {
+    Color32::from_rgba_unmultiplied(red, green, blue, alpha)
+}
+
+fn to_hsva(color: Color) -> Hsva {
+    let [red, green, blue, alpha] = color.levels();
+    let (hue, saturation, value) = hsv_from_rgb([red, green, blue]);
+    [hue, saturation, value, alpha]
+}
+
+fn to_color([hue, saturation, value, alpha]: Hsva) -> Color {
+    let [red, green, blue] = rgb_from_hsv((hue, saturation, value));
+    Color([red, green, blue, alpha].map(|level| (level * 255.0).round() as u8))
 }
