@@ -16,8 +16,7 @@ pub use edit::{apply_fix, edit_file, edited};
 pub use inputs::effects_under;
 
 use crate::effect::{self, Dialect, Effect, LoadOptions};
-use crate::shader;
-use crate::source::{Diagnostic, Files, sort_and_dedup};
+use crate::source::{Diagnostic, Files, on_large_stack, sort_and_dedup};
 
 /// The verdict on one file.
 #[derive(Debug)]
@@ -46,14 +45,14 @@ pub fn report(path: &Path, options: &LoadOptions, files: &Files) -> Report {
         }
         Ok(Report { judge: judge(&effect), diagnostics })
     };
-    let outcome = shader::on_large_stack(load_and_check).unwrap_or_else(|bug| Err(vec![bug]));
+    let outcome = on_large_stack(load_and_check).unwrap_or_else(|bug| Err(vec![bug]));
     let Report { judge, diagnostics } = outcome.unwrap_or_else(|diagnostics| Report { judge: None, diagnostics });
     Report { judge, diagnostics: finished(diagnostics, path) }
 }
 
 /// Everything to say about an effect, errors first. An error means that Creator refuses the file.
 pub fn verdict_of(effect: &Effect, files: &Files) -> Vec<Diagnostic> {
-    finished(shader::on_large_stack(|| check(effect, files)).unwrap_or_else(|bug| vec![bug]), &effect.file.path)
+    finished(on_large_stack(|| check(effect, files)).unwrap_or_else(|bug| vec![bug]), &effect.file.path)
 }
 
 /// Whose verdict this is. Older effects, and Shadertoy code, are held only to GLSL's own rules.

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::effect::{self, LoadOptions};
 use crate::material::mtl::Shape;
 use crate::project::{AssetKind, Meta, Scope, Uuids};
-use crate::shader;
-use crate::source::{Diagnostic, Files, paths, save};
+use crate::source::{Diagnostic, Files, on_large_stack, paths, save};
 use crate::stage::Image;
 
 /// Plans first and writes later, so that a save that is refused leaves nothing behind. Only ever adds files.
@@ -133,7 +132,7 @@ fn is_free(path: &Path) -> bool {
 
 fn includes_files(effect: &Path) -> bool {
     let files = Files::default();
-    shader::on_large_stack(|| drop(effect::load(effect, &LoadOptions::default(), &files))).ok();
+    on_large_stack(|| drop(effect::load(effect, &LoadOptions::default(), &files))).ok();
     files
         .wanted()
         .iter()

@@ -7,8 +7,7 @@ use crate::effect::{self, LoadOptions};
 use crate::material::Preset;
 use crate::material::mtl::MaterialFile;
 use crate::project::{AssetKind, Scope, Uuids, uuid_of};
-use crate::shader;
-use crate::source::{Diagnostic, Files, paths, sort_and_dedup};
+use crate::source::{Diagnostic, Files, on_large_stack, paths, sort_and_dedup};
 
 /// Creator 3.x's own effects for things other than sprites, which many of a project's materials use.
 const OTHER_BUILT_IN_EFFECTS: [(&str, &str); 9] = [
@@ -54,9 +53,8 @@ impl Links {
             remarks.push(missing_effect(path, file, &help));
         }
         // Its faults are reported when the document is loaded.
-        let load = |effect: &PathBuf| {
-            shader::on_large_stack(|| effect::load(effect, &LoadOptions::default(), files)).ok()?.ok()
-        };
+        let load =
+            |effect: &PathBuf| on_large_stack(|| effect::load(effect, &LoadOptions::default(), files)).ok()?.ok();
         let texture = |name: &str, uuid: &str| {
             let picture = uuids.find(uuid, AssetKind::Image, path);
             if let Some(picture) = &picture {

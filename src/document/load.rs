@@ -11,9 +11,10 @@ use crate::effect::{self, Effect, LoadOptions, MacroKind, MacroValue};
 use crate::material::{
     CompiledPass, Controls, Material, Preset, Value, follow_starters, starter_macros, starter_values,
 };
+use crate::project::Treatment;
 use crate::render::{Scene, Shot};
 use crate::shader::{self, Program};
-use crate::source::{Diagnostic, Files, Severity, sort_and_dedup};
+use crate::source::{Diagnostic, Files, Severity, on_large_stack, sort_and_dedup};
 use crate::stage::{ImageCache, Sprite, Stage, Texture, Wrap};
 
 /// How many switches are tried, one at a time, on an effect that does not compile with all of them off.
@@ -131,7 +132,7 @@ impl Loader {
             faults: Vec::new(),
             remarks: Vec::new(),
         };
-        let outcome = shader::on_large_stack(|| self.fill(&mut loaded, files));
+        let outcome = on_large_stack(|| self.fill(&mut loaded, files));
         loaded.faults.extend(
             outcome
                 .unwrap_or_else(|bug| Err(bug.in_file(&loaded.request.preset.effect).into()))
@@ -202,10 +203,9 @@ impl Loader {
             loaded.faults.push(fault);
             Sprite::load(&Stage::default(), &self.images, files)
         })?;
-        let backdrop = stage
-            .backdrop
-            .as_ref()
-            .and_then(|path| self.images.load(path, false, files).map_err(|fault| loaded.faults.push(fault)).ok());
+        let backdrop = stage.backdrop.as_ref().and_then(|path| {
+            self.images.load(path, Treatment::default(), files).map_err(|fault| loaded.faults.push(fault)).ok()
+        });
         let textures = self.textures(loaded, &effect, files);
         loaded.scene = Some(Scene { effect, technique, programs, sprite, backdrop, textures });
         Ok(())

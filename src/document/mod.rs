@@ -251,8 +251,7 @@ impl Document {
 
     /// Under any name: a link or another letter case leads to the same file.
     fn is_own_file(&self, path: &Path) -> bool {
-        let real = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        real(self.path()) == real(path)
+        paths::real(self.path()) == paths::real(path)
     }
 
     /// Whether another program has changed the document's own file since it was read or written.

@@ -129,7 +129,7 @@ impl<'a> Chunks<'a> {
         let relative = [&*at.file.path, self.effect].map(|from| paths::resolve(from, Path::new(file_name)));
         let path = in_database.into_iter().chain(relative).find(|path| self.files.exists(path))?;
         // Errors quote their source, so a link must not pass another kind of file off as a chunk.
-        let real = dunce::canonicalize(&path).unwrap_or_else(|_| path.clone());
+        let real = paths::real(&path);
         if paths::extension(&real) != paths::extension(&path) {
             return Some(Err(
                 Diagnostic::error("EFX2001", "this include is a link to a file that is not a chunk").at(at)

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::SystemTime;
 
 use rayon::prelude::*;
 
 use super::{AssetKind, Meta, Scope};
-use crate::source::Files;
+use crate::source::{Files, lock};
 
 /// How many projects' indexes stay in memory.
 const MAX_REMEMBERED: usize = 8;
@@ -91,7 +91,7 @@ impl Uuids {
 
 fn remembered() -> MutexGuard<'static, Remembered> {
     static REMEMBERED: Mutex<Remembered> = Mutex::new(Vec::new());
-    REMEMBERED.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&REMEMBERED)
 }
 
 /// In lower case. Nothing if the asset has no readable `.meta`.

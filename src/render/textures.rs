@@ -8,8 +8,8 @@ use image::{Rgba, RgbaImage};
 use serde_json::Value;
 use wgpu::util::DeviceExt;
 
-use super::gpu::lock;
 use super::{Gpu, target};
+use crate::source::lock;
 use crate::stage::{Filter, Image, Sampling, Texture, Wrap};
 
 /// The image's address, which a `Weak` keeps from being reused; then whether it is a cube, and has mipmaps.

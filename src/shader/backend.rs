@@ -2,14 +2,14 @@
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use super::glslang::Input;
 use super::{Options, ShaderStage, bindings, limits, local_constants, spirv};
 use crate::glsl::Token;
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, lock};
 
 const CACHED_MODULES: usize = 64;
 
@@ -33,7 +33,7 @@ pub fn compile(
 ) -> Result<Arc<Module>, Vec<Diagnostic>> {
     static RECENT: Mutex<VecDeque<(String, Options, Arc<Module>)>> = Mutex::new(VecDeque::new());
     static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-    let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+    let recent = || lock(&RECENT);
 
     let input = Input::new(if overloads_builtins { DESKTOP_PRELUDE } else { ES_PRELUDE }, tokens, stage);
     let cached = {

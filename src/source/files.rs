@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use super::{Diagnostic, SourceFile, builtin};
+use super::{Diagnostic, SourceFile, builtin, lock};
 
 #[derive(Default)]
 pub struct Files {
@@ -24,13 +24,13 @@ impl Files {
 
     /// Every path on disk that was asked for, found or not.
     pub fn wanted(&self) -> BTreeSet<PathBuf> {
-        self.wanted_mut().clone()
+        lock(&self.wanted).clone()
     }
 
     /// Records a dependency without reading it.
     pub fn want(&self, path: &Path) {
         if builtin::name(path).is_none() {
-            self.wanted_mut().insert(path.to_owned());
+            lock(&self.wanted).insert(path.to_owned());
         }
     }
 
@@ -72,9 +72,5 @@ impl Files {
     /// UTF-8, or UTF-16 with a byte-order mark. Other bytes, such as GBK in a comment, become U+FFFD.
     pub fn decode(path: &Path, bytes: &[u8]) -> Arc<SourceFile> {
         SourceFile::new(path, encoding_rs::UTF_8.decode(bytes).0)
-    }
-
-    fn wanted_mut(&self) -> MutexGuard<'_, BTreeSet<PathBuf>> {
-        self.wanted.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -6,9 +6,9 @@ mod file;
 mod files;
 pub mod paths;
 pub mod save;
-mod stack;
+mod threads;
 
 pub use diagnostic::{Diagnostic, Fix, Severity, nearest_name, sort_and_dedup};
 pub use file::{SourceFile, Span};
 pub use files::Files;
-pub use stack::{STACK_BYTES, on_large_stack};
+pub use threads::{STACK_BYTES, lock, on_large_stack};

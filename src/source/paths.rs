@@ -17,11 +17,16 @@ pub fn absolute(path: &Path) -> PathBuf {
         }
         // `..` after a linked folder leaves the link's target, not the link.
         if clean.is_symlink() {
-            clean = dunce::canonicalize(&clean).unwrap_or(clean);
+            clean = real(&clean);
         }
         clean.pop();
     }
     clean
+}
+
+/// The path with its links followed and its letters in the case that the disk has, if there is such a file.
+pub fn real(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
 /// The file that `link`, written inside the file `from`, names.
@@ -39,7 +44,7 @@ pub fn link(from: &Path, target: &Path) -> PathBuf {
     }
     let (from, target) = (absolute(from), absolute(target));
     let folder = from.parent().unwrap_or(&from);
-    let real = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+
     let relative = [pathdiff::diff_paths(&target, folder), pathdiff::diff_paths(real(&target), real(folder))]
         .into_iter()
         .flatten()

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::SystemTime;
 
 use image::{ImageFormat, ImageReader, RgbaImage};
 
 use crate::project::{IMAGE_EXTENSIONS, Meta, Sampling, Treatment, Wrap};
-use crate::source::{Diagnostic, Files};
+use crate::source::{Diagnostic, Files, lock};
 
 /// The longest side of a picture or canvas.
 pub const MAX_SIDE_PX: u32 = 8192;
@@ -43,7 +43,7 @@ impl Texture {
     /// A picture as its `.meta` has it imported. With no `.meta` it is linear, and wraps as `wrap`.
     pub fn load(path: &Path, wrap: Wrap, images: &ImageCache, files: &Files) -> Result<Self, Diagnostic> {
         let meta = Meta::of(path, files)?;
-        let image = images.load_treated(path, meta.as_ref().map(Meta::treatment).unwrap_or_default(), files)?;
+        let image = images.load(path, meta.as_ref().map(Meta::treatment).unwrap_or_default(), files)?;
         let sampling = meta.and_then(|meta| meta.sampling(image.size_px())).unwrap_or(Sampling::linear(wrap));
         Ok(Self { image, sampling })
     }
@@ -59,16 +59,12 @@ type Images = HashMap<(PathBuf, Treatment), (Stamp, Weak<Image>)>;
 type Stamp = Option<(u64, SystemTime)>;
 
 impl ImageCache {
-    pub fn load(&self, path: &Path, premultiply: bool, files: &Files) -> Result<Arc<Image>, Diagnostic> {
-        self.load_treated(path, Treatment { premultiply, ..Treatment::default() }, files)
-    }
-
-    pub fn load_treated(&self, path: &Path, treatment: Treatment, files: &Files) -> Result<Arc<Image>, Diagnostic> {
+    pub fn load(&self, path: &Path, treatment: Treatment, files: &Files) -> Result<Arc<Image>, Diagnostic> {
         files.want(path);
         let key = (path.to_owned(), treatment);
         let stamp = path.metadata().ok().and_then(|metadata| Some((metadata.len(), metadata.modified().ok()?)));
         if let Some(image) =
-            self.images().get(&key).filter(|(own, _)| *own == stamp).and_then(|(_, image)| image.upgrade())
+            lock(&self.images).get(&key).filter(|(own, _)| *own == stamp).and_then(|(_, image)| image.upgrade())
         {
             return Ok(image);
         }
@@ -84,7 +80,7 @@ impl ImageCache {
             premultiply(&mut pixels);
         }
         let image = Image::new(pixels);
-        let mut images = self.images();
+        let mut images = lock(&self.images);
         images.retain(|_, (_, image)| image.strong_count() > 0);
         images.insert(key, (stamp, Arc::downgrade(&image)));
         Ok(image)
@@ -92,11 +88,7 @@ impl ImageCache {
 
     /// For a file known to have changed: some file systems keep only whole seconds.
     pub fn forget(&self, path: &Path) {
-        self.images().retain(|(own, _), _| own != path);
-    }
-
-    fn images(&self) -> MutexGuard<'_, Images> {
-        self.images.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.images).retain(|(own, _), _| own != path);
     }
 }
 

@@ -89,7 +89,7 @@ impl Sprite {
     ) -> Result<Self, Diagnostic> {
         let mut treatment = meta.map(Meta::treatment).unwrap_or_default();
         treatment.premultiply = stage.premultiply.unwrap_or(treatment.premultiply);
-        let image = images.load_treated(picture, treatment, files)?;
+        let image = images.load(picture, treatment, files)?;
         let mut sampling =
             meta.and_then(|meta| meta.sampling(image.size_px())).unwrap_or(Sampling::linear(Wrap::Clamp));
         if let Some(filter) = stage.filter {

@@ -1,7 +1,7 @@
 //! Holds code to WebGL 1's rules. glslang knows GLSL ES 1.00; this makes up for where it and WebGL differ.
 
 use std::collections::HashSet;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use glslang::limits::{DEFAULT_LIMITS, ResourceLimits};
 
@@ -9,7 +9,7 @@ use super::Input;
 use crate::glsl::declarations::{self, Item, ItemKind, Storage};
 use crate::glsl::{Kind, Token, ValueType, closing, functions, words};
 use crate::shader::{ShaderStage, explain, limits, names};
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, lock};
 
 /// glslang stops at a missing semicolon, so it runs again with each one put in.
 const MAX_SEMICOLONS: usize = 20;
@@ -66,7 +66,7 @@ pub fn validate(source: &[Token], stage: ShaderStage, options: Options<'_>) -> V
 fn run(input: &Input<'_>) -> Vec<Diagnostic> {
     type Passed = (HashSet<(ShaderStage, String)>, usize);
     static PASSED: LazyLock<Mutex<Passed>> = LazyLock::new(Mutex::default);
-    let passed = || PASSED.lock().unwrap_or_else(PoisonError::into_inner);
+    let passed = || lock(&PASSED);
     let key = (input.stage, input.text.clone());
     if passed().0.contains(&key) {
         return Vec::new();

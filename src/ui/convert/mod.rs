@@ -16,7 +16,7 @@ use super::widgets::{Icon, alert, dialog, dialog_buttons, primary_button, text_b
 use super::{Command, Session};
 use crate::effect::Dialect;
 use crate::export::conversion::{self, Conversion};
-use crate::source::{Diagnostic, paths};
+use crate::source::{Diagnostic, on_large_stack, paths};
 
 const WIDTH: f32 = 620.0;
 
@@ -77,7 +77,7 @@ impl Convert {
                 Err(faults) => Step::Failed(faults),
             }
         };
-        let work = || crate::shader::on_large_stack(convert).unwrap_or_else(|bug| Step::Failed(bug.into()));
+        let work = || on_large_stack(convert).unwrap_or_else(|bug| Step::Failed(bug.into()));
         session.spawn(work, move |_, step| _ = events.send(Event::Reached(step)));
         self.open = Some(dialog);
     }

@@ -1,6 +1,6 @@
 //! The exports that are under way, and the card that shows their progress.
 
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 
 use egui::{Align, Align2, Area, Frame, Label, Layout, ProgressBar, Ui, vec2};
@@ -8,7 +8,7 @@ use egui::{Align, Align2, Area, Frame, Label, Layout, ProgressBar, Ui, vec2};
 use super::{announce, exported};
 use crate::document::Loaded;
 use crate::export::pictures::{Job, Progress};
-use crate::source::paths;
+use crate::source::{lock, paths};
 use crate::ui::Session;
 use crate::ui::language::tr;
 use crate::ui::theme::{GAP, PADDING, palette};
@@ -69,7 +69,7 @@ impl Running {
     }
 
     fn tasks(&self) -> MutexGuard<'_, Vec<Arc<Task>>> {
-        self.0.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0.0)
     }
 }
 

@@ -9,8 +9,7 @@ pub use timing::Timing;
 pub use work::Work;
 
 use crate::render::{Gpu, Scene, Shot};
-use crate::shader;
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, on_large_stack};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cost {
@@ -22,7 +21,7 @@ impl Work {
     /// The fragment programs of all passes together.
     pub fn count(scene: &Scene) -> Result<Self, Diagnostic> {
         let modules = scene.programs.iter().map(|(_, program)| &program.fragment.module.ir);
-        shader::on_large_stack(|| modules.map(walk::count).fold(Self::default(), |sum, work| sum + work))
+        on_large_stack(|| modules.map(walk::count).fold(Self::default(), |sum, work| sum + work))
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::document::{Document, Loaded, Loader};
 use crate::render::{Gpu, Scene, Shot, Target};
-use crate::source::{Diagnostic, builtin};
+use crate::source::Diagnostic;
 use crate::stage::{Color, Stage};
 
 /// Long enough that starting the work and waiting for it hardly count.
@@ -23,8 +23,7 @@ pub struct Timing {
 
 impl Timing {
     pub fn measure(gpu: &Gpu, shot: &Shot<'_>) -> Result<Self, Diagnostic> {
-        static PLAIN: LazyLock<Loaded> =
-            LazyLock::new(|| Document::of_effect(&builtin::path("sprite")).load(&Loader::default()));
+        static PLAIN: LazyLock<Loaded> = LazyLock::new(|| Document::plain_sprite().load(&Loader::default()));
         let plain = PLAIN.shot(0.0).map_err(|mut faults| faults.swap_remove(0))?;
         let plain_scene = Scene { sprite: shot.scene.sprite.clone(), ..plain.scene.clone() };
         let plain = Shot { scene: &plain_scene, stage: shot.stage, ..plain };

@@ -1,4 +1,6 @@
-//! Room for work that recurses as deeply as users' code nests.
+//! Threads with room for users' deeply nested code, and locks that outlive a panic on one.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Diagnostic;
 
@@ -16,4 +18,9 @@ pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Dia
         };
         thread.ok().and_then(|thread| thread.join().ok()).ok_or_else(bug)
     })
+}
+
+/// Takes the lock even after another thread panicked with it, so that one bad file does not spoil a shared cache.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
