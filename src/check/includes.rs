@@ -4,8 +4,7 @@ use crate::effect::{Dialect, Effect};
 use crate::source::{Diagnostic, paths};
 
 pub fn check(effect: &Effect, found: &mut Vec<Diagnostic>) {
-    let passes = effect.techniques.iter().flat_map(|technique| &technique.passes);
-    for unit in passes.flat_map(|pass| [&pass.vert, &pass.frag]) {
+    for unit in effect.units() {
         let mut own_chunks: Vec<_> =
             unit.tokens.iter().map(|token| &token.span.file.path).filter(|path| **path != effect.file.path).collect();
         own_chunks.dedup();

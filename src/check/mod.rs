@@ -67,8 +67,7 @@ pub fn judge(effect: &Effect) -> Option<&'static str> {
 
 fn check(effect: &Effect, files: &Files) -> Vec<Diagnostic> {
     let mut found = effect.diagnostics.clone();
-    let mut passes = effect.techniques.iter().flat_map(|technique| &technique.passes);
-    found.extend(passes.find_map(effect::out_of_scope));
+    found.extend(effect.passes().find_map(effect::out_of_scope));
     match judge(effect) {
         Some(judge) => {
             includes::check(effect, &mut found);

@@ -12,7 +12,7 @@ const EXTENSIONS: [&str; 2] = ["GL_OES_standard_derivatives", "GL_EXT_shader_tex
 
 pub fn check(effect: &Effect, found: &mut Vec<Diagnostic>) {
     let start = found.len();
-    for pass in effect.techniques.iter().flat_map(|technique| &technique.passes) {
+    for pass in effect.passes() {
         let mut material = Material::default();
         for own in &pass.macros {
             material.set_define(&own.name, own.suggested.clone());

@@ -12,8 +12,8 @@ use crate::shader::ShaderStage;
 
 pub fn rewrite(effect: &Effect, header: &Node, programs: &Programs, edits: &mut Edits<'_>) {
     let mut yaml = Yaml { text: &effect.file.text, edits };
-    for (technique, node) in effect.techniques.iter().zip(list(header, "techniques")) {
-        for (pass, node) in technique.passes.iter().zip(list(node, "passes")) {
+    for (technique, node) in effect.techniques.iter().zip(header.list("techniques")) {
+        for (pass, node) in technique.passes.iter().zip(node.list("passes")) {
             for (key, unit, stage) in
                 [("vert", &pass.vert, ShaderStage::Vertex), ("frag", &pass.frag, ShaderStage::Fragment)]
             {
@@ -26,10 +26,6 @@ pub fn rewrite(effect: &Effect, header: &Node, programs: &Programs, edits: &mut 
         }
     }
     yaml.space_colons(header);
-}
-
-fn list<'a>(parent: &'a Node, key: &str) -> &'a [Node] {
-    parent.get(key).map_or(&[], |node| if node.items().is_empty() { std::slice::from_ref(node) } else { node.items() })
 }
 
 struct Yaml<'a, 'e> {

@@ -2,9 +2,9 @@
 
 use super::code::{Code, end, start};
 use super::edits::indented;
-use crate::glsl::join;
+use crate::glsl::{join, words};
 
-pub const DERIVATIVES: &str = "#pragma extension([GL_OES_standard_derivatives, __VERSION__ < 300])";
+pub const DERIVATIVES_PRAGMA: &str = "#pragma extension([GL_OES_standard_derivatives, __VERSION__ < 300])";
 
 /// The chunk that declares a word.
 fn chunk_of(word: &str) -> Option<&'static str> {
@@ -36,8 +36,8 @@ pub fn add(code: &Code, lacks_precision: bool, more: &[String]) -> String {
     });
 
     let mut top = Vec::new();
-    if ["dFdx", "dFdy", "fwidth"].iter().any(|word| code.mentions(word)) {
-        top.push(DERIVATIVES.to_owned());
+    if words::DERIVATIVES.iter().any(|word| code.mentions(word)) {
+        top.push(DERIVATIVES_PRAGMA.to_owned());
     }
     top.extend(lacks_precision.then(|| "precision highp float;".to_owned()));
     let mut rest: Vec<String> = chunks.iter().map(|chunk| format!("#include <{chunk}>")).collect();

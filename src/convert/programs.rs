@@ -45,11 +45,12 @@ fn parts(unit: &Unit, stage: ShaderStage) -> Vec<&str> {
 impl Programs {
     pub fn convert(effect: &Effect, values: &Values) -> Self {
         let sprite = values.sprite_sampler.as_deref().unwrap_or(effect.dialect.rules().sprite_sampler);
-        let passes = || effect.techniques.iter().flat_map(|technique| &technique.passes);
-        let units: Vec<(&Unit, ShaderStage)> = passes()
+
+        let units: Vec<(&Unit, ShaderStage)> = effect
+            .passes()
             .flat_map(|pass| [(&*pass.vert, ShaderStage::Vertex), (&*pass.frag, ShaderStage::Fragment)])
             .collect();
-        let switches: Vec<&Macro> = passes().flat_map(|pass| &pass.macros).collect();
+        let switches: Vec<&Macro> = effect.passes().flat_map(|pass| &pass.macros).collect();
         let mut list = read(effect, &units);
         let codes: Vec<Code> = list.iter().map(|program| Code::new(&program.text)).collect();
         let words = codes.iter().flat_map(|code| &code.all).map(|token| token.text.to_string());

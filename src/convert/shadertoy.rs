@@ -6,7 +6,7 @@ use super::notes::CODE;
 use super::{Converted, directives, prelude};
 use crate::effect::shadertoy::{self, Wrapper};
 use crate::effect::{Dialect, Effect};
-use crate::glsl::{self, Kind, functions};
+use crate::glsl::{self, Kind, functions, words};
 use crate::source::Diagnostic;
 
 /// Functions that WebGL 1 lacks. Creator refuses an effect that does not compile there.
@@ -44,8 +44,8 @@ pub fn convert(effect: &Effect) -> Converted {
     } else {
         format!("// WebGL 1 lacks these functions.\n#if __VERSION__ < 300\n{stand_ins}#endif\n\n")
     };
-    let derives = ["dFdx", "dFdy", "fwidth"].into_iter().any(is_called);
-    let top = if derives { format!("  {}\n", prelude::DERIVATIVES) } else { String::new() };
+    let derives = words::DERIVATIVES.into_iter().any(is_called);
+    let top = if derives { format!("  {}\n", prelude::DERIVATIVES_PRAGMA) } else { String::new() };
     let text = wrapper.effect(&top, &indented(&(stand_ins + code.trim_matches('\n')), "  "));
     Converted { text, notes: notes(effect) }
 }

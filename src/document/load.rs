@@ -300,22 +300,20 @@ fn compile_with_starters(effect: &Effect, request: &mut Request) -> Result<Progr
 /// Whether an error is about a name that the effect does declare, in code that the macros left out.
 fn is_declared_in_a_branch(error: &Diagnostic, effect: &Effect) -> bool {
     let Some(span) = &error.span else { return false };
-    let units =
-        effect.techniques.iter().flat_map(|technique| &technique.passes).flat_map(|pass| [&pass.vert, &pass.frag]);
+
     let name = error.message.split('"').nth(1).unwrap_or(span.text());
     let declares = |pair: &[crate::glsl::Token]| {
         pair[1].is(name) && pair[1].span != *span && pair[0].is_word() && !pair[0].is("return")
     };
-    units.flat_map(|unit| unit.tokens.windows(2)).any(declares)
+    effect.units().flat_map(|unit| unit.tokens.windows(2)).any(declares)
 }
 
 /// A name that the effect no longer has is kept, and gets a note.
 fn stale_names(preset: &Preset, controls: &Controls, effect: &Effect) -> Vec<Diagnostic> {
     let material = &preset.material;
-    let units =
-        || effect.techniques.iter().flat_map(|technique| &technique.passes).flat_map(|pass| [&pass.vert, &pass.frag]);
+
     let words = LazyCell::new(|| {
-        units().flat_map(|unit| &unit.tokens).map(|token| token.text.as_str()).collect::<HashSet<_>>()
+        effect.units().flat_map(|unit| &unit.tokens).map(|token| token.text.as_str()).collect::<HashSet<_>>()
     });
     let is_stale = |name: &&String| {
         !controls.properties.contains_key(*name)

@@ -67,6 +67,14 @@ impl Node {
         if let Data::List(items) = &self.data { items } else { &[] }
     }
 
+    /// The items under a key, as the loader reads them: a lone map is a list of one that lost its dash.
+    pub fn list(&self, key: &str) -> &[Node] {
+        match self.get(key) {
+            Some(node) if matches!(node.data, Data::Map(_)) => std::slice::from_ref(node),
+            node => node.map(Node::items).unwrap_or_default(),
+        }
+    }
+
     pub fn as_str(&self) -> Option<&str> {
         if let Data::Text(text) = &self.data { Some(text) } else { None }
     }

@@ -81,6 +81,18 @@ pub struct LoadOptions {
     pub chunks: Option<PathBuf>,
 }
 
+impl Effect {
+    /// Those of every technique.
+    pub fn passes(&self) -> impl Iterator<Item = &Pass> {
+        self.techniques.iter().flat_map(|technique| &technique.passes)
+    }
+
+    /// Both programs of every pass. One that passes share comes once for each.
+    pub fn units(&self) -> impl Iterator<Item = &Unit> {
+        self.passes().flat_map(|pass| [&*pass.vert, &*pass.frag])
+    }
+}
+
 /// Whether a file's name is that of something [`load`] reads.
 pub fn is_effect_path(path: &Path) -> bool {
     paths::extension(path) == "effect" || is_script_path(path) || is_shadertoy_path(path)

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::header::{Data, Node};
 use super::{Editor, Rules, yaml};
+use crate::glsl::words::is_predefined;
 use crate::glsl::{Directive, Token, closing, join, lines};
 use crate::source::{Diagnostic, SourceFile, Span};
 
@@ -147,10 +148,8 @@ fn tested_names(condition: &[Token]) -> impl Iterator<Item = (&Token, bool)> {
     condition.iter().enumerate().filter_map(move |(index, token)| {
         let (before, two_before) = (text(index.wrapping_sub(1)), text(index.wrapping_sub(2)));
         let asked_if_defined = before == "defined" || (before == "(" && two_before == "defined");
-        let is_the_languages = matches!(text(index), "defined" | "VULKAN" | "true" | "false")
-            || token.text.starts_with("__")
-            || token.text.starts_with("GL_");
-        (token.is_word() && !asked_if_defined && !is_the_languages)
+
+        (token.is_word() && !asked_if_defined && !is_predefined(&token.text))
             .then(|| (token, compares(index + 1) || compares(index.wrapping_sub(1))))
     })
 }

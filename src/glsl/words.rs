@@ -33,12 +33,20 @@ pub const ES300_FUNCTIONS: &[&str] = &[
     "textureGrad", "textureGradOffset", "textureProjGrad", "textureProjGradOffset", "dFdx", "dFdy", "fwidth",
 ];
 
+/// In GLSL ES 1.00 these need an extension.
+pub const DERIVATIVES: [&str; 3] = ["dFdx", "dFdy", "fwidth"];
+
 /// Whether a word is a keyword or a type in GLSL ES 3.00, or with `es300` off, in 1.00.
 pub fn is_keyword(word: &str, es300: bool) -> bool {
     let is_old_type = || !word.starts_with('u') && !word.contains('x');
     ES100_KEYWORDS.contains(&word)
         || (es300 && ES300_KEYWORDS.contains(&word))
         || (ValueType::parse(word).is_some() && (es300 || is_old_type()))
+}
+
+/// Whether a word in an `#if` belongs to the language, and so is not a macro of the author's.
+pub fn is_predefined(word: &str) -> bool {
+    matches!(word, "defined" | "VULKAN" | "true" | "false") || word.starts_with("__") || word.starts_with("GL_")
 }
 
 pub fn is_precision(word: &str) -> bool {

@@ -6,7 +6,7 @@ mod properties;
 mod shape;
 
 use super::programs::Summaries;
-use crate::effect::header::Node;
+
 use crate::effect::{Dialect, Effect};
 use crate::source::{Diagnostic, Span};
 
@@ -16,10 +16,10 @@ pub fn check(effect: &Effect, summaries: &Summaries, found: &mut Vec<Diagnostic>
     if is_3x {
         shape::colons(header, true, found);
     }
-    for (technique, node) in effect.techniques.iter().zip(list(header, "techniques")) {
+    for (technique, node) in effect.techniques.iter().zip(header.list("techniques")) {
         shape::colons(node, true, found);
         keys::technique(node, found);
-        let written = list(node, "passes");
+        let written = node.list("passes");
         let node_at = |span: &Span| written.iter().find(|node| node.span == *span);
         let passes: Vec<_> = technique.passes.iter().filter_map(|pass| Some((pass, node_at(&pass.span)?))).collect();
         for (pass, node) in &passes {
@@ -31,13 +31,5 @@ pub fn check(effect: &Effect, summaries: &Summaries, found: &mut Vec<Diagnostic>
         if is_3x {
             found.extend(passes::hidden_by_depth(&passes, summaries));
         }
-    }
-}
-
-/// The items under a key, read as the loader reads them: a lone map is a list of one.
-fn list<'a>(parent: &'a Node, key: &str) -> &'a [Node] {
-    match parent.get(key) {
-        Some(node) if !node.entries().is_empty() => std::slice::from_ref(node),
-        node => node.map(Node::items).unwrap_or_default(),
     }
 }

@@ -4,7 +4,7 @@ use super::reading::Reading;
 use super::text::first_precision;
 use crate::check::fixes;
 use crate::effect::Dialect;
-use crate::glsl::{self, Directive, Token, declarations, functions, lex, lines};
+use crate::glsl::{self, Directive, Token, declarations, functions, lex, lines, words};
 use crate::shader::glslang::{is_syntax_error, is_unknown_name};
 use crate::source::{Diagnostic, SourceFile, builtin};
 
@@ -22,7 +22,7 @@ pub fn cure(mut fault: Diagnostic, reading: &Reading<'_>) -> Diagnostic {
             .at(function.map_or(&span, |function| &function.span))
             .with_help(format!("an entry is `vec4 {entry} ()`, in a program that has no `main` of its own"));
     }
-    if matches!(name, "dFdx" | "dFdy" | "fwidth") && fault.message.contains("extension") {
+    if words::DERIVATIVES.contains(&name) && fault.message.contains("extension") {
         let line = "#pragma extension([GL_OES_standard_derivatives, __VERSION__ < 300])";
         return match reading.is_3x {
             true => adding_line(fault.with_help(format!("add `{line}`")), reading, line),

@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use super::reading::Reading;
 use crate::effect::Effect;
 use crate::glsl::macros::Definition;
+use crate::glsl::words::is_predefined;
 use crate::glsl::{Directive, Token, closing, join, lex, lines};
 use crate::source::{Diagnostic, Severity, Span};
 
@@ -50,8 +51,8 @@ impl Trial {
         let mut last = None;
         for piece in directive.arguments.chunk_by(|_, next| !next.spaced).filter(|piece| is_read && piece[0].spaced) {
             match piece.iter().find(|token| token.is_word() && (is_3x || !token.is("defined"))) {
-                Some(name) if is_the_languages(name) && !is_3x => break,
-                Some(name) if is_the_languages(name) || own.contains(name.text.as_str()) => last = None,
+                Some(name) if is_predefined(&name.text) && !is_3x => break,
+                Some(name) if is_predefined(&name.text) || own.contains(name.text.as_str()) => last = None,
                 Some(name) => {
                     self.values.entry(name.text.clone()).or_insert_with(|| "1".into());
                     last = Some(&name.text);
@@ -81,12 +82,6 @@ impl Trial {
             self.annotated.insert(name.text.clone());
         }
     }
-}
-
-fn is_the_languages(name: &Token) -> bool {
-    matches!(name.text.as_str(), "defined" | "VULKAN" | "true" | "false")
-        || name.text.starts_with("__")
-        || name.text.starts_with("GL_")
 }
 
 fn own_defines<'a>(reading: &'a Reading<'_>) -> HashSet<&'a str> {
@@ -152,7 +147,7 @@ pub fn check(reading: &Reading<'_>, found: &mut Vec<Diagnostic>) {
 fn asks_if_defined(directive: &Directive<'_>) -> Option<Diagnostic> {
     let names = || directive.arguments.iter().filter(|token| token.is_word() && !token.is("defined"));
     let asks = directive.name == "ifdef" || directive.arguments.iter().any(|token| token.is("defined"));
-    let name = names().next().filter(|_| asks && !names().any(is_the_languages))?;
+    let name = names().next().filter(|_| asks && !names().any(|name| is_predefined(&name.text)))?;
     let message = format!("Creator defines \"{}\" whether it is on or off, so this test is always true", name.text);
     Some(with_plain_if(Diagnostic::error("EFX2106", message), directive, name))
 }
@@ -184,7 +179,8 @@ pub fn check_conditions(reading: &Reading<'_>, trial: &Trial, found: &mut Vec<Di
                 let unseen = (0..condition.len()).find(|&at| {
                     let name = &condition[at];
                     let is_asked_after = condition[at.saturating_sub(2)..at].iter().any(|token| token.is("defined"));
-                    let is_known = trial.has(&name.text) || own.contains(name.text.as_str()) || is_the_languages(name);
+                    let is_known =
+                        trial.has(&name.text) || own.contains(name.text.as_str()) || is_predefined(&name.text);
                     name.is_word() && !is_asked_after && !is_known
                 });
                 found.extend(unseen.filter(|_| reading.is_whole).map(|at| unseen_macro(&directive, at)));

@@ -47,9 +47,8 @@ fn key(pass: &Pass) -> [*const Unit; 2] {
 
 /// Reads each program once, and tries each pair once, however many passes share them.
 pub fn check(effect: &Effect, found: &mut Vec<Diagnostic>) -> Summaries {
-    let passes = || effect.techniques.iter().flat_map(|technique| &technique.passes);
     let mut readings = IndexMap::new();
-    for pass in passes() {
+    for pass in effect.passes() {
         for (unit, stage) in [(&pass.vert, ShaderStage::Vertex), (&pass.frag, ShaderStage::Fragment)] {
             readings
                 .entry((Arc::as_ptr(unit), stage))
@@ -68,7 +67,7 @@ pub fn check(effect: &Effect, found: &mut Vec<Diagnostic>) -> Summaries {
     }
 
     let (mut summaries, mut of_webgl) = (HashMap::new(), Vec::new());
-    for pass in passes() {
+    for pass in effect.passes() {
         let [vertex, fragment] = key(pass);
         summaries.entry([vertex, fragment]).or_insert_with(|| {
             let pair = [&programs[&(vertex, ShaderStage::Vertex)], &programs[&(fragment, ShaderStage::Fragment)]];

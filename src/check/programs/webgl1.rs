@@ -6,7 +6,7 @@ use super::macros::{Trial, labels, span_of};
 use super::reading::{Reading, constant_condition};
 use super::{cures, lower, text};
 use crate::check::fixes;
-use crate::glsl::{self, Directive, Token, join, lines, split_on};
+use crate::glsl::{self, Directive, Token, join, lines, split_on, words};
 use crate::shader::glslang::{es100, without_strays};
 use crate::source::Diagnostic;
 
@@ -39,7 +39,7 @@ pub fn compile(
     let options = es100::Options { extensions: &extensions, adds_precision: text::first_precision(&lowered).is_none() };
     errors.extend(es100::validate(&lowered, reading.stage, options));
     found.extend(errors.into_iter().map(|fault| cures::cure(fault, reading)));
-    let derivative = lowered.iter().find(|token| ["dFdx", "dFdy", "fwidth"].iter().any(|name| token.is(name)));
+    let derivative = lowered.iter().find(|token| words::DERIVATIVES.iter().any(|name| token.is(name)));
     // The 2.4.5 compiler refuses these, yet public projects hold such effects as 2.x editors compiled them.
     if let Some(call) = derivative.filter(|_| !reading.is_3x && extensions.contains(&EXTENSIONS[0])) {
         let message = "Creator 2.4 tests with no extensions, so some of its releases refuse derivatives";

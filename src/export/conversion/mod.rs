@@ -92,8 +92,8 @@ pub fn misplaced(path: &Path) -> Option<Diagnostic> {
 }
 
 fn originals(effect: &Effect) -> Vec<PathBuf> {
-    let units = effect.techniques.iter().flat_map(|own| &own.passes).flat_map(|pass| [&pass.vert, &pass.frag]);
-    let mut files: Vec<&Path> = units.flat_map(|unit| &unit.tokens).map(|token| &*token.span.file.path).collect();
+    let mut files: Vec<&Path> =
+        effect.units().flat_map(|unit| &unit.tokens).map(|token| &*token.span.file.path).collect();
     files.dedup();
     files.into_iter().chain([&*effect.file.path]).map(Path::to_owned).collect()
 }

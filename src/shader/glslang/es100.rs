@@ -106,7 +106,7 @@ fn for_glslang(source: &[Token], items: &[Item<'_>], found: &mut Vec<Diagnostic>
                 || words::ES100_FUNCTIONS.contains(&word)
                 || ["gl_", "texture2D", "textureCube"].iter().any(|start| word.starts_with(start))
                 || word == "main"
-                || matches!(word, "dFdx" | "dFdy" | "fwidth") && !own_functions.iter().any(|name| name.is(word))
+                || words::DERIVATIVES.contains(&word) && !own_functions.iter().any(|name| name.is(word))
                 || matches!(&tokens[..], [.., owner, _] if owner.is("gl_DepthRange"))
         };
         match token.kind {
