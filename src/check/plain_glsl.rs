@@ -4,8 +4,8 @@ use super::programs::link;
 use crate::effect::{self, Effect, MacroKind, MacroValue, Pass};
 use crate::glsl;
 use crate::material::Material;
-use crate::shader::glslang::{es100, without_strays};
-use crate::shader::{self, ShaderStage};
+use crate::shader::explain::without_strays;
+use crate::shader::{self, ShaderStage, es100};
 use crate::source::{Diagnostic, Severity};
 
 const EXTENSIONS: [&str; 2] = ["GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod"];

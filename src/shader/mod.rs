@@ -4,8 +4,8 @@
 //! patched as SPIR-V and read by naga. The rewrites are lenient: what Creator refuses is for `check` to say.
 
 mod backend;
-mod explain;
-pub mod glslang;
+pub mod explain;
+mod glslang;
 mod interface;
 mod layout;
 mod limits;
@@ -13,7 +13,7 @@ mod local_constants;
 mod loop_budget;
 mod names;
 mod polyfills;
-mod repairs;
+pub mod repairs;
 mod sampler_arrays;
 mod spirv;
 mod switch;
@@ -24,6 +24,7 @@ mod zero_locals;
 use std::sync::Arc;
 
 pub use backend::Module;
+pub use glslang::es100;
 pub use layout::{Sampler, Uniform, bindings};
 pub use loop_budget::MAX_TURNS;
 

@@ -7,7 +7,7 @@ use super::reading::Reading;
 use crate::check::fixes::{self, Edit};
 use crate::glsl::declarations::{Block, Item, ItemKind, Storage, Variable};
 use crate::glsl::{self, Directive, Token, ValueType, join};
-use crate::shader::glslang::unended_block;
+use crate::shader::repairs::unended_block;
 use crate::source::{Diagnostic, Span};
 
 pub fn check(reading: &Reading<'_>, items: &[Item<'_>], found: &mut Vec<Diagnostic>) {

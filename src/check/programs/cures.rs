@@ -5,7 +5,7 @@ use super::text::first_precision;
 use crate::check::fixes;
 use crate::effect::Dialect;
 use crate::glsl::{self, Directive, Token, declarations, functions, lex, lines, words};
-use crate::shader::glslang::{is_syntax_error, is_unknown_name};
+use crate::shader::explain::{is_syntax_error, is_unknown_name};
 use crate::source::{Diagnostic, SourceFile, builtin};
 
 pub fn cure(mut fault: Diagnostic, reading: &Reading<'_>) -> Diagnostic {

@@ -6,7 +6,7 @@ use crate::check::fixes;
 use crate::effect::Dialect;
 use crate::glsl::declarations::{Item, Storage};
 use crate::glsl::{self, Token};
-use crate::shader::{ShaderStage, glslang};
+use crate::shader::{ShaderStage, repairs};
 use crate::source::Diagnostic;
 
 pub fn check((reading, items): Stage<'_>, found: &mut Vec<Diagnostic>) {
@@ -18,10 +18,8 @@ pub fn check((reading, items): Stage<'_>, found: &mut Vec<Diagnostic>) {
         let code = lines.iter().filter(|line| glsl::Directive::parse(line).is_none_or(|own| own.name == "define"));
         let tokens: Vec<Token> =
             code.flat_map(|line| *line).filter(|token| token.is_word() && !token.from_engine).cloned().collect();
-        found.extend(glslang::webgl1_only_names(
-            &tokens,
-            &glsl::declarations::parse(&glsl::without_directives(&lines.concat())),
-        ));
+        let declared = glsl::without_directives(&lines.concat());
+        found.extend(repairs::webgl1_only_names(&tokens, &glsl::declarations::parse(&declared)));
         return;
     }
     for name in ["cc_screenSize", "cc_screenScale"] {

@@ -8,7 +8,7 @@ use compact_str::CompactString;
 use crate::effect::{Dialect, Unit};
 use crate::glsl::{self, Directive, Kind, Token, lines, words};
 use crate::shader::ShaderStage;
-use crate::shader::glslang::{missing_semicolon, without_strays};
+use crate::shader::explain::{missing_semicolon, without_strays};
 use crate::source::{Diagnostic, nearest_name};
 
 pub struct Reading<'a> {

@@ -7,7 +7,8 @@ use super::reading::{Reading, constant_condition};
 use super::{cures, lower, text};
 use crate::check::fixes;
 use crate::glsl::{self, Directive, Token, join, lines, split_on, words};
-use crate::shader::glslang::{es100, without_strays};
+use crate::shader::es100;
+use crate::shader::explain::without_strays;
 use crate::source::Diagnostic;
 
 /// Creator 3.8 tests with these on. Creator 2.4 asks for none.

@@ -6,8 +6,6 @@ use glslang::error::GlslangError;
 use glslang::limits::{DEFAULT_LIMITS, ResourceLimits};
 use glslang::{Compiler, CompilerOptions, Shader, ShaderInput, ShaderMessage, ShaderSource, Target};
 
-pub use super::explain::{is_syntax_error, is_unknown_name, missing_semicolon, without_strays};
-pub use super::repairs::{unended_block, webgl1_only_names};
 use super::{ShaderStage, explain};
 use crate::glsl::Token;
 use crate::source::Diagnostic;
