@@ -24,9 +24,11 @@ impl FromStr for Color {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let digits = text.strip_prefix('#').unwrap_or(text);
-        match (digits.len(), u32::from_str_radix(digits, 16)) {
-            (6, Ok(rgb)) => Ok(Self((rgb << 8 | 0xff).to_be_bytes())),
-            (8, Ok(rgba)) => Ok(Self(rgba.to_be_bytes())),
+        // `from_str_radix` would take a sign.
+        let number = u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'));
+        match (digits.len(), number) {
+            (6, Some(rgb)) => Ok(Self((rgb << 8 | 0xff).to_be_bytes())),
+            (8, Some(rgba)) => Ok(Self(rgba.to_be_bytes())),
             _ => Err(format!("\"{text}\" is not a colour: write #rrggbb or #rrggbbaa")),
         }
     }
@@ -50,5 +52,16 @@ impl TryFrom<String> for Color {
 impl From<Color> for String {
     fn from(color: Color) -> Self {
         color.to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Color;
+
+    #[test]
+    fn a_colour_is_six_or_eight_hex_digits() {
+        assert_eq!("#0080Ff".parse(), Ok(Color([0, 128, 255, 255])));
+        assert!(["#fff", "#+fffff", "红色"].iter().all(|text| text.parse::<Color>().is_err()));
     }
 }
