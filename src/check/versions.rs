@@ -42,8 +42,8 @@ pub fn soften(effect: &Effect, judge: &str, files: &Files, found: &mut [Diagnost
                 version < REORGANISED && (line.contains("include") || fault.fix.is_some() || subject.contains("-vs:"))
             }
             "EFX2406" | "EFX2300" if version < REORGANISED => {
-                fault.fix.is_none() && (subject.starts_with("cc_") || subject.starts_with("CC"))
-                    || known.major == 3 && words.any(|word| macros.contains(word))
+                let is_engine_name = subject.starts_with("cc_") || subject.starts_with("CC");
+                (fault.fix.is_none() && is_engine_name) || (known.major == 3 && words.any(|word| macros.contains(word)))
             }
             code => !(TIMELESS.contains(&code) || known.major == 3 && SINCE_2_4.contains(&code)),
         };

@@ -13,8 +13,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::document::{Document, Loaded, Overrides};
-use crate::shader;
-use crate::source::{Diagnostic, Files};
+use crate::source::{Diagnostic, Files, on_large_stack};
 
 /// Previews Cocos Creator shader effects live on a sprite.
 #[derive(Parser)]
@@ -63,7 +62,7 @@ pub fn main() -> ExitCode {
     let outcome = match arguments.command {
         // Some platforms allow a window only on the main thread.
         None => crate::ui::run(arguments.path.as_deref(), arguments.overrides).map_err(Failure::from),
-        Some(command) => shader::on_large_stack(|| run(command)).unwrap_or_else(|bug| Err(bug.into())),
+        Some(command) => on_large_stack(|| run(command)).unwrap_or_else(|bug| Err(bug.into())),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -11,7 +11,7 @@ use super::textures::default_texture;
 use super::{Gpu, Shot, Target};
 use crate::effect::PassState;
 use crate::glsl::Scalar;
-use crate::material::{CompiledPass, Controls, DriverInputs, PassUniforms, TextureChoice};
+use crate::material::{CompiledPass, Controls, PassUniforms, TextureChoice};
 use crate::shader::{StageProgram, bindings};
 use crate::source::Diagnostic;
 use crate::stage::{self, Layout, MAX_SIDE_PX};
@@ -200,7 +200,7 @@ fn begin<'a>(
 /// The contents of a stage's uniform buffer.
 fn uniform_slots(shot: &Shot<'_>, stage: &StageProgram, values: &PassUniforms<'_>) -> Vec<[u32; 4]> {
     let dialect = shot.scene.effect.dialect;
-    let inputs = DriverInputs { time_secs: shot.time_secs, layout: shot.layout(), node_color: shot.stage.node_color() };
+    let inputs = shot.driver_inputs();
     let mut slots = vec![[0; 4]; stage.slots];
     for (uniform, first) in stage.uniforms.iter().filter_map(|uniform| Some((uniform, uniform.slot?))) {
         let is_engines = Controls::is_engine_name(&uniform.name, dialect);

@@ -1,12 +1,12 @@
 //! The graphics device, and the objects made on it that outlive a frame.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::ThreadId;
 use std::time::{Duration, Instant};
 
 use super::pipeline::Pipelines;
 use super::textures::Textures;
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, lock};
 
 pub const NO_ADAPTER_HELP: &str = "install or update your graphics driver. On Linux, with or without a GPU, install the packages libvulkan1 and mesa-vulkan-drivers";
 
@@ -120,8 +120,4 @@ impl Gpu {
             _ => result,
         }
     }
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -9,12 +9,11 @@ use std::sync::{Arc, Mutex, Weak};
 
 use wgpu::{BlendComponent, BlendFactor, BlendOperation};
 
-use super::gpu::lock;
 use super::{Gpu, loop_sampling, target};
 use crate::effect::PassState;
 use crate::effect::state::{Blend, Compare, Cull, Equation, Factor};
 use crate::shader::{Module, Program, StageProgram, bindings};
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, lock};
 
 /// Position, texture coordinate and colour.
 const VERTEX_ATTRIBUTES: [wgpu::VertexAttribute; 3] =

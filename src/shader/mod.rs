@@ -30,8 +30,8 @@ pub use loop_budget::MAX_TURNS;
 
 use crate::effect::{Dialect, Pass, Unit};
 use crate::glsl::{self, Kind, Token, declarations, functions};
-use crate::source::Diagnostic;
-pub use crate::source::{STACK_BYTES, on_large_stack};
+pub use crate::source::STACK_BYTES;
+use crate::source::{Diagnostic, on_large_stack};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ShaderStage {

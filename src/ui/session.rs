@@ -13,7 +13,7 @@ use crate::document::{Document, Loaded, Loader};
 use crate::effect::Effect;
 use crate::live::Preview;
 use crate::render::{Gpu, Shot};
-use crate::source::{Diagnostic, Severity};
+use crate::source::{Diagnostic, Severity, on_large_stack};
 
 pub(super) type Continuation = Box<dyn FnOnce(&mut Session) + Send>;
 
@@ -110,7 +110,7 @@ impl Session {
         self.running += 1;
         let (finished, ctx) = (self.finished.0.clone(), self.ctx.clone());
         std::thread::spawn(move || {
-            let result = crate::shader::on_large_stack(work);
+            let result = on_large_stack(work);
             finished
                 .send(Box::new(move |session: &mut Self| match result {
                     Ok(value) => then(session, value),

@@ -11,7 +11,7 @@ use super::theme::palette;
 use super::widgets::Icon;
 use crate::document::{Document, Loaded, Loader};
 use crate::render::{Gpu, Target};
-use crate::source::Files;
+use crate::source::{Files, on_large_stack};
 use crate::stage::{Filter, Sprite, Stage};
 
 const SIDE_PX: u32 = 192;
@@ -161,7 +161,7 @@ impl Thumbnails {
         };
         let (gpu, results) = (self.gpu.clone(), self.results.0.clone());
         std::thread::spawn(move || {
-            let made = crate::shader::on_large_stack(|| make(&order, &gpu)).ok().flatten();
+            let made = on_large_stack(|| make(&order, &gpu)).ok().flatten();
             results.send((order, made)).ok();
             ctx.request_repaint();
         });

@@ -158,13 +158,9 @@ impl Source {
 
 /// The author's files that the effect's programs came from.
 fn includes(session: &Session) -> Vec<Arc<SourceFile>> {
-    let passes =
-        session.effect().into_iter().flat_map(|effect| &effect.techniques).flat_map(|technique| &technique.passes);
+    let units = session.effect().into_iter().flat_map(|effect| effect.units());
     let mut files: Vec<Arc<SourceFile>> = Vec::new();
-    for run in passes
-        .flat_map(|pass| [&pass.vert, &pass.frag])
-        .flat_map(|unit| unit.tokens.chunk_by(|a, b| Arc::ptr_eq(&a.span.file, &b.span.file)))
-    {
+    for run in units.flat_map(|unit| unit.tokens.chunk_by(|a, b| Arc::ptr_eq(&a.span.file, &b.span.file))) {
         let file = &run[0].span.file;
         if builtin::name(&file.path).is_none() && !files.iter().any(|known| known.path == file.path) {
             files.push(file.clone());
