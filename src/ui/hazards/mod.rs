@@ -173,7 +173,9 @@ impl Switches {
         let telling = match hazard {
             Hazard::Atlas => Condition::Packed,
             Hazard::Uptime => Condition::AfterDay,
-            Hazard::Precision => Condition::PhoneAfterMinutes,
+            Hazard::Precision if findings.of(hazard).is_some() => Condition::PhoneAfterMinutes,
+            // A later time is another phase, which would look like a fault.
+            Hazard::Precision => Condition::Phone,
             Hazard::Opacity => Condition::HalfOpacity,
         };
         let needed = findings.of(hazard).map(|finding| finding.condition).filter(|own| *own == hazard.conditions()[1]);
