@@ -487,3 +487,16 @@ fn a_colour_is_picked_and_opening_the_picker_changes_nothing() {
     window.drag(shades.center(), shades.right_top() + vec2(3.0, -3.0));
     assert_eq!(window.picture_pixel(), [0, 255, 0]);
 }
+
+#[test]
+fn the_source_follows_the_first_fault() {
+    let folder = Folder::new();
+    let broken = |blank_lines: usize, name: &str| {
+        effect("", &format!("{}vec4 shade () {{ return {name}; }}", "\n".repeat(blank_lines)))
+    };
+    let mut window = Window::open(&folder, Some(&folder.write("long.effect", broken(100, "first"))));
+    window.click("Source");
+    window.wait_for("the first fault's line", |window| window.shows("121: vec4 shade"));
+    folder.write("long.effect", broken(300, "second"));
+    window.wait_for("the second fault's line", |window| window.shows("321: vec4 shade"));
+}

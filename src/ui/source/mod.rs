@@ -37,6 +37,8 @@ pub struct Source {
     shown: Option<(View, u64, Arc<SourceFile>)>,
     line: usize,
     scrolls_to_line: bool,
+    /// The file and line of the first fault, as last seen.
+    first_fault: Option<(PathBuf, usize)>,
 }
 
 impl Source {
@@ -52,6 +54,17 @@ impl Source {
                 &session.document.preset.effect.clone(),
                 if *view == View::Effect { self.line.max(1) } else { 1 },
             ),
+        }
+    }
+
+    /// Goes to the first fault when that changes, unless the user has just asked for another line.
+    fn follow_first_fault(&mut self, session: &Session) {
+        let span = session.preview.faults().iter().find_map(|fault| fault.span.as_ref());
+        let place = span.map(|span| (span.file.path.clone(), span.line()));
+        let is_new = std::mem::replace(&mut self.first_fault, place.clone()) != place;
+        if let Some((path, line)) = place.filter(|_| is_new && !self.scrolls_to_line) {
+            self.view = if path == session.document.preset.effect { View::Effect } else { View::Include(path) };
+            (self.line, self.scrolls_to_line) = (line, true);
         }
     }
 
@@ -91,6 +104,7 @@ impl Source {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, session: &mut Session, problems: &[Diagnostic]) {
+        self.follow_first_fault(session);
         if !self.shown.as_ref().is_some_and(|(view, loads, _)| *view == self.view && *loads == session.loads) {
             self.shown = text_of(&self.view, session).map(|file| (self.view.clone(), session.loads, file));
         }
