@@ -8,15 +8,14 @@ use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, Once};
 use std::time::Duration;
 
 pub use self::preview::Preview;
 use self::watcher::Watcher;
 use crate::document::{Loaded, Loader, Request};
 use crate::render::{Gpu, Shot};
-use crate::shader;
-use crate::source::{Diagnostic, Files};
+use crate::source::{Diagnostic, Files, STACK_BYTES, lock};
 
 /// A failed load waits this long for the rest of a save: editors empty or move a file before they write it.
 const SETTLE: Duration = Duration::from_millis(60);
@@ -79,7 +78,7 @@ impl Live {
             let publish = |update| outbox.send(update).map(|()| on_update()).is_ok();
             run(&shared, watcher, &inbox, &at_work, &LazyCell::new(gpu), &publish);
         };
-        let thread = std::thread::Builder::new().name("live".into()).stack_size(shader::STACK_BYTES);
+        let thread = std::thread::Builder::new().name("live".into()).stack_size(STACK_BYTES);
         thread.spawn(work).expect("the system has room for one more thread");
         Self { activity, job, signals, updates }
     }
@@ -103,10 +102,6 @@ impl Drop for Live {
     fn drop(&mut self) {
         self.signals.send(Signal::Stop).ok();
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn run(
@@ -157,6 +152,7 @@ fn run(
             return;
         }
         activity.set(false);
+        release_start_up_memory();
         waiting = is_newly_watched.then_some(Signal::Reload);
     }
 }
@@ -174,4 +170,16 @@ fn try_out(loaded: &mut Loaded, gpu: &Gpu) {
         loaded.faults.push(fault.in_file(&preset.effect));
         loaded.scene = None;
     }
+}
+
+/// glslang frees some 30 MB after building its built-in functions, and glibc keeps that unless asked.
+fn release_start_up_memory() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        // SAFETY: it takes no pointer, and may be called at any time from any thread.
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        unsafe {
+            libc::malloc_trim(0);
+        }
+    });
 }

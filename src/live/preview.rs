@@ -1,5 +1,7 @@
 //! Keeps a drawable scene in step with a document, and keeps the last good one when the effect is broken.
 
+use std::borrow::Cow;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Activity, Job, Live};
@@ -13,6 +15,8 @@ pub struct Preview {
     generation: u64,
     /// The request as the loading thread has it.
     sent: Request,
+    /// While the test texture shows in place of the sprite: the sprite that it stands in for.
+    test_texture_for: Option<PathBuf>,
     is_loading: bool,
     latest: Option<Arc<Loaded>>,
     good: Option<Arc<Loaded>>,
@@ -33,6 +37,7 @@ impl Preview {
             sent: job.request.clone(),
             live: Live::start(job, gpu, on_update),
             generation: 0,
+            test_texture_for: None,
             is_loading: true,
             latest: None,
             good: None,
@@ -43,7 +48,7 @@ impl Preview {
     /// For another document, another file for this one, or another loader.
     pub fn restart(&mut self, document: &Document, loader: Loader) {
         self.generation += 1;
-        self.sent = document.request();
+        self.sent = self.request(document);
         self.is_leftover = self.good.as_ref().is_some_and(|good| good.request.preset.effect != document.preset.effect);
         self.live.edit(|job| {
             *job = Job {
@@ -77,22 +82,42 @@ impl Preview {
             }
             (self.latest, self.is_loading, self.is_leftover) = (Some(loaded.clone()), false, false);
         }
-        if self.sent.preset != document.preset || self.sent.starters.as_ref() != document.starters() {
-            self.sent = document.request();
+        self.test_texture_for.take_if(|sprite| document.preset.stage.sprite.as_ref() != Some(sprite));
+        let shown = self.shown(&document.preset);
+        if self.sent.preset != *shown || self.sent.starters.as_ref() != document.starters() {
+            self.sent = self.request(document);
             self.live.edit(|job| job.request = self.sent.clone());
         }
         // A number can be what the device refused, as with a loop's step of zero, so after a fault any change is tried.
         let is_current = |latest: &Arc<Loaded>| {
-            if latest.faults.is_empty() {
-                latest.request.serves(&document.preset)
-            } else {
-                latest.request.preset == document.preset
-            }
+            if latest.faults.is_empty() { latest.request.serves(&shown) } else { latest.request.preset == *shown }
         };
         if !self.is_loading && !self.latest.as_ref().is_some_and(is_current) {
             self.reload();
         }
         arrived.is_some()
+    }
+
+    /// Shows the test texture in place of the sprite, or the sprite again. This is a way of looking, and no edit.
+    pub fn toggle_test_texture(&mut self, preset: &Preset) {
+        self.test_texture_for = self.test_texture_for.take().xor(preset.stage.sprite.clone());
+    }
+
+    pub fn shows_test_texture(&self) -> bool {
+        self.sent.preset.stage.sprite.is_none()
+    }
+
+    /// The document as it is shown.
+    pub fn request(&self, document: &Document) -> Request {
+        Request { preset: self.shown(&document.preset).into_owned(), starters: document.starters().cloned() }
+    }
+
+    fn shown<'a>(&self, preset: &'a Preset) -> Cow<'a, Preset> {
+        let mut shown = Cow::Borrowed(preset);
+        if self.test_texture_for.is_some() {
+            shown.to_mut().stage.set_sprite(None);
+        }
+        shown
     }
 
     pub fn activity(&self) -> Activity {
@@ -128,7 +153,8 @@ impl Preview {
 
     /// The last good scene, with the preset's present values if they fit it.
     pub fn shot<'a>(&'a self, preset: &'a Preset, time_secs: f64) -> Option<Shot<'a>> {
-        let good = self.good.as_ref()?;
+        let (good, preset) =
+            (self.good.as_ref()?, if self.test_texture_for.is_some() { &self.sent.preset } else { preset });
         let Preset { material, stage, .. } = if good.request.serves(preset) { preset } else { &good.request.preset };
         Some(Shot { scene: good.scene.as_ref()?, material, stage, time_secs })
     }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use super::lock;
+use crate::source::lock;
 
 pub struct Watcher {
     backend: Result<RecommendedWatcher, String>,

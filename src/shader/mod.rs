@@ -30,7 +30,6 @@ pub use loop_budget::MAX_TURNS;
 
 use crate::effect::{Dialect, Pass, Unit};
 use crate::glsl::{self, Kind, Token, declarations, functions};
-pub use crate::source::STACK_BYTES;
 use crate::source::{Diagnostic, on_large_stack};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -88,7 +88,7 @@ impl App {
             Command::ActualSize => self.viewport.camera.actual_size(),
             Command::ZoomIn => self.viewport.camera.step(1.0),
             Command::ZoomOut => self.viewport.camera.step(-1.0),
-            Command::ToggleTestTexture => self.toggle_test_texture(),
+            Command::ToggleTestTexture => session.preview.toggle_test_texture(&session.document.preset),
             Command::ToggleUv => session.settings.shows_uv ^= true,
             Command::ToggleHandles => session.settings.shows_handles ^= true,
             Command::ToggleCompare => self.viewport.compare.toggle(),
@@ -163,7 +163,7 @@ impl App {
         session.settings.remember(document.path());
         session.document = document;
         session.preview.restart(&session.document, session.loader.clone());
-        (self.stage_before_test, self.seen_outside) = (None, None);
+        self.seen_outside = None;
     }
 
     /// Saves to the document's file, asking for a name if it has none, and then leaves if there is somewhere to go.
@@ -197,17 +197,6 @@ impl App {
     /// Reads the document's file again. If it is half written, the next change to it brings us back here.
     pub(super) fn reopen(&mut self) {
         self.begin_opening(self.session.document.path().to_owned());
-    }
-
-    fn toggle_test_texture(&mut self) {
-        let stage = &mut self.session.document.preset.stage;
-        if stage.sprite.is_some() {
-            self.stage_before_test = Some(stage.clone());
-            stage.set_sprite(None);
-        } else if let Some(before) = self.stage_before_test.take() {
-            let Stage { background, color, backdrop, loop_secs, blend, .. } = stage.clone();
-            *stage = Stage { background, color, backdrop, loop_secs, blend, ..before };
-        }
     }
 }
 

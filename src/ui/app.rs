@@ -38,8 +38,6 @@ pub struct App {
     pub(super) convert: convert::Convert,
     pub(super) dialog: Option<Dialog>,
     pub(super) recovery: Recovery,
-    /// The stage before the test texture was put on it.
-    pub(super) stage_before_test: Option<crate::stage::Stage>,
     /// The document being read, and the values that were open when that began.
     pub(super) opening: Option<(Receiver<Result<Document, Diagnostic>>, Preset)>,
     /// The last outside change to the document's file that was acted on, so that the user is asked only once.
@@ -110,7 +108,6 @@ impl App {
             source: Default::default(),
             export: Default::default(),
             convert: Default::default(),
-            stage_before_test: None,
             opening: None,
             seen_outside: None,
             may_close: false,
@@ -198,8 +195,11 @@ impl App {
 
     fn browser_ui(&mut self, ui: &mut Ui) {
         let session = &mut self.session;
-        let first_tab =
-            if builtin::name(session.document.path()).is_some() { BrowserTab::Library } else { BrowserTab::Presets };
+        let first_tab = match session.document.path() {
+            path if builtin::name(path).is_some() => BrowserTab::Library,
+            _ if matches!(session.document.origin, Origin::Material { .. }) => BrowserTab::Project,
+            _ => BrowserTab::Presets,
+        };
         let tab = session.settings.browser_tab.get_or_insert(first_tab);
         let options = [
             (BrowserTab::Library, tr("Library", "效果库")),

@@ -1,7 +1,7 @@
 //! Puts drawn frames on the screen, through an egui_wgpu paint callback.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use egui::emath::GuiRounding;
 use egui::{Color32, Rect, Ui, Vec2, vec2};
@@ -9,7 +9,7 @@ use egui::{Color32, Rect, Ui, Vec2, vec2};
 use super::theme::palette;
 use crate::material::Material;
 use crate::render::{Gpu, Scene, Shot, Target};
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, lock};
 use crate::stage::{Sampling, Stage, Wrap};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -101,7 +101,7 @@ impl Screen {
                 )
             }
         };
-        self.pipelines.lock().unwrap_or_else(PoisonError::into_inner).entry(variant).or_insert_with(build).clone()
+        lock(&self.pipelines).entry(variant).or_insert_with(build).clone()
     }
 
     /// Shows a frame as large as fits in `rect`.

@@ -111,7 +111,7 @@ fn view_menu(ui: &mut Ui, session: &mut Session, viewport: &Viewport) {
         .for_each(|command| command.menu_item(ui, session, Some(false)));
     let settings = &session.settings;
     let on_picture = vec![
-        (Command::ToggleTestTexture, session.document.preset.stage.sprite.is_none()),
+        (Command::ToggleTestTexture, session.preview.shows_test_texture()),
         (Command::ToggleUv, settings.shows_uv),
         (Command::ToggleHandles, settings.shows_handles),
         (Command::ToggleCompare, viewport.compare.is_on()),

@@ -85,11 +85,12 @@ impl Session {
 
     /// The good load with the document's present values, to hand to another thread. Nothing while the effect is broken.
     pub fn snapshot(&self) -> Option<Loaded> {
+        let request = self.preview.request(&self.document);
         let good = self
             .preview
             .good()
-            .filter(|good| self.preview.faults().is_empty() && good.request.serves(&self.document.preset))?;
-        Some(Loaded { request: self.document.request(), ..(**good).clone() })
+            .filter(|good| self.preview.faults().is_empty() && good.request.serves(&request.preset))?;
+        Some(Loaded { request, ..(**good).clone() })
     }
 
     pub fn effect(&self) -> Option<&Arc<Effect>> {

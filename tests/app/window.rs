@@ -302,6 +302,7 @@ fn the_stage_takes_a_sprite_a_tint_a_backdrop_and_a_blend_mode() {
     assert_eq!(window.picture_pixel(), [100, 200, 40]);
     window.press(Modifiers::NONE, Key::T);
     assert_ne!(window.picture_pixel(), [100, 200, 40]);
+    assert_eq!(window.session().document.preset.stage.sprite, Some(folder.path("hero.png")), "looking is no edit");
     window.press(Modifiers::NONE, Key::T);
     window.click("Stage");
     window.type_into("Colour", "#ff00ff");

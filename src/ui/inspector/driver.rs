@@ -92,12 +92,21 @@ pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numbers)
         let name = tr(format!("Settings of {}", control.label()), format!("{} 的动画设置", control.label()));
         is_open ^= icon_button(ui, if is_open { Icon::ChevronDown } else { Icon::ChevronRight }, &name).clicked();
         ui.colored_label(palette(ui).motion, name_of(&motion));
-        ui.add(
-            egui::Label::new(
-                now.iter().take(4).map(|value| number((value * 100.0).round() / 100.0)).collect::<Vec<_>>().join(", "),
-            )
-            .truncate(),
-        );
+        if let ([red, green, blue, ..], true) = (&now[..], kind.is_color) {
+            let [red, green, blue] = [red, green, blue].map(|level| (level * 255.0).round() as u8);
+            egui::color_picker::show_color(ui, egui::Color32::from_rgb(red, green, blue), egui::vec2(40.0, 16.0));
+        } else {
+            ui.add(
+                egui::Label::new(
+                    now.iter()
+                        .take(4)
+                        .map(|value| number((value * 100.0).round() / 100.0))
+                        .collect::<Vec<_>>()
+                        .join(", "),
+                )
+                .truncate(),
+            );
+        }
         property::actions_ui(actions, session, control, is_changed);
     });
     property::tooltip(response, control);

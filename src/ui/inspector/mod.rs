@@ -20,7 +20,9 @@ pub fn effect_ui(ui: &mut Ui, session: &mut Session) {
     let Some(loaded) = session.preview.tunable().cloned() else { return };
     let effect = session.effect().cloned();
     section(ui, tr("Effect file", "效果文件"), |ui| file_ui(ui, &mut session.document.preset, effect.as_deref()));
-    let controls = &loaded.controls;
+    let translated = crate::source::builtin::name(&loaded.request.preset.effect)
+        .map(|_| super::library::translated(&loaded.controls));
+    let controls = translated.as_ref().unwrap_or(&loaded.controls);
     let material = &session.document.preset.material;
     let shown: Vec<&Control> =
         controls.properties.values().filter(|control| is_shown(control, material, controls)).collect();

@@ -18,6 +18,12 @@ pub fn ui(ui: &mut Ui, session: &mut Session, node: Rect, layout: &Layout) {
     let preset = &mut session.document.preset;
     if preset.stage.backdrop.is_some() || preset.stage.canvas.is_some() {
         let name = tr("Move the sprite", "移动精灵");
+        ui.painter().rect_stroke(
+            node,
+            0.0,
+            Stroke::new(1.0, OVERLAY_INK.gamma_multiply(0.35)),
+            egui::StrokeKind::Outside,
+        );
         if let Some(corner) = handle(ui, node.left_top(), name, name) {
             let moved = (corner - node.left_top()) / node.size() * size_of_px(layout.node);
             let [x, y] = preset.stage.position.unwrap_or_default();

@@ -70,12 +70,7 @@ impl Viewport {
             session.send(Command::ActualSize);
         }
         ui.add_space(8.0);
-        Command::ToggleTestTexture.icon_button(
-            ui,
-            session,
-            Icon::Grid2x2,
-            session.document.preset.stage.sprite.is_none(),
-        );
+        Command::ToggleTestTexture.icon_button(ui, session, Icon::Grid2x2, session.preview.shows_test_texture());
         Command::ToggleUv.icon_button(ui, session, Icon::Axis3d, session.settings.shows_uv);
         Command::ToggleHandles.icon_button(ui, session, Icon::Crosshair, session.settings.shows_handles);
         Command::ToggleCompare.icon_button(ui, session, Icon::SquareSplitHorizontal, self.compare.is_on());
