@@ -4,7 +4,7 @@ mod preview;
 mod watcher;
 
 use std::cell::LazyCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -114,6 +114,7 @@ fn run(
 ) {
     let mut wanted = BTreeSet::from([lock(job).request.preset.effect.clone()]);
     watcher.watch(&wanted);
+    let mut recent = VecDeque::new();
     let mut waiting = Some(Signal::Reload);
     while let Some(first) = waiting.take().or_else(|| inbox.recv().ok()) {
         activity.set(true);
@@ -148,10 +149,13 @@ fn run(
         loaded.remarks.extend(
             watcher.fault().map(|reason| Diagnostic::warning("watch", format!("saves may go unnoticed: {reason}"))),
         );
+        // Freeing a long effect takes longer than a frame, so this thread stays its last owner.
+        recent.push_front(loaded.scene.as_ref().map(|scene| (scene.effect.clone(), scene.programs.clone())));
         if !publish(Update { generation, loaded }) {
             return;
         }
         activity.set(false);
+        recent.truncate(2);
         release_start_up_memory();
         waiting = is_newly_watched.then_some(Signal::Reload);
     }

@@ -92,7 +92,10 @@ impl App {
             Command::ToggleUv => session.settings.shows_uv ^= true,
             Command::ToggleHandles => session.settings.shows_handles ^= true,
             Command::ToggleCompare => self.viewport.compare.toggle(),
-            Command::ToggleBrowser => session.settings.shows_browser ^= true,
+            Command::ToggleBrowser => {
+                session.settings.shows_browser ^= true;
+                session.settings.shows_inspector &= self.has_room_for_both;
+            }
             Command::ToggleInspector => session.settings.shows_inspector ^= true,
             Command::ToggleDetails => session.settings.shows_details ^= true,
             Command::PlayPause => session.clock.is_playing ^= true,

@@ -44,6 +44,8 @@ pub struct App {
     pub(super) seen_outside: Option<Vec<u8>>,
     /// Whether the user has agreed to close the window.
     pub(super) may_close: bool,
+    /// Whether both side panels fit.
+    pub(super) has_room_for_both: bool,
     /// The command line's options, until the first load shows whether they fit.
     unchecked_overrides: Option<Overrides>,
     saved_settings: Settings,
@@ -111,6 +113,7 @@ impl App {
             opening: None,
             seen_outside: None,
             may_close: false,
+            has_room_for_both: true,
             unchecked_overrides: Some(overrides),
             saved_settings,
             title: String::new(),
@@ -279,7 +282,7 @@ impl eframe::App for App {
         self.begin_frame(&ctx);
         // The window is cleared to the panels' colour, so they need no fill of their own.
         let flush = |ui: &mut Ui| ui.spacing_mut().item_spacing.y = 0.0;
-        let Settings { shows_browser, shows_inspector, shows_details, .. } = self.session.settings;
+        let Settings { shows_inspector, shows_details, .. } = self.session.settings;
         Panel::top("menus")
             .frame(Frame::NONE)
             .show_separator_line(false)
@@ -287,8 +290,12 @@ impl eframe::App for App {
         // In a narrow window the viewport's bars keep their room: the side panels shrink, and then the left one gives way.
         let spare = ui.available_width() - MIN_MIDDLE_WIDTH;
         let widest_browser = (spare - if shows_inspector { MIN_INSPECTOR_WIDTH } else { 0.0 }).min(520.0);
-        if shows_browser && widest_browser >= MIN_BROWSER_WIDTH {
-            Panel::left("browser")
+        // A narrow window's panel sizes are kept apart, so that widening it brings the usual ones back.
+        let is_narrow = spare < 620.0;
+        self.has_room_for_both = spare >= MIN_BROWSER_WIDTH + MIN_INSPECTOR_WIDTH;
+        self.session.settings.shows_browser &= widest_browser >= MIN_BROWSER_WIDTH;
+        if self.session.settings.shows_browser {
+            Panel::left(("browser", is_narrow))
                 .frame(Frame::NONE)
                 .resizable(true)
                 .default_size(244.0)
@@ -300,7 +307,7 @@ impl eframe::App for App {
                 });
         }
         if shows_inspector {
-            Panel::right("inspector")
+            Panel::right(("inspector", is_narrow))
                 .frame(Frame::NONE)
                 .resizable(true)
                 .default_size(360.0)

@@ -6,17 +6,25 @@ use super::{driver, reset_button, texture, value};
 use crate::material::{Control, ControlKind, Numbers};
 use crate::ui::Session;
 use crate::ui::language::tr;
+use crate::ui::theme::ROW_HEIGHT;
 use crate::ui::widgets::row_with;
 
 /// A longer array shows only its first rows until it is unfolded.
 const MAX_UNFOLDED: usize = 8;
 
 pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control) {
+    let is_driven = session.document.preset.material.drivers.contains_key(&control.name);
+    let is_one_row = !is_driven
+        && control.passes.len() == 1
+        && control.numbers().is_none_or(|kind| kind.default().len() == kind.ty.rows);
+    let place = egui::Rect::from_min_size(ui.cursor().min, egui::vec2(ui.available_width(), ROW_HEIGHT));
+    if is_one_row && !ui.is_rect_visible(place) {
+        ui.allocate_space(place.size());
+        return;
+    }
     ui.push_id(&control.name, |ui| match &control.kind {
         ControlKind::Texture { default, .. } => texture::ui(ui, session, control, default),
-        ControlKind::Numbers(kind) if session.document.preset.material.drivers.contains_key(&control.name) => {
-            driver::ui(ui, session, control, kind)
-        }
+        ControlKind::Numbers(kind) if is_driven => driver::ui(ui, session, control, kind),
         ControlKind::Numbers(kind) => {
             let material = &session.document.preset.material;
             let first = control.current(material, control.passes[0]);

@@ -34,7 +34,7 @@ pub fn ui(ui: &mut Ui, area: Rect, session: &mut Session, draw_fault: Option<&Di
         }
         (None, Some(fault)) => {
             top.add_space(area.height() * 0.25);
-            let hint = tr("Save the file again, and it will appear here.", "修正后再次保存，画面会自动出现。");
+            let hint = tr("Fix it and save, and it will appear here.", "修正后再次保存，画面会自动出现。");
             empty_state(&mut top, Icon::ImageOff, &fault.message, hint, |_| {});
         }
         _ => {}

@@ -11,7 +11,7 @@ use crate::ui::theme::{BAR_HEIGHT, CORNER, GAP, PADDING, ROW_HEIGHT, palette};
 const LABEL_SHARE: f32 = 0.36;
 /// Room at a row's right edge for two icon buttons.
 const ACTIONS_WIDTH: f32 = 48.0;
-const TILE_WIDTH: f32 = 104.0;
+const TILE_WIDTH: f32 = 90.0;
 const TILE_CAPTION_HEIGHT: f32 = 24.0;
 
 /// A label on the left and a field on the right. The field is not built while the row is out of sight.
