@@ -11,7 +11,8 @@ use super::{Options, ShaderStage, bindings, limits, local_constants, spirv};
 use crate::glsl::Token;
 use crate::source::{Diagnostic, lock};
 
-const CACHED_MODULES: usize = 64;
+/// Each keeps its pipelines alive, which cost a software renderer over half a megabyte.
+const CACHED_MODULES: usize = 16;
 
 /// glslang builds the built-in functions of a version on first use, several times faster for ES than for desktop GLSL.
 const ES_PRELUDE: &str = "#version 310 es\n#extension GL_EXT_shader_non_constant_global_initializers : enable\nprecision highp float; precision highp int;";
