@@ -93,6 +93,10 @@ impl App {
                 (work.compares, work.is_side_by_side, work.compared_with.clone());
         }
         session.settings.remember(session.document.path());
+        // Someone who names their own file has come to work on it, and the library's moving tiles only take the device.
+        if session.settings.browser_tab == Some(BrowserTab::Library) && !is_resumed {
+            session.settings.browser_tab = Some(first_tab(&session.document));
+        }
         fault.iter().for_each(|fault| session.report(fault));
         session.commands.extend(project.map(Command::Open));
         Ok(Self {
@@ -123,6 +127,25 @@ impl App {
     /// Whether anything is still to come from another thread.
     pub fn is_busy(&self) -> bool {
         self.session.is_busy() || self.problems.is_due() || self.presets.is_looking() || self.viewport.is_busy()
+    }
+
+    pub fn save_settings(&mut self) {
+        let Session { settings, document, clock, home, .. } = &mut self.session;
+        let compare = &self.viewport.compare;
+        let work = LastWork {
+            path: document.path().into(),
+            time: clock.time_secs,
+            is_playing: clock.is_playing,
+            compares: compare.is_on,
+            is_side_by_side: compare.is_side_by_side,
+            compared_with: compare.against.clone(),
+        };
+        settings.last_work =
+            Some(work).filter(|work| document.origin != Origin::Effect && work.path.to_str().is_some());
+        if *settings != self.saved_settings {
+            self.saved_settings = settings.clone();
+            settings.save(home).err().iter().for_each(|fault| self.session.report(fault));
+        }
     }
 
     fn begin_frame(&mut self, ctx: &egui::Context) {
@@ -198,12 +221,7 @@ impl App {
 
     fn browser_ui(&mut self, ui: &mut Ui) {
         let session = &mut self.session;
-        let first_tab = match session.document.path() {
-            path if builtin::name(path).is_some() => BrowserTab::Library,
-            _ if matches!(session.document.origin, Origin::Material { .. }) => BrowserTab::Project,
-            _ => BrowserTab::Presets,
-        };
-        let tab = session.settings.browser_tab.get_or_insert(first_tab);
+        let tab = session.settings.browser_tab.get_or_insert_with(|| first_tab(&session.document));
         let options = [
             (BrowserTab::Library, tr("Library", "效果库")),
             (BrowserTab::Presets, tr("Presets", "预设")),
@@ -256,6 +274,14 @@ impl App {
             DetailsTab::Problems => self.problems.ui(ui, session),
             DetailsTab::Source => self.source.ui(ui, session, self.problems.all()),
         }
+    }
+}
+
+fn first_tab(document: &Document) -> BrowserTab {
+    match document.origin {
+        _ if builtin::name(document.path()).is_some() => BrowserTab::Library,
+        Origin::Material { .. } => BrowserTab::Project,
+        _ => BrowserTab::Presets,
     }
 }
 
@@ -353,27 +379,6 @@ impl eframe::App for App {
     fn on_exit(&mut self) {
         if self.may_close {
             self.recovery.keep(None);
-        }
-    }
-}
-
-impl App {
-    pub fn save_settings(&mut self) {
-        let Session { settings, document, clock, home, .. } = &mut self.session;
-        let compare = &self.viewport.compare;
-        let work = LastWork {
-            path: document.path().into(),
-            time: clock.time_secs,
-            is_playing: clock.is_playing,
-            compares: compare.is_on,
-            is_side_by_side: compare.is_side_by_side,
-            compared_with: compare.against.clone(),
-        };
-        settings.last_work =
-            Some(work).filter(|work| document.origin != Origin::Effect && work.path.to_str().is_some());
-        if *settings != self.saved_settings {
-            self.saved_settings = settings.clone();
-            settings.save(home).err().iter().for_each(|fault| self.session.report(fault));
         }
     }
 }
