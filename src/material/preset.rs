@@ -77,7 +77,7 @@ impl Preset {
     pub fn parse(file: &Arc<SourceFile>) -> Result<Self, Diagnostic> {
         let json: serde_json::Value = parse_json(file, "preset")?;
         let fault = |message: String| Diagnostic::error("preset", message).in_file(&file.path);
-        match json["version"].as_u64() {
+        match json["version"].as_f64().map(|version| version as u64) {
             Some(VERSION) => {}
             Some(newer) if newer > VERSION && json["effect"].is_string() => {
                 return Err(fault(format!(

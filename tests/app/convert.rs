@@ -172,14 +172,14 @@ fn the_original_is_never_overwritten() {
     let folder = Folder::new();
     let text = old_effect("vec4 shade () { return texture(texture, uv); }");
     let original = folder.write("fx/old.effect", &text);
-    let mut names = vec!["fx/old.effect", "./fx/../fx/old.effect"];
+    let names = ["fx/old.effect", "./fx/../fx/old.effect"].as_slice();
     #[cfg(unix)]
-    {
+    let names = {
         std::os::unix::fs::symlink(&original, folder.path("link.effect")).unwrap();
         std::os::unix::fs::symlink(folder.path("fx"), folder.path("linked")).unwrap();
         std::fs::hard_link(&original, folder.path("hard.effect")).unwrap();
-        names.extend(["link.effect", "linked/old.effect", "hard.effect"]);
-    }
+        [names, &["link.effect", "linked/old.effect", "hard.effect"]].concat()
+    };
     let conversion = convert_shader(&original, None);
     for name in names {
         assert_has(&conversion.save(&folder.path(name)).unwrap_err().message, &["this is the original"]);
