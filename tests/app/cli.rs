@@ -152,3 +152,12 @@ fn with_no_adapter_it_says_what_to_install() {
         .unwrap();
     assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("mesa-vulkan-drivers"));
 }
+
+#[test]
+fn a_render_with_no_desktop_prints_nothing() {
+    let folder = Folder::new();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_spritefx"));
+    command.args(["render", "builtin:grey", "-o"]).arg(folder.path("a.png"));
+    let output = command.env_remove("XDG_RUNTIME_DIR").env_remove("DISPLAY").output().unwrap();
+    assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(0), ""));
+}
