@@ -111,7 +111,7 @@ impl Hazards {
     /// A software renderer shares its cores with the window and the next save, so there it searches only when asked.
     fn search(&mut self, session: &mut Session) {
         let is_asked = self.overview.is_some() || !self.switches.on.is_empty();
-        if !is_asked && session.gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu {
+        if !is_asked && session.gpu.is_software() {
             self.findings = Derived::default();
             return;
         }

@@ -51,11 +51,11 @@ impl Presets {
             .chain(session.document.path().parent().map(Into::into))
             .collect();
         let (recent, (sender, receiver)) = (session.settings.recent.clone(), channel());
-        let (known, ctx) = (self.known.clone(), session.ctx.clone());
+        let (had_any, ctx) = (!self.known.is_empty(), session.ctx.clone());
         self.found = Some(receiver);
         std::thread::spawn(move || {
             let found = store::find(&effect, &folders, &recent);
-            let needs_repaint = !found.is_empty() || !known.is_empty();
+            let needs_repaint = had_any || !found.is_empty();
             sender.send(found).ok();
             if needs_repaint {
                 ctx.request_repaint();
