@@ -5,5 +5,11 @@ fn main() -> std::process::ExitCode {
         // SAFETY: no other thread has started.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
+    // Graphics libraries are loaded by name. The current folder may be a download, so Windows must not look there.
+    #[cfg(windows)]
+    // SAFETY: the argument is a constant, empty string.
+    unsafe {
+        windows_sys::Win32::System::LibraryLoader::SetDllDirectoryW(windows_sys::w!(""));
+    }
     spritefx::cli::main()
 }

@@ -32,6 +32,11 @@ impl Sampling {
     pub const fn linear(wrap: Wrap) -> Self {
         Self { min: Filter::Linear, mag: Filter::Linear, mip: None, wrap: [wrap; 2] }
     }
+
+    /// Whether a read gives something else when the picture is drawn smaller.
+    pub fn depends_on_scale(self) -> bool {
+        self.mip.is_some() || self.min != self.mag
+    }
 }
 
 /// What is done to a picture's pixels between its file and the GPU.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{EventKindMask, RecursiveMode, Watcher};
 
 use super::{AssetKind, Listing, Scope, Uuids, Version, version_of_project};
 use crate::source::Files;
@@ -15,8 +15,14 @@ use crate::source::Files;
 const QUIET: Duration = Duration::from_millis(100);
 /// ...or for this long in all, so that the list keeps up with a long checkout.
 const LONGEST_BURST: Duration = Duration::from_secs(1);
-/// How often a folder is listed when the system will not watch it.
-const POLL: Duration = Duration::from_secs(3);
+/// How often a folder is listed when the system does not watch it.
+const POLL: Duration = Duration::from_secs(2);
+
+/// Windows will not rename or move a folder while anything below it is watched, so there the project is polled.
+#[cfg(windows)]
+type SystemWatcher = notify::PollWatcher;
+#[cfg(not(windows))]
+type SystemWatcher = notify::RecommendedWatcher;
 
 /// Dropping it ends the thread.
 pub struct ProjectWatch {
@@ -67,8 +73,8 @@ fn follow(folder: &Path, events: Sender<Signal>, signals: &Receiver<Signal>, pub
     let forward = move |event: notify::Result<notify::Event>| {
         events.send(Signal::Changed(event.map(|event| event.paths).unwrap_or_default())).ok();
     };
-    let mut watcher =
-        RecommendedWatcher::new(forward, notify::Config::default().with_event_kinds(EventKindMask::CORE)).ok();
+    let config = notify::Config::default().with_event_kinds(EventKindMask::CORE).with_poll_interval(POLL);
+    let mut watcher = SystemWatcher::new(forward, config).ok();
     let (mut watched, mut changed, mut last) = (HashSet::new(), HashSet::new(), None);
     loop {
         // The folder may have become a project meanwhile.
@@ -94,7 +100,7 @@ fn follow(folder: &Path, events: Sender<Signal>, signals: &Receiver<Signal>, pub
 }
 
 /// Each top folder has its own watch, since `library` and `temp` are huge and never still. False if any failed.
-fn watch_folders(scope: &Scope, watcher: &mut RecommendedWatcher, watched: &mut HashSet<PathBuf>) -> bool {
+fn watch_folders(scope: &Scope, watcher: &mut SystemWatcher, watched: &mut HashSet<PathBuf>) -> bool {
     let inside = scope.folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let tops = inside.filter(|path| path.is_dir() && scope.imports(path)).map(|path| (path, RecursiveMode::Recursive));
     let mut is_complete = true;

@@ -4,17 +4,18 @@ use std::sync::Arc;
 
 use wgpu::util::DeviceExt;
 
+use super::bands::bands;
 use super::engine_values::engine_value;
 use super::pipeline::{self, Pipeline};
-use super::target::Needs;
+use super::target::{Needs, Overrun};
 use super::textures::default_texture;
 use super::{Gpu, Shot, Target};
 use crate::effect::PassState;
 use crate::glsl::Scalar;
 use crate::material::{CompiledPass, Controls, PassUniforms, TextureChoice};
-use crate::shader::{StageProgram, bindings};
+use crate::shader::{Sampler, StageProgram, bindings};
 use crate::source::Diagnostic;
-use crate::stage::{self, Layout, MAX_SIDE_PX};
+use crate::stage::{self, Layout, MAX_SIDE_PX, Texture};
 
 struct Draw {
     pipeline: Arc<Pipeline>,
@@ -68,49 +69,43 @@ impl Gpu {
         state: PassState,
         target: &Target,
     ) -> Result<Draw, Diagnostic> {
-        let pipeline = self
-            .pipeline(pass.program, state, target.depth.is_some())
-            .map_err(|fault| fault.at(&pass.pass.frag.span))?;
         let values = PassUniforms::new(pass.pass, pass.index, shot.scene.effect.dialect.rules());
-        let groups = [0, 1].map(|stage| {
-            self.bind_group(shot, pass.program.stages()[stage], &values, &pipeline.layouts[stage], target)
+        let stages = pass.program.stages();
+        let textures = stages.map(|stage| textures(shot, stage, &values));
+        let reads_need_gradients = textures[1].iter().any(|texture| texture.sampling.depends_on_scale());
+        let pipeline = self
+            .pipeline(pass.program, state, target.depth.is_some(), reads_need_gradients)
+            .map_err(|fault| fault.at(&pass.pass.frag.span))?;
+        let groups = [0, 1].map(|at| {
+            let slots = uniform_slots(shot, stages[at], &values);
+            self.bind_group(stages[at], &slots, &textures[at], &pipeline.layouts[at], target)
         });
         Ok(Draw { pipeline, groups, blend_constant: pipeline::blend_constant(&state) })
     }
 
     fn bind_group(
         &self,
-        shot: &Shot<'_>,
         stage: &StageProgram,
-        values: &PassUniforms<'_>,
+        slots: &[[u32; 4]],
+        textures: &[Texture],
         layout: &wgpu::BindGroupLayout,
         target: &Target,
     ) -> wgpu::BindGroup {
-        let uniforms =
-            (stage.slots > 0).then(|| self.buffer(&uniform_slots(shot, stage, values), wgpu::BufferUsages::UNIFORM));
-        let bound = |sampler: &crate::shader::Sampler| {
-            let texture = match values.texture(&sampler.name, shot.material) {
-                TextureChoice::Sprite => shot.scene.sprite.texture.clone(),
-                TextureChoice::File(path) => shot
-                    .scene
-                    .textures
-                    .get(path)
-                    .cloned()
-                    .unwrap_or_else(|| default_texture(values.default_texture(&sampler.name), None)),
-                TextureChoice::Default { name, sampler } => default_texture(name, sampler),
-            };
-            (self.view(&texture.image, sampler.is_cube, texture.sampling.mip.is_some()), self.sampler(texture.sampling))
+        let uniforms = (!slots.is_empty()).then(|| self.buffer(slots, wgpu::BufferUsages::UNIFORM));
+        let on_device = |(sampler, Texture { image, sampling }): (&Sampler, &Texture)| {
+            (self.view(image, sampler.is_cube, sampling.mip.is_some()), self.sampler(*sampling))
         };
-        let textures: Vec<_> = stage.samplers.iter().map(bound).collect();
+        let textures: Vec<_> = stage.samplers.iter().zip(textures).map(on_device).collect();
         let mut resources = Vec::new();
-        resources.extend(uniforms.iter().map(|buffer| (bindings::UNIFORMS, buffer.as_entire_binding())));
-        resources.extend(
-            target
-                .overrun
-                .iter()
-                .filter(|_| stage.reports_overrun)
-                .map(|buffer| (bindings::OVERRUN, buffer.as_entire_binding())),
-        );
+        if let Some(uniforms) = &uniforms {
+            resources.push((bindings::UNIFORMS, uniforms.as_entire_binding()));
+        }
+        if stage.reports_overrun
+            && let Some(overrun) = &target.overrun
+        {
+            resources.push((bindings::OVERRUN, overrun.flag.as_entire_binding()));
+            resources.push((bindings::EARLIER_OVERRUN, overrun.earlier.as_entire_binding()));
+        }
         for (index, (view, sampler)) in textures.iter().enumerate() {
             resources.push((bindings::texture(index), wgpu::BindingResource::TextureView(view)));
             resources.push((bindings::texture(index) + 1, wgpu::BindingResource::Sampler(sampler)));
@@ -134,34 +129,45 @@ impl Gpu {
             .collect();
         let buffer = (!vertices.is_empty()).then(|| self.buffer(&vertices, wgpu::BufferUsages::VERTEX));
 
-        let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
-        if let Some(overrun) = &target.overrun {
-            encoder.clear_buffer(overrun, 0, None);
-        }
         let opaque = |[r, g, b]: [f64; 3]| wgpu::Color { r, g, b, a: 0.0 };
         let background = shot
             .stage
             .background
             .map_or(wgpu::Color::BLACK, |color| opaque([0, 1, 2].map(|channel| f64::from(color.levels()[channel]))));
-        for (view, clear) in
-            [(&target.color, background)].into_iter().chain(target.on_white.iter().map(|view| (view, opaque([1.0; 3]))))
-        {
-            let mut load = wgpu::LoadOp::Clear(clear);
-            if let Some(backdrop) = &shot.scene.backdrop {
-                self.draw_backdrop(&mut begin(&mut encoder, view, load, None), backdrop, layout.canvas);
-                load = wgpu::LoadOp::Load;
+        let mut views = vec![(&target.color, background)];
+        views.extend(target.on_white.iter().map(|view| (view, opaque([1.0; 3]))));
+
+        let [width, _] = target.size_px();
+        for rows in bands(target.size_px(), target.can_overrun()) {
+            let is_first = rows.start == 0;
+            let mut encoder =
+                self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
+            if let Some(Overrun { flag, earlier }) = &target.overrun {
+                if is_first {
+                    encoder.clear_buffer(flag, 0, None);
+                }
+                encoder.copy_buffer_to_buffer(flag, 0, earlier, 0, None);
             }
-            let mut pass = begin(&mut encoder, view, load, target.depth.as_ref());
-            let Some(buffer) = &buffer else { continue };
-            pass.set_vertex_buffer(0, buffer.slice(..));
-            for draw in draws {
-                pass.set_pipeline(&draw.pipeline.raw);
-                pass.set_blend_constant(draw.blend_constant);
-                (0..).zip(&draw.groups).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
-                pass.draw(0..vertices.len() as u32, 0..1);
+            for &(view, clear) in &views {
+                let mut load = if is_first { wgpu::LoadOp::Clear(clear) } else { wgpu::LoadOp::Load };
+                if is_first && let Some(backdrop) = &shot.scene.backdrop {
+                    self.draw_backdrop(&mut begin(&mut encoder, view, load, None), backdrop, layout.canvas);
+                    load = wgpu::LoadOp::Load;
+                }
+                let mut pass = begin(&mut encoder, view, load, target.depth.as_ref());
+                let Some(buffer) = &buffer else { continue };
+                pass.set_scissor_rect(0, rows.start, width, rows.end - rows.start);
+                pass.set_vertex_buffer(0, buffer.slice(..));
+                for draw in draws {
+                    pass.set_pipeline(&draw.pipeline.raw);
+                    pass.set_blend_constant(draw.blend_constant);
+                    pass.set_bind_group(0, &draw.groups[0], &[]);
+                    pass.set_bind_group(1, &draw.groups[1], &[]);
+                    pass.draw(0..vertices.len() as u32, 0..1);
+                }
             }
+            self.submit_commands(encoder);
         }
-        self.submit_commands(encoder);
     }
 
     pub fn buffer<T: bytemuck::Pod>(&self, contents: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
@@ -195,6 +201,19 @@ fn begin<'a>(
         }),
         ..Default::default()
     })
+}
+
+/// What each of a stage's samplers reads.
+fn textures(shot: &Shot<'_>, stage: &StageProgram, values: &PassUniforms<'_>) -> Vec<Texture> {
+    let texture = |sampler: &Sampler| match values.texture(&sampler.name, shot.material) {
+        TextureChoice::Sprite => shot.scene.sprite.texture.clone(),
+        TextureChoice::File(path) => match shot.scene.textures.get(path) {
+            Some(texture) => texture.clone(),
+            None => default_texture(values.default_texture(&sampler.name), None),
+        },
+        TextureChoice::Default { name, sampler } => default_texture(name, sampler),
+    };
+    stage.samplers.iter().map(texture).collect()
 }
 
 /// The contents of a stage's uniform buffer.

@@ -8,8 +8,6 @@ use super::pipeline::Pipelines;
 use super::textures::Textures;
 use crate::source::{Diagnostic, lock};
 
-pub const NO_ADAPTER_HELP: &str = "install or update your graphics driver. On Linux, with or without a GPU, install the packages libvulkan1 and mesa-vulkan-drivers";
-
 /// Cheap to clone, and usable from any thread.
 #[derive(Clone)]
 pub struct Gpu {
@@ -17,6 +15,7 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    pub(super) backend: wgpu::Backend,
     pub(super) caches: Arc<Caches>,
     lost: Arc<OnceLock<String>>,
     /// The one thread that may submit, and until when.
@@ -31,34 +30,6 @@ pub(super) struct Caches {
 }
 
 impl Gpu {
-    /// Needs no display.
-    pub fn new() -> Result<Self, Diagnostic> {
-        // Starting OpenGL is slow, so it is tried only when nothing else is there.
-        Self::with_backends(wgpu::Backends::PRIMARY)
-            .or_else(|fault| Self::with_backends(wgpu::Backends::GL).map_err(|_| fault))
-    }
-
-    pub fn with_backends(backends: wgpu::Backends) -> Result<Self, Diagnostic> {
-        let fault = |reason: String| {
-            Diagnostic::error("gpu", format!("no usable graphics adapter: {reason}")).with_help(NO_ADAPTER_HELP)
-        };
-        let descriptor = wgpu::InstanceDescriptor {
-            backends,
-            flags: wgpu::InstanceFlags::empty(),
-            ..wgpu::InstanceDescriptor::new_without_display_handle()
-        };
-        let instance = wgpu::Instance::new(descriptor.with_env());
-        let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env().unwrap_or_default(),
-            ..Default::default()
-        };
-        let adapter =
-            pollster::block_on(instance.request_adapter(&options)).map_err(|error| fault(error.to_string()))?;
-        let (device, queue) = pollster::block_on(adapter.request_device(&Self::device_descriptor(&adapter)))
-            .map_err(|error| fault(error.to_string()))?;
-        Ok(Self::from_parts(instance, adapter, device, queue))
-    }
-
     /// Asks for all that the adapter has: real effects use more varyings than wgpu's defaults allow.
     pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
         wgpu::DeviceDescriptor {
@@ -78,7 +49,10 @@ impl Gpu {
         let lost = Arc::new(OnceLock::new());
         let report = lost.clone();
         device.set_device_lost_callback(move |_, message| drop(report.set(message)));
-        Self { instance, adapter, device, queue, caches: Arc::default(), lost, hold: Arc::default() }
+        #[cfg(not(target_os = "macos"))]
+        filter_across_cube_faces(&adapter);
+        let backend = adapter.get_info().backend;
+        Self { instance, adapter, device, queue, backend, caches: Arc::default(), lost, hold: Arc::default() }
     }
 
     /// Why nothing can be drawn any more, once the driver has reset or the device is gone.
@@ -118,6 +92,21 @@ impl Gpu {
                 Err(Diagnostic::error("gpu", format!("the graphics device cannot draw this: {reason}")))
             }
             _ => result,
+        }
+    }
+}
+
+/// WebGL 2 and every other back end always do this. Desktop OpenGL has it as a switch, which wgpu leaves off.
+#[cfg(not(target_os = "macos"))]
+fn filter_across_cube_faces(adapter: &wgpu::Adapter) {
+    use glow::HasContext;
+
+    // SAFETY: nothing is destroyed, the lock makes the context current, and wgpu keeps no record of this switch.
+    unsafe {
+        let Some(opengl) = adapter.as_hal::<wgpu::hal::api::Gles>() else { return };
+        let context = opengl.adapter_context().lock();
+        if !context.version().is_embedded {
+            context.enable(glow::TEXTURE_CUBE_MAP_SEAMLESS);
         }
     }
 }

@@ -1,10 +1,11 @@
 //! Draws a program, material and stage at a time, off screen. Knows nothing of files or egui.
 
+mod adapter;
 mod backdrop;
+mod bands;
 mod draw;
 mod engine_values;
 mod gpu;
-mod loop_sampling;
 mod pipeline;
 mod readback;
 mod target;
@@ -14,7 +15,8 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use gpu::{Gpu, NO_ADAPTER_HELP};
+pub use adapter::Backend;
+pub use gpu::Gpu;
 pub use readback::{PendingPicture, Picture};
 pub use target::Target;
 

@@ -9,10 +9,10 @@ use std::sync::{Arc, Mutex, Weak};
 
 use wgpu::{BlendComponent, BlendFactor, BlendOperation};
 
-use super::{Gpu, loop_sampling, target};
+use super::{Gpu, target};
 use crate::effect::PassState;
 use crate::effect::state::{Blend, Compare, Cull, Equation, Factor};
-use crate::shader::{Module, Program, StageProgram, bindings};
+use crate::shader::{LoopGradients, Module, Program, StageProgram, bindings};
 use crate::source::{Diagnostic, lock};
 
 /// Position, texture coordinate and colour.
@@ -30,8 +30,8 @@ pub struct Pipeline {
 #[derive(Default)]
 pub struct Pipelines(Mutex<HashMap<Key, Arc<Pipeline>>>);
 
-/// The modules' ids, the state, and whether the target has a depth buffer.
-type Key = ([u64; 2], PassState, bool);
+/// The modules' ids, the state, whether the target has a depth buffer, and whether loops keep their gradients.
+type Key = ([u64; 2], PassState, bool, bool);
 
 impl Gpu {
     pub(super) fn pipeline(
@@ -39,20 +39,32 @@ impl Gpu {
         program: &Program,
         state: PassState,
         has_depth: bool,
+        reads_need_gradients: bool,
     ) -> Result<Arc<Pipeline>, Diagnostic> {
-        let key = (program.stages().map(|stage| stage.module.id), state, has_depth);
+        let module = &program.fragment.module;
+        let may_drop_gradients = self.backend == wgpu::Backend::Dx12 && module.loop_gradients != LoopGradients::None;
+        let keeps_gradients =
+            !may_drop_gradients || reads_need_gradients || module.loop_gradients == LoopGradients::Derivatives;
+        let key = (program.stages().map(|stage| stage.module.id), state, has_depth, keeps_gradients);
         if let Some(known) = lock(&self.caches.pipelines.0).get(&key) {
             return Ok(known.clone());
         }
         // Built with no lock held, so that a slow build on one thread never holds up a frame on another.
-        let pipeline = Arc::new(self.checked(|| Ok(self.build(program, state, has_depth)))?);
+        let build = |fragment: naga::Module| self.checked(|| Ok(self.build(program, fragment, state, has_depth)));
+        let build_without_gradients =
+            || build(module.without_loop_gradients().map_err(|reason| Diagnostic::error("gpu", reason))?);
+        let pipeline = Arc::new(match keeps_gradients.then(|| build(module.ir.clone())) {
+            Some(Err(_)) if may_drop_gradients => build_without_gradients()?,
+            Some(outcome) => outcome?,
+            None => build_without_gradients()?,
+        });
         let mut pipelines = lock(&self.caches.pipelines.0);
         pipelines.retain(|_, known| known.modules.iter().all(|module| module.strong_count() > 0));
         pipelines.insert(key, pipeline.clone());
         Ok(pipeline)
     }
 
-    fn build(&self, program: &Program, state: PassState, has_depth: bool) -> Pipeline {
+    fn build(&self, program: &Program, fragment: naga::Module, state: PassState, has_depth: bool) -> Pipeline {
         let label = Some("effect");
         let layouts = [
             self.bind_layout(&program.vertex, wgpu::ShaderStages::VERTEX),
@@ -63,15 +75,12 @@ impl Gpu {
             bind_group_layouts: &layouts.each_ref().map(Some),
             immediate_size: 0,
         });
-        let [vertex, fragment] = program.stages().map(|stage| {
-            let mut ir = stage.module.ir.clone();
-            if self.adapter.get_info().backend == wgpu::Backend::Dx12 {
-                loop_sampling::apply(&mut ir);
-            }
-            self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label,
-                source: wgpu::ShaderSource::Naga(Cow::Owned(ir)),
-            })
+        let [vertex, fragment] = [program.vertex.module.ir.clone(), fragment].map(|ir| {
+            let source = wgpu::ShaderSource::Naga(Cow::Owned(ir));
+            let checks =
+                wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+            // SAFETY: the loop budget makes every loop end. wgpu's own counter beside it would only slow the compilers.
+            unsafe { self.device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label, source }, checks) }
         });
         let [red, green, blue] = state.color_mask.map(u32::from);
         let write_mask = wgpu::ColorWrites::from_bits_truncate(red | green << 1 | blue << 2) | wgpu::ColorWrites::ALPHA;
@@ -125,12 +134,13 @@ impl Gpu {
     fn bind_layout(&self, stage: &StageProgram, visibility: wgpu::ShaderStages) -> wgpu::BindGroupLayout {
         let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         let mut types = Vec::new();
-        types.extend((stage.slots > 0).then(|| (bindings::UNIFORMS, buffer(wgpu::BufferBindingType::Uniform))));
-        types.extend(
-            stage
-                .reports_overrun
-                .then(|| (bindings::OVERRUN, buffer(wgpu::BufferBindingType::Storage { read_only: false }))),
-        );
+        if stage.slots > 0 {
+            types.push((bindings::UNIFORMS, buffer(wgpu::BufferBindingType::Uniform)));
+        }
+        if stage.reports_overrun {
+            types.push((bindings::OVERRUN, buffer(wgpu::BufferBindingType::Storage { read_only: false })));
+            types.push((bindings::EARLIER_OVERRUN, buffer(wgpu::BufferBindingType::Uniform)));
+        }
         for (index, sampler) in stage.samplers.iter().enumerate() {
             let view_dimension =
                 if sampler.is_cube { wgpu::TextureViewDimension::Cube } else { wgpu::TextureViewDimension::D2 };

@@ -59,7 +59,7 @@ impl Gpu {
             let mut encoder =
                 self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("read-back") });
             if let Some(overrun) = &target.overrun {
-                encoder.copy_buffer_to_buffer(overrun, 0, &buffer, 0, 4);
+                encoder.copy_buffer_to_buffer(&overrun.flag, 0, &buffer, 0, 4);
             }
             for (index, view) in (0..).zip(&views) {
                 let origin = wgpu::Origin3d {

@@ -1,6 +1,6 @@
 //! The textures that a frame is drawn into.
 
-use wgpu::TextureUsages;
+use wgpu::{BufferUsages, TextureUsages};
 
 use super::Gpu;
 
@@ -16,8 +16,15 @@ pub struct Target {
     pub color: wgpu::TextureView,
     pub on_white: Option<wgpu::TextureView>,
     pub(super) depth: Option<wgpu::TextureView>,
+    pub(super) overrun: Option<Overrun>,
+}
+
+#[derive(Clone)]
+pub(super) struct Overrun {
     /// Where loops report that they ran out of turns.
-    pub(super) overrun: Option<wgpu::Buffer>,
+    pub flag: wgpu::Buffer,
+    /// The flag as the bands before this one left it.
+    pub earlier: wgpu::Buffer,
 }
 
 /// Which parts a frame needs.
@@ -38,19 +45,14 @@ impl Target {
                 .create_view(&Default::default())
         };
         let color = || view(FORMAT, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC);
-        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;
+        let flag = |usage| gpu.buffer(&[0_u32; 4], usage | BufferUsages::COPY_SRC | BufferUsages::COPY_DST);
         Self {
             color: color(),
             on_white: needs.on_white.then(color),
             depth: needs.depth.then(|| view(DEPTH_FORMAT, TextureUsages::empty())),
-            overrun: needs.overrun.then(|| {
-                gpu.device.create_buffer(&wgpu::BufferDescriptor {
-                    label: Some("overrun"),
-                    size: 16,
-                    usage,
-                    mapped_at_creation: false,
-                })
-            }),
+            overrun: needs
+                .overrun
+                .then(|| Overrun { flag: flag(BufferUsages::STORAGE), earlier: flag(BufferUsages::UNIFORM) }),
         }
     }
 

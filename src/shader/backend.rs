@@ -5,8 +5,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
+use rspirv::binary::Assemble;
 
 use super::glslang::Input;
+use super::spirv::loop_gradients::{self, LoopGradients};
 use super::{Options, ShaderStage, bindings, limits, local_constants, spirv};
 use crate::glsl::Token;
 use crate::source::{Diagnostic, lock};
@@ -24,6 +26,32 @@ pub struct Module {
     /// Two modules with the same id are the same.
     pub id: u64,
     pub ir: naga::Module,
+    pub loop_gradients: LoopGradients,
+    /// The SPIR-V of a module that has gradients in its loops.
+    words: Vec<u32>,
+    stage: ShaderStage,
+}
+
+impl Module {
+    fn new(words: &[u32], stage: ShaderStage, options: Options) -> Result<Self, String> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let patched = spirv::patch(words, options)?;
+        let loop_gradients = loop_gradients::find(&patched);
+        let words = patched.assemble();
+        let kept = if loop_gradients == LoopGradients::None { Vec::new() } else { words.clone() };
+        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+        Ok(Self { id, ir: to_naga(words, stage)?, loop_gradients, words: kept, stage })
+    }
+
+    /// The same code in a form that Direct3D's compiler need not unroll.
+    pub fn without_loop_gradients(&self) -> Result<naga::Module, String> {
+        if self.loop_gradients == LoopGradients::None {
+            return Ok(self.ir.clone());
+        }
+        let mut module = rspirv::dr::load_words(&self.words).map_err(|error| error.to_string())?;
+        loop_gradients::remove(&mut module);
+        to_naga(module.assemble(), self.stage)
+    }
 }
 
 pub fn compile(
@@ -33,7 +61,6 @@ pub fn compile(
     options: Options,
 ) -> Result<Arc<Module>, Vec<Diagnostic>> {
     static RECENT: Mutex<VecDeque<(String, Options, Arc<Module>)>> = Mutex::new(VecDeque::new());
-    static NEXT_ID: AtomicU64 = AtomicU64::new(0);
     let recent = || lock(&RECENT);
 
     let input = Input::new(if overloads_builtins { DESKTOP_PRELUDE } else { ES_PRELUDE }, tokens, stage);
@@ -47,8 +74,7 @@ pub fn compile(
     let module = match cached {
         Some((.., module)) => module,
         None => {
-            let ir = to_naga(&input.to_spirv()?, stage, options).map_err(|reason| unsupported(&reason, tokens))?;
-            Arc::new(Module { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), ir })
+            Arc::new(Module::new(&input.to_spirv()?, stage, options).map_err(|reason| unsupported(&reason, tokens))?)
         }
     };
     let mut recent = recent();
@@ -57,8 +83,8 @@ pub fn compile(
     Ok(module)
 }
 
-fn to_naga(words: &[u32], stage: ShaderStage, options: Options) -> Result<naga::Module, String> {
-    let words = local_constants::apply(spirv::patch(words, options)?)?;
+fn to_naga(words: Vec<u32>, stage: ShaderStage) -> Result<naga::Module, String> {
+    let words = local_constants::apply(words)?;
     let words = spirv_webgpu_transform::combimgsampsplitter(&words, &mut Default::default())
         .map_err(|()| "its samplers cannot be split")?;
     let options = naga::front::spv::Options { adjust_coordinate_space: false, ..Default::default() };
@@ -68,6 +94,7 @@ fn to_naga(words: &[u32], stage: ShaderStage, options: Options) -> Result<naga::
         return Err("it has a variable of more than 1 MiB".into());
     }
     assign_bindings(&mut module, stage);
+    end_with_returns(&mut module);
     Validator::new(ValidationFlags::all(), Capabilities::all())
         .validate(&module)
         .map_err(|error| causes(error.as_inner()))?;
@@ -87,6 +114,18 @@ fn assign_bindings(module: &mut naga::Module, stage: ShaderStage) {
     handles.sort_by_key(|binding| binding.binding);
     for (number, binding) in (bindings::texture(0)..).zip(handles) {
         binding.binding = number;
+    }
+}
+
+/// FXC refuses a function that does not end in a `return` (X3507), even if every path has returned or discarded.
+fn end_with_returns(module: &mut naga::Module) {
+    for (_, function) in module.functions.iter_mut() {
+        if let Some(result) = &function.result
+            && !matches!(function.body.last(), Some(naga::Statement::Return { .. }))
+        {
+            let zero = function.expressions.append(naga::Expression::ZeroValue(result.ty), naga::Span::UNDEFINED);
+            function.body.push(naga::Statement::Return { value: Some(zero) }, naga::Span::UNDEFINED);
+        }
     }
 }
 

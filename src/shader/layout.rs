@@ -37,6 +37,7 @@ pub mod bindings {
 
     pub const UNIFORMS: u32 = 0;
     pub const OVERRUN: u32 = 1;
+    pub const EARLIER_OVERRUN: u32 = 2;
 
     pub fn group(stage: ShaderStage) -> u32 {
         stage as u32
@@ -44,6 +45,6 @@ pub mod bindings {
 
     /// Its sampler has the next number.
     pub fn texture(index: usize) -> u32 {
-        2 + 2 * index as u32
+        3 + 2 * index as u32
     }
 }

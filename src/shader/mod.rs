@@ -26,7 +26,8 @@ use std::sync::Arc;
 pub use backend::Module;
 pub use glslang::es100;
 pub use layout::{Sampler, Uniform, bindings};
-pub use loop_budget::MAX_TURNS;
+pub use loop_budget::{DRAWS_IN_BANDS, MAX_TURNS};
+pub use spirv::loop_gradients::LoopGradients;
 
 use crate::effect::{Dialect, Pass, Unit};
 use crate::glsl::{self, Kind, Token, declarations, functions};

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::{Diagnostic, SourceFile, builtin, lock};
+use super::{Diagnostic, SourceFile, builtin, held, lock, paths};
 
 #[derive(Default)]
 pub struct Files {
@@ -49,6 +49,11 @@ impl Files {
             let missing = || fault(format!("nothing built in is called \"{name}\"")).suggesting(name, builtin::names());
             return builtin::file(name).map(|file| file.contents().into()).ok_or_else(missing);
         }
+        if paths::remote(path).is_some() {
+            let help =
+                "copy it to this computer, map the share to a drive letter, or keep both files on the same share";
+            return Err(fault("this file is on another computer, which a link may not contact".into()).with_help(help));
+        }
         self.want(path);
         let unreadable = |error: std::io::Error| fault(format!("cannot read this file: {error}"));
         let metadata = path.metadata().map_err(unreadable)?;
@@ -58,7 +63,7 @@ impl Files {
         if metadata.len() > max_bytes {
             return Err(fault(format!("this file is larger than the limit of {} MiB", max_bytes >> 20)));
         }
-        std::fs::read(path).map(Cow::Owned).map_err(unreadable)
+        held::read(path).map(Cow::Owned).map_err(unreadable)
     }
 
     pub fn text(&self, path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {

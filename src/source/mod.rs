@@ -4,6 +4,7 @@ pub mod builtin;
 mod diagnostic;
 mod file;
 mod files;
+mod held;
 pub mod paths;
 pub mod save;
 mod threads;

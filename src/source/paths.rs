@@ -1,12 +1,16 @@
 //! Paths as users write them in files, and as we show them.
 
+use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
 use super::builtin;
 
+/// Put before a link to another computer. No file system takes the result for a network path.
+const REMOTE_PREFIX: &str = "remote:";
+
 /// An absolute path with no `.` or `..`; a `builtin:` name stays as it is.
 pub fn absolute(path: &Path) -> PathBuf {
-    if builtin::name(path).is_some() {
+    if builtin::name(path).is_some() || remote(path).is_some() {
         return path.to_owned();
     }
     let mut clean = PathBuf::new();
@@ -29,18 +33,55 @@ pub fn real(path: &Path) -> PathBuf {
     dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
+/// For a walk that follows links: passes each real folder once. Links can multiply the routes to it without bound.
+pub fn first_visits() -> impl FnMut(&walkdir::DirEntry) -> bool {
+    let mut visited = HashSet::new();
+    move |entry| !entry.file_type().is_dir() || visited.insert(real(entry.path()))
+}
+
 /// The file that `link`, written inside the file `from`, names.
+///
+/// Merely looking for `//host/share` makes Windows sign the user in to that host, and `from` may be a download. So a
+/// link to any share but the file's own becomes a [`remote`] path, which can be saved again but not read.
 pub fn resolve(from: &Path, link: &Path) -> PathBuf {
     if builtin::name(link).is_some() {
         return link.to_owned();
     }
-    absolute(&from.with_file_name(link.to_string_lossy().replace('\\', "/")))
+    let link = with_slashes(link);
+    if share_of(&link).is_some_and(|share| Some(share) != share_of(&with_slashes(from))) {
+        return format!("{REMOTE_PREFIX}{link}").into();
+    }
+    absolute(&from.with_file_name(link))
+}
+
+/// The link as it was written, if [`resolve`] would not follow it.
+pub fn remote(path: &Path) -> Option<&str> {
+    path.to_str()?.strip_prefix(REMOTE_PREFIX)
+}
+
+fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/")
+}
+
+/// The host and share of a network path, in any of Windows' spellings. A device's path counts as one too.
+fn share_of(path: &str) -> Option<Vec<String>> {
+    let rest = match ["//?/", "//./", "/??/"].iter().find_map(|prefix| path.strip_prefix(prefix)) {
+        Some(drive) if drive.get(1..3) == Some(":/") && !drive.contains("/..") => return None,
+        Some(device) => device.strip_prefix("UNC/").unwrap_or(device),
+        None => path.strip_prefix("//")?,
+    };
+    // Some spellings let `..` climb out of the share.
+    let parts = if rest.contains("/..") { usize::MAX } else { 2 };
+    Some(rest.split('/').take(parts).map(str::to_lowercase).collect())
 }
 
 /// How to name `target` inside the file `from`: relative where possible, with `/`.
 pub fn link(from: &Path, target: &Path) -> PathBuf {
     if builtin::name(target).is_some() {
         return target.to_owned();
+    }
+    if let Some(written) = remote(target) {
+        return written.into();
     }
     let (from, target) = (absolute(from), absolute(target));
     let folder = from.parent().unwrap_or(&from);
@@ -89,4 +130,32 @@ pub fn numbered(path: &Path) -> impl Iterator<Item = PathBuf> {
 /// The first of [`numbered`] that is free.
 pub fn unused(path: &Path) -> PathBuf {
     numbered(path).find(|candidate| candidate.symlink_metadata().is_err()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_to_another_computer_is_kept_but_not_followed() {
+        let preset = absolute("a.json".as_ref());
+        for written in [
+            "//host/share/a.png",
+            r"\\host\share\a.png",
+            r"\\?\UNC\host\share\a.png",
+            r"\??\UNC\host\s\a.png",
+            "//./pipe/a",
+        ] {
+            let resolved = absolute(&resolve(&preset, written.as_ref()));
+            assert!(remote(&resolved).is_some() && !resolved.is_absolute(), "{written}");
+            assert_eq!(link(&preset, &resolved).to_str(), Some(&*written.replace('\\', "/")));
+        }
+    }
+
+    #[test]
+    fn a_share_is_the_same_in_every_spelling_and_a_drive_is_none() {
+        assert_eq!(share_of("//NAS/Art/a.json"), share_of("//?/UNC/nas/art/fx/b.png"));
+        assert_ne!(share_of("//nas/art/a.json"), share_of("//./UNC/nas/art/../../host/share/b.png"));
+        assert_eq!(["C:/a.png", "//?/C:/a.png", "/home/a.png", "../a.png"].map(share_of), [None, None, None, None]);
+    }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
 
-use super::{Diagnostic, builtin, paths};
+use super::{Diagnostic, builtin, held, paths};
 
 /// A file being written beside its destination. Dropping it leaves the destination untouched.
 pub struct PendingFile {
@@ -66,8 +66,7 @@ pub struct FinishedFile {
 
 impl FinishedFile {
     pub fn commit(self) -> Result<(), Diagnostic> {
-        // Unlike `TempPath::persist`, this works on Windows while the old file is open, and on long paths.
-        std::fs::rename(&self.temporary, &self.destination).map_err(|error| write_fault(&self.destination, &error))
+        held::rename(&self.temporary, &self.destination).map_err(|error| write_fault(&self.destination, &error))
     }
 }
 

@@ -71,6 +71,7 @@ impl App {
                 session.thumbnails.refresh_all();
             }
             Command::Preferences => self.dialog = Some(Dialog::Preferences),
+            Command::CopySystemInformation => session.copy_system_information(),
             Command::About => self.dialog = Some(Dialog::About),
             Command::Undo => session.document.undo(),
             Command::Redo => session.document.redo(),

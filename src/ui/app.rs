@@ -7,14 +7,15 @@ use egui::{CentralPanel, Frame, Panel, Ui};
 
 use super::canvas::Screen;
 use super::dialogs::Dialog;
+use super::graphics::Start;
 use super::language::tr;
 use super::pacer::Pacer;
 use super::recovery::{Orphan, Recovery};
 use super::settings::{BrowserTab, DetailsTab, InspectorTab, LastWork, Settings};
 use super::surface::Surface;
 use super::{
-    Command, Launch, Session, convert, export, hazards, inspector, library, menus, presets, problems, project, source,
-    theme, timeline, viewport, widgets,
+    Command, Launch, Session, convert, desktop, export, hazards, inspector, library, menus, presets, problems, project,
+    source, theme, timeline, viewport, widgets,
 };
 use crate::document::{Document, Origin, Overrides};
 use crate::material::Preset;
@@ -52,6 +53,7 @@ pub struct App {
     title: String,
     pacer: Pacer,
     surface: Surface,
+    start: Start,
 }
 
 impl App {
@@ -79,9 +81,13 @@ impl App {
         launch.settings.language.apply();
         launch.settings.apply_theme(ctx);
 
-        let (overrides, project, fault, is_resumed) =
-            (launch.overrides.clone(), launch.project.take(), launch.fault.take(), launch.is_resumed);
+        let (overrides, project, is_resumed) = (launch.overrides.clone(), launch.project.take(), launch.is_resumed);
+        let remarks = std::mem::take(&mut launch.remarks);
+        let start = launch.start.clone();
         let mut session = Session::new(ctx.clone(), Screen::new(gpu.clone(), state.target_format), gpu, launch);
+        if let Some(window) = context.winit_window() {
+            session.blank_dialog = rfd::AsyncFileDialog::new().set_parent(window);
+        }
         let saved_settings = session.settings.clone();
         session.clock.time_secs = session.document.preset.stage.time.unwrap_or(0.0);
         session.clock.is_playing = overrides.time.is_none();
@@ -97,7 +103,9 @@ impl App {
         if session.settings.browser_tab == Some(BrowserTab::Library) && !is_resumed {
             session.settings.browser_tab = Some(first_tab(&session.document));
         }
-        fault.iter().for_each(|fault| session.report(fault));
+        for remark in &remarks {
+            session.report(remark);
+        }
         session.commands.extend(project.map(Command::Open));
         Ok(Self {
             dialog: Orphan::find(&session.home).map(|orphan| Dialog::Recover(Box::new(orphan))),
@@ -121,6 +129,7 @@ impl App {
             unchecked_overrides: Some(overrides),
             saved_settings,
             title: String::new(),
+            start,
         })
     }
 
@@ -289,6 +298,11 @@ impl eframe::App for App {
     /// Runs while the window is hidden too, so that closing it from the task bar still asks.
     fn logic(&mut self, ctx: &egui::Context, frame: &mut eframe::Frame) {
         self.surface.mend(&self.session.gpu, frame);
+        self.start.note_frame(ctx);
+        for command in desktop::requests(&self.session) {
+            ctx.send_viewport_cmd(egui::ViewportCommand::Minimized(false));
+            self.session.send(command);
+        }
         if self.session.gpu.lost().is_some() {
             self.recovery.keep(Some(&self.session.document));
             self.save_settings();

@@ -50,6 +50,7 @@ pub enum Command {
     PreviousFrame,
     NextFrame,
     Restart,
+    CopySystemInformation,
     About,
 }
 
@@ -131,6 +132,7 @@ impl Command {
             Self::PreviousFrame => tr("Previous frame", "上一帧"),
             Self::NextFrame => tr("Next frame", "下一帧"),
             Self::Restart => tr("Back to the start", "回到开头"),
+            Self::CopySystemInformation => tr("Copy system information", "复制系统信息"),
             Self::About => tr("About spritefx", "关于 spritefx"),
         }
     }

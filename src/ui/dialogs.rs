@@ -4,13 +4,11 @@ use std::path::{Path, PathBuf};
 
 use egui::{Key, RichText, TextEdit, Ui};
 
-use super::file_dialogs::Pick;
-use super::language::{Language, tr};
+use super::language::tr;
 use super::recovery::Orphan;
 use super::session::Continuation;
-use super::settings::Theme;
-use super::widgets::{Icon, choice, dialog, dialog_buttons, icon_button, primary_button, row};
-use super::{App, Command, Session, actions, presets};
+use super::widgets::{dialog, dialog_buttons, primary_button};
+use super::{App, Command, Session, actions, preferences, presets};
 use crate::document::Document;
 use crate::source::{Files, paths, save};
 
@@ -68,7 +66,10 @@ impl App {
                 Dialog::ChangedOutside => self.changed_outside_ui(ui),
                 Dialog::Replace(path, save) => replace_ui(ui, &mut self.session, path, save),
                 Dialog::Recover(orphan) => self.recover_ui(ui, orphan),
-                Dialog::Preferences => preferences_ui(ui, &mut self.session),
+                Dialog::Preferences => {
+                    preferences::ui(ui, &mut self.session);
+                    answer(ui, &[tr("Done", "完成")]).is_some()
+                }
                 Dialog::About => about_ui(ui, &self.session),
             };
         });
@@ -239,81 +240,6 @@ fn replace_ui(ui: &mut Ui, session: &mut Session, path: &Path, save: &mut Option
         save(session);
     }
     answer.is_some()
-}
-
-fn preferences_ui(ui: &mut Ui, session: &mut Session) -> bool {
-    let system = tr("Follow the system", "跟随系统");
-    let mut changed = false;
-    let settings = &mut session.settings;
-    row(ui, tr("Theme", "主题"), |ui| {
-        changed |= choice(
-            ui,
-            tr("Theme", "主题"),
-            &mut settings.theme,
-            &[(Theme::System, system), (Theme::Dark, tr("Dark", "深色")), (Theme::Light, tr("Light", "浅色"))],
-        );
-    });
-    row(ui, tr("Language", "语言"), |ui| {
-        changed |= choice(
-            ui,
-            tr("Language", "语言"),
-            &mut settings.language,
-            &[(Language::System, system), (Language::English, "English"), (Language::Chinese, "简体中文")],
-        );
-    });
-    let editor = tr("Editor command", "编辑器命令");
-    row(ui, editor, |ui| {
-        _ = ui
-            .add(
-                TextEdit::singleline(&mut settings.editor)
-                    .hint_text("code -g {file}:{line}")
-                    .desired_width(f32::INFINITY)
-                    .margin(4.0),
-            )
-            .accessible_name(editor)
-    })
-    .on_hover_text(tr(
-        "Leave it empty to use VS Code, Cursor, Sublime Text or Zed, whichever is installed.",
-        "留空则自动使用已安装的 VS Code、Cursor、Sublime Text 或 Zed。",
-    ));
-    if changed {
-        settings.language.apply();
-        ui.ctx().request_repaint();
-    }
-    let chunks = row(ui, tr("Engine chunks", "引擎 chunk 目录"), |ui| {
-        if session.loader.chunks.is_some()
-            && icon_button(ui, Icon::X, tr("Use the built-in chunks", "使用内置 chunk")).clicked()
-        {
-            set_chunks(session, None);
-        }
-        let shown = session.loader.chunks.as_ref().map_or_else(
-            || tr("Built in (choose a folder…)", "内置（选择文件夹…）").to_owned(),
-            |folder| folder.display().to_string(),
-        );
-        if ui
-            .add_sized(egui::vec2(ui.available_width(), 22.0), egui::Button::new(shown).truncate())
-            .accessible_name(tr("Choose the chunk folder", "选择 chunk 目录"))
-            .clicked()
-        {
-            session.pick(
-                Pick::Folder,
-                session.dialog(tr("Creator's chunk folder", "Creator 的 chunk 目录")),
-                |session, folder| set_chunks(session, Some(folder)),
-            );
-        }
-    });
-    chunks.on_hover_text(tr(
-        "The folder editor/assets/chunks in the engine of your Creator install, used in place of ours.",
-        "Creator 安装目录中引擎的 editor/assets/chunks 文件夹，用来代替内置的 chunk。",
-    ));
-    answer(ui, &[tr("Done", "完成")]).is_some()
-}
-
-fn set_chunks(session: &mut Session, folder: Option<PathBuf>) {
-    (session.settings.chunks, session.loader.chunks) = (folder.clone(), folder);
-    session.thumbnails.loader = session.loader.clone();
-    session.thumbnails.refresh_all();
-    session.preview.restart(&session.document, session.loader.clone());
 }
 
 fn about_ui(ui: &mut Ui, session: &Session) -> bool {

@@ -21,7 +21,7 @@ impl Session {
             .into_iter()
             .chain(self.settings.recent.first().map(PathBuf::as_path))
             .find(|path| builtin::name(path).is_none());
-        let dialog = rfd::AsyncFileDialog::new().set_title(title);
+        let dialog = self.blank_dialog.clone().set_title(title);
         match near.and_then(|path| path.parent()) {
             Some(folder) => dialog.set_directory(folder),
             None => dialog,

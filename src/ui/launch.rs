@@ -1,20 +1,25 @@
 //! Opens the window. The effect compiles while the device and the window start.
 
+use std::any::Any;
 use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use egui_wgpu::{WgpuConfiguration, WgpuSetup, WgpuSetupCreateNew, WgpuSetupExisting};
+use egui_wgpu::{WgpuConfiguration, WgpuSetup};
 
-use super::App;
+use super::graphics::Start;
+use super::language::tr;
 use super::settings::Settings;
+use super::{App, desktop};
 use crate::document::{Document, Loader, Overrides};
 use crate::live::Preview;
-use crate::render::{Gpu, NO_ADAPTER_HELP};
+use crate::render::Gpu;
 use crate::source::{Diagnostic, Files, builtin, paths};
 
 const APP_ID: &str = "spritefx";
+/// A device that is lost sooner than this would be lost again, and restarting would go round for ever.
+const MIN_TIME_BEFORE_RESTART: Duration = Duration::from_secs(10);
 
 /// All that is made ready before there is a window.
 pub struct Launch {
@@ -28,7 +33,9 @@ pub struct Launch {
     pub(super) project: Option<PathBuf>,
     /// Whether the document is the one that was open last time.
     pub(super) is_resumed: bool,
-    pub(super) fault: Option<Diagnostic>,
+    /// What the window says as it opens.
+    pub(super) remarks: Vec<Diagnostic>,
+    pub(super) start: Start,
     /// Set once the window is up: until then, work from another thread could make its surface fail.
     pub(super) gpu: Arc<OnceLock<Gpu>>,
     pub(super) ctx: Arc<OnceLock<egui::Context>>,
@@ -49,7 +56,7 @@ impl Launch {
             .filter(|path| project.is_none() && overrides.sprite.as_ref() != Some(path))
             .or(last_work)
             .map(|path| Document::open(&path, &Files::default()));
-        let fault = opened.clone().and_then(Result::err);
+        let remarks = Vec::from_iter(opened.clone().and_then(Result::err));
         let mut document = opened.and_then(Result::ok).unwrap_or_else(Document::default_effect);
         overrides.apply(&mut document.preset);
         document.start_here();
@@ -63,27 +70,54 @@ impl Launch {
             move || later_gpu.wait().clone(),
             move || later_ctx.get().into_iter().for_each(super::pacer::repaint_once),
         );
-        Self { home, settings, overrides, document, loader, preview, project, is_resumed, fault, gpu, ctx }
+        let start = Start::new(&home);
+        Self { home, settings, overrides, document, loader, preview, project, is_resumed, remarks, start, gpu, ctx }
     }
 }
 
 pub fn run(path: Option<&Path>, overrides: Overrides) -> Result<(), Diagnostic> {
     let home = eframe::storage_dir(APP_ID).unwrap_or_else(|| std::env::temp_dir().join(APP_ID));
     let launch = Launch::new(path, overrides, home);
-    let wgpu_setup = match Gpu::with_backends(wgpu::Backends::PRIMARY) {
-        Ok(gpu) => {
-            let Gpu { instance, adapter, device, queue, .. } = gpu;
-            WgpuSetup::Existing(WgpuSetupExisting { instance, adapter, device, queue })
+    launch.settings.language.apply();
+    desktop::prepare();
+    show_window(launch).inspect_err(desktop::show_failure)
+}
+
+fn show_window(mut launch: Launch) -> Result<(), Diagnostic> {
+    let (gpu, start, began) = (launch.gpu.clone(), launch.start.clone(), Instant::now());
+    let window = || {
+        let opened = start.open_device(launch.settings.graphics)?;
+        if opened.preferred != launch.settings.graphics {
+            launch.settings.graphics = opened.preferred;
+            launch.remarks.extend(launch.settings.save(&launch.home).err());
         }
-        // OpenGL can start only together with a window.
-        Err(_) => WgpuSetup::CreateNew(WgpuSetupCreateNew {
-            device_descriptor: Arc::new(Gpu::device_descriptor),
-            ..WgpuSetupCreateNew::without_display_handle()
-        }),
+        launch.remarks.extend(opened.remark);
+        let create: eframe::AppCreator<'_> = Box::new(|context| Ok(Box::new(App::new(context, launch)?)));
+        eframe::run_native(APP_ID, window_options(opened.setup), create).map_err(|error| window_fault(&error, &start))
     };
+    // egui's renderer panics when its device is lost in the middle of a frame.
+    let outcome = std::panic::catch_unwind(AssertUnwindSafe(window));
+    if let Some(lost) = gpu.get().and_then(Gpu::lost) {
+        // A new process gets a new device, and offers the unsaved work back.
+        let restart = || std::process::Command::new(std::env::current_exe()?).args(std::env::args_os().skip(1)).spawn();
+        let is_restarted = began.elapsed() > MIN_TIME_BEFORE_RESTART && restart().is_ok();
+        return Err(lost.with_help(if is_restarted {
+            tr("spritefx has started again; unsaved work is kept", "spritefx 已重新启动，未保存的更改仍然保留")
+        } else {
+            tr("start spritefx again; unsaved work is kept", "请重新启动 spritefx，未保存的更改仍然保留")
+        }));
+    }
+    let outcome = outcome.unwrap_or_else(|panic| Err(crash_fault(&*panic)));
+    if outcome.is_ok() {
+        start.succeed();
+    }
+    outcome
+}
+
+fn window_options(wgpu_setup: WgpuSetup) -> eframe::NativeOptions {
     let icon =
         builtin::asset("app-icon.png").and_then(|png| eframe::icon_data::from_png_bytes(png).ok()).unwrap_or_default();
-    let options = eframe::NativeOptions {
+    eframe::NativeOptions {
         viewport: egui::ViewportBuilder::default()
             .with_app_id(APP_ID)
             .with_title(APP_ID)
@@ -98,49 +132,29 @@ pub fn run(path: Option<&Path>, overrides: Overrides) -> Result<(), Diagnostic> 
         },
         dithering: false,
         ..Default::default()
-    };
-    #[cfg(windows)]
-    leave_own_console();
-    let (gpu, started) = (launch.gpu.clone(), Instant::now());
-    let window = || eframe::run_native(APP_ID, options, Box::new(|context| Ok(Box::new(App::new(context, launch)?))));
-    // egui's renderer panics when its device is lost in the middle of a frame.
-    let outcome = std::panic::catch_unwind(AssertUnwindSafe(window));
-    if let Some(lost) = gpu.get().and_then(Gpu::lost) {
-        // A new process gets a new device, and offers the unsaved work back. Not so soon after starting that it could go round for ever.
-        let restart = || std::process::Command::new(std::env::current_exe()?).args(std::env::args_os().skip(1)).spawn();
-        let is_restarted = started.elapsed() > Duration::from_secs(10) && restart().is_ok();
-        return Err(lost.with_help(if is_restarted {
-            "spritefx has started again; unsaved work is kept"
-        } else {
-            "start spritefx again; unsaved work is kept"
-        }));
     }
-    outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(|error| {
-        let help = if matches!(error, eframe::Error::Wgpu(_)) {
-            NO_ADAPTER_HELP
-        } else {
-            "with no display, use `spritefx render`"
-        };
-        Diagnostic::error("window", format!("cannot open the window: {error}")).with_help(help)
-    })
 }
 
-/// The program is a console program, so that shells wait for its commands and see their exit status.
-/// Started from Explorer it is alone on a console made for it, which it closes.
-#[cfg(windows)]
-fn leave_own_console() {
-    use windows_sys::Win32::System::Console::{
-        FreeConsole, GetConsoleProcessList, STD_ERROR_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle,
+fn window_fault(error: &eframe::Error, start: &Start) -> Diagnostic {
+    let message = tr(format!("cannot open the window: {error}"), format!("无法打开窗口：{error}"));
+    let help = if matches!(error, eframe::Error::Wgpu(_)) {
+        tr(
+            "start spritefx again, and it will try another way of drawing. If that fails too, update your graphics driver",
+            "请再次启动 spritefx，它会改用其他图形接口。如果仍然失败，请更新显卡驱动",
+        )
+    } else {
+        start.withdraw();
+        tr("with no display, use `spritefx render`", "没有显示器时，请使用 `spritefx render`")
     };
-    let mut processes = [0; 2];
-    // SAFETY: the list is as long as the count says, and the other calls read no memory.
-    unsafe {
-        if GetConsoleProcessList(processes.as_mut_ptr(), 2) == 1 {
-            FreeConsole();
-            // Left as they are, the dead handles would keep other programs from being started.
-            for stream in [STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE] {
-                SetStdHandle(stream, std::ptr::null_mut());
-            }
-        }
-    }
+    Diagnostic::error("window", message).with_help(help)
+}
+
+fn crash_fault(panic: &(dyn Any + Send)) -> Diagnostic {
+    let reason = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    let reason = reason.unwrap_or_default();
+    let message = tr(format!("spritefx had to close: {reason}"), format!("spritefx 不得不关闭：{reason}"));
+    Diagnostic::error("internal", message).with_help(tr(
+        "this is a bug in spritefx; please report it. Unsaved work is kept",
+        "这是 spritefx 的缺陷，请向我们反馈。未保存的更改仍然保留",
+    ))
 }

@@ -39,7 +39,9 @@ pub fn ui(ui: &mut Ui, session: &mut Session, problems: &Problems, viewport: &Vi
                     &[&[Command::PlayPause, Command::Restart], &[Command::PreviousFrame, Command::NextFrame]],
                 )
             });
-            ui.menu_button(tr("Help", "帮助"), |ui| groups(ui, session, &[&[Command::About]]));
+            ui.menu_button(tr("Help", "帮助"), |ui| {
+                groups(ui, session, &[&[Command::CopySystemInformation, Command::About]])
+            });
         });
         Command::ToggleInspector.icon_button(right, session, Icon::PanelRight, session.settings.shows_inspector);
         Command::ToggleDetails.icon_button(right, session, Icon::PanelBottom, session.settings.shows_details);

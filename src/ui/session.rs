@@ -37,6 +37,8 @@ pub struct Session {
     pub picked_ahead: Option<PathBuf>,
     /// A file that a save would replace without the file dialog having asked, and that save.
     pub(super) replacing: Option<(PathBuf, Continuation)>,
+    /// What each file dialog starts from. Without the window as its parent, it could fall behind the window.
+    pub(super) blank_dialog: rfd::AsyncFileDialog,
     /// Whether a file dialog is open.
     pub(super) is_picking: bool,
     pub(super) commands: Vec<Command>,
@@ -70,6 +72,7 @@ impl Session {
             needs_clock: false,
             picked_ahead: None,
             replacing: None,
+            blank_dialog: rfd::AsyncFileDialog::new(),
             is_picking: false,
             commands: Vec::new(),
             notices: Vec::new(),

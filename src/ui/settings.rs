@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::language::Language;
+use crate::render::Backend;
 use crate::source::{Diagnostic, Files, save};
 use crate::stage::Unknown;
 
@@ -20,6 +21,9 @@ pub struct Settings {
     pub chunks: Option<PathBuf>,
     /// The command that opens a file at a line, with `{file}` and `{line}` in it.
     pub editor: String,
+    /// Chosen at each start if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub graphics: Option<Backend>,
     /// Newest first.
     pub recent: Vec<PathBuf>,
     /// The preset or material that was open when the window closed.
@@ -85,6 +89,7 @@ impl Default for Settings {
             language: Language::System,
             chunks: None,
             editor: String::new(),
+            graphics: None,
             recent: Vec::new(),
             last_work: None,
             shows_browser: true,

@@ -3,12 +3,15 @@
 mod check;
 mod cli;
 mod convert;
+#[cfg(windows)]
+mod direct3d;
 mod driver;
 mod export;
 mod formats;
 mod hazards;
 mod library;
 mod live;
+mod platforms;
 mod project;
 mod robustness;
 mod support;

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, Op, Word};
 
-use super::{float_type, global, replace_instructions};
+use super::{Emitter, float_type, global, replace_instructions, splat, vector_type};
 
 /// A 16-bit float keeps 10 of the 23 bits of the fraction.
 const DROPPED_BITS: u32 = 13;
@@ -52,16 +52,17 @@ pub fn apply(module: &mut Module) {
         .collect();
     let roundings: HashMap<Word, Rounding> =
         (1..=4).map(|size| Rounding::new(module, float, size)).map(|rounding| (rounding.float, rounding)).collect();
-    replace_instructions(module, |mut instruction, new_id, output| {
+    replace_instructions(module, |mut instruction, code| {
         let rounding = instruction.result_type.and_then(|ty| roundings.get(&ty));
-        let result = instruction.result_id.filter(|id| relaxed.contains(id));
-        match rounding.zip(result).filter(|_| ROUNDED.contains(&instruction.class.opcode)) {
-            Some((rounding, result)) => {
-                let exact = *instruction.result_id.insert(new_id());
-                output.push(instruction);
-                rounding.emit(exact, result, new_id, output);
+        match (rounding, instruction.result_id) {
+            (Some(rounding), Some(result))
+                if relaxed.contains(&result) && ROUNDED.contains(&instruction.class.opcode) =>
+            {
+                let exact = *instruction.result_id.insert(code.new_id());
+                code.push(instruction);
+                rounding.emit(exact, result, code);
             }
-            None => output.push(instruction),
+            _ => code.push(instruction),
         }
     });
 }
@@ -87,19 +88,9 @@ impl Rounding {
     fn new(module: &mut Module, float: Word, size: u32) -> Self {
         let uint = global(module, Op::TypeInt, None, vec![Operand::LiteralBit32(32), Operand::LiteralBit32(0)]);
         let bool = global(module, Op::TypeBool, None, Vec::new());
-        let [floats, uints, bools] = [float, uint, bool].map(|scalar| match size {
-            1 => scalar,
-            _ => global(module, Op::TypeVector, None, vec![Operand::IdRef(scalar), Operand::LiteralBit32(size)]),
-        });
-        let mut splat = |scalar: Word, vector: Word, bits: u32| {
-            let value = global(module, Op::Constant, Some(scalar), vec![Operand::LiteralBit32(bits)]);
-            match size {
-                1 => value,
-                _ => global(module, Op::ConstantComposite, Some(vector), vec![Operand::IdRef(value); size as usize]),
-            }
-        };
-        let smallest_normal_float = splat(float, floats, SMALLEST_NORMAL.to_bits());
-        let mut bits = |bits: u32| splat(uint, uints, bits);
+        let [floats, uints, bools] = [float, uint, bool].map(|scalar| vector_type(module, scalar, size));
+        let smallest_normal_float = splat(module, float, size, SMALLEST_NORMAL.to_bits());
+        let mut bits = |bits: u32| splat(module, uint, size, bits);
         Self {
             float: floats,
             uint: uints,
@@ -118,18 +109,9 @@ impl Rounding {
     }
 
     /// Rounds to the nearest, ties to even. What is too large becomes infinite.
-    fn emit(&self, exact: Word, result: Word, new_id: &mut dyn FnMut() -> Word, output: &mut Vec<Instruction>) {
+    fn emit(&self, exact: Word, result: Word, code: &mut Emitter<'_>) {
         let Self { float, uint, bool, .. } = *self;
-        let mut emit = |op: Op, ty: Word, operands: &[Word]| {
-            let id = new_id();
-            output.push(Instruction::new(
-                op,
-                Some(ty),
-                Some(id),
-                operands.iter().copied().map(Operand::IdRef).collect(),
-            ));
-            id
-        };
+        let mut emit = |op: Op, ty: Word, operands: &[Word]| code.emit(op, ty, operands);
         let bits = emit(Op::Bitcast, uint, &[exact]);
         let sign = emit(Op::BitwiseAnd, uint, &[bits, self.sign_mask]);
         let magnitude = emit(Op::BitwiseAnd, uint, &[bits, self.magnitude_mask]);
@@ -157,6 +139,6 @@ impl Rounding {
         let is_nan = emit(Op::UGreaterThan, bool, &[magnitude, self.infinity]);
         let rounded = emit(Op::Select, uint, &[is_nan, magnitude, rounded]);
         let signed = emit(Op::BitwiseOr, uint, &[rounded, sign]);
-        output.push(Instruction::new(Op::Bitcast, Some(float), Some(result), vec![Operand::IdRef(signed)]));
+        code.push(Instruction::new(Op::Bitcast, Some(float), Some(result), vec![Operand::IdRef(signed)]));
     }
 }

@@ -1,10 +1,12 @@
-//! Patches for what glslang emits and naga does not take, and the rounding that phones do.
+//! Patches for what glslang emits and naga or a platform's compiler does not take, and the rounding that phones do.
 
+mod float_classes;
 mod half_precision;
+mod indexed_stores;
+pub mod loop_gradients;
 
 use std::collections::HashMap;
 
-use rspirv::binary::Assemble;
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Op, Word};
 
@@ -13,15 +15,17 @@ use super::Options;
 /// `Normalize`, `FaceForward`, `Reflect` and `Refract` in GLSL.std.450, with how many of their arguments are vectors.
 const GEOMETRIC: [(u32, usize); 4] = [(69, 1), (70, 3), (71, 2), (72, 2)];
 
-pub fn patch(words: &[u32], options: Options) -> Result<Vec<u32>, String> {
+pub fn patch(words: &[u32], options: Options) -> Result<Module, String> {
     let mut module = rspirv::dr::load_words(words).map_err(|error| error.to_string())?;
     zero_undefined_values(&mut module);
     make_constants_finite(&mut module);
     widen_scalar_geometry(&mut module);
+    indexed_stores::apply(&mut module);
+    float_classes::apply(&mut module);
     if options.half_precision {
         half_precision::apply(&mut module);
     }
-    Ok(module.assemble())
+    Ok(module)
 }
 
 /// A function that can end without `return` gives an undefined value. Browsers make it zero.
@@ -62,29 +66,19 @@ fn widen_scalar_geometry(module: &mut Module) {
     if !module.all_inst_iter().any(|instruction| vector_arguments(instruction).is_some()) {
         return;
     }
-    let vec2 = global(module, Op::TypeVector, None, vec![Operand::IdRef(float), Operand::LiteralBit32(2)]);
+    let vec2 = vector_type(module, float, 2);
     let zero = global(module, Op::Constant, Some(float), vec![Operand::LiteralBit32(0)]);
-    replace_instructions(module, |mut call, new_id, output| {
-        let Some(count) = vector_arguments(&call) else { return output.push(call) };
+    replace_instructions(module, |mut call, code| {
+        let Some(count) = vector_arguments(&call) else { return code.push(call) };
         for argument in &mut call.operands[2..2 + count] {
-            let widened = new_id();
-            let scalar = std::mem::replace(argument, Operand::IdRef(widened));
-            output.push(Instruction::new(
-                Op::CompositeConstruct,
-                Some(vec2),
-                Some(widened),
-                vec![scalar, Operand::IdRef(zero)],
-            ));
+            *argument = Operand::IdRef(code.emit(Op::CompositeConstruct, vec2, &[argument.unwrap_id_ref(), zero]));
         }
-        let wide_result = new_id();
-        let extract = Instruction::new(
-            Op::CompositeExtract,
-            Some(float),
-            call.result_id,
-            vec![Operand::IdRef(wide_result), Operand::LiteralBit32(0)],
-        );
+        let wide_result = code.new_id();
+        let first = vec![Operand::IdRef(wide_result), Operand::LiteralBit32(0)];
+        let extract = Instruction::new(Op::CompositeExtract, Some(float), call.result_id, first);
         (call.result_type, call.result_id) = (Some(vec2), Some(wide_result));
-        output.extend([call, extract]);
+        code.push(call);
+        code.push(extract);
     });
 }
 
@@ -94,25 +88,61 @@ fn float_type(module: &Module) -> Option<Word> {
 
 /// The id of a type or constant, which is added if the module lacks it.
 fn global(module: &mut Module, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
-    let existing = module
-        .types_global_values
-        .iter()
-        .find(|own| own.class.opcode == op && own.result_type == ty && own.operands == operands);
-    existing.and_then(|own| own.result_id).unwrap_or_else(|| {
+    let is_same =
+        |known: &&Instruction| known.class.opcode == op && known.result_type == ty && known.operands == operands;
+    module.types_global_values.iter().find(is_same).and_then(|known| known.result_id).unwrap_or_else(|| {
         let id = next_id(&mut module.header);
         module.types_global_values.push(Instruction::new(op, ty, Some(id), operands));
         id
     })
 }
 
-/// Passes each instruction of each function to `replace`, with a source of new ids and the list to put its replacements in.
-fn replace_instructions(
-    module: &mut Module,
-    mut replace: impl FnMut(Instruction, &mut dyn FnMut() -> Word, &mut Vec<Instruction>),
-) {
+/// The scalar type itself for a size of 1.
+fn vector_type(module: &mut Module, scalar: Word, size: u32) -> Word {
+    match size {
+        1 => scalar,
+        _ => global(module, Op::TypeVector, None, vec![Operand::IdRef(scalar), Operand::LiteralBit32(size)]),
+    }
+}
+
+/// A constant with these bits in each of its `size` components.
+fn splat(module: &mut Module, scalar: Word, size: u32, bits: u32) -> Word {
+    let value = global(module, Op::Constant, Some(scalar), vec![Operand::LiteralBit32(bits)]);
+    if size == 1 {
+        return value;
+    }
+    let vector = vector_type(module, scalar, size);
+    global(module, Op::ConstantComposite, Some(vector), vec![Operand::IdRef(value); size as usize])
+}
+
+/// Appends instructions to a block.
+struct Emitter<'a> {
+    header: &'a mut Option<rspirv::dr::ModuleHeader>,
+    instructions: &'a mut Vec<Instruction>,
+}
+
+impl Emitter<'_> {
+    fn new_id(&mut self) -> Word {
+        next_id(self.header)
+    }
+
+    fn push(&mut self, instruction: Instruction) {
+        self.instructions.push(instruction);
+    }
+
+    /// Returns the id of the result.
+    fn emit(&mut self, op: Op, ty: Word, operands: &[Word]) -> Word {
+        let id = self.new_id();
+        self.push(Instruction::new(op, Some(ty), Some(id), operands.iter().copied().map(Operand::IdRef).collect()));
+        id
+    }
+}
+
+/// Passes each instruction of each function to `replace`, which emits whatever is to stand in its place.
+fn replace_instructions(module: &mut Module, mut replace: impl FnMut(Instruction, &mut Emitter<'_>)) {
     for block in module.functions.iter_mut().flat_map(|function| &mut function.blocks) {
         for instruction in std::mem::take(&mut block.instructions) {
-            replace(instruction, &mut || next_id(&mut module.header), &mut block.instructions);
+            replace(instruction, &mut Emitter { header: &mut module.header, instructions: &mut block.instructions });
         }
     }
 }

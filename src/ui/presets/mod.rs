@@ -110,7 +110,7 @@ impl Presets {
                     *dialog = Some(Dialog::DeletePreset(path.clone()));
                 }
                 if ui.button(tr("Open its folder", "打开所在文件夹")).clicked() {
-                    path.parent().map(open::that_detached);
+                    session.reveal(path);
                 }
             });
             if response.on_hover_text(path.display().to_string()).clicked() && session.document.path() != path {

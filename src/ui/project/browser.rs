@@ -11,7 +11,7 @@ use egui::{
 
 use crate::document::Origin;
 use crate::project::{Asset, AssetKind, Listing, Scope, Version};
-use crate::source::{Diagnostic, paths};
+use crate::source::paths;
 use crate::stage::Stage;
 use crate::ui::language::tr;
 use crate::ui::theme::{CORNER, FIELD_HEIGHT, GAP, PADDING, palette};
@@ -259,10 +259,8 @@ fn asset_ui(ui: &mut Ui, session: &mut Session, asset: &Asset, stage: &Stage) {
     line(&last_folders(folder), 11.0, palette.subdued, 9.0);
 
     response.context_menu(|ui| {
-        if ui.button(tr("Open its folder", "打开所在文件夹")).clicked()
-            && let Some(Err(error)) = asset.path.parent().map(open::that_detached)
-        {
-            session.report(&Diagnostic::error("file", format!("cannot open its folder: {error}")).in_file(&asset.path));
+        if ui.button(tr("Open its folder", "打开所在文件夹")).clicked() {
+            session.reveal(&asset.path);
         }
         if ui.button(tr("Copy its path", "复制路径")).clicked() {
             ui.ctx().copy_text(asset.path.to_string_lossy().into());

@@ -161,3 +161,39 @@ fn a_varying_that_is_not_passed_on_is_reported() {
     let loaded = open(&green_if("in vec2 uvv;", "", "uvv.x"));
     assert_eq!((&*loaded.faults[0].code, quoted(&loaded.faults[0])), ("EFX2407", "in vec2 uvv;"));
 }
+
+#[test]
+fn a_variable_index_writes_one_place_of_a_vector_or_matrix() {
+    let statements = "int i = int(one); vec3 v = vec3(5); v[i] = 7.0; Pair p = Pair(0.0, mat2(1, 2, 3, 4));
+        p.m[i][i - 1] = 9.0; mat2 list[2]; list[i][uint(i)] = vec2(6);";
+    let condition = "v == vec3(5, 7, 5) && p.m == mat2(1, 2, 9, 4) && list[1] == mat2(0, 0, 6, 6)";
+    holds("struct Pair { float f; mat2 m; };", statements, condition);
+}
+
+#[test]
+fn nan_and_infinity_are_told_by_their_bits() {
+    let statements = "vec3 v = vec3(one - 1.0, -one, one) / vec3(one - 1.0, one - 1.0, one);";
+    holds("", statements, "isnan(v) == bvec3(true, false, false) && isinf(v.y) && !isinf(v.x) && !isinf(v.z)");
+}
+
+#[test]
+fn direct3d_gets_a_form_with_no_gradient_in_any_loop() {
+    let code = "uniform sampler2D t;
+        vec4 read (vec2 at) { return textureOffset(t, at, ivec2(1), 1.0) + fwidth(at.x); }
+        vec4 shade () { vec4 c = texture(t, uv); for (int i = 0; i < 9; i++) c += read(c.xy); return texture(t, c.xy); }";
+    let loaded = open(&effect("", code));
+    let module = loaded.scene.unwrap().programs[0].1.fragment.module.without_loop_gradients().unwrap();
+    let mut seen = Vec::new();
+    for (_, expression) in module.functions.iter().flat_map(|(_, function)| function.expressions.iter()) {
+        match expression {
+            naga::Expression::ImageSample { level: naga::SampleLevel::Exact(_), offset: Some(_), .. } => {
+                seen.push("top")
+            }
+            naga::Expression::ImageSample { .. } => seen.push("chosen"),
+            naga::Expression::Derivative { .. } => seen.push("derivative"),
+            _ => {}
+        }
+    }
+    seen.sort_unstable();
+    assert_eq!(seen, ["chosen", "chosen", "top"]);
+}

@@ -1,5 +1,4 @@
-//! Notices changes to a set of files. It watches their folders, so that a save by rename, or a file that does not
-//! exist yet, is seen too.
+//! Has the system watch the files' folders, so that a save by rename, or a file that does not exist yet, is seen too.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -92,7 +91,7 @@ impl State {
             return self.triggers.values().flatten().cloned().collect();
         };
         let is_gone = matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
-        // Windows reports a folder as modified whenever anything inside it is.
+        // A folder's own time changes whenever an entry in it does.
         let is_noise = |path: &Path| matches!(event.kind, EventKind::Modify(_)) && !is_gone && path.is_dir();
         let mut changed = Vec::new();
         for path in &event.paths {
@@ -113,7 +112,7 @@ fn nearest_existing(path: &Path) -> Option<(PathBuf, PathBuf)> {
     })
 }
 
-/// Windows and macOS ignore letter case, so an include may be spelt otherwise than its file.
+/// macOS ignores letter case, so an include may be spelt otherwise than its file.
 fn key(path: &Path) -> String {
     path.to_string_lossy().to_lowercase()
 }

@@ -1,0 +1,231 @@
+//! Chooses the graphics adapter: the first back end that has real hardware, and a software device only after them all.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Gpu;
+use crate::source::Diagnostic;
+
+const NO_ADAPTER_HELP: &str = if cfg!(target_os = "linux") {
+    "install or update your graphics driver, or the packages libvulkan1 and mesa-vulkan-drivers, which need no GPU"
+} else {
+    "install or update your graphics driver"
+};
+
+/// Stored in `settings.json` under the names that `WGPU_BACKEND` takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Backend {
+    Dx12,
+    Metal,
+    Vulkan,
+    Gl,
+}
+
+impl Backend {
+    /// Best first. On Windows, Intel's Vulkan driver for common laptops crashes as the device opens.
+    pub const OF_THIS_SYSTEM: &[Self] = if cfg!(windows) {
+        &[Self::Dx12, Self::Vulkan, Self::Gl]
+    } else if cfg!(target_os = "macos") {
+        &[Self::Metal]
+    } else {
+        &[Self::Vulkan, Self::Gl]
+    };
+
+    /// Those that `WGPU_BACKEND` names, if it is set.
+    pub fn from_environment() -> Option<Vec<Self>> {
+        let named = wgpu::Backends::from_env()?;
+        Some(Self::OF_THIS_SYSTEM.iter().copied().filter(|backend| named.contains(backend.wgpu().into())).collect())
+    }
+
+    pub fn wgpu(self) -> wgpu::Backend {
+        match self {
+            Self::Dx12 => wgpu::Backend::Dx12,
+            Self::Metal => wgpu::Backend::Metal,
+            Self::Vulkan => wgpu::Backend::Vulkan,
+            Self::Gl => wgpu::Backend::Gl,
+        }
+    }
+
+    /// An instance of this back end alone, so that no other's driver is loaded.
+    pub fn instance_descriptor(self) -> wgpu::InstanceDescriptor {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        descriptor.flags = wgpu::InstanceFlags::empty();
+        // Every Windows has FXC. wgpu's default would run any `dxcompiler.dll` that it finds by name.
+        descriptor.backend_options.dx12.shader_compiler = wgpu::Dx12Compiler::Fxc;
+        wgpu::InstanceDescriptor { backends: self.wgpu().into(), ..descriptor.with_env() }
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Dx12 => "Direct3D 12",
+            Self::Metal => "Metal",
+            Self::Vulkan => "Vulkan",
+            Self::Gl => "OpenGL",
+        })
+    }
+}
+
+impl Gpu {
+    /// Needs no display.
+    pub fn new() -> Result<Self, Diagnostic> {
+        let backends = Backend::from_environment().unwrap_or_else(|| Backend::OF_THIS_SYSTEM.into());
+        Ok(Self::best_of(&backends, &mut |_| {})?.1)
+    }
+
+    /// `on_entering` is told before each call into a back end's driver, which may crash.
+    pub fn best_of(backends: &[Backend], on_entering: &mut dyn FnMut(Backend)) -> Result<(Backend, Self), Diagnostic> {
+        choose(backends, &mut System { on_entering }).map_err(|reasons| {
+            let message = format!("no usable graphics adapter: {}", reasons.join("; "));
+            Diagnostic::error("gpu", message.trim_end_matches([':', ' '])).with_help(NO_ADAPTER_HELP)
+        })
+    }
+}
+
+/// The drivers of a machine.
+trait Drivers {
+    type Adapter;
+    type Device;
+
+    fn may_have_hardware(&self) -> bool;
+    /// The back end's best adapter, and whether that is hardware.
+    fn adapter(&mut self, backend: Backend) -> Result<(Self::Adapter, bool), String>;
+    fn open(&mut self, backend: Backend, adapter: Self::Adapter) -> Result<Self::Device, String>;
+}
+
+/// Fails with each back end's reason.
+fn choose<D: Drivers>(backends: &[Backend], drivers: &mut D) -> Result<(Backend, D::Device), Vec<String>> {
+    let mut software = Vec::new();
+    let mut reasons = Vec::new();
+    for &backend in backends {
+        let opened = match drivers.adapter(backend) {
+            Ok((adapter, false)) if drivers.may_have_hardware() => {
+                software.push((backend, adapter));
+                continue;
+            }
+            Ok((adapter, _)) => drivers.open(backend, adapter),
+            Err(reason) => Err(reason),
+        };
+        match opened {
+            Ok(device) => return Ok((backend, device)),
+            Err(reason) => reasons.push(format!("{backend}: {reason}")),
+        }
+    }
+    for (backend, adapter) in software {
+        match drivers.open(backend, adapter) {
+            Ok(device) => return Ok((backend, device)),
+            Err(reason) => reasons.push(format!("{backend}: {reason}")),
+        }
+    }
+    Err(reasons)
+}
+
+struct System<'a> {
+    on_entering: &'a mut dyn FnMut(Backend),
+}
+
+impl Drivers for System<'_> {
+    type Adapter = (wgpu::Instance, wgpu::Adapter);
+    type Device = Gpu;
+
+    /// Starting OpenGL only to find a second software renderer would slow every command on a Linux server.
+    fn may_have_hardware(&self) -> bool {
+        let device_files = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"];
+        !cfg!(target_os = "linux") || device_files.iter().any(|file| std::path::Path::new(file).exists())
+    }
+
+    fn adapter(&mut self, backend: Backend) -> Result<(Self::Adapter, bool), String> {
+        (self.on_entering)(backend);
+        let instance = wgpu::Instance::new(backend.instance_descriptor());
+        let wanted_type = match wgpu::PowerPreference::from_env() {
+            Some(wgpu::PowerPreference::LowPower) => Some(wgpu::DeviceType::IntegratedGpu),
+            Some(wgpu::PowerPreference::HighPerformance) => Some(wgpu::DeviceType::DiscreteGpu),
+            _ => None,
+        };
+        // Among equals the system's order stands, since it follows the user's choice and the screen's cable.
+        let rank = |adapter: &wgpu::Adapter| {
+            let device_type = adapter.get_info().device_type;
+            (device_type == wgpu::DeviceType::Cpu, Some(device_type) != wanted_type)
+        };
+        let adapters = pollster::block_on(instance.enumerate_adapters(backend.wgpu().into()));
+        let adapter = adapters.into_iter().min_by_key(rank).ok_or("no adapter")?;
+        let is_hardware = adapter.get_info().device_type != wgpu::DeviceType::Cpu;
+        Ok(((instance, adapter), is_hardware))
+    }
+
+    fn open(&mut self, backend: Backend, (instance, adapter): Self::Adapter) -> Result<Gpu, String> {
+        (self.on_entering)(backend);
+        let request = adapter.request_device(&Gpu::device_descriptor(&adapter));
+        let (device, queue) = pollster::block_on(request).map_err(|error| error.to_string())?;
+        Ok(Gpu::from_parts(instance, adapter, device, queue))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Backend::{Dx12, Gl, Vulkan};
+    use super::*;
+
+    #[derive(Clone, Copy, PartialEq)]
+    enum Has {
+        Hardware,
+        BrokenHardware,
+        Software,
+        Nothing,
+    }
+
+    struct Machine {
+        has: [Has; 3],
+        loaded: Vec<Backend>,
+    }
+
+    const WINDOWS: [Backend; 3] = [Dx12, Vulkan, Gl];
+
+    impl Drivers for Machine {
+        type Adapter = Has;
+        type Device = ();
+
+        fn may_have_hardware(&self) -> bool {
+            true
+        }
+
+        fn adapter(&mut self, backend: Backend) -> Result<(Has, bool), String> {
+            self.loaded.push(backend);
+            match self.has[WINDOWS.iter().position(|known| *known == backend).unwrap()] {
+                Has::Nothing => Err("none".into()),
+                has => Ok((has, has != Has::Software)),
+            }
+        }
+
+        fn open(&mut self, _: Backend, adapter: Has) -> Result<(), String> {
+            if adapter == Has::BrokenHardware { Err("broken".into()) } else { Ok(()) }
+        }
+    }
+
+    fn chosen(has: [Has; 3]) -> Result<Backend, Vec<String>> {
+        choose(&WINDOWS, &mut Machine { has, loaded: Vec::new() }).map(|(backend, ())| backend)
+    }
+
+    #[test]
+    fn a_working_first_back_end_loads_no_other_driver() {
+        let mut machine = Machine { has: [Has::Hardware; 3], loaded: Vec::new() };
+        assert_eq!(choose(&WINDOWS, &mut machine), Ok((Dx12, ())));
+        assert_eq!(machine.loaded, [Dx12]);
+    }
+
+    #[test]
+    fn any_hardware_comes_before_any_software() {
+        assert_eq!(chosen([Has::Software, Has::Nothing, Has::Hardware]), Ok(Gl));
+        assert_eq!(chosen([Has::BrokenHardware, Has::Hardware, Has::Hardware]), Ok(Vulkan));
+        assert_eq!(chosen([Has::Software, Has::BrokenHardware, Has::Software]), Ok(Dx12));
+    }
+
+    #[test]
+    fn with_nothing_each_back_end_gives_its_reason() {
+        let reasons = chosen([Has::BrokenHardware, Has::Nothing, Has::Nothing]).unwrap_err();
+        assert_eq!(reasons, ["Direct3D 12: broken", "Vulkan: none", "OpenGL: none"]);
+    }
+}
