@@ -12,7 +12,7 @@ use crate::{effect, project};
 const GENERATED: [&str; 3] = ["library", "temp", "build"];
 
 /// The effects under a folder, and the scripts that may hold shaders, in order of name.
-/// Teams link shared folders into projects, so links are followed.
+/// Teams link shared folders into projects, so links are followed, and each real folder is read once.
 pub fn effects_under(folder: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let wanted = |entry: Result<DirEntry, walkdir::Error>| match entry {
@@ -20,7 +20,9 @@ pub fn effects_under(folder: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
         Err(error) if is_dead_link(&error) => None,
         Err(error) => Some(Err(Diagnostic::error("file", format!("cannot read this folder: {error}")).in_file(folder))),
     };
-    walk.filter_entry(|entry| entry.depth() == 0 || !is_skipped(entry)).filter_map(wanted).collect()
+    let mut is_first_visit = paths::first_visits();
+    let is_entered = |entry: &DirEntry| (entry.depth() == 0 || !is_skipped(entry)) && is_first_visit(entry);
+    walk.filter_entry(is_entered).filter_map(wanted).collect()
 }
 
 fn is_skipped(entry: &DirEntry) -> bool {

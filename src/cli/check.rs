@@ -78,7 +78,7 @@ fn inputs(named: &[PathBuf], output: &mut Output) -> Vec<Input> {
         }
     }
     let mut seen = HashSet::new();
-    inputs.retain(|input| seen.insert(input.path.clone()));
+    inputs.retain(|input| seen.insert(paths::real(&input.path)));
     inputs
 }
 

@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde::de::DeserializeOwned;
 
 use super::{Loaded, Loader};
 use crate::effect::{Dialect, MacroKind, MacroValue};
-use crate::material::{ControlKind, Preset, Value};
+use crate::material::{Preset, Value};
 use crate::source::{Diagnostic, paths};
-use crate::stage::{Color, Frame, MAX_SIDE_PX};
+use crate::stage::{Color, Frame, MAX_SIDE_PX, SpriteType, Wrap};
 
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Picture")]
@@ -25,6 +27,12 @@ pub struct Overrides {
     /// How many of the atlas's frames play in a second [default: 12]
     #[arg(long, value_name = "F", value_parser = rate, requires = "play")]
     pub play_fps: Option<f64>,
+    /// How the frame covers the node [default: simple]
+    #[arg(long = "type", value_name = "TYPE", value_parser = word::<SpriteType>(&["simple", "sliced", "tiled", "filled"]))]
+    pub sprite_type: Option<SpriteType>,
+    /// What the sprite's picture reads past its edge [default: from its .meta, or clamp]
+    #[arg(long, value_name = "MODE", value_parser = word::<Wrap>(&["clamp", "repeat", "mirror"]))]
+    pub wrap: Option<Wrap>,
     /// The node's size in pixels [default: the sprite's]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
@@ -79,6 +87,8 @@ impl Overrides {
             let play = stage.play.get_or_insert_default();
             (play.first, play.last, play.fps) = (first, last, self.play_fps.unwrap_or(play.fps));
         }
+        stage.sprite_type = self.sprite_type.or(stage.sprite_type);
+        stage.wrap = self.wrap.or(stage.wrap);
         stage.size = self.size.or(stage.size);
         stage.canvas = self.canvas.or(stage.canvas);
         stage.time = self.time.or(stage.time);
@@ -97,36 +107,21 @@ impl Overrides {
         let controls = &loaded.controls;
         let fault = |message: String| Diagnostic::error("option", message).in_file(&scene.effect.file.path);
         let passes = &scene.effect.techniques[scene.technique].passes;
-        let property = |(name, value): &(String, Value)| match (controls.properties.get(name), value.numbers()) {
-            (None, _)
-                if passes
-                    .iter()
-                    .flat_map(|pass| &pass.properties)
-                    .any(|property| property.target.is_some() && property.uniform() == name) =>
+        let property = |(name, value): &(String, Value)| match controls.properties.get(name) {
+            None if passes
+                .iter()
+                .flat_map(|pass| &pass.properties)
+                .any(|property| property.target.is_some() && property.uniform() == name) =>
             {
                 None
             }
-            (None, _) => Some(
+            None => Some(
                 fault(format!("this effect has no property \"{name}\""))
                     .suggesting(name, controls.properties.keys().map(String::as_str)),
             ),
-            (Some(control), given) => match (&control.kind, given) {
-                _ if !control.active => None,
-                (ControlKind::Texture { .. }, None) => None,
-                (ControlKind::Texture { .. }, Some(_)) => {
-                    Some(fault(format!("\"{name}\" is a texture, so it takes the path of a picture")))
-                }
-                (ControlKind::Numbers(own), Some(given))
-                    if given.len() == own.default().len() || (own.is_color && given.len() == 4) =>
-                {
-                    None
-                }
-                (ControlKind::Numbers(own), _) => Some(fault(format!(
-                    "\"{name}\" is a {}, so it takes {} number(s), separated by commas",
-                    own.ty,
-                    own.default().len()
-                ))),
-            },
+            Some(control) => {
+                control.misfit(value).filter(Diagnostic::is_error).map(|misfit| misfit.in_file(&scene.effect.file.path))
+            }
         };
         let define = |(name, value): &(String, MacroValue)| match passes
             .iter()
@@ -148,6 +143,13 @@ impl Overrides {
         };
         self.set.iter().filter_map(property).chain(self.define.iter().filter_map(define)).collect()
     }
+}
+
+/// One of the words that a preset has for the same setting.
+fn word<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    words: &[&'static str],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(words).try_map(|word| serde_json::from_value(word.into()))
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {
@@ -175,16 +177,10 @@ fn folder(text: &str) -> Result<PathBuf, &'static str> {
 
 fn property(text: &str) -> Result<(String, Value), String> {
     let (name, value) = text.split_once('=').ok_or("write it as name=value")?;
-    let component =
-        |text: &str| text.trim().parse::<bool>().map(|on| f64::from(u8::from(on))).or_else(|_| number(text));
-    let value = match (value.parse(), value.split(',').map(component).collect::<Result<Vec<_>, _>>()) {
-        (Ok(on), _) => Value::Bool(on),
-        (_, Ok(numbers)) => Value::from_numbers(&numbers),
-        _ if value.starts_with('#') => {
-            Value::List(value.parse::<Color>()?.0.map(|channel| f64::from(channel) / 255.0).into())
-        }
-        _ => Value::Texture(paths::absolute(value.as_ref())),
-    };
+    if value.starts_with('#') {
+        value.parse::<Color>()?;
+    }
+    let value = Value::from_literal(value).unwrap_or_else(|| Value::Texture(paths::absolute(value.as_ref())));
     Ok((name.trim().to_owned(), value))
 }
 

@@ -5,6 +5,7 @@ pub mod defaults;
 mod driver;
 mod easing;
 mod macros;
+mod misfit;
 pub mod mtl;
 pub mod naming;
 mod preset;

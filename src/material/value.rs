@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::stage::Color;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(
     untagged,
@@ -23,6 +25,25 @@ impl Value {
     /// One number stays a number; several make a list.
     pub fn from_numbers(numbers: &[f64]) -> Self {
         if let [number] = numbers { Self::Number(*number) } else { Self::List(numbers.to_vec()) }
+    }
+
+    /// `true`, `0.5`, `0.5,0.25` or `#ff8000`. Any other text is left to be a texture's path.
+    pub fn from_literal(text: &str) -> Option<Self> {
+        let text = text.trim();
+        if text.starts_with('#') {
+            let Color(channels) = text.parse().ok()?;
+            return Some(Self::List(channels.map(|channel| f64::from(channel) / 255.0).into()));
+        }
+        if let Ok(is_on) = text.parse() {
+            return Some(Self::Bool(is_on));
+        }
+        let component = |text: &str| match text.trim() {
+            "true" => Some(1.0),
+            "false" => Some(0.0),
+            number => number.parse().ok().filter(|number: &f64| number.is_finite()),
+        };
+        let numbers: Vec<f64> = text.split([',', '，']).map(component).collect::<Option<_>>()?;
+        Some(Self::from_numbers(&numbers))
     }
 
     /// Nothing for a texture.

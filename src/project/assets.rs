@@ -122,8 +122,11 @@ impl Scope {
     /// Every file that Creator would import. Teams link shared folders into projects, so links are followed.
     pub(super) fn files(&self) -> impl Iterator<Item = PathBuf> {
         let walk = WalkDir::new(&self.folder).min_depth(1).max_depth(self.max_depth).follow_links(true).into_iter();
-        let kept =
-            walk.filter_entry(|entry| self.is_in_imported_folder(entry.path()) && !self.skips(entry.path())).flatten();
+        let mut is_first_visit = paths::first_visits();
+        let is_entered = move |entry: &walkdir::DirEntry| {
+            self.is_in_imported_folder(entry.path()) && !self.skips(entry.path()) && is_first_visit(entry)
+        };
+        let kept = walk.filter_entry(is_entered).flatten();
         kept.filter(|entry| entry.file_type().is_file()).take(Self::MAX_FILES + 1).map(walkdir::DirEntry::into_path)
     }
 

@@ -1,18 +1,20 @@
 //! A `.plist` atlas, in the four formats that TexturePacker and its kin write for Cocos.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use plist::{Dictionary, Value};
 
 use super::{Meta, natural};
-use crate::source::{Diagnostic, Files, paths};
+use crate::source::{Diagnostic, Files};
 
 /// The part of a picture that is one sprite frame, in pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Region {
     /// x, y, width and height from the picture's top-left. The size is that of the upright frame.
-    pub rect: [u32; 4],
+    /// Packers sometimes let it hang over the picture's edge.
+    pub rect: [i64; 4],
     /// Whether it is stored turned 90 degrees clockwise.
     pub rotated: bool,
     /// For slicing: left, top, right, bottom.
@@ -35,7 +37,7 @@ impl Region {
         let [across, down] = [0, 1].map(|axis| (untrimmed[axis].max(rect[axis + 2]) - rect[axis + 2]) / 2.0);
         let margins = [across + offset[0], down - offset[1], across - offset[0], down + offset[1]];
         Self {
-            rect: rect.map(|side| side as u32),
+            rect: rect.map(|side| side as i64),
             rotated,
             borders: [0.0; 4],
             margins: margins.map(|side| side as f32),
@@ -46,7 +48,7 @@ impl Region {
     pub fn within(rect: [u32; 4], [picture_width, picture_height]: [u32; 2]) -> Self {
         let [x, y, width, height] = rect.map(|side| side as f32);
         Self {
-            rect,
+            rect: rect.map(i64::from),
             margins: [x, y, picture_width as f32 - x - width, picture_height as f32 - y - height],
             ..Self::default()
         }
@@ -54,9 +56,22 @@ impl Region {
 
     /// Whether it has pixels, and all of them lie in a picture of this size.
     pub fn fits(&self, size_px: [u32; 2]) -> bool {
-        let [x, y, width, height] = self.rect.map(u64::from);
+        self.extents()
+            .iter()
+            .zip(size_px)
+            .all(|(extent, side)| !extent.is_empty() && extent.start >= 0 && extent.end <= side.into())
+    }
+
+    /// Whether any of its pixels lies in a picture of this size.
+    pub fn overlaps(&self, size_px: [u32; 2]) -> bool {
+        self.extents().iter().zip(size_px).all(|(extent, side)| extent.start.max(0) < extent.end.min(side.into()))
+    }
+
+    /// The columns and the rows of the picture that it covers.
+    fn extents(&self) -> [Range<i64>; 2] {
+        let [x, y, width, height] = self.rect;
         let (across, down) = if self.rotated { (height, width) } else { (width, height) };
-        across > 0 && down > 0 && x + across <= size_px[0].into() && y + down <= size_px[1].into()
+        [x..x.saturating_add(across), y..y.saturating_add(down)]
     }
 }
 
@@ -65,6 +80,10 @@ impl Atlas {
     pub fn load(path: &Path, files: &Files) -> Result<Self, Diagnostic> {
         let file = files.text(path)?;
         let fault = |message: String| Diagnostic::error("atlas", message).in_file(path);
+        if file.text.starts_with("bplist") {
+            return Err(fault("this is a binary .plist, which Creator cannot import".into())
+                .with_help("export the atlas again as text, or run `plutil -convert xml1` on it"));
+        }
         let plist = Value::from_reader_xml(file.text.as_bytes()).map_err(|error| {
             let fault = fault("this atlas cannot be read: it is not a whole XML property list".into());
             match offset_in(&error).filter(|_| file.text.trim_start().starts_with('<')) {
@@ -101,8 +120,10 @@ impl Atlas {
         let named = |key: &str| section("metadata")?.get(key)?.as_string().filter(|name| !name.is_empty());
         let stated = named("realTextureFileName").or_else(|| named("textureFileName"));
         let beside = path.with_extension("png");
+        // Creator takes the picture's name, and drops any folder before it.
         let picture = stated
-            .map(|name| paths::resolve(path, name.as_ref()))
+            .and_then(|name| name.rsplit(['/', '\\']).next())
+            .map(|name| path.with_file_name(name))
             .filter(|stated| files.exists(stated) || !files.exists(&beside))
             .unwrap_or(beside);
         Ok(Self { path: path.to_owned(), picture, frames })
@@ -143,9 +164,8 @@ fn region(frame: &Dictionary) -> Option<Region> {
         .or_else(|| pair(["originalWidth", "originalHeight"]));
     let offset = first(["spriteOffset", "offset"]).and_then(braced).or_else(|| pair(["offsetX", "offsetY"]));
     let rotated = first(["textureRotated", "rotated"]).and_then(Value::as_boolean).unwrap_or(false);
-    rect.iter()
-        .all(|side| *side >= 0.0)
-        .then(|| Region::trimmed(rect, rotated, untrimmed.unwrap_or_default(), offset.unwrap_or_default()))
+    let is_sound = rect.iter().all(|number| number.abs() <= u32::MAX.into()) && rect[2] >= 0.0 && rect[3] >= 0.0;
+    is_sound.then(|| Region::trimmed(rect, rotated, untrimmed.unwrap_or_default(), offset.unwrap_or_default()))
 }
 
 /// The numbers of `{1,2}` or `{{1,2},{3,4}}`.

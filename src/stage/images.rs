@@ -1,20 +1,20 @@
 //! Pictures in memory, and how they are sampled.
 
 use std::collections::HashMap;
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::SystemTime;
 
-use image::{ImageFormat, ImageReader, RgbaImage};
+use image::RgbaImage;
 
+use super::decode::decode;
 use crate::project::{IMAGE_EXTENSIONS, Meta, Sampling, Treatment, Wrap};
 use crate::source::{Diagnostic, Files, lock};
 
 /// The longest side of a picture or canvas.
 pub const MAX_SIDE_PX: u32 = 8192;
 
-/// Not premultiplied unless asked, and with no colour conversion, as in the engine.
+/// In sRGB, and not premultiplied unless asked, as in the engine.
 #[derive(Debug)]
 pub struct Image {
     pub pixels: RgbaImage,
@@ -112,22 +112,5 @@ fn premultiply(pixels: &mut RgbaImage) {
         for channel in [red, green, blue] {
             *channel = ((u32::from(*channel) * u32::from(*alpha) + 127) / 255) as u8;
         }
-    }
-}
-
-fn decode(bytes: &[u8], path: &Path) -> Result<RgbaImage, String> {
-    let mut reader = ImageReader::new(Cursor::new(bytes));
-    // TGA has no signature, so the extension stands where the contents say nothing.
-    if let Ok(format) = ImageFormat::from_path(path) {
-        reader.set_format(format);
-    }
-    let mut limits = image::Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE_PX), Some(MAX_SIDE_PX));
-    reader.limits(limits);
-    match reader.with_guessed_format().map_err(|error| error.to_string())?.decode() {
-        Ok(image) if image.width() > 0 && image.height() > 0 => Ok(image.into_rgba8()),
-        Ok(_) => Err("it has no pixels".into()),
-        Err(image::ImageError::Limits(_)) => Err(format!("it is larger than the limit of {MAX_SIDE_PX}x{MAX_SIDE_PX}")),
-        Err(error) => Err(error.to_string()),
     }
 }

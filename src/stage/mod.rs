@@ -1,6 +1,7 @@
 //! The sprite, its node and the canvas behind it. Knows nothing of effects.
 
 mod color;
+mod decode;
 mod fill;
 mod frames;
 mod images;

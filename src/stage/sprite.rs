@@ -11,7 +11,7 @@ use crate::source::{Diagnostic, Files};
 pub struct Sprite {
     pub texture: Texture,
     /// As [`Region::rect`], and so for the next three.
-    pub rect: [u32; 4],
+    pub rect: [i64; 4],
     pub rotated: bool,
     pub borders: [f32; 4],
     pub margins: [f32; 4],
@@ -31,7 +31,7 @@ impl Sprite {
         let [width, height] = texture.image.size_px();
         Self {
             texture,
-            rect: [0, 0, width, height],
+            rect: [0, 0, width.into(), height.into()],
             rotated: false,
             borders: [0.0; 4],
             margins: [0.0; 4],
@@ -68,8 +68,10 @@ impl Sprite {
             }
         };
         regions.iter_mut().for_each(|region| restate(region, &frame, image.size_px()));
-        if let Some(Region { rect: [x, y, width, height], .. }) = regions.iter().find(|own| !own.fits(image.size_px()))
-        {
+        // The engine draws a packer's frame that hangs over the edge. A typed one that does is a mistake.
+        let is_drawable = if frame.rect.is_some() { Region::fits } else { Region::overlaps };
+        let stray = regions.iter().find(|region| !is_drawable(region, image.size_px()));
+        if let Some(Region { rect: [x, y, width, height], .. }) = stray {
             let [across, down] = image.size_px();
             let message =
                 format!("the frame of {width}x{height} at {x},{y} does not lie within the {across}x{down} picture");
@@ -116,7 +118,7 @@ impl Sprite {
     }
 
     pub fn size_px(&self) -> [u32; 2] {
-        [self.rect[2], self.rect[3]]
+        [self.rect[2] as u32, self.rect[3] as u32]
     }
 
     pub fn untrimmed_size_px(&self) -> [u32; 2] {
@@ -135,7 +137,9 @@ impl Sprite {
 
 fn restate(region: &mut Region, frame: &Frame, picture_px: [u32; 2]) {
     match frame.rect {
-        Some(rect) if frame.rotated => *region = Region { rect, rotated: true, ..Region::default() },
+        Some(rect) if frame.rotated => {
+            *region = Region { rect: rect.map(i64::from), rotated: true, ..Region::default() }
+        }
         Some(rect) => *region = Region::within(rect, picture_px),
         None => {}
     }

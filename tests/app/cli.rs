@@ -161,3 +161,31 @@ fn a_render_with_no_desktop_prints_nothing() {
     let output = command.env_remove("XDG_RUNTIME_DIR").env_remove("DISPLAY").output().unwrap();
     assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(0), ""));
 }
+
+#[test]
+fn the_wrap_mode_and_the_sprite_type_have_options() {
+    let folder = Folder::new();
+    assert_eq!(
+        folder.run(&["export", "builtin:grey", "--wrap", "mirror", "--type", "tiled", "-o", "a.json"]).status,
+        0
+    );
+    let preset: serde_json::Value = serde_json::from_str(&folder.read("a.json")).unwrap();
+    assert_eq!(preset["stage"], serde_json::json!({ "type": "tiled", "wrap": "mirror" }));
+    assert_eq!(folder.run(&["export", "builtin:grey", "--wrap", "tile", "-o", "a.json"]).status, 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_or_file_with_many_links_to_it_is_checked_once() {
+    let folder = Folder::new();
+    let effect = folder.write("d40/a.effect", crate::support::effect("", "vec4 shade () { return nope; }"));
+    std::os::unix::fs::symlink(effect, folder.path("b.effect")).unwrap();
+    for level in 0..40 {
+        std::fs::create_dir(folder.path(&format!("d{level}"))).unwrap();
+        for link in ["x", "y"] {
+            std::os::unix::fs::symlink(format!("../d{}", level + 1), folder.path(&format!("d{level}/{link}"))).unwrap();
+        }
+    }
+    let report = folder.run(&["check", ".", "--format", "json"]).stdout;
+    assert_eq!(report.lines().filter(|row| row.contains("nope")).count(), 1, "{report}");
+}

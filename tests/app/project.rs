@@ -5,6 +5,7 @@ mod generate;
 mod listing;
 mod new_materials;
 mod opening;
+mod pictures;
 mod random;
 mod saving;
 mod sprites;

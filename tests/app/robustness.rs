@@ -1,5 +1,6 @@
 //! Half-written, damaged and hostile input gets a clear message, and ordinary oddities change nothing.
 
+mod by_hand;
 mod files;
 mod properties;
 

@@ -38,9 +38,9 @@ pub fn pack(sprite: &Sprite, rotate: bool) -> Sprite {
     let mut atlas = neighbours();
     paste(&mut atlas, picture, left, top);
     let sampling = Sampling { wrap: [Wrap::Clamp; 2], ..sprite.texture.sampling };
-    let moved = |[x, y, width, height]: [u32; 4]| {
-        let [x, y] = if turns { [upright.height() - y - height, x] } else { [x, y] };
-        [left + x, top + y, width, height]
+    let moved = |[x, y, width, height]: [i64; 4]| {
+        let [x, y] = if turns { [i64::from(upright.height()) - y - height, x] } else { [x, y] };
+        [i64::from(left) + x, i64::from(top) + y, width, height]
     };
     let regions = run.map(|region| Region { rect: moved(region.rect), rotated: region.rotated || turns, ..*region });
     Sprite {

@@ -39,6 +39,7 @@ pub fn starter_values(controls: &Controls, passes: &[CompiledPass<'_>], dialect:
     let stages = || passes.iter().flat_map(|pass| pass.program.stages());
     let code = Code {
         divisors: stages().flat_map(|stage| divisors(&stage.source)).collect(),
+        factors: stages().flat_map(|stage| factors(&stage.source)).collect(),
         is_periodic: stages()
             .flat_map(|stage| &stage.source)
             .any(|token| matches!(token.text.as_str(), "sin" | "cos" | "tan" | "fract" | "mod")),
@@ -86,6 +87,7 @@ pub fn follow_starters(material: &mut Material, old: &Material, new: &Material) 
 
 struct Code<'a> {
     divisors: HashSet<&'a str>,
+    factors: HashSet<&'a str>,
     is_periodic: bool,
     dialect: Dialect,
 }
@@ -134,6 +136,8 @@ fn start_numbers(control: &Control, numbers: &Numbers, code: &Code<'_>) -> Optio
     let (name, default) = (control.name.as_str(), numbers.default());
     let is_zero = default.iter().all(|number| *number == 0.0);
     let counts_things = naming::has_word(name, &["size", "count", "num", "steps", "levels", "segments"]);
+    // A stated zero may be meant, as for an offset, unless the code multiplies by it.
+    let is_scale = naming::is_uv_scale(name) && (!control.has_default || code.factors.contains(name));
     let all = |number: f64| Some(vec![number; default.len()]);
     match name {
         "a_normal" if control.is_attribute => Some([0.0, 0.0, 1.0, 0.0].into_iter().take(default.len()).collect()),
@@ -146,7 +150,7 @@ fn start_numbers(control: &Control, numbers: &Numbers, code: &Code<'_>) -> Optio
         _ if numbers.is_toggle => None,
         _ if numbers.is_color && !control.has_default && numbers.count == 1 => all(1.0),
         // At zero, these shrink the whole picture to one texel.
-        _ if is_zero && naming::is_uv_scale(name) && numbers.count == 1 => {
+        _ if is_zero && is_scale && numbers.count == 1 => {
             Some([1.0, 1.0, 0.0, 0.0].into_iter().take(default.len()).collect())
         }
         _ if is_zero && code.divisors.contains(name) => {
@@ -202,6 +206,19 @@ fn texture(name: &str, default: &str, shows_sprite: &mut bool) -> Option<Slot> {
             TEST_TEXTURE
         }))
     }
+}
+
+/// The names that stand beside a `*`, with or without a swizzle.
+fn factors(tokens: &[Token]) -> Vec<&str> {
+    let mut names = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        if token.is("*") || token.is("*=") {
+            let swizzle_length = if at >= 2 && tokens[at - 2].is(".") { 2 } else { 0 };
+            let neighbours = [at.checked_sub(1 + swizzle_length), Some(at + 1)];
+            names.extend(neighbours.iter().filter_map(|at| Some(tokens.get((*at)?)?.text.as_str())));
+        }
+    }
+    names
 }
 
 /// The names that stand alone after `/`, or as the last argument of `mod`.

@@ -92,3 +92,13 @@ fn a_transition_at_rest_sweeps_from_its_default() {
     assert_eq!([&driver["kind"], &driver["from"], &driver["to"]], [&json!("wave"), &json!(1.0), &json!(0.0)]);
     assert_eq!(saved(&open(&effect("progress: { value: 0.3 }", code))).get("drivers"), None);
 }
+
+#[test]
+fn a_stated_zero_is_replaced_only_where_the_code_scales_by_it() {
+    let starters = |place: &str| {
+        let code = format!("uniform P {{ vec2 tilingOffset; }};\nvec4 shade () {{ return vec4({place}, 0, 1); }}");
+        saved(&open(&effect("tilingOffset: { value: [0, 0] }", &code)))["properties"].clone()
+    };
+    assert_eq!(starters("uv + tilingOffset"), json!({}));
+    assert_eq!(starters("tilingOffset.xy * uv"), json!({ "tilingOffset": [1.0, 1.0] }));
+}

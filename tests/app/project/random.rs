@@ -7,8 +7,9 @@ use serde_json::json;
 use spritefx::document::Document;
 use spritefx::effect::MacroValue;
 use spritefx::material::Value;
+use spritefx::project::Region;
 use spritefx::source::Files;
-use spritefx::stage::{ImageCache, Sprite, SpriteType, Stage, mesh};
+use spritefx::stage::{ImageCache, Sprite, SpriteType, Stage, Vertex, mesh};
 
 use super::fixture::*;
 use crate::support::{Folder, open};
@@ -88,7 +89,7 @@ fn a_damaged_material_is_refused_or_saves_unchanged() {
 }
 
 #[test]
-fn a_damaged_meta_or_atlas_is_refused_or_gives_a_frame_inside_its_picture() {
+fn a_damaged_meta_or_atlas_is_refused_or_gives_a_frame_on_its_picture() {
     let folder = Folder::new();
     let plist = walk_atlas(&folder);
     let frame = json!({"trimType": "auto", "trimX": 1, "trimY": 2, "width": 30, "height": 40, "borderLeft": 3, "borderTop": 4, "offsetX": 5});
@@ -108,9 +109,12 @@ fn a_damaged_meta_or_atlas_is_refused_or_gives_a_frame_inside_its_picture() {
             match Sprite::load(&stage, &images, &Files::default()) {
                 Ok(sprite) => {
                     let vertices = mesh(&sprite, &stage, &stage.layout(&sprite, None));
-                    prop_assert!(
-                        vertices.iter().flat_map(|vertex| vertex.uv).all(|level| (0.0..=1.0).contains(&level))
-                    );
+                    let is_inside = |vertex: &Vertex| vertex.uv.iter().all(|level| (0.0..=1.0).contains(level));
+                    // Only a packer's frame may hang over the edge.
+                    let region = Region { rect: sprite.rect, rotated: sprite.rotated, ..Region::default() };
+                    let size_px = sprite.texture.image.size_px();
+                    let hangs_over = sprite.atlas.is_some() && region.overlaps(size_px) && !region.fits(size_px);
+                    prop_assert!(hangs_over || vertices.iter().all(is_inside));
                 }
                 Err(fault) => prop_assert!(fault.path.is_some() && !fault.render(false).is_empty()),
             }

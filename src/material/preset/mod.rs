@@ -1,5 +1,7 @@
 //! A preset: everything that a picture depends on, and the JSON file that stores it.
 
+mod by_hand;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,6 +9,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::by_hand::{KeyPath, UnknownKey};
 use super::{Driver, Material, PassValues, Value};
 use crate::effect::{Dialect, MacroValue};
 use crate::project::parse_json;
@@ -75,22 +78,30 @@ impl Preset {
     }
 
     pub fn parse(file: &Arc<SourceFile>) -> Result<Self, Diagnostic> {
-        let json: serde_json::Value = parse_json(file, "preset")?;
-        let fault = |message: String| Diagnostic::error("preset", message).in_file(&file.path);
-        match json["version"].as_f64().map(|version| version as u64) {
-            Some(VERSION) => {}
-            Some(newer) if newer > VERSION && json["effect"].is_string() => {
-                return Err(fault(format!(
-                    "this preset has version {newer}, and this spritefx reads version {VERSION}"
-                ))
-                .with_help("update spritefx"));
+        Ok(Self::parse_with_remarks(file)?.0)
+    }
+
+    /// The remarks point out keys that mean nothing to this version. Those are kept.
+    pub fn parse_with_remarks(file: &Arc<SourceFile>) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
+        let mut json: serde_json::Value = parse_json(file, "preset")?;
+        let unknown_keys = by_hand::normalise(&mut json);
+        // A misspelt key is a better answer than the key that seems to be missing.
+        let with_misspelling = |fault: Diagnostic, within: &[String]| {
+            let is_inside = |key: &&UnknownKey| key.meant.is_some() && key.path.0.starts_with(within);
+            match unknown_keys.iter().find(is_inside) {
+                Some(UnknownKey { path, meant: Some(meant) }) => {
+                    fault.with_help(format!("\"{path}\" may be a misspelling of \"{meant}\""))
+                }
+                _ => fault,
             }
-            _ => {
-                return Err(fault("this is not a spritefx preset".into())
-                    .with_help("a preset has `\"version\": 1` and an `\"effect\"`"));
-            }
-        }
-        let stored: PresetFile = parse_json(file, "preset")?;
+        };
+        check_version(&json).map_err(|fault| with_misspelling(fault.in_file(&file.path), &[]))?;
+        let stored: PresetFile = serde_path_to_error::deserialize(json).map_err(|error| {
+            let path = KeyPath::from(error.path());
+            let subject = if path.0.is_empty() { "this preset file".into() } else { format!("\"{path}\"") };
+            let fault = Diagnostic::error("preset", format!("{subject} cannot be read: {}", error.inner()));
+            with_misspelling(at_key(fault, &path, file), &path.0)
+        })?;
         let PresetFile {
             version: _,
             name,
@@ -117,7 +128,7 @@ impl Preset {
             unknown,
         };
         preset.paths_mut().for_each(|path| *path = paths::resolve(&file.path, path));
-        Ok(preset)
+        Ok((preset, unknown_keys.iter().map(|key| unknown_key_remark(key, file)).collect()))
     }
 
     /// The text of a preset file that is to be saved at `path`.
@@ -155,5 +166,33 @@ impl Preset {
 
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         std::iter::once(&mut self.effect).chain(self.material.textures_mut()).chain(self.stage.paths_mut())
+    }
+}
+
+fn check_version(json: &serde_json::Value) -> Result<(), Diagnostic> {
+    match json["version"].as_u64() {
+        Some(VERSION) => Ok(()),
+        Some(newer) if newer > VERSION && json["effect"].is_string() => {
+            let message = format!("this preset has version {newer}, and this spritefx reads version {VERSION}");
+            Err(Diagnostic::error("preset", message).with_help("update spritefx"))
+        }
+        _ => Err(Diagnostic::error("preset", "this is not a spritefx preset")
+            .with_help("a preset has `\"version\": 1` and an `\"effect\"`")),
+    }
+}
+
+fn unknown_key_remark(UnknownKey { path, meant }: &UnknownKey, file: &Arc<SourceFile>) -> Diagnostic {
+    let message = format!("a preset has no key \"{path}\", so it is kept but not used");
+    let remark = match meant {
+        Some(meant) => Diagnostic::warning("unknown-key", message).with_help(format!("did you mean \"{meant}\"?")),
+        None => Diagnostic::note("unknown-key", message),
+    };
+    at_key(remark, path, file)
+}
+
+fn at_key(diagnostic: Diagnostic, path: &KeyPath, file: &Arc<SourceFile>) -> Diagnostic {
+    match path.span_in(file) {
+        Some(span) => diagnostic.at(&span),
+        None => diagnostic.in_file(&file.path),
     }
 }

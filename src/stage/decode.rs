@@ -1,0 +1,54 @@
+//! A picture file into pixels, as a browser hands them to the engine: upright, and in sRGB.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
+use moxcms::{ColorProfile, DataColorSpace, Layout};
+
+use super::MAX_SIDE_PX;
+
+pub fn decode(bytes: &[u8], path: &Path) -> Result<RgbaImage, String> {
+    match read(bytes, path) {
+        Ok(pixels) if pixels.is_empty() => Err("it has no pixels".into()),
+        Ok(pixels) => Ok(pixels),
+        Err(ImageError::Limits(_)) => Err(format!("it is larger than the limit of {MAX_SIDE_PX}x{MAX_SIDE_PX}")),
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+fn read(bytes: &[u8], path: &Path) -> Result<RgbaImage, ImageError> {
+    let mut reader = ImageReader::new(Cursor::new(bytes));
+    // TGA has no signature, so the extension stands where the contents say nothing.
+    if let Ok(format) = ImageFormat::from_path(path) {
+        reader.set_format(format);
+    }
+    let mut limits = image::Limits::default();
+    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE_PX), Some(MAX_SIDE_PX));
+    reader.limits(limits.clone());
+    let mut decoder = reader.with_guessed_format()?.into_decoder()?;
+    limits.reserve(decoder.total_bytes())?;
+    // Browsers ignore metadata that they cannot read.
+    let orientation = decoder.orientation().ok();
+    let profile = decoder.icc_profile().ok().flatten().and_then(|icc| ColorProfile::new_from_slice(&icc).ok());
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    if let Some(orientation) = orientation {
+        image.apply_orientation(orientation);
+    }
+    let converted = profile.and_then(|profile| to_srgb(&image, &profile));
+    Ok(converted.unwrap_or_else(|| image.into_rgba8()))
+}
+
+/// Nothing if the profile does not describe these pixels.
+fn to_srgb(image: &DynamicImage, profile: &ColorProfile) -> Option<RgbaImage> {
+    let (layout, stored) = match profile.color_space {
+        DataColorSpace::Rgb => (Layout::Rgba, image.to_rgba8().into_raw()),
+        DataColorSpace::Gray if !image.color().has_color() => (Layout::GrayAlpha, image.to_luma_alpha8().into_raw()),
+        _ => return None,
+    };
+    let transform =
+        profile.create_transform_8bit(layout, &ColorProfile::new_srgb(), Layout::Rgba, Default::default()).ok()?;
+    let mut pixels = RgbaImage::new(image.width(), image.height());
+    transform.transform(&stored, &mut pixels).ok()?;
+    Some(pixels)
+}
