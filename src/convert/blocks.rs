@@ -11,11 +11,12 @@ use crate::glsl::declarations::{Item, ItemKind, Storage, Variable};
 use crate::glsl::{Scalar, Token, ValueType, closing, evaluate, join};
 use crate::shader::ShaderStage;
 
-/// The type that a block can hold in place of `ty`.
+/// The type that a block can hold in place of `ty`. A material that sets a `bool` throws as it loads.
 pub fn stored_type(ty: ValueType, is_array: bool) -> ValueType {
+    let scalar = if ty.scalar == Scalar::Bool { Scalar::Float } else { ty.scalar };
     match (ty.columns, ty.rows) {
-        (1, 1 | 2) if !is_array => ty,
-        (1, _) | (2, 2) => ValueType::vector(ty.scalar, 4),
+        (1, 1 | 2) if !is_array => ValueType::vector(scalar, ty.rows),
+        (1, _) | (2, 2) => ValueType::vector(scalar, 4),
         _ => ValueType { scalar: Scalar::Float, rows: 4, columns: 4 },
     }
 }
@@ -74,11 +75,7 @@ impl<'a> Member<'a> {
     fn text(&self, is_shared: bool) -> String {
         let Variable { qualifiers, name, .. } = self.variable;
         let above: String = self.above.lines().map(|line| format!("{}\n", line.trim())).collect();
-        let precision = if is_shared && self.ty.scalar != Scalar::Bool {
-            Some("highp")
-        } else {
-            qualifiers.precision.map(|own| own.text.as_str())
-        };
+        let precision = if is_shared { Some("highp") } else { qualifiers.precision.map(|own| own.text.as_str()) };
         let precision = precision.map(|own| format!("{own} ")).unwrap_or_default();
         let length = self.length.as_ref().map(|length| format!("[{length}]")).unwrap_or_default();
         format!("{above}{precision}{} {}{length};{}\n", self.stored(), name.text, self.beside)
@@ -205,7 +202,7 @@ fn narrow_uses(code: &Code, widened: &Widened) -> String {
             continue;
         }
         let last = if is_array && code.is_followed_by(at, "[") { closing(&code.all, at + 1).unwrap_or(at) } else { at };
-        if ty.columns > 1 {
+        if ty.columns > 1 || ty.scalar == Scalar::Bool {
             edits.insert(start(token), format!("{ty}("));
             edits.insert(end(&code.all[last]), ")");
         } else if !code.is_followed_by(last, ".") && !code.is_followed_by(last, "[") {

@@ -100,8 +100,7 @@ impl Yaml<'_, '_> {
             _ if property.target.is_some() => true,
             Slot::Numbers { ty, .. } => {
                 let items = if ty.components() == 1 { std::slice::from_ref(written) } else { written.items() };
-                items.len() == ty.components()
-                    && items.iter().all(|item| matches!(item.data, Data::Number(_) | Data::Bool(_)))
+                items.len() == ty.components() && items.iter().all(|item| matches!(item.data, Data::Number(_)))
             }
             Slot::Texture { .. } => false,
         };

@@ -8,7 +8,7 @@ use super::programs::Programs;
 use super::uniforms::{self, Slot};
 use crate::effect::{Dialect, Effect, MacroKind, MacroValue, Pass};
 use crate::glsl::declarations::{self, Storage, Variable};
-use crate::glsl::{self, Token, ValueType};
+use crate::glsl::{self, Scalar, Token, ValueType};
 use crate::source::Diagnostic;
 
 pub const CODE: &str = "convert";
@@ -94,7 +94,11 @@ fn declaration(variable: &Variable<'_>, is_vertex: bool) -> Option<Diagnostic> {
         }
         (Storage::Uniform, Some(ty)) => {
             let stored = Some(stored_type(ty, variable.length.is_some())).filter(|stored| *stored != ty)?;
-            if variable.length.is_none() && ty.columns == 1 {
+            if variable.length.is_none() && ty.scalar == Scalar::Bool {
+                let message =
+                    format!("\"{name}\" is now a {stored}, because a material that sets a {ty} fails to load");
+                Diagnostic::note(CODE, message).with_help("set 1 for true and 0 for false")
+            } else if variable.length.is_none() && ty.columns == 1 {
                 Diagnostic::note(CODE, format!("\"{name}\" is now a {stored}, because a block cannot hold a {ty}"))
                     .with_help("the last component is not read")
             } else {

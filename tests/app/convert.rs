@@ -55,6 +55,32 @@ vec4 shade () { return vec4(levels[0] * uv.x, levels[1], levels[2], 1.0); }";
 }
 
 #[test]
+fn bool_uniforms_become_floats() {
+    let folder = Folder::new();
+    let fragment = "uniform Flags { bvec4 all4; bool list[2]; bvec3 three; bool on; bool off; };
+bool both (bool on, bool other) { return on && other; }
+vec4 shade () {
+  bool sum = both(on, !off) && three.y && !all(three) && any(all4) && !list[1];
+  return vec4(sum ? uv.x : 0.0, on == three[1], 0.0, 1.0);
+}";
+    let properties = "properties: { on: { value: true }, off: { value: false }, three: { value: [0, 1, 0] }, \
+        all4: { value: [false, true, false, false] } }";
+    let text = old_effect(fragment).replace("properties: {  }", properties);
+    let text = faithful(&folder.write("old.effect", text), None).text;
+    assert_has(
+        &text,
+        &[
+            "on: { value: 1.0 }, off: { value: 0.0 }, three: { value: [0.0, 1.0, 0.0, 0.0] }",
+            "all4: { value: [0.0, 1.0, 0.0, 0.0] }",
+            "vec4 list[2];",
+            "float on;",
+            "{ return on && other; }",
+            "both(bool(on), !bool(off)) && bvec3(three).y && !all(bvec3(three)) && any(bvec4(all4)) && !bool(list[1])",
+        ],
+    );
+}
+
+#[test]
 fn a_2x_effect_keeps_its_comments_and_gets_the_old_defaults() {
     let conversion = faithful(&data("convert/glow-2x.effect"), None);
     assert_has(
