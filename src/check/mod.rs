@@ -1,6 +1,5 @@
 //! Creator's rules and run-time hazards. Knows nothing of egui.
 
-mod edit;
 mod fixes;
 mod header;
 mod includes;
@@ -12,10 +11,9 @@ mod versions;
 
 use std::path::Path;
 
-pub use edit::{apply_fix, edit_file, edited};
 pub use inputs::effects_under;
 
-use crate::effect::{self, Dialect, Effect, LoadOptions};
+use crate::effect::{self, Effect, Importer, LoadOptions};
 use crate::source::{Diagnostic, Files, on_large_stack, sort_and_dedup};
 
 /// The verdict on one file.
@@ -41,7 +39,7 @@ pub fn report(path: &Path, options: &LoadOptions, files: &Files) -> Report {
         {
             let options = LoadOptions { shader: Some(shader.clone()), ..options.clone() };
             diagnostics
-                .extend(effect::load(path, &options, files).map_or_else(|faults| faults, |own| check(&own, files)));
+                .extend(effect::load(path, &options, files).map_or_else(|faults| faults, |other| check(&other, files)));
         }
         Ok(Report { judge: judge(&effect), diagnostics })
     };
@@ -57,23 +55,22 @@ pub fn verdict_of(effect: &Effect, files: &Files) -> Vec<Diagnostic> {
 
 /// Whose verdict this is. Older effects, and Shadertoy code, are held only to GLSL's own rules.
 pub fn judge(effect: &Effect) -> Option<&'static str> {
-    match effect.dialect {
-        _ if effect::is_shadertoy_path(&effect.file.path) => None,
-        Dialect::V3 => Some("Creator 3.8"),
-        Dialect::V2 => Some("Creator 2.4"),
-        Dialect::V21 | Dialect::V20 => None,
-    }
+    importer(effect).map(|importer| importer.name)
+}
+
+fn importer(effect: &Effect) -> Option<&'static Importer> {
+    if effect::is_shadertoy_path(&effect.file.path) { None } else { effect.dialect.rules().importer }
 }
 
 fn check(effect: &Effect, files: &Files) -> Vec<Diagnostic> {
     let mut found = effect.diagnostics.clone();
     found.extend(effect.passes().find_map(effect::out_of_scope));
-    match judge(effect) {
-        Some(judge) => {
-            includes::check(effect, &mut found);
-            let summaries = programs::check(effect, &mut found);
-            header::check(effect, &summaries, &mut found);
-            versions::soften(effect, judge, files, &mut found);
+    match importer(effect) {
+        Some(importer) => {
+            includes::check(effect, importer, &mut found);
+            let summaries = programs::check(effect, importer, &mut found);
+            header::check(effect, importer, &summaries, &mut found);
+            versions::soften(effect, importer, files, &mut found);
         }
         None => plain_glsl::check(effect, &mut found),
     }

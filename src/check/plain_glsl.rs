@@ -2,7 +2,7 @@
 
 use super::programs::link;
 use crate::effect::{self, Effect, MacroKind, MacroValue, Pass};
-use crate::glsl;
+use crate::glsl::{self, Tree};
 use crate::material::Material;
 use crate::shader::explain::without_strays;
 use crate::shader::{self, ShaderStage, es100};
@@ -26,7 +26,11 @@ pub fn check(effect: &Effect, found: &mut Vec<Diagnostic>) {
             // Code that only one setting of the switches breaks may never run that way.
             let fails_both_ways = !errors.is_empty() && !with_all_on.is_empty();
             errors = with_all_on;
-            errors.iter_mut().filter(|_| !fails_both_ways).for_each(|fault| fault.severity = Severity::Warning);
+            if !fails_both_ways {
+                for fault in &mut errors {
+                    fault.severity = Severity::Warning;
+                }
+            }
         }
         found.extend(errors);
     }
@@ -46,7 +50,7 @@ fn compile(effect: &Effect, pass: &Pass, material: &Material) -> Vec<Diagnostic>
     let mut found = Vec::new();
     let defines: Vec<_> = es100::defines(&EXTENSIONS).chain(defines).collect();
     let stages = [(&pass.vert, ShaderStage::Vertex), (&pass.frag, ShaderStage::Fragment)].map(|(unit, stage)| {
-        let code = glsl::preprocess(&unit.tokens, &defines).map_err(|fault| found.push(fault)).ok()?;
+        let code = glsl::preprocess(&unit.tokens, &defines).map_err(|fault| found.push(fault)).ok()?.code;
         let code = without_strays(&code, &mut found);
         let errors = es100::validate(&code, stage, es100::Options { extensions: &EXTENSIONS, adds_precision: true });
         // Our chunks are written for 2.4, with blocks; the ones of this engine were not.
@@ -61,7 +65,7 @@ fn compile(effect: &Effect, pass: &Pass, material: &Material) -> Vec<Diagnostic>
         Some(code)
     });
     if let [Some(vertex), Some(fragment)] = &stages {
-        link::check(vertex, fragment, &mut found);
+        link::check(&Tree::parse(vertex), &Tree::parse(fragment), &mut found);
     }
     found
 }

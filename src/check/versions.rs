@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::effect::{Dialect, Effect};
-use crate::glsl::{Directive, lex, lines};
+use crate::effect::{Effect, Importer};
+use crate::glsl::{directives, lex};
 use crate::project::{self, Version};
 use crate::source::{Diagnostic, Files, Severity, paths};
 
@@ -22,12 +22,11 @@ const SINCE_2_4: [&str; 20] = [
 /// The release that moved the engine's chunks, and changed what `#define` and `#pragma define` mean.
 const REORGANISED: Version = Version { major: 3, minor: 6 };
 
-pub fn soften(effect: &Effect, judge: &str, files: &Files, found: &mut [Diagnostic]) {
+pub fn soften(effect: &Effect, importer: &Importer, files: &Files, found: &mut [Diagnostic]) {
     if !found.iter().any(Diagnostic::is_error) {
         return;
     }
-    let known =
-        if effect.dialect == Dialect::V3 { Version { major: 3, minor: 8 } } else { Version { major: 2, minor: 4 } };
+    let (judge, known) = (importer.name, importer.version);
     let path = paths::absolute(&effect.file.path);
     let version = project::root_of(&path).and_then(|root| project::version_of_project(root, files));
     let Some(version) = version.filter(|version| version.major == known.major && *version < known) else { return };
@@ -58,10 +57,5 @@ pub fn soften(effect: &Effect, judge: &str, files: &Files, found: &mut [Diagnost
 /// The names that the effect's own `#define` and `#pragma define` lines set.
 fn macro_names(effect: &Effect) -> HashSet<String> {
     let tokens: Vec<_> = effect.programs.iter().flat_map(|program| lex(&program.body)).collect();
-    let name = |directive: Directive<'_>| match (directive.name, directive.arguments) {
-        ("define", [name, ..]) => Some(name.text.to_string()),
-        ("pragma", [define, name, ..]) if define.is("define") => Some(name.text.to_string()),
-        _ => None,
-    };
-    lines(&tokens).filter_map(Directive::parse).filter_map(name).collect()
+    directives(&tokens).filter_map(|directive| Some(directive.definition()?[0].text.to_string())).collect()
 }

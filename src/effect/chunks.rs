@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::container::Program;
+use super::container::ProgramSource;
 use super::{Dialect, MAX_SOURCE_BYTES, scope};
 use crate::project;
 use crate::source::{Diagnostic, Files, SourceFile, Span, builtin, paths};
@@ -35,7 +35,7 @@ pub struct Chunk {
 pub struct Chunks<'a> {
     dialect: Dialect,
     effect: &'a Path,
-    programs: &'a [Program],
+    programs: &'a [ProgramSource],
     files: &'a Files,
     ours: Vec<(&'static str, &'static str)>,
     /// The chunks of the user's own Creator, by path without extension.
@@ -49,7 +49,7 @@ impl<'a> Chunks<'a> {
     pub fn new(
         dialect: Dialect,
         effect: &'a Path,
-        programs: &'a [Program],
+        programs: &'a [ProgramSource],
         install: Option<&Path>,
         files: &'a Files,
     ) -> Self {

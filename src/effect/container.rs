@@ -7,7 +7,7 @@ use crate::source::{Diagnostic, SourceFile, Span};
 const MAX_NAME_BYTES: usize = 256;
 
 #[derive(Clone, Debug)]
-pub struct Program {
+pub struct ProgramSource {
     pub name: String,
     pub body: Span,
     /// The code, where a script builds it, so that it is not simply the text of `body`.
@@ -16,7 +16,7 @@ pub struct Program {
 
 pub struct Container {
     pub header: Span,
-    pub programs: Vec<Program>,
+    pub programs: Vec<ProgramSource>,
     /// Whether the file is in Creator 2.1's syntax: `%{ header %}` and `%% name { program }`.
     pub old_syntax: bool,
 }
@@ -71,22 +71,22 @@ fn block(file: &Arc<SourceFile>, text: &str, start: usize) -> Result<Span, Diagn
     Ok(file.span(start..start + length.ok_or_else(unclosed)?))
 }
 
-fn programs(file: &Arc<SourceFile>, code: &str) -> Result<Vec<Program>, Diagnostic> {
-    let mut programs: Vec<Program> = Vec::new();
+fn programs(file: &Arc<SourceFile>, code: &str) -> Result<Vec<ProgramSource>, Diagnostic> {
+    let mut programs: Vec<ProgramSource> = Vec::new();
     for (at, word) in code.match_indices("CCProgram") {
         let is_outside = programs.last().is_none_or(|last| last.body.range().end <= at);
         if let Some((name, start)) = named_opening(code, at + word.len(), "%{").filter(|_| is_outside) {
-            programs.push(Program { name, body: block(file, code, start)?, text: None });
+            programs.push(ProgramSource { name, body: block(file, code, start)?, text: None });
         }
     }
     Ok(programs)
 }
 
-fn old_programs(file: &Arc<SourceFile>, code: &str) -> Vec<Program> {
+fn old_programs(file: &Arc<SourceFile>, code: &str) -> Vec<ProgramSource> {
     let program = |(at, marker): (usize, &str)| {
         let (name, start) = named_opening(code, at + marker.len(), "{")?;
         let rest = code[start..].split("%%").next()?;
-        Some(Program { name, body: file.span(start..start + rest.rfind('}')?), text: None })
+        Some(ProgramSource { name, body: file.span(start..start + rest.rfind('}')?), text: None })
     };
     code.match_indices("%%").filter_map(program).collect()
 }

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::Dialect;
-use super::container::Program;
+use super::container::ProgramSource;
 use crate::glsl::{Token, lex};
 use crate::project;
 use crate::source::Files;
 
 /// Asks the `.meta`, then the project, then the code.
-pub fn dialect(path: &Path, programs: &[Program], files: &Files) -> Dialect {
+pub fn dialect(path: &Path, programs: &[ProgramSource], files: &Files) -> Dialect {
     let of_project = || Some(project::version_of_project(project::root_of(path)?, files)?.major);
     match project::version_in_meta(path, files).or_else(of_project) {
         Some(2) => Dialect::V2,

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::importer::{self, Importer};
 use super::state::{Blend, Cull, PassState};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -25,8 +26,12 @@ pub enum Dialect {
 #[derive(Debug)]
 pub struct Rules {
     pub name: &'static str,
+    /// The one whose verdict we know, if any ever sees such an effect.
+    pub importer: Option<&'static Importer>,
     /// The sampler that gets the Sprite's picture.
     pub sprite_sampler: &'static str,
+    /// Whether that sampler gets it only under `#pragma builtin`, as the engine's chunk declares it.
+    pub marks_sprite_sampler: bool,
     pub uv_attribute: &'static str,
     /// Whether sources are written in the style of GLSL ES 3.00, with its keywords.
     pub es300_syntax: bool,
@@ -64,7 +69,9 @@ pub struct Rules {
 
 const V2: Rules = Rules {
     name: "2.x",
+    importer: Some(&importer::CREATOR_2_4),
     sprite_sampler: "texture",
+    marks_sprite_sampler: false,
     uv_attribute: "a_uv0",
     es300_syntax: true,
     glsl_version: 100,
@@ -88,7 +95,9 @@ const V2: Rules = Rules {
 
 const V3: Rules = Rules {
     name: "3.x",
+    importer: Some(&importer::CREATOR_3_8),
     sprite_sampler: "cc_spriteTexture",
+    marks_sprite_sampler: true,
     uv_attribute: "a_texCoord",
     es300_syntax: true,
     glsl_version: 300,
@@ -111,7 +120,8 @@ const V3: Rules = Rules {
     default_state: PassState::new(Blend::OFF, Cull::Back, true),
 };
 
-const V21: Rules = Rules { name: "2.1", es300_syntax: false, expands_plain_defines: false, forced_macro: None, ..V2 };
+const V21: Rules =
+    Rules { name: "2.1", importer: None, es300_syntax: false, expands_plain_defines: false, forced_macro: None, ..V2 };
 
 const V20: Rules = Rules {
     name: "2.0",
@@ -119,6 +129,17 @@ const V20: Rules = Rules {
     default_state: PassState::new(Blend::NORMAL, Cull::None, false),
     ..V21
 };
+
+impl Rules {
+    pub fn prefers_webgl2(&self) -> bool {
+        self.glsl_version >= 300
+    }
+
+    /// How a macro is written that the effect compiler expands itself.
+    pub fn compile_time_define(&self) -> &'static str {
+        if self.expands_plain_defines { "#define" } else { "#pragma define" }
+    }
+}
 
 impl Dialect {
     pub const ALL: [Self; 4] = [Self::V3, Self::V2, Self::V21, Self::V20];

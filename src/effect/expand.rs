@@ -72,7 +72,9 @@ impl Unit {
         let chunk = chunks.find(name, at, &mut self.faults);
         self.includes.push(Include { name: name.into(), span: at.clone(), found: chunk.is_some() });
         let Some(chunk) = chunk else { return Ok(()) };
-        if let Some(start) = chain.iter().position(|id| *id == chunk.id).filter(|_| !chunk.from_engine) {
+        if !chunk.from_engine
+            && let Some(start) = chain.iter().position(|id| *id == chunk.id)
+        {
             let short = |id: &String| id.rsplit(['/', '\\', ' ']).next().unwrap_or_default().to_owned();
             let names: Vec<String> = chain[start..].iter().chain([&chunk.id]).map(short).collect();
             let fault =
@@ -104,11 +106,10 @@ impl Unit {
     }
 
     fn push_line(&mut self, line: &[Token], blamed: Option<&Span>) {
-        let moved = |token: &Token| {
-            blamed
-                .map_or_else(|| token.clone(), |span| Token { span: span.clone(), from_engine: true, ..token.clone() })
-        };
-        self.tokens.extend(line.iter().map(moved));
+        match blamed {
+            Some(include) => self.tokens.extend(line.iter().map(|token| token.expanded_at(include, true))),
+            None => self.tokens.extend_from_slice(line),
+        }
         if let Some(last) = line.last().filter(|last| last.kind != Kind::Newline) {
             self.tokens.push(newline(last));
         }
@@ -159,11 +160,9 @@ fn compile_time_macro(directive: &Directive<'_>, rules: &Rules) -> Option<Defini
     // A body may hold directives of its own, each on a continued line.
     if definition.body.iter().any(|token| token.is("#")) {
         definition.body.insert(0, newline(&definition.name));
-        definition
-            .body
-            .iter_mut()
-            .filter(|token| token.kind == Kind::Continuation)
-            .for_each(|token| *token = newline(token));
+        for token in definition.body.iter_mut().filter(|token| token.kind == Kind::Continuation) {
+            *token = newline(token);
+        }
     } else {
         definition.body.retain(|token| token.kind != Kind::Continuation);
     }

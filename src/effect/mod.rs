@@ -7,6 +7,7 @@ mod detect;
 mod dialect;
 mod expand;
 pub mod header;
+pub mod importer;
 mod property;
 mod relaxed_json;
 mod scope;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 
 pub use dialect::{Dialect, Rules};
 pub use expand::{Include, Unit};
+pub use importer::Importer;
 pub use property::{Editor, Property, PropertyDefault, Target};
 pub use scope::out_of_scope;
 pub use state::PassState;
@@ -39,7 +41,7 @@ pub struct Effect {
     /// The header as written. A script has none.
     pub header: Option<header::Node>,
     /// Each `CCProgram`, or a script shader's two sources.
-    pub programs: Vec<container::Program>,
+    pub programs: Vec<container::ProgramSource>,
     pub techniques: Vec<Technique>,
     /// The names of all the shaders in a script.
     pub shaders: Vec<String>,

@@ -13,7 +13,7 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
 
-use super::container::Program;
+use super::container::ProgramSource;
 use super::property::{MAX_PROPERTIES, too_many};
 use super::script_value::{Constants, ScriptValue, Source};
 use super::{
@@ -57,7 +57,7 @@ pub fn load(file: Arc<SourceFile>, options: &LoadOptions) -> Result<Effect, Vec<
         switches::discover(&unit.tokens, dialect.rules(), &mut macros, &mut diagnostics);
     }
     let program =
-        |name: &str, unit: &Unit, text| Program { name: name.into(), body: unit.span.clone(), text: Some(text) };
+        |name: &str, unit: &Unit, text| ProgramSource { name: name.into(), body: unit.span.clone(), text: Some(text) };
     let programs = vec![
         program("vert", &vert, vert_source.map_or_else(|| USUAL_VERTEX.into(), Source::text)),
         program("frag", &frag, shader.frag.text()),

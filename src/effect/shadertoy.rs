@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::container::Program;
+use super::container::ProgramSource;
 use super::{Dialect, Effect, LoadOptions, assemble};
 use crate::glsl::declarations::{self, ItemKind, Storage};
 use crate::glsl::{self, Directive, Kind, Token};
@@ -95,7 +95,7 @@ pub fn load(file: Arc<SourceFile>, options: &LoadOptions, files: &Files) -> Resu
     Ok(Effect {
         file,
         header: None,
-        programs: vec![Program { name: "image".into(), body: whole, text: None }],
+        programs: vec![ProgramSource { name: "image".into(), body: whole, text: None }],
         ..effect
     })
 }

@@ -1,22 +1,26 @@
-//! Integer constant expressions, as in `#if` lines and array sizes.
+//! Integer constant expressions, as in `#if` lines, and the arithmetic that the tree shares with them.
 
 use super::{Kind, Token};
 
 const MAX_DEPTH: usize = 200;
 
-/// Binary operators, loosest first.
-const LEVELS: [&[&str]; 10] = [
-    &["||"],
-    &["&&"],
-    &["|"],
-    &["^"],
-    &["&"],
-    &["==", "!="],
-    &["<", ">", "<=", ">="],
-    &["<<", ">>"],
-    &["+", "-"],
-    &["*", "/", "%"],
-];
+/// How tightly a binary operator binds. The loosest is 0.
+pub fn precedence(operator: &str) -> Option<usize> {
+    Some(match operator {
+        "||" => 0,
+        "^^" => 1,
+        "&&" => 2,
+        "|" => 3,
+        "^" => 4,
+        "&" => 5,
+        "==" | "!=" => 6,
+        "<" | ">" | "<=" | ">=" => 7,
+        "<<" | ">>" => 8,
+        "+" | "-" => 9,
+        "*" | "/" | "%" => 10,
+        _ => return None,
+    })
+}
 
 /// The value of an expression, with `lookup` giving that of each name. Nothing if it is not a whole integer expression.
 pub fn evaluate(tokens: &[Token], lookup: &dyn Fn(&str) -> Option<i64>) -> Option<i64> {
@@ -33,7 +37,9 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn binary(&mut self, loosest: usize, depth: usize) -> Option<i64> {
         let mut left = self.unary(depth)?;
-        while let Some(level) = self.tokens.first().and_then(level_of).filter(|level| *level >= loosest) {
+        while let Some(level) = self.tokens.first().and_then(|next| precedence(&next.text))
+            && level >= loosest
+        {
             let operator = self.tokens.split_off_first()?;
             left = apply(&operator.text, left, self.binary(level + 1, depth + 1)?)?;
         }
@@ -41,9 +47,15 @@ impl Parser<'_> {
     }
 
     fn unary(&mut self, depth: usize) -> Option<i64> {
-        let token = self.tokens.split_off_first().filter(|_| depth < MAX_DEPTH)?;
+        if depth >= MAX_DEPTH {
+            return None;
+        }
+        let token = self.tokens.split_off_first()?;
         match token.text.as_str() {
-            "(" => self.binary(0, depth + 1).filter(|_| self.tokens.split_off_first().is_some_and(|next| next.is(")"))),
+            "(" => {
+                let value = self.binary(0, depth + 1)?;
+                self.tokens.split_off_first()?.is(")").then_some(value)
+            }
             "!" => Some(i64::from(self.unary(depth + 1)? == 0)),
             "~" => Some(!self.unary(depth + 1)?),
             "-" => self.unary(depth + 1)?.checked_neg(),
@@ -55,11 +67,7 @@ impl Parser<'_> {
     }
 }
 
-fn level_of(token: &Token) -> Option<usize> {
-    LEVELS.iter().position(|level| level.contains(&token.text.as_str()))
-}
-
-fn integer(text: &str) -> Option<i64> {
+pub fn integer(text: &str) -> Option<i64> {
     let text = text.trim_end_matches(['u', 'U']);
     match text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
         Some(hex) => i64::from_str_radix(hex, 16).ok(),
@@ -67,7 +75,7 @@ fn integer(text: &str) -> Option<i64> {
     }
 }
 
-fn apply(operator: &str, a: i64, b: i64) -> Option<i64> {
+pub fn apply(operator: &str, a: i64, b: i64) -> Option<i64> {
     Some(match operator {
         "||" => (a != 0 || b != 0).into(),
         "&&" => (a != 0 && b != 0).into(),
@@ -86,6 +94,7 @@ fn apply(operator: &str, a: i64, b: i64) -> Option<i64> {
         "-" => a.checked_sub(b)?,
         "*" => a.checked_mul(b)?,
         "/" => a.checked_div(b)?,
-        _ => a.checked_rem(b)?,
+        "%" => a.checked_rem(b)?,
+        _ => return None,
     })
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Kind, Token, closing, split_on, words};
+use super::{Token, closing, split_on, words};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Storage {
@@ -114,9 +114,6 @@ pub fn uniforms<'a>(items: &[Item<'a>]) -> Vec<Variable<'a>> {
 }
 
 fn end_of_statement(tokens: &[Token], start: usize) -> usize {
-    if tokens[start].kind == Kind::Raw {
-        return start + 1;
-    }
     match (start..tokens.len()).find(|&at| tokens[at].is(";") || tokens[at].is("{")) {
         Some(at) => closing(tokens, at).map_or(tokens.len(), |end| end + 1),
         None => tokens.len(),

@@ -1,9 +1,10 @@
 //! Which functions a program defines, and which of them it can reach.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::Token;
-use super::declarations::{self, Item, ItemKind};
+use super::declarations::{Item, ItemKind};
+use super::tree::{self, SymbolKind};
+use super::{Token, Tree};
 
 /// The name of each function that has a body.
 pub fn defined<'a>(items: &[Item<'a>]) -> Vec<&'a Token> {
@@ -15,34 +16,38 @@ pub fn defined<'a>(items: &[Item<'a>]) -> Vec<&'a Token> {
 }
 
 /// Drops the functions that `main` cannot reach. As in Creator, reach goes by name, so overloads stay or go together.
-pub fn drop_unreachable(tokens: &[Token]) -> Vec<Token> {
-    let items = declarations::parse(tokens);
-    let mut bodies: HashMap<&str, Vec<&[Token]>> = HashMap::new();
-    let mut unvisited: Vec<&[Token]> = Vec::new();
-    for item in &items {
-        match item.kind {
-            ItemKind::Function { name, .. } if !name.is("main") => {
-                bodies.entry(&name.text).or_default().push(&tokens[item.range.clone()])
-            }
-            _ => unvisited.push(&tokens[item.range.clone()]),
+pub fn drop_unreachable(tree: &Tree<'_>) -> Vec<Token> {
+    // One that never ends stays, for the compiler to report.
+    let droppable = |item: &tree::Item<'_>| {
+        let function = item.function().filter(|function| function.is_ended && !function.name.is("main"))?;
+        Some(function.name.text.clone())
+    };
+    let code_of = |item: &tree::Item<'_>| &tree.tokens[item.range.clone()];
+    let mut unreached: HashMap<_, Vec<&[Token]>> = HashMap::new();
+    let mut unvisited = Vec::new();
+    for item in &tree.items {
+        match droppable(item) {
+            Some(name) => unreached.entry(name).or_default().push(code_of(item)),
+            None => unvisited.push(code_of(item)),
         }
     }
     while let Some(code) = unvisited.pop() {
-        unvisited.extend(code.iter().filter_map(|token| bodies.remove(token.text.as_str())).flatten());
+        unvisited.extend(code.iter().filter_map(|token| unreached.remove(&token.text)).flatten());
     }
-    let unreached: HashSet<&str> = bodies.into_keys().collect();
-    let is_kept = |item: &&Item<'_>| !matches!(item.kind, ItemKind::Function { name, .. } if unreached.contains(name.text.as_str()));
-    items.iter().filter(is_kept).flat_map(|item| &tokens[item.range.clone()]).cloned().collect()
+    let kept = tree.items.iter().filter(|item| droppable(item).is_none_or(|name| !unreached.contains_key(&name)));
+    kept.flat_map(code_of).cloned().collect()
 }
 
+/// A function's number of tokens, and the name in each of its calls.
+type Body<'a> = (usize, Vec<&'a str>);
+
 /// How many tokens `main` would have with every call replaced by the function's body, as GPU drivers do it.
-pub fn inlined_size(tokens: &[Token]) -> usize {
-    let items = declarations::parse(tokens);
-    let mut bodies: HashMap<&str, Vec<&[Token]>> = HashMap::new();
-    for item in &items {
-        if let ItemKind::Function { name, has_body: true } = item.kind {
-            bodies.entry(&name.text).or_default().push(&tokens[item.range.clone()]);
-        }
+pub fn inlined_size(tree: &Tree<'_>) -> usize {
+    let is_call = |at: &usize| tree.symbol_at(*at).is_some_and(|symbol| matches!(symbol.kind, SymbolKind::Function(_)));
+    let mut bodies: HashMap<&str, Vec<Body<'_>>> = HashMap::new();
+    for (function, body) in tree.functions() {
+        let calls = body.range.clone().filter(is_call).map(|at| tree.tokens[at].text.as_str()).collect();
+        bodies.entry(&function.name.text).or_default().push((body.range.end - tree.index_of(function.returns), calls));
     }
     size_of_call("main", &mut bodies, &mut HashMap::new())
 }
@@ -50,14 +55,28 @@ pub fn inlined_size(tokens: &[Token]) -> usize {
 /// That of the largest overload. A function that is still being measured counts for nothing, so recursion ends.
 fn size_of_call<'a>(
     name: &'a str,
-    unmeasured: &mut HashMap<&'a str, Vec<&'a [Token]>>,
+    unmeasured: &mut HashMap<&'a str, Vec<Body<'a>>>,
     sizes: &mut HashMap<&'a str, usize>,
 ) -> usize {
-    for body in unmeasured.remove(name).unwrap_or_default() {
-        let calls = body.windows(2).filter(|pair| pair[0].is_word() && pair[1].is("(")).skip(1);
-        let size =
-            calls.map(|pair| size_of_call(&pair[0].text, unmeasured, sizes)).fold(body.len(), usize::saturating_add);
-        sizes.entry(name).and_modify(|largest| *largest = size.max(*largest)).or_insert(size);
+    for (mut size, calls) in unmeasured.remove(name).unwrap_or_default() {
+        for callee in calls {
+            size = size.saturating_add(size_of_call(callee, unmeasured, sizes));
+        }
+        let largest = sizes.entry(name).or_default();
+        *largest = size.max(*largest);
     }
     sizes.get(name).copied().unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::glsl::{assert_code, lex_str};
+
+    #[test]
+    fn only_what_main_reaches_stays() {
+        let kept = "float a (); float a (int x) { return 1.0; } float g = a(); void b () {} void main () { b(); }";
+        let tokens = lex_str(&format!("void lost () {{ broken ( b; }} {kept} void open () {{"));
+        assert_code(&drop_unreachable(&Tree::parse(&tokens)), &format!("{kept} void open () {{"));
+    }
 }

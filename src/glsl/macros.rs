@@ -23,14 +23,24 @@ pub struct Definition {
 impl Definition {
     /// Reads what follows `#define`.
     pub fn parse(tokens: &[Token]) -> Option<Self> {
-        let (name, rest) = tokens.split_first().filter(|(name, _)| name.is_word())?;
-        if !rest.first().is_some_and(|open| open.is("(") && !open.spaced) {
-            return Some(Self { name: name.clone(), parameters: None, body: rest.to_vec() });
-        }
-        let close = closing(rest, 0)?;
-        let parameters = rest[1..close].iter().filter(|token| token.is_word()).map(|token| token.text.clone());
-        Some(Self { name: name.clone(), parameters: Some(parameters.collect()), body: rest[close + 1..].to_vec() })
+        let (name, parameters, body) = split_definition(tokens)?;
+        let names =
+            |list: &[Token]| list.iter().filter(|token| token.is_word()).map(|name| name.text.clone()).collect();
+        Some(Self { name: name.clone(), parameters: parameters.map(names), body: body.to_vec() })
     }
+}
+
+/// A macro's name, what is between its parentheses if it has any, and its body.
+pub type Parts<'a> = (&'a Token, Option<&'a [Token]>, &'a [Token]);
+
+/// Takes apart what follows `#define`.
+pub fn split_definition(tokens: &[Token]) -> Option<Parts<'_>> {
+    let (name, rest) = tokens.split_first().filter(|(name, _)| name.is_word())?;
+    if !rest.first().is_some_and(|open| open.is("(") && !open.spaced) {
+        return Some((name, None, rest));
+    }
+    let close = closing(rest, 0)?;
+    Some((name, Some(&rest[1..close]), &rest[close + 1..]))
 }
 
 #[derive(Default)]
@@ -80,7 +90,7 @@ impl Macros {
             };
             let definition = self
                 .get(&call.text)
-                .filter(|own| !active.contains(&call.text) && (own.parameters.is_none() || opens_call(&input)));
+                .filter(|found| !active.contains(&call.text) && (found.parameters.is_none() || opens_call(&input)));
             let Some(definition) = definition else {
                 output.push(call);
                 continue;
@@ -127,13 +137,16 @@ impl Macros {
                     self.expand_within(arguments[which].to_vec(), active, depth + 1)?
                 }
                 Some(_) => return Err(too_much(call)),
-                None => vec![Token { span: call.span.clone(), from_engine: call.from_engine, ..token.clone() }],
+                None => vec![token.expanded_at(&call.span, call.from_engine)],
             };
             if let Some(first) = piece.first_mut() {
                 first.spaced = if index == 0 { call.spaced } else { token.spaced };
             }
             let mut cost = 1 + piece.iter().map(|token| 1 + token.text.len() / 32).sum::<usize>();
-            if let Some(previous) = body.last_mut().filter(|_| joins_previous && !piece.is_empty()) {
+            if let Some(previous) = body.last_mut()
+                && joins_previous
+                && !piece.is_empty()
+            {
                 previous.text.push_str(&piece.remove(0).text);
                 cost += previous.text.len();
             }

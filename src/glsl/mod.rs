@@ -1,22 +1,36 @@
-//! GLSL as tokens that remember where the author wrote them. Knows nothing of Cocos or of a GPU.
+//! GLSL as tokens that remember where they came from, and as a tree over them. Knows nothing of Cocos or of a GPU.
 
 mod condition;
 pub mod declarations;
 pub mod functions;
 pub mod macros;
+pub mod outline;
 mod preprocess;
 mod print;
+mod rewrite;
 mod token;
+pub mod tree;
 mod types;
 pub mod words;
 
 pub use condition::evaluate;
-pub use preprocess::{Directive, lines, preprocess, without_directives};
+pub use outline::{Directive, Outline, directives, lines};
+pub use preprocess::{Preprocessed, preprocess, without_directives};
 pub use print::{join, print};
-pub use token::{Kind, Token, closing, lex, split_on, tokens_at};
-pub use types::{Scalar, ValueType};
-
+pub use rewrite::Rewrite;
 #[cfg(test)]
-pub(crate) fn lex_str(text: &str) -> Vec<Token> {
-    lex(&crate::source::SourceFile::new("test", text).span(0..text.len()))
+pub(crate) use rewrite::assert_rewrites;
+pub use token::{Kind, Origin, Token, closing, lex, lex_str, split_on, tokens_at};
+pub use tree::Tree;
+pub use types::{Base, Length, Scalar, Type, ValueType};
+
+/// Holds tokens to being those of `expected`, white space aside.
+#[cfg(test)]
+#[track_caller]
+pub(crate) fn assert_code(tokens: &[Token], expected: &str) {
+    let spaced = |tokens: &[Token]| {
+        let code = tokens.iter().filter(|token| !token.is_line_end());
+        code.map(|token| token.text.as_str()).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(spaced(tokens), spaced(&lex_str(expected)));
 }

@@ -1,34 +1,14 @@
 //! The GLSL preprocessor. We run our own so that every token keeps its place and expansion has a limit.
 
 use super::macros::{Definition, Macros};
-use super::{Kind, Token, evaluate, join, tokens_at};
+use super::outline::Role;
+use super::{Directive, Kind, Outline, Token, evaluate, join, lines, tokens_at};
 use crate::source::Diagnostic;
 
-/// A line that starts with `#`.
-pub struct Directive<'a> {
-    pub hash: &'a Token,
-    pub name: &'a str,
-    /// What follows the name, without the line end.
-    pub arguments: &'a [Token],
-}
-
-impl<'a> Directive<'a> {
-    pub fn parse(line: &'a [Token]) -> Option<Self> {
-        let end = line.len() - usize::from(line.last()?.kind == Kind::Newline);
-        let (hash, rest) = line[..end].split_first().filter(|(hash, _)| hash.is("#"))?;
-        let (name, arguments) =
-            rest.split_first().map_or(("", rest), |(name, arguments)| (name.text.as_str(), arguments));
-        Some(Self { hash, name, arguments })
-    }
-
+impl Directive<'_> {
     fn fault(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error("EFX2406", message).at(&self.hash.span.to(&self.arguments.last().unwrap_or(self.hash).span))
+        Diagnostic::error("EFX2406", message).at(&self.span())
     }
-}
-
-/// Each line, with its line end.
-pub fn lines(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
-    tokens.split_inclusive(|token| token.kind == Kind::Newline)
 }
 
 /// The code of every `#if` branch together.
@@ -38,52 +18,49 @@ pub fn without_directives(tokens: &[Token]) -> Vec<Token> {
 
 /// With the line ends gone, a space keeps the first token apart from the line before.
 fn code_of(line: &[Token]) -> impl Iterator<Item = Token> {
-    let code = line.iter().filter(|token| !matches!(token.kind, Kind::Newline | Kind::Continuation));
+    let code = line.iter().filter(|token| !token.is_line_end());
     code.enumerate().map(|(index, token)| Token { spaced: token.spaced || index == 0, ..token.clone() })
 }
 
-struct Branch<'a> {
-    opening: Directive<'a>,
-    /// Whether the lines being read count.
-    live: bool,
-    /// Whether no later `#elif` or `#else` can count.
-    settled: bool,
+#[derive(Default)]
+pub struct Preprocessed<'a> {
+    /// With no directives or line ends.
+    pub code: Vec<Token>,
+    /// Those that are not inside a branch that is off.
+    pub directives: Vec<Directive<'a>>,
 }
 
-/// Follows the directives and expands the macros, starting from `defines` (name and replacement). No line ends remain.
-pub fn preprocess(tokens: &[Token], defines: &[(String, String)]) -> Result<Vec<Token>, Diagnostic> {
-    let Some(first) = tokens.first() else { return Ok(Vec::new()) };
+/// Follows the directives and expands the macros, starting from `defines` (name and replacement).
+pub fn preprocess<'a>(tokens: &'a [Token], defines: &[(String, String)]) -> Result<Preprocessed<'a>, Diagnostic> {
+    let mut result = Preprocessed::default();
+    let Some(first) = tokens.first() else { return Ok(result) };
     let mut macros = Macros::default();
     for (name, value) in defines {
-        macros.define(Definition {
-            name: first.renamed(name.as_str()),
-            parameters: None,
-            body: tokens_at(value, &first.span),
-        });
+        let body = tokens_at(value, &first.span);
+        macros.define(Definition { name: first.renamed(name.as_str()), parameters: None, body });
     }
-    let (mut output, mut unexpanded) = (Vec::new(), Vec::new());
-    let mut branches: Vec<Branch<'_>> = Vec::new();
-    for line in lines(tokens) {
-        let live = branches.last().is_none_or(|branch| branch.live);
-        let Some(directive) = Directive::parse(line) else {
-            unexpanded.extend(code_of(line).filter(|_| live));
+    let outline = Outline::of(tokens);
+    let mut is_on = vec![false; outline.branches.len()];
+    let mut is_decided = vec![false; outline.conditionals.len()];
+    let mut unexpanded = Vec::new();
+    for line in &outline.lines {
+        if line.inside.is_some_and(|branch| !is_on[branch]) {
+            continue;
+        }
+        let Some(directive) = line.directive else {
+            unexpanded.extend(code_of(line.tokens));
             continue;
         };
-        let unopened = || directive.fault(format!("this #{} has no #if", directive.name));
-        match directive.name {
-            "if" | "ifdef" | "ifndef" => {
-                let holds = live && holds(&directive, &macros)?;
-                branches.push(Branch { opening: directive, live: holds, settled: holds || !live });
+        result.directives.push(directive);
+        match (line.role, directive.name) {
+            (Role::Opens(branch), _) => {
+                let is_decided = &mut is_decided[outline.branches[branch].conditional];
+                is_on[branch] = !*is_decided && holds(&directive, &macros)?;
+                *is_decided |= is_on[branch];
             }
-            "elif" | "else" => {
-                let branch = branches.last_mut().ok_or_else(unopened)?;
-                branch.live = !branch.settled && holds(&directive, &macros)?;
-                branch.settled |= branch.live;
-            }
-            "endif" => _ = branches.pop().ok_or_else(unopened)?,
-            _ if !live => {}
-            "define" | "undef" => {
-                output.extend(macros.expand(std::mem::take(&mut unexpanded))?);
+            (Role::Unopened, name) => return Err(directive.fault(format!("this #{name} has no #if"))),
+            (_, "define" | "undef") => {
+                result.code.extend(macros.expand(std::mem::take(&mut unexpanded))?);
                 let definition = Definition::parse(&code_of(directive.arguments).collect::<Vec<_>>());
                 let definition = definition.ok_or_else(|| directive.fault("a macro's name is missing here"))?;
                 if directive.name == "define" {
@@ -92,16 +69,17 @@ pub fn preprocess(tokens: &[Token], defines: &[(String, String)]) -> Result<Vec<
                     macros.undefine(&definition.name.text)
                 }
             }
-            "error" => return Err(directive.fault(format!("#error {}", join(directive.arguments)))),
-            "" | "pragma" | "extension" | "version" | "line" | "property" => {}
-            other => return Err(directive.fault(format!("#{other} is not a preprocessor directive"))),
+            (_, "error") => return Err(directive.fault(format!("#error {}", join(directive.arguments)))),
+            (_, "" | "endif" | "pragma" | "extension" | "version" | "line" | "property") => {}
+            (_, other) => return Err(directive.fault(format!("#{other} is not a preprocessor directive"))),
         }
     }
-    if let Some(branch) = branches.last() {
-        return Err(branch.opening.fault(format!("this #{} has no #endif", branch.opening.name)));
+    if let Some(unclosed) = outline.conditionals.iter().rfind(|conditional| conditional.endif.is_none()) {
+        let opening = outline.branches[unclosed.branches[0]].directive;
+        return Err(opening.fault(format!("this #{} has no #endif", opening.name)));
     }
-    output.extend(macros.expand(unexpanded)?);
-    Ok(output)
+    result.code.extend(macros.expand(unexpanded)?);
+    Ok(result)
 }
 
 fn holds(directive: &Directive<'_>, macros: &Macros) -> Result<bool, Diagnostic> {
@@ -137,20 +115,29 @@ mod tests {
 
     fn run(code: &str) -> String {
         preprocess(&lex_str(code), &[("N".into(), "2".into())])
-            .map_or_else(|fault| fault.to_string(), |tokens| join(&tokens))
+            .map_or_else(|fault| fault.to_string(), |done| join(&done.code))
     }
 
     #[test]
     fn follows_conditions() {
         assert_eq!(run("#if N * 2 == 4 && !defined(M)\na\n#elif 1\nb\n#else\nc\n#endif"), "a");
         assert_eq!(run("#ifdef M\n#if 1\na\n#else\nb\n#endif\n#elif N > 1\nc\n#endif"), "c");
-        assert_eq!(run("a\n#if 1\nb"), "test:2:1: this #if has no #endif");
+        assert_eq!(run("a\n#if 1\nb"), ":2:1: this #if has no #endif");
     }
 
     #[test]
     fn expands_like_c() {
         assert_eq!(run("#define F(a, b) a ## _x + \\\n b\n#define G F\nG(p,\n G(q, N))"), "p_x + q_x + 2");
         assert_eq!(run("#define A A + B\n#define B A\nA\n#undef A\nA"), "A + A A");
+    }
+
+    #[test]
+    fn a_token_knows_where_it_was_written_and_where_expanded() {
+        let tokens = lex_str("#define INNER a\n#define OUTER(x) INNER x N\nOUTER(\nb)");
+        let code = preprocess(&tokens, &[("N".into(), "2".into())]).unwrap().code;
+        let lines: Vec<_> =
+            code.iter().map(|token| (token.written().map(|span| span.line()), token.span.line())).collect();
+        assert_eq!(lines, [(Some(1), 3), (Some(4), 4), (None, 3)]);
     }
 
     #[test]

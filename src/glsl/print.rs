@@ -1,12 +1,12 @@
 //! Tokens back into text.
 
-use super::{Kind, Token};
+use super::Token;
 
 /// The tokens on one line, spaced as they were written.
 pub fn join(tokens: &[Token]) -> String {
     let mut text = String::new();
     for (index, token) in tokens.iter().enumerate() {
-        if index > 0 && (token.spaced || token.kind == Kind::Raw) {
+        if index > 0 && token.spaced {
             text.push(' ');
         }
         text.push_str(&token.text);

@@ -1,5 +1,7 @@
 //! The lexer, and small helpers for walking tokens.
 
+use std::ops::Range;
+
 use compact_str::CompactString;
 use logos::Logos;
 
@@ -24,8 +26,6 @@ pub enum Kind {
     Comment,
     /// A character that GLSL does not have.
     Stray,
-    /// A piece of code that we wrote, which later passes leave alone.
-    Raw,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,24 +34,49 @@ pub struct Token {
     pub text: CompactString,
     /// Where the author sees it. For what a macro or an engine chunk brought in, that is the call or the include.
     pub span: Span,
+    pub origin: Origin,
     /// Whether white space came before it.
     pub spaced: bool,
     /// Whether it came from one of the engine's chunks.
     pub from_engine: bool,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    /// It was written at its span.
+    InPlace,
+    /// It was written here, in a macro's body or an engine chunk, and expanded at its span.
+    Expanded(Span),
+    /// We wrote it.
+    Generated,
+}
+
 impl Token {
+    /// Where its text stands in a file, if anywhere.
+    pub fn written(&self) -> Option<&Span> {
+        match &self.origin {
+            Origin::InPlace => Some(&self.span),
+            Origin::Expanded(span) => Some(span),
+            Origin::Generated => None,
+        }
+    }
+
+    /// This token as a macro's call or an include brings it in.
+    pub fn expanded_at(&self, span: &Span, from_engine: bool) -> Token {
+        let origin = self.written().cloned().map_or(Origin::Generated, Origin::Expanded);
+        Token { kind: self.kind, text: self.text.clone(), span: span.clone(), origin, spaced: self.spaced, from_engine }
+    }
+
+    pub fn is_line_end(&self) -> bool {
+        matches!(self.kind, Kind::Newline | Kind::Continuation)
+    }
+
     pub fn is(&self, text: &str) -> bool {
-        self.text == text && self.kind != Kind::Raw
+        self.text == text
     }
 
     pub fn is_word(&self) -> bool {
         self.kind == Kind::Word
-    }
-
-    /// Generated code that stands in this token's place.
-    pub fn raw(&self, text: impl Into<CompactString>) -> Token {
-        Token { kind: Kind::Raw, text: text.into(), ..self.clone() }
     }
 
     pub fn renamed(&self, text: impl Into<CompactString>) -> Token {
@@ -59,36 +84,37 @@ impl Token {
     }
 }
 
-/// The tokens of a span, without comments.
+/// The tokens of a span. Comments and white space are what lies between their spans.
 pub fn lex(span: &Span) -> Vec<Token> {
-    let (text, base) = (span.text(), span.range().start);
-    let mut tokens = Vec::new();
-    let mut previous_end = usize::MAX;
-    for (kind, range) in Kind::lexer(text).spanned().filter(|(kind, _)| *kind != Ok(Kind::Comment)) {
-        tokens.push(Token {
-            kind: kind.unwrap_or(Kind::Stray),
-            text: text[range.clone()].into(),
-            span: span.file.span(base + range.start..base + range.end),
-            spaced: range.start != previous_end,
-            from_engine: false,
-        });
-        previous_end = range.end;
-    }
-    tokens
+    let base = span.range().start;
+    scan(span.text(), |range| (span.file.span(base + range.start..base + range.end), Origin::InPlace))
+}
+
+/// The tokens of a text that is in no file. Their spans are offsets into it.
+pub fn lex_str(text: &str) -> Vec<Token> {
+    lex(&SourceFile::new("", text).span(0..text.len()))
 }
 
 /// The tokens of generated code, all blamed on one span.
 pub fn tokens_at(code: &str, span: &Span) -> Vec<Token> {
-    let mut tokens = lex(&SourceFile::new("", code).span(0..code.len()));
-    for token in &mut tokens {
-        token.span = span.clone();
+    scan(code, |_| (span.clone(), Origin::Generated))
+}
+
+fn scan(text: &str, place: impl Fn(&Range<usize>) -> (Span, Origin)) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    let mut previous_end = usize::MAX;
+    for (kind, range) in Kind::lexer(text).spanned().filter(|(kind, _)| *kind != Ok(Kind::Comment)) {
+        let (span, origin) = place(&range);
+        let spaced = range.start != previous_end;
+        previous_end = range.end;
+        let kind = kind.unwrap_or(Kind::Stray);
+        tokens.push(Token { kind, text: text[range].into(), span, origin, spaced, from_engine: false });
     }
     tokens
 }
 
 fn nesting(token: &Token) -> i32 {
     match token.text.as_str() {
-        _ if token.kind == Kind::Raw => 0,
         "(" | "[" | "{" => 1,
         ")" | "]" | "}" => -1,
         _ => 0,

@@ -6,65 +6,50 @@
 use std::collections::HashMap;
 
 use super::layout::Layout;
-use super::uniforms::{Scope, UniformBlock};
+use super::names;
+use super::stage::ShaderStage;
+use super::uniforms::UniformBlock;
 use super::varyings::Varying;
-use super::{ShaderStage, names, sampler_arrays};
 use crate::effect::Rules;
-use crate::glsl::declarations::{self, Block, ItemKind, Storage, Variable};
-use crate::glsl::{Token, ValueType, join, words};
+use crate::glsl::tree::{Block, Declaration, Item, ItemKind, Storage, Variable};
+use crate::glsl::{Base, Rewrite, Token, Tree, tokens_at};
 use crate::source::Diagnostic;
 
 pub fn apply(
-    tokens: &[Token],
+    tree: &Tree<'_>,
+    rewrite: &mut Rewrite<'_>,
     stage: ShaderStage,
     rules: &Rules,
     varyings: &[Varying],
-) -> Result<(Vec<Token>, Layout), Diagnostic> {
-    let items = declarations::parse(tokens);
-    let scope = Scope::new(tokens, &items);
-    let varyings = varyings.iter().map(|varying| (varying.name.as_str(), varying)).collect();
+) -> Result<Layout, Diagnostic> {
     let mut rewriter = Rewriter {
         stage,
         rules,
-        varyings,
-        scope: &scope,
-        block: UniformBlock::default(),
+        varyings: varyings.iter().map(|varying| (varying.name.as_str(), varying)).collect(),
+        mentions: tree.global_mentions(),
+        block: UniformBlock::new(tree),
         attributes: HashMap::new(),
         epilogue: String::new(),
         color: None,
     };
-    let mut body = Vec::with_capacity(tokens.len());
-    for item in &items {
-        let is_interface =
-            |variable: &Variable<'_>| !matches!(variable.qualifiers.storage, Storage::Plain | Storage::Const);
-        match &item.kind {
-            ItemKind::Block(block @ Block { instance: Some(instance), .. }) => {
-                body.push(instance.raw(rewriter.block.add_instance(block, instance, &scope)?))
-            }
-            kind if matches!(kind, ItemKind::Block(_)) || item.variables().iter().any(is_interface) => {
-                if let ItemKind::Variables { definition: Some(definition), .. } = kind {
-                    body.extend(definition.tokens.iter().cloned().chain([definition.name.raw(";")]));
-                }
-                for variable in item.variables() {
-                    body.push(variable.name.raw(rewriter.declare(variable)?));
-                }
-            }
-            _ if tokens[item.range.start].is("invariant") => {}
-            _ => body.extend_from_slice(&tokens[item.range.clone()]),
+    for item in &tree.items {
+        if let Some(tokens) = rewriter.replacement(tree, item)? {
+            rewrite.splice(item.range.clone(), tokens);
         }
     }
-    let body = sampler_arrays::apply(body, &rewriter.block.sampler_arrays, &scope);
-    let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else { return Ok((body, Layout::default())) };
-    let (prologue, main) = (first.raw(rewriter.prologue()), last.raw(rewriter.main()));
-    Ok(([prologue].into_iter().chain(body).chain([main]).collect(), rewriter.block.layout))
+    if let Some(last) = tree.tokens.len().checked_sub(1) {
+        rewrite.insert_before(0, &rewriter.prologue());
+        rewrite.insert_after(last, &rewriter.main());
+    }
+    Ok(rewriter.block.layout)
 }
 
 struct Rewriter<'a> {
     stage: ShaderStage,
     rules: &'a Rules,
     varyings: HashMap<&'a str, &'a Varying>,
-    scope: &'a Scope<'a>,
-    block: UniformBlock,
+    mentions: HashMap<&'a str, usize>,
+    block: UniformBlock<'a>,
     /// Those declared so far, and whether by one of the engine's chunks.
     attributes: HashMap<String, bool>,
     /// What `main` does after the author's has run.
@@ -74,6 +59,35 @@ struct Rewriter<'a> {
 }
 
 impl Rewriter<'_> {
+    /// Nothing for an item that stays. So does a broken one, for the compiler to report.
+    fn replacement(&mut self, tree: &Tree<'_>, item: &Item<'_>) -> Result<Option<Vec<Token>>, Diagnostic> {
+        let mut tokens = Vec::new();
+        match &item.kind {
+            _ if item.is_broken => return Ok(None),
+            ItemKind::Block(block @ Block { instance: Some(instance), .. }) => {
+                return Ok(Some(tokens_at(&self.block.add_instance(block, instance)?, &instance.span)));
+            }
+            ItemKind::Block(_) | ItemKind::Invariant => {}
+            ItemKind::Variables(Declaration { definition, variables })
+                if variables.iter().any(Variable::is_interface) =>
+            {
+                if let Some(definition) = definition {
+                    tokens.extend_from_slice(&tree.tokens[definition.range.clone()]);
+                    tokens.extend(tokens_at(";", &tree[definition.symbol].name.span));
+                }
+            }
+            _ => return Ok(None),
+        }
+        for variable in item.variables() {
+            tokens.extend(tokens_at(&self.declare(variable)?, &variable.name.span));
+        }
+        Ok(Some(tokens))
+    }
+
+    fn is_read(&self, variable: &Variable<'_>) -> bool {
+        self.mentions.get(variable.name.text.as_str()).is_some_and(|count| *count > 1)
+    }
+
     fn declare(&mut self, variable: &Variable<'_>) -> Result<String, Diagnostic> {
         if variable.initializer.is_some() {
             let message = format!(
@@ -84,17 +98,17 @@ impl Rewriter<'_> {
                 .at(&variable.name.span)
                 .with_help("give a default under `properties` in the header"));
         }
-        let plain = format!("{};", declaration(variable));
-        Ok(match (variable.qualifiers.storage, self.stage) {
-            (Storage::Uniform, _) if words::is_sampler(&variable.ty.text) => {
-                self.block.add_sampler(variable, self.scope)?
+        let plain = format!("{};", variable.plain_declaration());
+        Ok(match (variable.storage(), self.stage) {
+            (Storage::Uniform, _) if matches!(variable.resolved.base, Base::Sampler(_)) => {
+                self.block.add_sampler(variable)?
             }
-            (Storage::Uniform, _) => self.block.add(variable, false, self.scope)?,
+            (Storage::Uniform, _) => self.block.add(variable, self.is_read(variable), false)?,
             (Storage::In, ShaderStage::Vertex) => self.attribute(variable)?,
             (Storage::Out, ShaderStage::Fragment) => {
                 let element = if variable.length.is_some() { "[0]" } else { "" };
-                let padding = ValueType::parse(&variable.ty.text)
-                    .map_or("", |ty| [", 0, 0, 1", ", 0, 1", ", 1", ""][ty.rows - 1]);
+                let padding =
+                    variable.resolved.base.value().map_or("", |ty| [", 0, 0, 1", ", 0, 1", ", 1", ""][ty.rows - 1]);
                 self.color.get_or_insert_with(|| format!("vec4({}{element}{padding})", variable.name.text));
                 plain
             }
@@ -104,7 +118,7 @@ impl Rewriter<'_> {
                     varying.declarations("out") + &plain
                 }
                 Some(varying) => {
-                    format!("{} {} = {};", varying.declarations("in"), declaration(variable), varying.load())
+                    format!("{} {} = {};", varying.declarations("in"), variable.plain_declaration(), varying.load())
                 }
                 None => plain,
             },
@@ -121,8 +135,10 @@ impl Rewriter<'_> {
             .iter()
             .position(|name| *name == names::original(&variable.name.text));
         match supplied {
-            Some(location) => Ok(format!("{} = {}(_attribute{location});", declaration(variable), variable.ty.text)),
-            None => self.block.add(variable, true, self.scope),
+            Some(location) => {
+                Ok(format!("{} = {}(_attribute{location});", variable.plain_declaration(), variable.ty.text))
+            }
+            None => self.block.add(variable, self.is_read(variable), true),
         }
     }
 
@@ -137,7 +153,7 @@ impl Rewriter<'_> {
         let stand_ins = stand_ins
             .iter()
             .map(|(ty, name, length)| (ty, names::of(name), length))
-            .filter(|(_, name, _)| self.scope.mentions(name) > 0);
+            .filter(|(_, name, _)| self.mentions.contains_key(name.as_str()));
         let inputs = match self.stage {
             ShaderStage::Vertex => {
                 (0..3).map(|location| format!("layout(location = {location}) in vec4 _attribute{location}; ")).collect()
@@ -160,7 +176,7 @@ impl Rewriter<'_> {
                     [("gl_FragColor", ""), ("gl_FragData", "[0]")].map(|(name, element)| (names::of(name), element));
                 let old = old
                     .iter()
-                    .find(|(name, _)| self.scope.mentions(name) > 0)
+                    .find(|(name, _)| self.mentions.contains_key(name.as_str()))
                     .map(|(name, element)| format!("{name}{element}"));
                 format!("_color = {};", self.color.clone().or(old).as_deref().unwrap_or("vec4(0.0)"))
             }
@@ -169,9 +185,25 @@ impl Rewriter<'_> {
     }
 }
 
-/// `highp vec2 name[3]`.
-pub fn declaration(variable: &Variable<'_>) -> String {
-    let precision = variable.qualifiers.precision.map_or("", |precision| precision.text.as_str());
-    let length = variable.length.map(|length| format!("[{}]", join(length))).unwrap_or_default();
-    format!("{precision} {} {}{length}", variable.ty.text, variable.name.text)
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::effect::Dialect;
+    use crate::glsl::assert_rewrites;
+
+    #[test]
+    fn uniforms_and_outputs_become_globals_and_a_broken_one_stays() {
+        let fragment = |tree: &Tree<'_>, rewrite: &mut Rewrite<'_>| {
+            apply(tree, rewrite, ShaderStage::Fragment, Dialect::V3.rules(), &[]).unwrap();
+        };
+        assert_rewrites(
+            fragment,
+            "uniform P { vec2 size; float unread; }; uniform sampler2D map; out vec3 tone; invariant tone;
+             void f (float unread) { tone.xy = size * unread; } uniform float 1;",
+            "layout(std140, binding = 0) uniform _Uniforms { vec4 _uniform0[1]; }; layout(location = 0) out vec4 _color;
+             vec2 size = vec2(_uniform0[0].xy); layout(binding = 3) uniform highp sampler2D map; vec3 tone;
+             void f (float unread) { tone.xy = size * unread; } uniform float 1;
+             void main() { Zqmain(); _color = vec4(tone, 1); }",
+        );
+    }
 }

@@ -31,9 +31,12 @@ pub struct Layout {
     pub slots: usize,
 }
 
+/// In one stage.
+pub const MAX_SAMPLERS: usize = 16;
+
 /// The numbers on which shaders and pipelines agree.
 pub mod bindings {
-    use crate::shader::ShaderStage;
+    use crate::shader::stage::ShaderStage;
 
     pub const UNIFORMS: u32 = 0;
     pub const OVERRUN: u32 = 1;

@@ -3,8 +3,10 @@
 //! All loops of a pixel share one budget. The first pixel to spend it sets a flag, which tells the program that
 //! the picture is wrong and lets the remaining pixels skip their loops.
 
-use super::{ShaderStage, bindings};
-use crate::glsl::{Token, closing, split_on};
+use super::layout::bindings;
+use super::stage::ShaderStage;
+use crate::glsl::tree::StatementKind;
+use crate::glsl::{Rewrite, Tree};
 
 /// Loop turns for one pixel or vertex. Just under 65,535, where Mesa's software renderer cuts loops off silently.
 pub const MAX_TURNS: u32 = 60_000;
@@ -13,34 +15,34 @@ pub const MAX_TURNS: u32 = 60_000;
 /// refuses any texture read that follows from reading a writable buffer (X3662).
 pub const DRAWS_IN_BANDS: bool = cfg!(windows);
 
-/// Also returns whether the stage now needs the flag's buffer.
-pub fn apply(tokens: Vec<Token>, stage: ShaderStage) -> (Vec<Token>, bool) {
-    let mut output = Vec::with_capacity(tokens.len());
-    let mut copied = 0;
-    for at in 0..tokens.len() {
-        let Some(condition) = condition_of_loop(&tokens, at).filter(|condition| condition.start >= copied) else {
-            continue;
-        };
-        output.extend_from_slice(&tokens[copied..condition.start]);
-        if condition.is_empty() {
-            output.push(tokens[at].raw("_turn()"));
-        } else {
-            output.push(tokens[at].raw("("));
-            output.extend_from_slice(&tokens[condition.clone()]);
-            output.push(tokens[at].raw(") && _turn()"));
+/// Returns whether the stage now needs the flag's buffer.
+pub fn apply(tree: &Tree<'_>, rewrite: &mut Rewrite<'_>, stage: ShaderStage) -> bool {
+    let mut has_loops = false;
+    for statement in &tree.statements {
+        match statement.kind {
+            StatementKind::For { start, condition: None, .. } => {
+                rewrite.insert_after(tree[start].range.end - 1, "_turn()")
+            }
+            StatementKind::For { condition: Some(condition), .. }
+            | StatementKind::While { condition, .. }
+            | StatementKind::Do { condition, .. } => {
+                // With no condition the code is wrong, and stays for the compiler to report.
+                let Some(last) = tree[condition].range.clone().last() else { continue };
+                rewrite.insert_before(tree[condition].range.start, "(");
+                rewrite.insert_after(last, ") && _turn()");
+            }
+            _ => continue,
         }
-        copied = condition.end;
+        has_loops = true;
     }
-    if output.is_empty() {
-        return (tokens, false);
+    if has_loops {
+        let budget = match stage {
+            ShaderStage::Vertex => format!("int _turns = {MAX_TURNS}; bool _turn() {{ return --_turns >= 0; }}"),
+            ShaderStage::Fragment => fragment_budget(),
+        };
+        rewrite.insert_before(0, &budget);
     }
-    output.extend_from_slice(&tokens[copied..]);
-    let budget = match stage {
-        ShaderStage::Vertex => format!("int _turns = {MAX_TURNS}; bool _turn() {{ return --_turns >= 0; }}"),
-        ShaderStage::Fragment => fragment_budget(),
-    };
-    output.insert(0, tokens[0].raw(budget));
-    (output, stage == ShaderStage::Fragment)
+    has_loops && stage == ShaderStage::Fragment
 }
 
 fn fragment_budget() -> String {
@@ -57,12 +59,29 @@ fn fragment_budget() -> String {
     )
 }
 
-fn condition_of_loop(tokens: &[Token], at: usize) -> Option<std::ops::Range<usize>> {
-    let is_loop = (tokens[at].is("for") || tokens[at].is("while")) && tokens.get(at + 1)?.is("(");
-    let inside = at + 2..is_loop.then(|| closing(tokens, at + 1))??;
-    match split_on(&tokens[inside.clone()], ";")[..] {
-        [first, condition, _] => Some(inside.start + first.len() + 1).map(|start| start..start + condition.len()),
-        [[_, ..]] if tokens[at].is("while") => Some(inside),
-        _ => None,
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::glsl::assert_rewrites;
+
+    #[test]
+    fn every_loop_spends_turns() {
+        let before = "void f () { for (;;) while (bool b = c) do ; while (d, e); for (int i; i < 2; i++); }";
+        let after = "void f () { for (; _turn();) while (bool b = (c) && _turn()) do ; while ((d, e) && _turn());
+            for (int i; (i < 2) && _turn(); i++); }";
+        assert_rewrites(
+            |tree, rewrite| assert!(apply(tree, rewrite, ShaderStage::Fragment)),
+            before,
+            &(fragment_budget() + after),
+        );
+    }
+
+    #[test]
+    fn code_with_no_loop_stays() {
+        assert_rewrites(
+            |tree, rewrite| assert!(!apply(tree, rewrite, ShaderStage::Fragment)),
+            "void f () {}",
+            "void f () {}",
+        );
     }
 }

@@ -16,6 +16,7 @@ mod polyfills;
 pub mod repairs;
 mod sampler_arrays;
 mod spirv;
+mod stage;
 mod switch;
 mod uniforms;
 mod varyings;
@@ -28,16 +29,11 @@ pub use glslang::es100;
 pub use layout::{Sampler, Uniform, bindings};
 pub use loop_budget::{DRAWS_IN_BANDS, MAX_TURNS};
 pub use spirv::loop_gradients::LoopGradients;
+pub use stage::ShaderStage;
 
 use crate::effect::{Dialect, Pass, Unit};
-use crate::glsl::{self, Kind, Token, declarations, functions};
+use crate::glsl::{self, Kind, Rewrite, Token, Tree, functions};
 use crate::source::{Diagnostic, on_large_stack};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ShaderStage {
-    Vertex,
-    Fragment,
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Options {
@@ -100,15 +96,15 @@ pub fn expanded(
     defines: &[(String, String)],
     glsl_version: u32,
 ) -> Result<Vec<Token>, Diagnostic> {
-    let extensions =
-        ["GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod"].into_iter().filter(|_| glsl_version < 300);
+    let extensions: &[&str] =
+        if glsl_version < 300 { &["GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod"] } else { &[] };
     let flags = ["GL_ES", "GL_FRAGMENT_PRECISION_HIGH"]
         .into_iter()
-        .chain(extensions)
+        .chain(extensions.iter().copied())
         .map(|name| (name.to_owned(), "1".to_owned()));
     let defines: Vec<_> =
         flags.chain([("__VERSION__".into(), glsl_version.to_string())]).chain(defines.iter().cloned()).collect();
-    let mut tokens = glsl::preprocess(&unit.tokens, &defines)?;
+    let mut tokens = glsl::preprocess(&unit.tokens, &defines)?.code;
     limits::check_shape(&tokens)?;
     require_entry(unit, &tokens)?;
     if let Some(entry) = &unit.entry {
@@ -120,8 +116,8 @@ pub fn expanded(
         };
         tokens.extend(glsl::tokens_at(&main, &unit.span));
     }
-    let tokens = functions::drop_unreachable(&tokens);
-    limits::check_growth(&tokens)?;
+    let tokens = functions::drop_unreachable(&Tree::parse(&tokens));
+    limits::check_growth(&Tree::parse(&tokens))?;
     match tokens.iter().find(|token| token.kind == Kind::Stray) {
         Some(stray) => Err(explain::stray_character(stray)),
         None => Ok(tokens),
@@ -138,20 +134,24 @@ fn compile_here(
     let mut diagnostics = Vec::new();
     let mut prepare = |unit: &Unit, stage: ShaderStage| {
         let source = expanded(unit, stage, defines, rules.glsl_version)?;
-        let renamed = names::rename(repairs::apply(source.clone(), dialect, &mut diagnostics), rules);
+        let tree = Tree::parse(&source);
+        let renamed = names::rename(repairs::apply(&tree, rules, &mut diagnostics), &tree, rules);
         Ok::<_, Diagnostic>((source, renamed))
     };
     let (vertex, fragment) = both(
         prepare(&pass.vert, ShaderStage::Vertex).map_err(Vec::from),
         prepare(&pass.frag, ShaderStage::Fragment).map_err(Vec::from),
     )?;
-    let links = varyings::link(&vertex.1.tokens, &fragment.1.tokens);
-    let finish = |(source, renamed): (Vec<Token>, names::Renamed), stage: ShaderStage| {
-        let tokens = polyfills::apply(switch::apply(zero_locals::apply(renamed.tokens)));
-        let (tokens, reports_overrun) = loop_budget::apply(tokens, stage);
-        let (tokens, layout) = interface::apply(&tokens, stage, rules, &links.varyings)?;
+    let trees = [Tree::parse(&vertex.1.tokens), Tree::parse(&fragment.1.tokens)];
+    let links = varyings::link(&trees[0], &trees[1]);
+    let finish = |source: Vec<Token>, renamed: &names::Renamed, stage: ShaderStage| {
+        let (tokens, reports_overrun) = rewrite_functions(&trees[stage as usize], stage)?;
+        let (tree, mut rewrite) = (Tree::parse(&tokens), Rewrite::new(&tokens));
+        sampler_arrays::choices(&tree, &mut rewrite);
+        let layout = interface::apply(&tree, &mut rewrite, stage, rules, &links.varyings)?;
+        let tokens = rewrite.finish().map_err(Diagnostic::from)?;
         let module = backend::compile(&tokens, stage, renamed.overloads_builtins, options)
-            .map_err(|errors| explain::with_near_names(errors, &source))?;
+            .map_err(|errors| explain::with_near_names(errors, &Tree::parse(&source)))?;
         Ok(StageProgram {
             module,
             uniforms: layout.uniforms,
@@ -161,8 +161,20 @@ fn compile_here(
             source,
         })
     };
-    let (vertex, fragment) = both(finish(vertex, ShaderStage::Vertex), finish(fragment, ShaderStage::Fragment))?;
+    let (vertex, fragment) =
+        both(finish(vertex.0, &vertex.1, ShaderStage::Vertex), finish(fragment.0, &fragment.1, ShaderStage::Fragment))?;
     if links.faults.is_empty() { Ok(Program { vertex, fragment, diagnostics }) } else { Err(links.faults) }
+}
+
+/// Also returns whether the stage now reports a loop that runs out of turns.
+fn rewrite_functions(tree: &Tree<'_>, stage: ShaderStage) -> Result<(Vec<Token>, bool), Diagnostic> {
+    let mut rewrite = Rewrite::new(tree.tokens);
+    zero_locals::apply(tree, &mut rewrite);
+    switch::apply(tree, &mut rewrite);
+    polyfills::apply(tree, &mut rewrite);
+    sampler_arrays::fixed_indices(tree, &mut rewrite);
+    let reports_overrun = loop_budget::apply(tree, &mut rewrite, stage);
+    Ok((rewrite.finish()?, reports_overrun))
 }
 
 /// Both values, or the errors of both.
@@ -179,9 +191,8 @@ fn require_entry(unit: &Unit, tokens: &[Token]) -> Result<(), Diagnostic> {
     if tokens.windows(2).any(|pair| pair[0].is(entry) && pair[1].is("(")) {
         return Ok(());
     }
-    let defined = functions::defined(&declarations::parse(tokens));
     let fault = Diagnostic::error("EFX2403", format!("this program has no function called \"{entry}\"")).at(&unit.span);
     let fault =
         fault.with_help("`program:entry` calls a function that returns a vec4; a bare `program` needs its own `main`");
-    Err(fault.suggesting(entry, defined.iter().map(|name| name.text.as_str())))
+    Err(fault.suggesting(entry, Tree::parse(tokens).function_names().map(|name| name.text.as_str())))
 }

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use compact_str::{CompactString, format_compact};
 
 use crate::effect::Rules;
-use crate::glsl::{Token, declarations, functions, words};
+use crate::glsl::{Token, Tree, words};
 
 const PREFIX: &str = "Zq";
 
@@ -18,9 +18,9 @@ pub struct Renamed {
     pub overloads_builtins: bool,
 }
 
-pub fn rename(mut tokens: Vec<Token>, rules: &Rules) -> Renamed {
-    let own_functions: HashSet<CompactString> =
-        functions::defined(&declarations::parse(&tokens)).iter().map(|name| name.text.clone()).collect();
+/// `tree` is of the same code, and tells which functions are the author's.
+pub fn rename(mut tokens: Vec<Token>, tree: &Tree<'_>, rules: &Rules) -> Renamed {
+    let own_functions: HashSet<CompactString> = tree.function_names().map(|name| name.text.clone()).collect();
     for index in 0..tokens.len() {
         let is_called = tokens.get(index + 1).is_some_and(|next| next.is("("));
         let token = &mut tokens[index];
@@ -60,4 +60,20 @@ pub fn original(name: &str) -> &str {
 /// A message with each name as the author wrote it.
 pub fn restore(message: &str) -> String {
     message.split_inclusive(|c: char| !c.is_ascii_alphanumeric() && c != '_').map(original).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::effect::Dialect;
+    use crate::glsl::{assert_code, lex_str};
+
+    #[test]
+    fn the_authors_names_get_the_prefix_and_old_calls_their_new_names() {
+        let tokens = lex_str("float round (float flat) { return texture2D(texture, sin(gl_FragColor.xy)).x; }");
+        assert_code(
+            &rename(tokens.clone(), &Tree::parse(&tokens), Dialect::V20.rules()).tokens,
+            "float Zqround (float Zqflat) { return texture(Zqtexture, sin(Zqgl_FragColor.xy)).x; }",
+        );
+    }
 }

@@ -1,14 +1,23 @@
 //! Built-in functions that naga cannot validate (`modf`) or cannot emit for Metal and Direct3D, written in GLSL.
 
-use crate::glsl::{Token, ValueType};
+use crate::glsl::tree::ExpressionKind;
+use crate::glsl::{Rewrite, Scalar, Tree, ValueType, tokens_at};
 
-pub fn apply(mut tokens: Vec<Token>) -> Vec<Token> {
-    for (name, code) in [("inverse", inverse as fn() -> String), ("outerProduct", outer_product), ("modf", modf)] {
-        let Some(first) = tokens.iter().find(|token| token.is(name)).cloned() else { continue };
-        tokens.iter_mut().filter(|token| token.is(name)).for_each(|call| call.text.insert(0, '_'));
-        tokens.insert(0, first.raw(code()));
+pub fn apply(tree: &Tree<'_>, rewrite: &mut Rewrite<'_>) {
+    for (function, code) in [("inverse", inverse as fn() -> String), ("outerProduct", outer_product), ("modf", modf)] {
+        let mut is_defined = false;
+        for expression in &tree.expressions {
+            if let ExpressionKind::Call { name, .. } = expression.kind
+                && name.is(function)
+            {
+                rewrite.replace_token(expression.range.start, &format!("_{function}"));
+                if !is_defined {
+                    rewrite.splice(0..0, tokens_at(&code(), &name.span));
+                    is_defined = true;
+                }
+            }
+        }
     }
-    tokens
 }
 
 /// By cofactors for 2x2 and 3x3, and from the cross products of the columns' upper parts for 4x4.
@@ -39,5 +48,17 @@ fn outer_product() -> String {
 fn modf() -> String {
     let overload =
         |ty: ValueType| format!("{ty} _modf({ty} x, out {ty} whole) {{ whole = trunc(x); return x - whole; }} ");
-    (1..=4).map(|rows| overload(ValueType::vector(crate::glsl::Scalar::Float, rows))).collect()
+    (1..=4).map(|rows| overload(ValueType::vector(Scalar::Float, rows))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::glsl::assert_rewrites;
+
+    #[test]
+    fn calls_go_to_one_copy_of_our_function() {
+        let after = inverse() + "mat2 m = _inverse(_inverse(transpose(n)));";
+        assert_rewrites(apply, "mat2 m = inverse(inverse(transpose(n)));", &after);
+    }
 }

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::effect::Dialect;
-use crate::glsl::declarations::{self, Block, Item, ItemKind, Storage, Variable};
-use crate::glsl::{Token, functions, tokens_at, words};
+use crate::effect::Rules;
+use crate::glsl::tree::{Block, ExpressionKind, Item, Storage, Symbol, SymbolKind};
+use crate::glsl::{Base, Kind, Origin, Token, Tree, tokens_at, words};
 use crate::source::Diagnostic;
 
 #[rustfmt::skip]
@@ -13,29 +13,47 @@ const RESERVED_ON_WEBGL_2: &[&str] = &[
     "sample", "subroutine", "writeonly", "smooth", "centroid",
 ];
 
-pub fn apply(mut tokens: Vec<Token>, dialect: Dialect, diagnostics: &mut Vec<Diagnostic>) -> Vec<Token> {
-    let items = declarations::parse(&tokens);
-    for item in &items {
-        if let ItemKind::Block(block) = &item.kind
-            && !block.has_semicolon
-        {
-            diagnostics.push(unended_block(block));
+pub fn apply(tree: &Tree<'_>, rules: &Rules, diagnostics: &mut Vec<Diagnostic>) -> Vec<Token> {
+    let blocks = tree.items.iter().filter_map(Item::block);
+    diagnostics.extend(blocks.filter(|block| !block.has_semicolon).map(unended_block));
+    if rules.prefers_webgl2() {
+        diagnostics.extend(webgl1_only_names(tree.tokens, tree));
+    }
+    let sampler = rules.sprite_sampler;
+    let mut tokens = Vec::with_capacity(tree.tokens.len());
+    if !rules.marks_sprite_sampler
+        && let Some(read) = undeclared_read(tree, sampler)
+    {
+        let fault = Diagnostic::error("EFX2300", format!("the sampler \"{sampler}\" is never declared")).at(&read.span);
+        diagnostics.push(fault.with_help(format!("add `uniform sampler2D {sampler};` to this program")));
+        tokens = tokens_at(&format!("uniform sampler2D {sampler};"), &read.span);
+    }
+    tokens.extend_from_slice(tree.tokens);
+    tokens
+}
+
+/// The first place where a texture function reads a sampler, if nothing declares it.
+fn undeclared_read<'a>(tree: &Tree<'a>, sampler: &str) -> Option<&'a Token> {
+    if tree.symbols.iter().any(|symbol| symbol.name.is(sampler) && symbol.ty.base == Base::Sampler("sampler2D")) {
+        return None;
+    }
+    tree.expressions.iter().find_map(|call| {
+        let ExpressionKind::Call { name, arguments } = &call.kind else { return None };
+        let [first] = tree.tokens_of(*arguments.first()?) else { return None };
+        (name.text.starts_with("texture") && first.is(sampler)).then_some(first)
+    })
+}
+
+/// The tokens with a semicolon after each of those at the indices, which are in order.
+pub fn with_semicolons(tokens: &[Token], after: &[usize]) -> Vec<Token> {
+    let mut mended = Vec::with_capacity(tokens.len() + after.len());
+    for (at, token) in tokens.iter().enumerate() {
+        mended.push(token.clone());
+        if after.binary_search(&at).is_ok() {
+            mended.push(Token { kind: Kind::Symbol, origin: Origin::Generated, ..token.renamed(";") });
         }
     }
-    if dialect == Dialect::V3 {
-        diagnostics.extend(webgl1_only_names(&tokens, &items));
-    }
-    let sampler = dialect.rules().sprite_sampler;
-    let is_declared = tokens.windows(2).any(|pair| pair[0].is("sampler2D") && pair[1].is(sampler));
-    let first_read = tokens
-        .windows(4)
-        .find(|call| call[0].text.starts_with("texture") && call[1].is("(") && call[2].is(sampler) && call[3].is(","));
-    if let Some(span) = first_read.map(|call| call[2].span.clone()).filter(|_| !is_declared && dialect != Dialect::V3) {
-        let fault = Diagnostic::error("EFX2300", format!("the sampler \"{sampler}\" is never declared")).at(&span);
-        diagnostics.push(fault.with_help(format!("add `uniform sampler2D {sampler};` to this program")));
-        tokens.splice(0..0, tokens_at(&format!("uniform sampler2D {sampler};"), &span));
-    }
-    tokens
+    mended
 }
 
 pub fn unended_block(block: &Block<'_>) -> Diagnostic {
@@ -47,31 +65,27 @@ pub fn unended_block(block: &Block<'_>) -> Diagnostic {
 }
 
 /// One warning for each name that compiles on WebGL 1, which is all that Creator tries, and not on WebGL 2.
-pub fn webgl1_only_names(tokens: &[Token], items: &[Item<'_>]) -> Vec<Diagnostic> {
-    let declared = functions::defined(items).into_iter().filter(|name| !name.from_engine);
-    let clashes = declared.filter(|name| words::is_builtin_function(&name.text));
-    let mut found: Vec<_> =
-        clashes.map(|name| webgl1_only(name, "is a built-in function on WebGL 2", "give it another name")).collect();
-    let globals = || {
-        items
-            .iter()
-            .flat_map(Item::variables)
-            .filter(|own| matches!(own.qualifiers.storage, Storage::Plain | Storage::Uniform))
-    };
-    let variables: HashSet<&str> = globals().map(|own| own.name.text.as_str()).collect();
-    for Variable { name, initializer, .. } in globals() {
-        let reads_variable = |pair: &[Token]| !pair[0].is(".") && variables.contains(pair[1].text.as_str());
-        let value = initializer.unwrap_or_default();
-        if value.first().is_some_and(|first| variables.contains(first.text.as_str()))
-            || value.windows(2).any(reads_variable)
-        {
-            found.push(webgl1_only(name, "must start from a constant on WebGL 2", "assign it inside a function"));
+pub fn webgl1_only_names(tokens: &[Token], tree: &Tree<'_>) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for name in tree.function_names().filter(|name| !name.from_engine && words::is_builtin_function(&name.text)) {
+        found.push(webgl1_only(name, "is a built-in function on WebGL 2", "give it another name"));
+    }
+    let is_variable =
+        |symbol: &Symbol<'_>| matches!(symbol.kind, SymbolKind::Variable(Storage::Plain | Storage::Uniform));
+    for variable in tree.globals().filter(|variable| is_variable(&tree[variable.symbol])) {
+        let Some(value) = variable.initializer else { continue };
+        if tree[value].range.clone().filter_map(|at| tree.symbol_at(at)).any(is_variable) {
+            found.push(webgl1_only(
+                variable.name,
+                "must start from a constant on WebGL 2",
+                "assign it inside a function",
+            ));
         }
     }
     let mut seen = HashSet::new();
-    let own = || tokens.iter().filter(|token| token.is_word() && !token.from_engine);
-    for token in own().filter(|token| seen.insert(&token.text)) {
-        found.extend(old_name(token, own().filter(|other| other.text == token.text)));
+    let authors = || tokens.iter().filter(|token| token.is_word() && !token.from_engine);
+    for token in authors().filter(|token| seen.insert(&token.text)) {
+        found.extend(old_name(token, authors().filter(|other| other.text == token.text)));
     }
     found
 }
@@ -81,8 +95,8 @@ fn old_name<'a>(token: &Token, mentions: impl Iterator<Item = &'a Token>) -> Opt
     match (token.text.as_str(), words::modern_texture_function(&token.text)) {
         (_, Some(modern)) => {
             let fault = webgl1_only(token, reason, &format!("call `{modern}` instead"));
-            let written = mentions.filter(|own| own.span.text() == own.text);
-            let edits: Vec<_> = written.map(|own| (own.span.clone(), modern.clone())).collect();
+            let written = mentions.filter(|mention| mention.span.text() == mention.text);
+            let edits: Vec<_> = written.map(|mention| (mention.span.clone(), modern.clone())).collect();
             Some(if edits.is_empty() { fault } else { fault.with_fix(format!("Change each to \"{modern}\""), edits) })
         }
         ("gl_FragColor" | "gl_FragData", _) => Some(webgl1_only(
@@ -101,4 +115,28 @@ fn old_name<'a>(token: &Token, mentions: impl Iterator<Item = &'a Token>) -> Opt
 fn webgl1_only(token: &Token, reason: &str, cure: &str) -> Diagnostic {
     let message = format!("\"{}\" {reason}: Creator imports this effect, but it draws only on WebGL 1", token.text);
     Diagnostic::warning("webgl2", message).at(&token.span).with_help(cure)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::effect::Dialect;
+    use crate::glsl::{assert_code, lex_str};
+
+    #[test]
+    fn the_old_sprite_sampler_is_declared_if_it_is_read() {
+        let code = "vec4 f () { return texture2D(texture, uv); }";
+        let mut said = Vec::new();
+        let repaired = apply(&Tree::parse(&lex_str(code)), Dialect::V2.rules(), &mut said);
+        assert_code(&repaired, &format!("uniform sampler2D texture; {code}"));
+        assert_eq!(apply(&Tree::parse(&repaired), Dialect::V2.rules(), &mut said), repaired);
+        assert_eq!(said.iter().map(|fault| &*fault.code).collect::<Vec<_>>(), ["EFX2300"]);
+    }
+
+    #[test]
+    fn semicolons_go_where_the_tree_misses_them() {
+        let tokens = lex_str("in vec2 uv\nvoid f () { g(uv) }");
+        let missing: Vec<usize> = Tree::parse(&tokens).missing_semicolons().collect();
+        assert_code(&with_semicolons(&tokens, &missing), "in vec2 uv; void f () { g(uv); }");
+    }
 }

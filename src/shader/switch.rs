@@ -2,63 +2,73 @@
 //!
 //! The `if`s stay inside a `switch` with only a default, so that `break` keeps its meaning.
 
-use std::collections::HashMap;
+use crate::glsl::tree::{ExpressionId, Statement, StatementKind};
+use crate::glsl::{Rewrite, Tree, join};
 
-use crate::glsl::{Token, closing, join};
-
-/// By the index of its first token, the last token of a stretch of code and what takes its place.
-type Edits = HashMap<usize, (usize, String)>;
-
-pub fn apply(tokens: Vec<Token>) -> Vec<Token> {
-    let mut edits = Edits::new();
-    for at in (0..tokens.len()).filter(|at| tokens[*at].is("switch")) {
-        rewrite(&tokens, at, &mut edits);
+pub fn apply(tree: &Tree<'_>, rewrite: &mut Rewrite<'_>) {
+    for statement in &tree.statements {
+        let StatementKind::Switch { body, .. } = statement.kind else { continue };
+        let Some(labels) = labels(tree, &tree[body]) else { continue };
+        let (keyword, braces) = (statement.range.start, &tree[body].range);
+        let (value, entered) = (format!("_value{keyword}"), format!("_entered{keyword}"));
+        rewrite.replace_token(keyword, &format!("{{ int {value} = int"));
+        rewrite.replace_token(braces.start, &format!("; bool {entered} = false; switch (0) {{ default: {{"));
+        for (label, case) in &labels {
+            let condition = if case.is_some() {
+                format!("({value} == int(")
+            } else {
+                let cases = labels.iter().filter_map(|(_, case)| *case);
+                let any: String =
+                    cases.map(|case| format!("{value} == int({}) || ", join(tree.tokens_of(case)))).collect();
+                format!("!({any}(false")
+            };
+            rewrite.replace_token(label.range.start, &format!("}} if ({entered} || {condition}"));
+            rewrite.replace_token(label.range.end - 1, &format!("))) {{ {entered} = true;"));
+        }
+        rewrite.replace_token(braces.end - 1, "} break; } }");
     }
-    let mut output = Vec::with_capacity(tokens.len());
-    let mut tokens = tokens.into_iter().enumerate();
-    while let Some((at, token)) = tokens.next() {
-        match edits.remove(&at) {
-            Some((last, code)) => {
-                output.push(token.raw(code));
-                tokens.by_ref().take(last - at).for_each(drop);
-            }
-            None => output.push(token),
+}
+
+/// Each `case` with its value, and `default` with none.
+type Labels<'t, 'a> = Vec<(&'t Statement<'a>, Option<ExpressionId>)>;
+
+/// Nothing for a body that is wrong, which stays for the compiler to report.
+fn labels<'t, 'a>(tree: &'t Tree<'a>, body: &Statement<'a>) -> Option<Labels<'t, 'a>> {
+    let statements = tree.block_statements(body);
+    let is_closed = matches!(body.kind, StatementKind::Block(_))
+        && statements.last().map_or(body.range.start + 1, |last| last.range.end) < body.range.end;
+    let mut labels = Labels::new();
+    for statement in statements {
+        if let StatementKind::Label(case) = statement.kind {
+            labels.push((statement, case));
         }
     }
-    output
+    let have_colons = labels.iter().all(|(label, _)| tree.tokens[label.range.end - 1].is(":"));
+    let defaults = labels.iter().filter(|(_, case)| case.is_none()).count();
+    (is_closed && have_colons && defaults <= 1).then_some(labels)
 }
 
-fn rewrite(tokens: &[Token], at: usize, edits: &mut Edits) -> Option<()> {
-    let body = tokens.get(at + 1).filter(|open| open.is("(")).and_then(|_| closing(tokens, at + 1))? + 1;
-    let end = tokens.get(body).filter(|open| open.is("{")).and_then(|_| closing(tokens, body))?;
-    let labels = labels(tokens, body, end)?;
-    let (cases, defaults): (Vec<_>, Vec<_>) = labels.iter().partition(|(label, _)| tokens[*label].is("case"));
-    if defaults.len() > 1 {
-        return None;
-    }
-    let (value, entered) = (format!("_value{at}"), format!("_entered{at}"));
-    let matches = |&(label, colon): &(usize, usize)| format!("{value} == int({})", join(&tokens[label + 1..colon]));
-    let any_case: String = cases.into_iter().map(|label| matches(label) + " || ").collect();
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::glsl::assert_rewrites;
 
-    edits.insert(at, (at, format!("{{ int {value} = int")));
-    edits.insert(body, (body, format!("; bool {entered} = false; switch (0) {{ default: {{")));
-    for label in &labels {
-        let condition = if tokens[label.0].is("case") { matches(label) } else { format!("!({any_case}false)") };
-        edits.insert(label.0, (label.1, format!("}} if ({entered} || {condition}) {{ {entered} = true;")));
+    #[test]
+    fn cases_become_flagged_ifs() {
+        assert_rewrites(
+            apply,
+            "switch (n) { case A ? 1 : 2: a(); default: break; }",
+            "{ int _value0 = int(n); bool _entered0 = false; switch (0) { default: {
+             } if (_entered0 || (_value0 == int(A ? 1 : 2))) { _entered0 = true; a();
+             } if (_entered0 || !(_value0 == int(A ? 1 : 2) || (false))) { _entered0 = true; break;
+             } break; } }",
+        );
     }
-    edits.insert(end, (end, "} break; } }".into()));
-    Some(())
-}
 
-/// The index of each `case` or `default` of this body, and of its colon.
-fn labels(tokens: &[Token], body: usize, end: usize) -> Option<Vec<(usize, usize)>> {
-    let mut labels = Vec::new();
-    let mut at = body + 1;
-    while at < end {
-        let is_label = tokens[at].is("case") || tokens[at].is("default");
-        let last = if is_label { (at..end).find(|&colon| tokens[colon].is(":"))? } else { closing(tokens, at)? };
-        labels.extend(is_label.then_some((at, last)));
-        at = last + 1;
+    #[test]
+    fn a_wrong_switch_stays() {
+        for code in ["switch (n) { default: default: ; }", "switch (n) { case 1 a; }", "switch (n) { case 1: {}"] {
+            assert_rewrites(apply, code, code);
+        }
     }
-    Some(labels)
 }

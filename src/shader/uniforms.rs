@@ -2,87 +2,47 @@
 
 use std::collections::HashMap;
 
-use super::interface::declaration;
-use super::layout::{Layout, Sampler, Uniform, bindings};
+use super::layout::{Layout, MAX_SAMPLERS, Sampler, Uniform, bindings};
 use super::{names, sampler_arrays};
-use crate::glsl::declarations::{Block, Item, ItemKind, Storage, Variable};
-use crate::glsl::{Scalar, Token, ValueType, evaluate, words};
+use crate::glsl::tree::{Block, Declaration, ItemKind, SymbolId, Variable};
+use crate::glsl::{Base, Scalar, Token, Tree, ValueType};
 use crate::source::Diagnostic;
 
 /// 64 KiB, the uniform buffer that every desktop GPU offers. WebGL promises far less.
 const MAX_SLOTS: usize = 4096;
-const MAX_SAMPLERS: usize = 16;
 
-/// What a program declares at the top level, as far as sizing its variables needs.
-pub struct Scope<'a> {
-    constants: HashMap<&'a str, i64>,
-    structs: HashMap<&'a str, &'a [Variable<'a>]>,
-    mentions: HashMap<&'a str, usize>,
+/// The length of an array that crosses into a program; nothing for a variable that is not one.
+pub fn length(variable: &Variable<'_>) -> Result<Option<usize>, Diagnostic> {
+    let length = variable.resolved.known_length();
+    if variable.length.is_none() || length.is_some_and(|length| (1..=MAX_SLOTS).contains(&length)) {
+        return Ok(length);
+    }
+    let name = names::original(&variable.name.text);
+    let message = format!("the length of \"{name}\" must be a constant from 1 to {MAX_SLOTS}");
+    Err(Diagnostic::error("EFX2202", message).at(&variable.name.span))
 }
 
-impl<'a> Scope<'a> {
-    pub fn new(tokens: &'a [Token], items: &'a [Item<'a>]) -> Self {
-        let mut scope = Self { constants: HashMap::new(), structs: HashMap::new(), mentions: HashMap::new() };
-        for word in tokens.iter().filter(|token| token.is_word()) {
-            *scope.mentions.entry(&word.text).or_default() += 1;
-        }
-        for item in items {
-            if let ItemKind::Variables { definition: Some(definition), .. } = &item.kind {
-                // A struct of structs not yet declared, or of itself, is the compiler's to report.
-                if !definition.members.is_empty()
-                    && definition.members.iter().all(|member| scope.is_type(&member.ty.text))
-                {
-                    scope.structs.entry(&definition.name.text).or_insert(&definition.members);
-                }
-            }
-            for constant in item.variables().iter().filter(|variable| variable.qualifiers.storage == Storage::Const) {
-                let value = constant.initializer.and_then(|value| scope.evaluate(value));
-                scope.constants.extend(value.map(|value| (constant.name.text.as_str(), value)));
-            }
-        }
-        scope
-    }
-
-    /// How often a word occurs, its declaration included.
-    pub fn mentions(&self, word: &str) -> usize {
-        self.mentions.get(word).copied().unwrap_or(0)
-    }
-
-    /// The length of an array; nothing for a variable that is not one.
-    pub fn length(&self, variable: &Variable<'_>) -> Result<Option<usize>, Diagnostic> {
-        let Some(length) = variable.length else { return Ok(None) };
-        let fault = || {
-            let message = format!(
-                "the length of \"{}\" must be a constant from 1 to {MAX_SLOTS}",
-                names::original(&variable.name.text)
-            );
-            Diagnostic::error("EFX2202", message).at(&variable.name.span)
-        };
-        self.evaluate(length)
-            .and_then(|length| usize::try_from(length).ok())
-            .filter(|length| (1..=MAX_SLOTS).contains(length))
-            .map(Some)
-            .ok_or_else(fault)
-    }
-
-    pub fn evaluate(&self, tokens: &[Token]) -> Option<i64> {
-        evaluate(tokens, &|name| self.constants.get(name).copied())
-    }
-
-    fn is_type(&self, name: &str) -> bool {
-        words::is_keyword(name, true) || self.structs.contains_key(name)
-    }
-}
-
-#[derive(Default)]
-pub struct UniformBlock {
+pub struct UniformBlock<'a> {
     pub layout: Layout,
-    /// The length of each array of samplers.
-    pub sampler_arrays: HashMap<String, usize>,
+    /// The members of each struct of the top level.
+    structs: HashMap<SymbolId, &'a [Variable<'a>]>,
     members: String,
 }
 
-impl UniformBlock {
+impl<'a> UniformBlock<'a> {
+    pub fn new(tree: &'a Tree<'a>) -> Self {
+        let mut structs = HashMap::new();
+        for item in &tree.items {
+            // An empty struct is an error, and would let structs of structs grow with no limit met.
+            if let ItemKind::Variables(Declaration { definition: Some(definition), .. }) = &item.kind
+                && !definition.members.is_empty()
+            {
+                structs.insert(definition.symbol, &definition.members[..]);
+            }
+        }
+        Self { layout: Layout::default(), structs, members: String::new() }
+    }
+
     pub fn declaration(&self) -> String {
         if self.members.is_empty() {
             return String::new();
@@ -91,16 +51,12 @@ impl UniformBlock {
     }
 
     /// Returns the code that takes the declaration's place.
-    pub fn add(
-        &mut self,
-        variable: &Variable<'_>,
-        is_attribute: bool,
-        scope: &Scope<'_>,
-    ) -> Result<String, Diagnostic> {
-        let (name, is_read) = (&variable.name.text, scope.mentions(&variable.name.text) > 1);
-        let first = self.layout.uniforms.len();
-        let value = self.load(variable, names::original(name), is_read, scope)?;
-        self.layout.uniforms[first..].iter_mut().for_each(|uniform| uniform.is_attribute = is_attribute);
+    pub fn add(&mut self, variable: &Variable<'_>, is_read: bool, is_attribute: bool) -> Result<String, Diagnostic> {
+        let (name, first) = (&variable.name.text, self.layout.uniforms.len());
+        let value = self.load(variable, names::original(name), is_read)?;
+        for uniform in &mut self.layout.uniforms[first..] {
+            uniform.is_attribute = is_attribute;
+        }
         Ok(match value {
             _ if !is_read => String::new(),
             // Copying a long array into a global, for every pixel, is slow, and this kind needs no unpacking.
@@ -108,23 +64,15 @@ impl UniformBlock {
                 self.members = self.members.replace(&format!(" _uniform{first}["), &format!(" {name}["));
                 String::new()
             }
-            value => format!("{} = {value};", declaration(variable)),
+            value => format!("{} = {value};", variable.plain_declaration()),
         })
     }
 
     /// A block with an instance name is a struct in all but name.
-    pub fn add_instance(
-        &mut self,
-        block: &Block<'_>,
-        instance: &Token,
-        scope: &Scope<'_>,
-    ) -> Result<String, Diagnostic> {
-        let fields: String = block.members.iter().map(|member| declaration(member) + ";").collect();
-        let values: Result<Vec<_>, _> = block
-            .members
-            .iter()
-            .map(|member| self.load(member, names::original(&member.name.text), true, scope))
-            .collect();
+    pub fn add_instance(&mut self, block: &Block<'_>, instance: &Token) -> Result<String, Diagnostic> {
+        let fields: String = block.members.iter().map(|member| member.plain_declaration() + ";").collect();
+        let values: Result<Vec<_>, _> =
+            block.members.iter().map(|member| self.load(member, names::original(&member.name.text), true)).collect();
         Ok(format!(
             "struct {0} {{ {fields} }}; {0} {1} = {0}({2});",
             block.name.text,
@@ -133,7 +81,7 @@ impl UniformBlock {
         ))
     }
 
-    pub fn add_sampler(&mut self, variable: &Variable<'_>, scope: &Scope<'_>) -> Result<String, Diagnostic> {
+    pub fn add_sampler(&mut self, variable: &Variable<'_>) -> Result<String, Diagnostic> {
         let Variable { ty, name, .. } = variable;
         if !ty.is("sampler2D") && !ty.is("samplerCube") {
             return Err(Diagnostic::error(
@@ -143,13 +91,10 @@ impl UniformBlock {
             .at(&ty.span));
         }
         let original = names::original(&name.text);
-        let elements = match scope.length(variable)? {
-            Some(length) => {
-                self.sampler_arrays.insert(name.text.to_string(), length);
-                (0..length)
-                    .map(|index| (sampler_arrays::element(&name.text, index), format!("{original}[{index}]")))
-                    .collect()
-            }
+        let elements = match length(variable)? {
+            Some(length) => (0..length)
+                .map(|index| (sampler_arrays::element(&name.text, index), format!("{original}[{index}]")))
+                .collect(),
             None => vec![(name.text.to_string(), original.to_owned())],
         };
         let mut code = String::new();
@@ -173,15 +118,9 @@ impl UniformBlock {
     }
 
     /// Lays a variable out under the name `path`, and returns the expression that reads it.
-    fn load(
-        &mut self,
-        variable: &Variable<'_>,
-        path: &str,
-        is_read: bool,
-        scope: &Scope<'_>,
-    ) -> Result<String, Diagnostic> {
-        let (ty, length) = (&variable.ty.text, scope.length(variable)?);
-        let elements = if let Some(value_type) = ValueType::parse(ty) {
+    fn load(&mut self, variable: &Variable<'_>, path: &str, is_read: bool) -> Result<String, Diagnostic> {
+        let (ty, length) = (&variable.ty.text, length(variable)?);
+        let elements = if let Some(value_type) = variable.resolved.base.value() {
             let uniform = Uniform {
                 name: path.into(),
                 span: variable.name.span.clone(),
@@ -191,16 +130,18 @@ impl UniformBlock {
                 is_attribute: false,
             };
             self.load_numbers(uniform, is_read)?
-        } else if let Some(members) = scope.structs.get(ty.as_str()) {
+        } else if let Base::Struct(symbol) = variable.resolved.base
+            && let Some(&members) = self.structs.get(&symbol)
+        {
             let element = |index: usize| {
                 let path = length.map_or_else(|| path.to_owned(), |_| format!("{path}[{index}]"));
                 let fields = members.iter().map(|member| {
-                    self.load(member, &format!("{path}.{}", names::original(&member.name.text)), is_read, scope)
+                    self.load(member, &format!("{path}.{}", names::original(&member.name.text)), is_read)
                 });
                 Ok(format!("{ty}({})", fields.collect::<Result<Vec<_>, _>>()?.join(", ")))
             };
             (0..length.unwrap_or(1)).map(element).collect::<Result<_, Diagnostic>>()?
-        } else if words::is_sampler(ty) {
+        } else if matches!(variable.resolved.base, Base::Sampler(_)) {
             return Err(Diagnostic::error("unsupported", "spritefx cannot run a sampler inside a struct")
                 .at(&variable.name.span));
         } else {
@@ -232,7 +173,7 @@ impl UniformBlock {
         let element = |index: usize| {
             format!(
                 "{ty}({})",
-                (0..ty.columns).map(|own| column(index * ty.columns + own)).collect::<Vec<_>>().join(", ")
+                (0..ty.columns).map(|part| column(index * ty.columns + part)).collect::<Vec<_>>().join(", ")
             )
         };
         Ok((0..count).map(element).collect())

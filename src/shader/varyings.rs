@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 
 use super::names;
-use super::uniforms::{Scope, array_or_element};
-use crate::glsl::declarations::{self, Item, Storage, Variable};
-use crate::glsl::{Scalar, Token, ValueType};
+use super::uniforms::{self, array_or_element};
+use crate::glsl::tree::{Storage, Variable};
+use crate::glsl::{Scalar, Tree, ValueType};
 use crate::source::Diagnostic;
 
 /// What Direct3D and Metal offer. WebGL 1 promises 8.
 const MAX_LOCATIONS: usize = 31;
+/// Each that has no partner is compared with every output, for a near name.
+const MAX_INPUTS_TRIED: usize = 4 * MAX_LOCATIONS;
 
 pub struct Varying {
     pub name: String,
@@ -26,28 +28,25 @@ pub struct Links {
     pub faults: Vec<Diagnostic>,
 }
 
-pub fn link(vertex: &[Token], fragment: &[Token]) -> Links {
-    let (vertex_items, fragment_items) = (declarations::parse(vertex), declarations::parse(fragment));
-    let (vertex_scope, fragment_scope) = (Scope::new(vertex, &vertex_items), Scope::new(fragment, &fragment_items));
+pub fn link(vertex: &Tree<'_>, fragment: &Tree<'_>) -> Links {
     let outputs: HashMap<&str, &Variable<'_>> =
-        declared(&vertex_items, Storage::Out).map(|output| (output.name.text.as_str(), output)).collect();
+        declared(vertex, Storage::Out).map(|output| (output.name.text.as_str(), output)).collect();
+    let mentions = fragment.global_mentions();
+    let read = declared(fragment, Storage::In).filter(|input| mentions[input.name.text.as_str()] > 1);
     let mut links = Links::default();
     let mut first_location = 0;
-    for input in declared(&fragment_items, Storage::In)
-        .filter(|input| fragment_scope.mentions(&input.name.text) > 1)
-        .take(4 * MAX_LOCATIONS)
-    {
+    for input in read.take(MAX_INPUTS_TRIED) {
         let name = names::original(&input.name.text);
         let fault = |message: String| Diagnostic::error("EFX2407", message).at(&input.name.span);
-        let length = fragment_scope.length(input).ok().flatten();
-        match (outputs.get(input.name.text.as_str()), ValueType::parse(&input.ty.text)) {
+        let length = uniforms::length(input).ok().flatten();
+        match (outputs.get(input.name.text.as_str()), input.resolved.base.value()) {
             (None, _) => {
                 let fault = fault(format!("the vertex program does not pass on \"{name}\""))
                     .with_help("declare it there with `out`, and give it a value");
                 links.faults.push(fault.suggesting(name, outputs.keys().map(|output| names::original(output))));
             }
             (Some(output), _)
-                if output.ty.text != input.ty.text || vertex_scope.length(output).ok().flatten() != length =>
+                if output.ty.text != input.ty.text || uniforms::length(output).ok().flatten() != length =>
             {
                 links.faults.push(fault(format!(
                     "\"{name}\" has another type in the vertex program, on line {}",
@@ -73,11 +72,8 @@ pub fn link(vertex: &[Token], fragment: &[Token]) -> Links {
     links
 }
 
-fn declared<'a>(items: &'a [Item<'a>], direction: Storage) -> impl Iterator<Item = &'a Variable<'a>> {
-    items
-        .iter()
-        .flat_map(Item::variables)
-        .filter(move |variable| [direction, Storage::Varying].contains(&variable.qualifiers.storage))
+fn declared<'a>(tree: &'a Tree<'a>, direction: Storage) -> impl Iterator<Item = &'a Variable<'a>> {
+    tree.globals().filter(move |variable| [direction, Storage::Varying].contains(&variable.storage()))
 }
 
 impl Varying {

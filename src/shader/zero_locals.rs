@@ -1,41 +1,44 @@
 //! Starts each local variable at zero, as browsers do. naga does so once per call, not on each turn of a loop.
 
-use crate::glsl::{Token, ValueType};
+use crate::glsl::tree::Statement;
+use crate::glsl::{Rewrite, Tree, join};
 
-pub fn apply(tokens: Vec<Token>) -> Vec<Token> {
-    let mut output: Vec<Token> = Vec::with_capacity(tokens.len());
-    let (mut braces, mut brackets) = (0, 0);
-    let mut in_function = false;
-    let mut in_struct = false;
-    // The type of the declaration statement being read.
-    let mut declaring: Option<ValueType> = None;
-    for token in tokens {
-        let before = |back: usize| output.len().checked_sub(back).map(|index| &output[index]);
-        match token.text.as_str() {
-            "{" => {
-                in_function |= braces == 0 && before(1).is_some_and(|previous| previous.is(")"));
-                braces += 1;
+pub fn apply(tree: &Tree<'_>, rewrite: &mut Rewrite<'_>) {
+    for statement in &tree.statements {
+        for variable in statement.variables().iter().filter(|variable| variable.initializer.is_none()) {
+            let (name, last) = (variable.declarator.start, variable.declarator.end - 1);
+            if let Some(ty) = variable.resolved.value() {
+                rewrite.insert_after(last, &format!("= {ty}(0)"));
+            } else if tree.ancestors(statement).any(Statement::is_loop) {
+                // An array or struct copies a twin that nothing writes, which takes no more code however large it is.
+                let brackets = join(&tree.tokens[name + 1..=last]);
+                rewrite.insert_before(name, &format!("_zero{name}{brackets},"));
+                rewrite.insert_after(last, &format!("= _zero{name}"));
             }
-            "}" => {
-                braces -= 1;
-                in_function &= braces > 0;
-                in_struct = false;
-            }
-            "(" | "[" => brackets += 1,
-            ")" | "]" => brackets -= 1,
-            "struct" => in_struct = true,
-            "," | ";" if brackets == 0 => {
-                let ends_bare_name = before(1).is_some_and(Token::is_word)
-                    && before(2).is_some_and(|lead| lead.is(",") || ValueType::parse(&lead.text).is_some());
-                output.extend(declaring.filter(|_| ends_bare_name).map(|ty| token.raw(format!("= {ty}(0)"))));
-                declaring = declaring.filter(|_| token.is(","));
-            }
-            _ if token.is_word() && in_function && !in_struct && brackets == 0 => {
-                declaring = declaring.or(before(1).and_then(|ty| ValueType::parse(&ty.text)))
-            }
-            _ => {}
         }
-        output.push(token);
     }
-    output
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::glsl::assert_rewrites;
+
+    #[test]
+    fn numbers_get_a_zero_and_globals_fields_and_parameters_do_not() {
+        assert_rewrites(
+            apply,
+            "float g; void f (int p) { vec2 a, b = a, c; struct S { int x; }; for (int i; ; ) {} }",
+            "float g; void f (int p) { vec2 a = vec2(0), b = a, c = vec2(0); struct S { int x; }; for (int i = int(0); ; ) {} }",
+        );
+    }
+
+    #[test]
+    fn arrays_and_structs_in_a_loop_copy_a_twin() {
+        assert_rewrites(
+            apply,
+            "void f () { S once; do { int a[N]; S s; } while (true); }",
+            "void f () { S once; do { int _zero11[N], a[N] = _zero11; S _zero17, s = _zero17; } while (true); }",
+        );
+    }
 }

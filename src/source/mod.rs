@@ -2,6 +2,7 @@
 
 pub mod builtin;
 mod diagnostic;
+pub mod edit;
 mod file;
 mod files;
 mod held;

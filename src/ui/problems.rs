@@ -203,7 +203,7 @@ fn problem_ui(ui: &mut Ui, session: &mut Session, problem: &Diagnostic) {
                     if let Some(fix) = problem.fix.as_ref().filter(|_| is_users)
                         && text_button(ui, Icon::WandSparkles, &fix.title).clicked()
                     {
-                        check::apply_fix(fix).err().iter().for_each(|fault| session.report(fault));
+                        crate::source::edit::apply_fix(fix).err().iter().for_each(|fault| session.report(fault));
                     }
                 });
             });

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 use spritefx::check;
 use spritefx::effect::{Dialect, LoadOptions};
-use spritefx::source::{Diagnostic, Files, Severity};
+use spritefx::source::{Diagnostic, Files, Severity, edit};
 
 use crate::support::{Folder, data};
 
@@ -96,7 +96,7 @@ fn only(text: &str, dialect: Dialect, severity: Severity, code: &str, marked: &s
     }
     let Some(fix) = &found[0].fix else { return Ok(()) };
     let edits: Vec<_> = fix.edits.iter().map(|(span, new)| (span.range(), new.clone())).collect();
-    let fixed = check::edited(text, &edits).ok_or(format!("{code}: the edits overlap"))?;
+    let fixed = edit::edited(text, &edits).map_err(|_| format!("{code}: the edits overlap"))?;
     let left = verdict(&fixed, dialect);
     if left.is_empty() { Ok(()) } else { Err(format!("the fix for {code} at `{marked}` leaves:\n{}", shown(&left))) }
 }
@@ -352,7 +352,7 @@ fn reordering_members_takes_their_comments_along() {
     let edits: Vec<_> =
         fault.fix.iter().flat_map(|fix| &fix.edits).map(|(span, new)| (span.range(), new.clone())).collect();
     let wanted = "{\n    // the colour\n    vec4 ink;\n    float gain; // how much\n  };";
-    assert!(check::edited(&text, &edits).unwrap().contains(wanted));
+    assert!(edit::edited(&text, &edits).unwrap().contains(wanted));
 }
 
 #[test]
@@ -429,13 +429,13 @@ fn a_fix_changes_no_other_byte() {
         [(broken.clone().into_bytes(), mended.clone().into_bytes()), (utf16(&broken), utf16(&mended))]
     {
         let fix = fix_in(&before);
-        check::apply_fix(&fix).unwrap();
+        edit::apply_fix(&fix).unwrap();
         assert_eq!(on_disk(), after);
-        assert_eq!(check::apply_fix(&fix).unwrap_err().code, "changed-outside");
+        assert_eq!(edit::apply_fix(&fix).unwrap_err().code, "changed-outside");
         assert_eq!(on_disk(), after);
     }
     let gbk = [b"// \xd1\xd5\xc9\xab\n", effect(Dialect::V3, "@body float a = 1;").as_bytes()].concat();
-    assert!(check::apply_fix(&fix_in(&gbk)).unwrap_err().message.contains("UTF-8"));
+    assert!(edit::apply_fix(&fix_in(&gbk)).unwrap_err().message.contains("UTF-8"));
     assert_eq!(on_disk(), gbk);
 }
 

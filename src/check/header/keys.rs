@@ -2,6 +2,7 @@
 
 use super::shape::lacks_space;
 use crate::check::fixes::respelling;
+use crate::effect::Importer;
 use crate::effect::header::{Entry, Node};
 use crate::effect::state::{Compare, Cull, Equation, Factor, Named};
 use crate::source::{Diagnostic, nearest_name};
@@ -51,7 +52,7 @@ pub fn technique(node: &Node, found: &mut Vec<Diagnostic>) {
     found.extend(node.entries().iter().filter_map(|entry| unknown(entry, &["name", "passes"])));
 }
 
-pub fn pass(node: &Node, is_3x: bool, found: &mut Vec<Diagnostic>) {
+pub fn pass(node: &Node, importer: &Importer, found: &mut Vec<Diagnostic>) {
     let entries = |key: &str| node.get(key).map(Node::entries).unwrap_or_default();
     let targets = node.get("blendState").and_then(|state| state.get("targets")).map(Node::items).unwrap_or_default();
     let depth_and_stencil = [DEPTH, STENCIL].concat();
@@ -69,7 +70,7 @@ pub fn pass(node: &Node, is_3x: bool, found: &mut Vec<Diagnostic>) {
                 .map(|entry| (entry, &depth_and_stencil[..])),
         )
         .chain(entries("rasterizerState").iter().map(|entry| (entry, RASTERIZER)));
-    found.extend(states.filter_map(|(entry, known)| unknown(entry, known).or_else(|| unknown_word(entry, is_3x))));
+    found.extend(states.filter_map(|(entry, known)| unknown(entry, known).or_else(|| unknown_word(entry, importer))));
     for property in entries("properties").iter().map(|entry| &entry.value) {
         found.extend(property.entries().iter().filter_map(|entry| unknown(entry, PROPERTY)));
         // The editor's keys are open-ended, so only a near miss or a stray is worth a word.
@@ -100,13 +101,13 @@ fn names<T: Named>() -> Vec<&'static str> {
     T::NAMES.iter().map(|(_, name, _)| *name).collect()
 }
 
-fn unknown_word(entry: &Entry, is_3x: bool) -> Option<Diagnostic> {
+fn unknown_word(entry: &Entry, importer: &Importer) -> Option<Diagnostic> {
     let word = entry.value.as_str().filter(|word| word.parse::<f64>().is_err())?;
     let known = match entry.key.as_str() {
         "blendSrc" | "blendDst" | "blendSrcAlpha" | "blendDstAlpha" => names::<Factor>(),
         "blendEq" | "blendAlphaEq" => names::<Equation>(),
         "cullMode" => names::<Cull>(),
-        "depthFunc" if is_3x => names::<Compare>(),
+        "depthFunc" if importer.names_depth_functions => names::<Compare>(),
         "blend" | "depthTest" | "depthWrite" => vec!["true", "false"],
         _ => return None,
     };

@@ -7,13 +7,12 @@ mod shape;
 
 use super::programs::Summaries;
 
-use crate::effect::{Dialect, Effect};
+use crate::effect::{Effect, Importer};
 use crate::source::{Diagnostic, Span};
 
-pub fn check(effect: &Effect, summaries: &Summaries, found: &mut Vec<Diagnostic>) {
+pub fn check(effect: &Effect, importer: &Importer, summaries: &Summaries, found: &mut Vec<Diagnostic>) {
     let Some(header) = &effect.header else { return };
-    let is_3x = effect.dialect == Dialect::V3;
-    if is_3x {
+    if importer.reads_outermost_keys {
         shape::colons(header, true, found);
     }
     for (technique, node) in effect.techniques.iter().zip(header.list("techniques")) {
@@ -23,12 +22,12 @@ pub fn check(effect: &Effect, summaries: &Summaries, found: &mut Vec<Diagnostic>
         let node_at = |span: &Span| written.iter().find(|node| node.span == *span);
         let passes: Vec<_> = technique.passes.iter().filter_map(|pass| Some((pass, node_at(&pass.span)?))).collect();
         for (pass, node) in &passes {
-            shape::pass(node, is_3x, found);
-            keys::pass(node, is_3x, found);
-            passes::check(node, summaries.of(pass), is_3x, found);
-            properties::check(pass, summaries.of(pass), is_3x, found);
+            shape::pass(node, importer, found);
+            keys::pass(node, importer, found);
+            passes::check(node, summaries.of(pass), importer, found);
+            properties::check(pass, summaries.of(pass), importer, found);
         }
-        if is_3x {
+        if effect.dialect.rules().shares_first_depth_state {
             found.extend(passes::hidden_by_depth(&passes, summaries));
         }
     }

@@ -3,19 +3,25 @@
 use super::shape::given;
 use crate::check::fixes;
 use crate::check::programs::{Summaries, Summary};
-use crate::effect::Pass;
 use crate::effect::header::Node;
 use crate::effect::state::Compare;
+use crate::effect::{Importer, Pass};
 use crate::source::Diagnostic;
 
-pub fn check(node: &Node, summary: &Summary, is_3x: bool, found: &mut Vec<Diagnostic>) {
+pub fn check(node: &Node, summary: &Summary, importer: &Importer, found: &mut Vec<Diagnostic>) {
     if let Some(entry) = given(node, "priority")
-        && entry.value.to_text().and_then(|text| priority(&text, is_3x)).is_none_or(|own| !(0..=255).contains(&own))
+        && entry
+            .value
+            .to_text()
+            .and_then(|text| priority(&text, importer))
+            .is_none_or(|value| !(0..=255).contains(&value))
     {
         let fault = Diagnostic::error("EFX3000", "this is not a priority").at(&entry.value.span);
         found.push(fault.with_help("write a number from 0 to 255, or one such as `default + 1` or `max - 2`"));
     }
-    if let Some(switch) = node.get("switch").filter(|own| own.as_str().is_some_and(|name| summary.macros.has(name))) {
+    if let Some(switch) =
+        node.get("switch").filter(|switch| switch.as_str().is_some_and(|name| summary.macros.has(name)))
+    {
         let fault = Diagnostic::error("EFX3200", "a pass's switch cannot be a macro that its programs test");
         found.push(fault.at(&switch.span).with_help("give the switch a name of its own"));
     }
@@ -23,20 +29,22 @@ pub fn check(node: &Node, summary: &Summary, is_3x: bool, found: &mut Vec<Diagno
         for (code, key) in [("EFX3100", "stencilWriteMask"), ("EFX3101", "stencilReadMask"), ("EFX3102", "stencilRef")]
         {
             let [front, back] = ["Front", "Back"].map(|side| state.entry(key).or(state.entry(&format!("{key}{side}"))));
-            let differs = front.map(|own| own.value.to_json()) != back.map(|own| own.value.to_json());
-            if let Some(entry) = back.or(front).filter(|_| differs) {
+            let differs = front.map(|entry| entry.value.to_json()) != back.map(|entry| entry.value.to_json());
+            if let Some(entry) = back.or(front)
+                && differs
+            {
                 let fault = Diagnostic::error(code, format!("WebGL needs {key}Front and {key}Back to be the same"));
                 found.push(fault.at(&entry.key_span).with_help(format!("write `{key}` alone, which sets both")));
             }
         }
     }
-    if is_3x && !summary.is_for_models {
+    if importer.blend_needs_factors && !summary.is_for_models {
         found.extend(blend_without_factors(node));
     }
 }
 
 /// A name, a number, or a name plus or minus a number. Creator 2.4 does not take a name alone.
-fn priority(text: &str, is_3x: bool) -> Option<i64> {
+fn priority(text: &str, importer: &Importer) -> Option<i64> {
     let text = text.replace(' ', "").to_lowercase();
     let (name, offset) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len()));
     let base = match name {
@@ -48,7 +56,7 @@ fn priority(text: &str, is_3x: bool) -> Option<i64> {
     let digits = offset.trim_start_matches(['+', '-']);
     let size = match digits.strip_prefix("0x") {
         Some(hex) => u32::from_str_radix(hex, 16).ok()?,
-        None if offset.is_empty() && is_3x => 0,
+        None if offset.is_empty() && importer.takes_bare_priority => 0,
         None => digits.parse().ok()?,
     };
     Some(if offset.starts_with('-') { base - i64::from(size) } else { base + i64::from(size) })
@@ -57,8 +65,10 @@ fn priority(text: &str, is_3x: bool) -> Option<i64> {
 fn blend_without_factors(pass: &Node) -> Option<Diagnostic> {
     let target = pass.get("blendState")?.get("targets")?.items().first()?;
     let has_factor = |key: &str| target.get(key).is_some();
-    let blend = given(target, "blend")
-        .filter(|_| !has_factor("blendSrc") && !has_factor("blendDst") && !has_factor("blendEq"))?;
+    if ["blendSrc", "blendDst", "blendEq"].into_iter().any(has_factor) {
+        return None;
+    }
+    let blend = given(target, "blend")?;
     let factors = ["blendSrc: src_alpha", "blendDst: one_minus_src_alpha"];
     Some(
         Diagnostic::warning(

@@ -6,20 +6,19 @@ use super::shape::lacks_space;
 use crate::check::fixes::{self, respelling};
 use crate::check::programs::{Summary, Uniforms};
 use crate::effect::header::{Data, Entry, Node};
-use crate::effect::{Pass, Property};
+use crate::effect::{Importer, Pass, Property};
 use crate::glsl::ValueType;
 use crate::source::Diagnostic;
 
 const SAMPLER_OPTIONS: [&str; 8] =
     ["minFilter", "magFilter", "mipFilter", "addressU", "addressV", "addressW", "maxAnisotropy", "cmpFunc"];
-const MORE_2X_SAMPLER_OPTIONS: [&str; 4] = ["minLOD", "maxLOD", "mipLODBias", "borderColor"];
 
-pub fn check(pass: &Pass, summary: &Summary, is_3x: bool, found: &mut Vec<Diagnostic>) {
+pub fn check(pass: &Pass, summary: &Summary, importer: &Importer, found: &mut Vec<Diagnostic>) {
     let claimed: HashSet<&str> = pass.properties.iter().map(|property| property.name.as_str()).collect();
     for property in &pass.properties {
         let Some(node) = &property.node else { continue };
         found.extend(node.entry("type").map(|entry| stated_type(node, entry)));
-        let options = SAMPLER_OPTIONS.into_iter().chain(MORE_2X_SAMPLER_OPTIONS.into_iter().filter(|_| !is_3x));
+        let options = SAMPLER_OPTIONS.into_iter().chain(importer.more_sampler_options.iter().copied());
         for entry in node.get("sampler").map(Node::entries).unwrap_or_default() {
             if !options.clone().any(|option| option == entry.key) {
                 let fault = Diagnostic::error("EFX3301", format!("\"{}\" is not a sampler option", entry.key));
@@ -28,13 +27,15 @@ pub fn check(pass: &Pass, summary: &Summary, is_3x: bool, found: &mut Vec<Diagno
                 found.push(respelling(fault, &entry.key_span, &entry.key, options.clone()));
             }
         }
-        if let Some(target) = node.entry("target").filter(|_| !is_3x) {
+        if let Some(target) = node.entry("target")
+            && !importer.has_property_targets
+        {
             let fault = Diagnostic::error("target", "the 2.4 importer crashes on any `target`").at(&target.key_span);
             found.push(fault.with_help("give the property a uniform of its own name"));
         }
         // The loader reports a target that it cannot read.
-        if let Some(uniforms) =
-            summary.uniforms.as_ref().filter(|_| property.target.is_some() == node.get("target").is_some())
+        if let Some(uniforms) = &summary.uniforms
+            && property.target.is_some() == node.get("target").is_some()
         {
             found.extend(misfit(property, node, &claimed, uniforms));
         }
@@ -61,7 +62,8 @@ fn stated_type(property: &Node, entry: &Entry) -> Diagnostic {
 fn misfit(property: &Property, node: &Node, claimed: &HashSet<&str>, uniforms: &Uniforms) -> Option<Diagnostic> {
     let name = property.uniform();
     let Some(ty) = uniforms.get(name) else {
-        let unclaimed = uniforms.keys().filter(|own| property.target.is_some() || !claimed.contains(own.as_str()));
+        let unclaimed =
+            uniforms.keys().filter(|uniform| property.target.is_some() || !claimed.contains(uniform.as_str()));
         let (code, span, message) = match node.get("target") {
             Some(target) => ("EFX3305", &target.span, format!("there is no uniform \"{name}\" to target")),
             None => ("EFX3302", &property.span, format!("the property \"{name}\" has no uniform")),

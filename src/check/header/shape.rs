@@ -1,12 +1,13 @@
 //! Which parts of a header must be maps and which lists.
 
 use crate::check::fixes;
+use crate::effect::Importer;
 use crate::effect::header::{Data, Entry, Node};
 use crate::source::{Diagnostic, Span};
 
-pub fn pass(node: &Node, is_3x: bool, found: &mut Vec<Diagnostic>) {
+pub fn pass(node: &Node, importer: &Importer, found: &mut Vec<Diagnostic>) {
     colons(node, true, found);
-    for key in ["depthStencilState", "rasterizerState"].into_iter().chain(is_3x.then_some("embeddedMacros")) {
+    for key in importer.pass_maps {
         optional_map(node, key, found);
     }
     if let Some(targets) = optional_map(node, "blendState", found).and_then(|state| given(state, "targets")) {
@@ -18,19 +19,22 @@ pub fn pass(node: &Node, is_3x: bool, found: &mut Vec<Diagnostic>) {
             map(target, "each of the targets", &target.span, found);
         }
     }
-    // Each Creator looks inside only one of these two.
-    let (checked, unchecked) = if is_3x { ("editor", "inspector") } else { ("inspector", "editor") };
+    let (checked, unchecked) = importer.editor_keys;
     for entry in optional_map(node, "properties", found).map(Node::entries).unwrap_or_default() {
         if matches!(entry.value.data, Data::Map(_)) {
             colons(&entry.value, true, found);
             optional_map(&entry.value, "sampler", found);
             optional_map(&entry.value, checked, found);
-            entry.value.get(unchecked).inspect(|map| colons(map, false, found));
+            if let Some(map) = entry.value.get(unchecked) {
+                colons(map, false, found);
+            }
         } else if !lacks_space(entry) {
             found.push(bare_property(entry));
         }
     }
-    if let Some(migrations) = is_3x.then(|| optional_map(node, "migrations", found)).flatten() {
+    if importer.has_migrations
+        && let Some(migrations) = optional_map(node, "migrations", found)
+    {
         for key in ["properties", "macros"] {
             for entry in optional_map(migrations, key, found).map(Node::entries).unwrap_or_default() {
                 map(&entry.value, &format!("\"{}\"", entry.key), &entry.key_span, found);

@@ -2,44 +2,39 @@
 
 use std::cmp::Reverse;
 
-use super::macros::span_of;
 use super::reading::Reading;
 use crate::check::fixes::{self, Edit};
-use crate::glsl::declarations::{Block, Item, ItemKind, Storage, Variable};
-use crate::glsl::{self, Directive, Token, ValueType, join};
+use crate::glsl::tree::{Block, Storage, Variable};
+use crate::glsl::{self, Directive, Token, Tree, join};
 use crate::shader::repairs::unended_block;
 use crate::source::{Diagnostic, Span};
 
-pub fn check(reading: &Reading<'_>, items: &[Item<'_>], found: &mut Vec<Diagnostic>) {
+pub fn check(reading: &Reading<'_>, tree: &Tree<'_>, found: &mut Vec<Diagnostic>) {
     let directives: Vec<_> = reading.directives().collect();
-    for item in items.iter().filter(|item| !reading.code[item.range.start].from_engine) {
+    for item in tree.items.iter().filter(|item| !item.is_broken && !reading.code[item.range.start].from_engine) {
         let tokens = &reading.code[item.range.clone()];
-        let interface = item
-            .variables()
-            .iter()
-            .filter(|own| !matches!(own.qualifiers.storage, Storage::Plain | Storage::Const | Storage::Varying));
-        found.extend(interface.filter_map(|variable| unfixed_length(reading, &directives, variable)));
-        match &item.kind {
-            ItemKind::Variables { variables, .. } => found.extend(loose(reading, variables, tokens)),
-            ItemKind::Block(block) => {
-                let inside = item.range.start + 1..item.range.end - usize::from(block.has_semicolon);
-                let directive = directives
-                    .get(directives.partition_point(|(position, _)| *position < inside.start))
-                    .filter(|(position, _)| inside.contains(position));
-                found.extend(ending(reading, block, tokens));
-                found.extend(block.members.iter().filter_map(|member| unpackable(reading, member)));
-                found.extend(second_names(reading, block));
-                found.extend(match directive {
-                    Some((_, directive)) => Some(
-                        Diagnostic::error("EFX2206", "a uniform block cannot hold a preprocessor line")
-                            .at(&span_of(directive))
-                            .with_help("declare the members always, or put a whole second block inside the #if"),
-                    ),
-                    None => gap(reading, block),
-                });
-            }
-            _ => {}
+        for variable in item.variables() {
+            found.extend(unfixed_length(reading, &directives, variable));
         }
+        let Some(block) = item.block() else {
+            found.extend(loose(reading, item.variables(), tokens));
+            continue;
+        };
+        let inside = item.range.start + 1..item.range.end - usize::from(block.has_semicolon);
+        let directive = directives
+            .get(directives.partition_point(|(position, _)| *position < inside.start))
+            .filter(|(position, _)| inside.contains(position));
+        found.extend(ending(reading, block, tokens));
+        found.extend(block.members.iter().filter_map(|member| unpackable(reading, member)));
+        found.extend(second_names(reading, block));
+        found.extend(match directive {
+            Some((_, directive)) => Some(
+                Diagnostic::error("EFX2206", "a uniform block cannot hold a preprocessor line")
+                    .at(&directive.span())
+                    .with_help("declare the members always, or put a whole second block inside the #if"),
+            ),
+            None => gap(reading, block),
+        });
     }
 }
 
@@ -64,16 +59,22 @@ fn unfixed_length(
     directives: &[(usize, Directive<'_>)],
     variable: &Variable<'_>,
 ) -> Option<Diagnostic> {
-    let is_read = reading.is_3x || variable.qualifiers.storage == Storage::Uniform;
-    let written =
-        variable.length.filter(|_| is_read && length(variable).is_none() && !is_engine_name(&variable.name.text))?;
+    let is_read = match variable.storage() {
+        Storage::Uniform => true,
+        Storage::In | Storage::Out => reading.importer.reads_varying_lengths,
+        _ => false,
+    };
+    if !is_read || length(variable).is_some() || is_engine_name(&variable.name.text) {
+        return None;
+    }
+    let written = variable.length?;
     let message = format!("Creator cannot work out the length of \"{}\" from `{}`", variable.name.text, join(written));
     let fault = Diagnostic::error("EFX2202", message).at(&variable.name.span);
-    let define = if reading.is_3x { "#pragma define" } else { "#define" };
+    let define = reading.dialect.rules().compile_time_define();
     let fault = fault.with_help(format!("write a plain number, with no brackets, or a name set by `{define}`"));
     let sets_it = |words: &[Token]| matches!((words, written), ([name, value], [used]) if name.is(&used.text) && !value.is_word());
-    Some(match directives.iter().find(|(_, own)| own.name == "define" && sets_it(own.arguments)) {
-        Some((_, own)) => fault.with_fix("Use #pragma define", vec![(own.hash.span.after(), "pragma ".into())]),
+    Some(match directives.iter().find(|(_, line)| line.name == "define" && sets_it(line.arguments)) {
+        Some((_, line)) => fault.with_fix("Use #pragma define", vec![(line.hash.span.after(), "pragma ".into())]),
         None => fault,
     })
 }
@@ -81,7 +82,10 @@ fn unfixed_length(
 fn loose(reading: &Reading<'_>, variables: &[Variable<'_>], tokens: &[Token]) -> Option<Diagnostic> {
     let first = variables.first().filter(|first| first.qualifiers.storage == Storage::Uniform)?;
     if is_opaque(first.ty) {
-        let precision = first.qualifiers.precision.filter(|_| !reading.is_3x)?;
+        if reading.importer.samplers_take_precision {
+            return None;
+        }
+        let precision = first.qualifiers.precision?;
         let fault = Diagnostic::error("EFX2201", "Creator 2.4 does not recognise a sampler that has a precision");
         let edit = (precision.span.to(&first.ty.span), first.ty.text.to_string());
         return Some(fault.at(&precision.span).with_help("remove the precision").with_fix("Remove it", vec![edit]));
@@ -118,10 +122,16 @@ fn ending(reading: &Reading<'_>, block: &Block<'_>, tokens: &[Token]) -> Option<
 
 /// The alignment and size of one element, in bytes, as this Creator counts them.
 fn element(reading: &Reading<'_>, member: &Variable<'_>) -> Option<(i64, i64)> {
-    let ty = ValueType::parse(&member.ty.text)?;
+    let ty = member.resolved.base.value()?;
     let size = 4 * ty.components() as i64;
-    // Creator 2.4 aligns a matrix to its whole size, not to a column's.
-    Some((if reading.is_3x && ty.rows == ty.columns { size / ty.columns as i64 } else { size }, size))
+    Some((
+        if reading.importer.aligns_matrices_by_column && ty.rows == ty.columns {
+            size / ty.columns as i64
+        } else {
+            size
+        },
+        size,
+    ))
 }
 
 fn unpackable(reading: &Reading<'_>, member: &Variable<'_>) -> Option<Diagnostic> {
@@ -136,7 +146,7 @@ fn unpackable(reading: &Reading<'_>, member: &Variable<'_>) -> Option<Diagnostic
             format!("the sampler \"{name}\" is inside a block"),
             &format!("declare it outside: `uniform {ty} {name};`"),
         ),
-        None if reading.is_3x => {
+        None if reading.importer.limits_member_types => {
             let fault = error(
                 "EFX2211",
                 format!("\"{name}\" has the type \"{ty}\", which a block cannot hold"),
@@ -158,11 +168,13 @@ fn unpackable(reading: &Reading<'_>, member: &Variable<'_>) -> Option<Diagnostic
                 "make it four components, read it as `.xyz`, and give its property a fourth number"
             },
         ),
-        Some(_) if reading.is_3x && is_matrix && !matches!(ty.as_str(), "mat4" | "mat4x4") => error(
-            "EFX2210",
-            format!("\"{name}\" is a {ty}, but the only matrix that a block can hold is mat4"),
-            "make it a mat4, or pass a vec4 and build the matrix in the code",
-        ),
+        Some(_) if reading.importer.limits_member_types && is_matrix && !matches!(ty.as_str(), "mat4" | "mat4x4") => {
+            error(
+                "EFX2210",
+                format!("\"{name}\" is a {ty}, but the only matrix that a block can hold is mat4"),
+                "make it a mat4, or pass a vec4 and build the matrix in the code",
+            )
+        }
         _ => None,
     }
 }
@@ -221,12 +233,12 @@ fn gap(reading: &Reading<'_>, block: &Block<'_>) -> Option<Diagnostic> {
     let order: Vec<usize> = members.iter().map(|(index, _)| *index).collect();
     let names: Vec<&str> = order.iter().map(|index| block.members[*index].name.text.as_str()).collect();
     let fault = fault.with_help(format!("put the largest first: {}", names.join(", ")));
-    Some(match statements(block).filter(|_| order.len() == block.members.len()) {
-        Some(places) => {
+    Some(match statements(block) {
+        Some(places) if order.len() == block.members.len() => {
             let edits = places.iter().zip(order).map(|(place, index)| (place.clone(), places[index].text().to_owned()));
             fault.with_fix("Reorder the members", edits.collect())
         }
-        None => fault,
+        _ => fault,
     })
 }
 

@@ -3,20 +3,23 @@
 use super::reading::Reading;
 use super::text::first_precision;
 use crate::check::fixes;
-use crate::effect::Dialect;
-use crate::glsl::{self, Directive, Token, declarations, functions, lex, lines, words};
+use crate::glsl::tree::{Storage, SymbolKind};
+use crate::glsl::{Token, Tree, lex_str, words};
 use crate::shader::explain::{is_syntax_error, is_unknown_name};
-use crate::source::{Diagnostic, SourceFile, builtin};
+use crate::source::{Diagnostic, builtin};
 
-pub fn cure(mut fault: Diagnostic, reading: &Reading<'_>) -> Diagnostic {
+/// `tree` is that of the reading's code.
+pub fn cure(mut fault: Diagnostic, reading: &Reading<'_>, tree: &Tree<'_>) -> Diagnostic {
     let Some(span) = fault.span.clone() else { return fault.at(&reading.unit.span) };
     let name = span.text();
-    // Creator 2.4 runs a parser of its own before it compiles.
     let is_unknown_type = || reading.code.windows(2).any(|pair| pair[0].span == span && pair[1].is_word());
-    if !reading.is_3x && (is_syntax_error(&fault) || is_unknown_name(&fault) && is_unknown_type()) {
-        fault.code = "EFX2404".into();
+    if is_syntax_error(&fault) || is_unknown_name(&fault) && is_unknown_type() {
+        fault.code = reading.importer.syntax_error_code.into();
     }
-    if let Some(entry) = reading.unit.entry.as_ref().filter(|_| span == reading.unit.span && !is_syntax_error(&fault)) {
+    if let Some(entry) = &reading.unit.entry
+        && span == reading.unit.span
+        && !is_syntax_error(&fault)
+    {
         let function = reading.functions.iter().find(|function| function.is(entry));
         return Diagnostic::error("EFX2406", format!("Creator cannot call \"{entry}\" from the `main` that it adds"))
             .at(function.map_or(&span, |function| &function.span))
@@ -24,7 +27,7 @@ pub fn cure(mut fault: Diagnostic, reading: &Reading<'_>) -> Diagnostic {
     }
     if words::DERIVATIVES.contains(&name) && fault.message.contains("extension") {
         let line = "#pragma extension([GL_OES_standard_derivatives, __VERSION__ < 300])";
-        return match reading.is_3x {
+        return match reading.importer.has_extension_pragma {
             true => adding_line(fault.with_help(format!("add `{line}`")), reading, line),
             false => fault.with_help("add `#extension GL_OES_standard_derivatives : enable` above the precision line"),
         };
@@ -34,14 +37,14 @@ pub fn cure(mut fault: Diagnostic, reading: &Reading<'_>) -> Diagnostic {
     }
     let is_dropped = |name: &str| {
         reading.functions.iter().any(|function| function.is(name))
-            && !reading.code.windows(2).any(|pair| pair[0].is_word() && pair[1].is(name) && !pair[0].is("return"))
+            && !tree.symbols.iter().any(|symbol| symbol.name.is(name))
     };
     if let Some(function) = fault.message.split('"').nth(1).filter(|function| is_dropped(function)) {
         let message = format!("Creator drops \"{function}\", because no function that it keeps calls it by name");
         let help = "it does not look inside a plain #define; write `#pragma define`, or call the function directly";
         return Diagnostic::error("EFX2406", message).at(&span).with_help(help);
     }
-    let chunk = chunk_that_declares(name, reading).filter(|_| fault.fix.is_none() || name.starts_with("cc_"));
+    let chunk = if fault.fix.is_none() || name.starts_with("cc_") { chunk_that_declares(name, reading) } else { None };
     // Our chunks for models are stand-ins, and declare far less than the engine's.
     let has_stand_ins = reading.unit.includes.iter().any(|include| include.name.starts_with("legacy/"));
     if has_stand_ins && fault.fix.is_none() && (chunk.is_some() || name.starts_with("cc_") || name.starts_with("CC")) {
@@ -71,18 +74,15 @@ pub fn adding_line(fault: Diagnostic, reading: &Reading<'_>, line: &str) -> Diag
 /// One of the engine's chunks that declares a name at its top level, if the program does not include it yet.
 fn chunk_that_declares(name: &str, reading: &Reading<'_>) -> Option<&'static str> {
     let declares = |code: &str| {
-        let tokens = lex(&SourceFile::new("", code).span(0..code.len()));
-        let defines = lines(&tokens).filter_map(Directive::parse).any(|directive| {
-            matches!((directive.name, directive.arguments), ("define", [own, ..]) | ("pragma", [_, own, ..]) if own.is(name))
-        });
-        let code = glsl::without_directives(&tokens);
-        let items = declarations::parse(&code);
-        defines
-            || functions::defined(&items).iter().any(|function| function.is(name))
-            || declarations::uniforms(&items).iter().any(|uniform| uniform.name.is(name))
+        Tree::parse(&lex_str(code)).symbols.iter().any(|symbol| {
+            symbol.name.is(name)
+                && matches!(
+                    symbol.kind,
+                    SymbolKind::Macro | SymbolKind::Function(_) | SymbolKind::Variable(Storage::Uniform)
+                )
+        })
     };
-    let dialect = if reading.is_3x { Dialect::V3 } else { Dialect::V2 };
-    let mut chunks = builtin::chunks(dialect.rules().chunks);
+    let mut chunks = builtin::chunks(reading.dialect.rules().chunks);
     chunks.sort_unstable();
     let is_included = |id: &str| reading.unit.includes.iter().any(|include| id.ends_with(&include.name));
     chunks

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, HashSet};
 use compact_str::format_compact;
 
 use super::blocks::is_opaque;
-use super::reading::{Reading, is_line_end};
+use super::reading::Reading;
 use crate::check::fixes;
-use crate::glsl::declarations::{self, Block, ItemKind, Storage, Variable};
-use crate::glsl::{Kind, Token, closing, tokens_at, words};
+use crate::glsl::tree::{Block, Storage, Variable};
+use crate::glsl::{Kind, Token, Tree, closing, tokens_at, words};
 use crate::shader::ShaderStage;
 use crate::source::Diagnostic;
 
@@ -24,7 +24,7 @@ pub fn texture_calls(reading: &Reading<'_>, found: &mut Vec<Diagnostic>) -> Vec<
     let options_macros = options_macros(reading);
     for (index, call) in reading.tokens.iter().enumerate() {
         let Some(suffix) = call.text.strip_prefix("texture") else { continue };
-        let mut rest = reading.tokens[index + 1..].iter().filter(|token| !is_line_end(token));
+        let mut rest = reading.tokens[index + 1..].iter().filter(|token| !token.is_line_end());
         let (Some(open), Some(name), Some(after)) = (rest.next(), rest.next(), rest.next()) else { continue };
         if !open.is("(")
             || suffix.starts_with("2D")
@@ -33,14 +33,18 @@ pub fn texture_calls(reading: &Reading<'_>, found: &mut Vec<Diagnostic>) -> Vec<
         {
             continue;
         }
-        let is_matched = name.is_word() && (after.is(",") || reading.is_3x && after.is("["));
+        let is_matched =
+            name.is_word() && (after.is(",") || reading.importer.translates_sampler_elements && after.is("["));
         if !is_matched && !words::is_builtin_function(&call.text) {
             continue;
         }
         // Creator's pattern has no end, so a longer name satisfies it too.
-        let sampler =
-            samplers.range(name.text.as_str()..).next().filter(|(own, _)| own.starts_with(name.text.as_str()));
-        if !is_matched || !reading.is_3x && name.spaced && name.span.text() == name.text {
+        let sampler = samplers
+            .range(name.text.as_str()..)
+            .next()
+            .filter(|(declared, _)| declared.starts_with(name.text.as_str()));
+        if !is_matched || !reading.importer.allows_space_before_sampler && name.spaced && name.span.text() == name.text
+        {
             found.push(unmatched_call(reading, call, open, name));
         } else if sampler.is_none() && reading.is_whole && !options_macros.contains(name.text.as_str()) {
             found.push(undeclared_sampler(reading, name, &samplers));
@@ -59,18 +63,26 @@ fn options_macros<'a>(reading: &'a Reading<'_>) -> HashSet<&'a str> {
 }
 
 fn unmatched_call(reading: &Reading<'_>, call: &Token, open: &Token, name: &Token) -> Diagnostic {
-    let code = if reading.is_3x && call.is("texture") { "EFX2402" } else { "EFX2406" };
+    let code = if reading.importer.reserves_texture && call.is("texture") { "EFX2402" } else { "EFX2406" };
     let fault = Diagnostic::error(code, "Creator cannot translate this call for WebGL 1").at(&call.span);
     let fault = fault.with_help("the sampler's own name must come straight after the bracket, and then a comma");
     let edit = (open.span.after().to(&fixes::before(&name.span)), String::new());
-    if reading.is_3x || !name.spaced { fault } else { fault.with_fix("Remove the space", vec![edit]) }
+    if reading.importer.allows_space_before_sampler || !name.spaced {
+        fault
+    } else {
+        fault.with_fix("Remove the space", vec![edit])
+    }
 }
 
 fn undeclared_sampler(reading: &Reading<'_>, name: &Token, samplers: &BTreeMap<&str, &str>) -> Diagnostic {
     let fault = Diagnostic::error("EFX2300", format!("the sampler \"{}\" is never declared", name.text)).at(&name.span);
     let line = match name.text.as_str() {
-        "cc_spriteTexture" if reading.is_3x => "#include <builtin/internal/sprite-texture>".to_owned(),
-        "texture" if reading.is_3x => return fault.with_help("in 3.x the Sprite's picture is `cc_spriteTexture`"),
+        "cc_spriteTexture" if reading.dialect.rules().marks_sprite_sampler => {
+            "#include <builtin/internal/sprite-texture>".to_owned()
+        }
+        "texture" if reading.importer.reserves_texture => {
+            return fault.with_help("in 3.x the Sprite's picture is `cc_spriteTexture`");
+        }
         name => format!("uniform sampler2D {name};"),
     };
     let fault = super::cures::adding_line(fault.with_help(format!("add `{line}` to this program")), reading, &line);
@@ -80,15 +92,16 @@ fn undeclared_sampler(reading: &Reading<'_>, name: &Token, samplers: &BTreeMap<&
 /// Unpacks blocks, and turns `in` and `out` into their older forms. `tokens` have been preprocessed.
 pub fn declarations(reading: &Reading<'_>, tokens: &[Token], found: &mut Vec<Diagnostic>) -> Vec<Token> {
     let (mut lowered, mut outputs, mut instances) = (Vec::with_capacity(tokens.len()), Vec::new(), Vec::new());
-    for item in declarations::parse(tokens) {
-        let own = without_layout(&tokens[item.range.clone()]);
-        match (&item.kind, item.variables().first().map(|variable| variable.qualifiers.storage)) {
-            (ItemKind::Block(block), _) => {
+    let tree = Tree::parse(tokens);
+    for item in &tree.items {
+        let code = without_layout(&tokens[item.range.clone()]);
+        match (item.block(), item.variables().first().map(|variable| variable.storage())) {
+            (Some(block), _) => {
                 instances.extend(block.instance.map(|instance| &instance.text));
                 unpack(block, reading, &mut lowered);
             }
-            (_, Some(storage @ (Storage::In | Storage::Out))) if !own[0].is("attribute") => {
-                found.extend(unmatched_declaration(reading, item.variables(), own));
+            (_, Some(storage @ (Storage::In | Storage::Out))) if !code[0].is("attribute") => {
+                found.extend(unmatched_declaration(reading, item.variables(), code));
                 let keyword = match (storage, reading.stage) {
                     (Storage::Out, ShaderStage::Fragment) => {
                         outputs.extend(item.variables().iter().map(|variable| &variable.name.text));
@@ -100,9 +113,9 @@ pub fn declarations(reading: &Reading<'_>, tokens: &[Token], found: &mut Vec<Dia
                 let older = |token: &Token| {
                     if token.is("in") || token.is("out") { token.renamed(keyword) } else { token.clone() }
                 };
-                lowered.extend(own.iter().filter(|token| !token.is("flat")).map(older));
+                lowered.extend(code.iter().filter(|token| !token.is("flat")).map(older));
             }
-            _ => lowered.extend_from_slice(own),
+            _ => lowered.extend_from_slice(code),
         }
     }
     let mut result: Vec<Token> = Vec::with_capacity(lowered.len());
@@ -132,15 +145,10 @@ fn unpack(block: &Block<'_>, reading: &Reading<'_>, lowered: &mut Vec<Token>) {
     for member in block.members.iter().filter(|member| reading.is_read(member.name)) {
         let symbol = |text: &str| Token { kind: Kind::Symbol, ..member.name.renamed(text) };
         lowered.push(member.ty.renamed("uniform"));
-        lowered.extend(
-            member
-                .qualifiers
-                .precision
-                .filter(|_| !is_opaque(member.ty))
-                .into_iter()
-                .chain([member.ty, member.name])
-                .cloned(),
-        );
+        if !is_opaque(member.ty) {
+            lowered.extend(member.qualifiers.precision.cloned());
+        }
+        lowered.extend([member.ty.clone(), member.name.clone()]);
         if let Some(length) = member.length {
             lowered.extend([symbol("[")].into_iter().chain(length.iter().cloned()).chain([symbol("]")]));
         }
@@ -154,7 +162,7 @@ fn unmatched_declaration(reading: &Reading<'_>, variables: &[Variable<'_>], toke
     if keyword.from_engine || keyword.span.text() != keyword.text || next.span.text() != next.text {
         return None;
     }
-    let code = if reading.is_3x { "EFX2406" } else { "EFX2404" };
+    let code = reading.importer.syntax_error_code;
     let fault =
         |why: &str| Diagnostic::error(code, format!("Creator cannot translate this for WebGL 1, because {why}"));
     if let [first, second, ..] = variables {

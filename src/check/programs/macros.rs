@@ -6,11 +6,11 @@ use compact_str::CompactString;
 use indexmap::IndexMap;
 
 use super::reading::Reading;
-use crate::effect::Effect;
+use crate::effect::{Effect, Importer, Rules};
 use crate::glsl::macros::Definition;
 use crate::glsl::words::is_predefined;
-use crate::glsl::{Directive, Token, closing, join, lex, lines};
-use crate::source::{Diagnostic, Severity, Span};
+use crate::glsl::{Directive, Token, closing, directives, join, lex};
+use crate::source::{Diagnostic, Severity};
 
 /// Each macro's value in Creator's trial compile: a switch is on, a number is at the start of its range.
 #[derive(Default)]
@@ -25,8 +25,8 @@ impl Trial {
         for reading in stages {
             let own = own_defines(reading);
             for (_, directive) in reading.directives() {
-                trial.read_condition(&directive, &own, reading.is_3x);
-                if let Some([name, rest @ ..]) = annotation(&directive, reading.is_3x)
+                trial.read_condition(&directive, &own, reading.importer);
+                if let Some([name, rest @ ..]) = annotation(&directive, reading.dialect.rules())
                     && name.is_word()
                     && !own.contains(name.text.as_str())
                 {
@@ -46,18 +46,21 @@ impl Trial {
     }
 
     /// Creator splits a condition at white space, and takes only the first name of each piece.
-    fn read_condition(&mut self, directive: &Directive<'_>, own: &HashSet<&str>, is_3x: bool) {
-        let is_read = matches!(directive.name, "if" | "elif") || !is_3x && matches!(directive.name, "ifdef" | "ifndef");
+    fn read_condition(&mut self, directive: &Directive<'_>, own: &HashSet<&str>, importer: &Importer) {
+        if !importer.switch_directives.contains(&directive.name) {
+            return;
+        }
+        let reads_all = importer.reads_whole_conditions;
         let mut last = None;
-        for piece in directive.arguments.chunk_by(|_, next| !next.spaced).filter(|piece| is_read && piece[0].spaced) {
-            match piece.iter().find(|token| token.is_word() && (is_3x || !token.is("defined"))) {
-                Some(name) if is_predefined(&name.text) && !is_3x => break,
+        for piece in directive.arguments.chunk_by(|_, next| !next.spaced).filter(|piece| piece[0].spaced) {
+            match piece.iter().find(|token| token.is_word() && (reads_all || !token.is("defined"))) {
+                Some(name) if is_predefined(&name.text) && !reads_all => break,
                 Some(name) if is_predefined(&name.text) || own.contains(name.text.as_str()) => last = None,
                 Some(name) => {
                     self.values.entry(name.text.clone()).or_insert_with(|| "1".into());
                     last = Some(&name.text);
                 }
-                None if piece[0].is("||") && !is_3x => break,
+                None if piece[0].is("||") && !reads_all => break,
                 None => {
                     let compares = join(piece).chars().all(|c| "<=>".contains(c));
                     if let Some(name) = last.filter(|name| compares && !self.annotated.contains(*name)) {
@@ -90,15 +93,15 @@ fn own_defines<'a>(reading: &'a Reading<'_>) -> HashSet<&'a str> {
 }
 
 /// What follows `#pragma define-meta`, or in 2.x `#pragma define`.
-fn annotation<'a>(directive: &Directive<'a>, is_3x: bool) -> Option<&'a [Token]> {
-    match directive.arguments {
-        _ if directive.name != "pragma" => None,
-        [define, dash, meta, rest @ ..] if is_3x && define.is("define") && dash.is("-") && meta.is("meta") => {
-            Some(rest)
-        }
-        [define, rest @ ..] if !is_3x && define.is("define") => Some(rest),
-        _ => None,
+fn annotation<'a>(directive: &Directive<'a>, rules: &Rules) -> Option<&'a [Token]> {
+    if directive.name != "pragma" {
+        return None;
     }
+    let (mut wanted, mut words) = (rules.macro_annotation, directive.arguments);
+    while !wanted.is_empty() {
+        wanted = wanted.strip_prefix(words.split_off_first()?.text.as_str())?;
+    }
+    Some(words)
 }
 
 /// Each `label(argument)`.
@@ -112,27 +115,29 @@ pub fn labels(mut tokens: &[Token]) -> Vec<(&Token, &[Token])> {
     found
 }
 
-pub fn span_of(directive: &Directive<'_>) -> Span {
-    directive.hash.span.to(&directive.arguments.last().unwrap_or(directive.hash).span)
-}
-
 /// The rules for directives that need only one program.
 pub fn check(reading: &Reading<'_>, found: &mut Vec<Diagnostic>) {
     for (_, directive) in reading.directives().filter(|(_, directive)| !directive.hash.from_engine) {
-        let error = |code: &'static str, message: String| Diagnostic::error(code, message).at(&span_of(&directive));
+        let error = |code: &'static str, message: String| Diagnostic::error(code, message).at(&directive.span());
         match (directive.name, directive.arguments) {
-            ("pragma", [word, text @ ..]) if reading.is_3x && (word.is("warning") || word.is("error")) => {
+            ("pragma", [word, text @ ..])
+                if reading.importer.has_message_pragmas && (word.is("warning") || word.is("error")) =>
+            {
                 let code = if word.is("warning") { "EFX2107" } else { "EFX2108" };
                 let fault = error(code, format!("#pragma {}: {}", word.text, join(text)));
                 found.push(fault.with_help("this line stops the import even inside an #if that is off; remove it"));
             }
-            ("pragma", []) if !reading.is_3x && directive.hash.span.text() == "#" => {
+            ("pragma", []) if reading.importer.refuses_empty_pragma && directive.hash.span.text() == "#" => {
                 found.push(error("EFX2100", "this #pragma says nothing".into()).with_help("remove the line"));
             }
-            ("ifdef" | "if" | "elif", _) if !reading.is_3x => found.extend(asks_if_defined(&directive)),
+            ("ifdef" | "if" | "elif", _) if reading.importer.refuses_defined_switches => {
+                found.extend(asks_if_defined(&directive))
+            }
             _ => {}
         }
-        if let Some([name, rest @ ..]) = annotation(&directive, false).filter(|_| !reading.is_3x) {
+        if reading.importer.takes_one_annotation
+            && let Some([name, rest @ ..]) = annotation(&directive, reading.dialect.rules())
+        {
             let help = "Creator 2.4 takes exactly one of `range([0, 3])` and `options([a, b])` here";
             match labels(rest)[..] {
                 _ if !name.is_word() => {}
@@ -147,7 +152,10 @@ pub fn check(reading: &Reading<'_>, found: &mut Vec<Diagnostic>) {
 fn asks_if_defined(directive: &Directive<'_>) -> Option<Diagnostic> {
     let names = || directive.arguments.iter().filter(|token| token.is_word() && !token.is("defined"));
     let asks = directive.name == "ifdef" || directive.arguments.iter().any(|token| token.is("defined"));
-    let name = names().next().filter(|_| asks && !names().any(|name| is_predefined(&name.text)))?;
+    if !asks || names().any(|name| is_predefined(&name.text)) {
+        return None;
+    }
+    let name = names().next()?;
     let message = format!("Creator defines \"{}\" whether it is on or off, so this test is always true", name.text);
     Some(with_plain_if(Diagnostic::error("EFX2106", message), directive, name))
 }
@@ -156,10 +164,10 @@ fn with_plain_if(fault: Diagnostic, directive: &Directive<'_>, name: &Token) -> 
     let cure = match directive.name {
         "ifdef" => format!("#if {}", name.text),
         "ifndef" => format!("#if !{}", name.text),
-        _ => return fault.at(&span_of(directive)).with_help("test the macro's value, without `defined`"),
+        _ => return fault.at(&directive.span()).with_help("test the macro's value, without `defined`"),
     };
-    let fault = fault.at(&span_of(directive)).with_help(format!("write `{cure}`"));
-    fault.with_fix(format!("Change to \"{cure}\""), vec![(span_of(directive), cure)])
+    let fault = fault.at(&directive.span()).with_help(format!("write `{cure}`"));
+    fault.with_fix(format!("Change to \"{cure}\""), vec![(directive.span(), cure)])
 }
 
 /// The rules that need the macros of the whole pass.
@@ -170,12 +178,13 @@ pub fn check_conditions(reading: &Reading<'_>, trial: &Trial, found: &mut Vec<Di
             ("ifdef" | "ifndef", [name, ..])
                 if trial.has(&name.text)
                     && !own.contains(name.text.as_str())
-                    && (reading.is_3x || directive.name == "ifndef" && is_tested_by_if(reading, name)) =>
+                    && (!reading.importer.refuses_defined_switches
+                        || directive.name == "ifndef" && is_tested_by_if(reading, name)) =>
             {
                 let message = format!("\"{}\" is defined whether it is on or off, so this never changes", name.text);
                 found.push(with_plain_if(Diagnostic::warning("always-defined", message), &directive, name));
             }
-            ("if" | "elif", condition) => {
+            ("if" | "elif", condition) if reading.is_whole => {
                 let unseen = (0..condition.len()).find(|&at| {
                     let name = &condition[at];
                     let is_asked_after = condition[at.saturating_sub(2)..at].iter().any(|token| token.is("defined"));
@@ -183,7 +192,7 @@ pub fn check_conditions(reading: &Reading<'_>, trial: &Trial, found: &mut Vec<Di
                         trial.has(&name.text) || own.contains(name.text.as_str()) || is_predefined(&name.text);
                     name.is_word() && !is_asked_after && !is_known
                 });
-                found.extend(unseen.filter(|_| reading.is_whole).map(|at| unseen_macro(&directive, at)));
+                found.extend(unseen.map(|at| unseen_macro(&directive, at)));
             }
             _ => {}
         }
@@ -191,7 +200,7 @@ pub fn check_conditions(reading: &Reading<'_>, trial: &Trial, found: &mut Vec<Di
 }
 
 fn is_tested_by_if(reading: &Reading<'_>, name: &Token) -> bool {
-    reading.directives().any(|(_, own)| own.name == "if" && own.arguments.iter().any(|token| token.is(&name.text)))
+    reading.directives().any(|(_, line)| line.name == "if" && line.arguments.iter().any(|token| token.is(&name.text)))
 }
 
 /// WebGL refuses an undefined name in a condition, but only when it comes to evaluate it.
@@ -212,7 +221,7 @@ fn unseen_macro(directive: &Directive<'_>, at: usize) -> Diagnostic {
     let cure = format!("#{} {}", directive.name, spaced.join(" ").replace("! ", "!").replace("defined ( ", "defined("));
     fault
         .with_help("put spaces around the operators of a condition")
-        .with_fix("Add the spaces", vec![(span_of(directive), cure)])
+        .with_fix("Add the spaces", vec![(directive.span(), cure)])
 }
 
 /// Compile-time macros are gone from the expanded programs, so this reads the programs as written.
@@ -225,23 +234,25 @@ pub fn check_compile_time_macros(
     let mut lost = Vec::new();
     let included: HashSet<&str> =
         readings.iter().flat_map(|reading| &reading.unit.includes).map(|include| include.name.as_str()).collect();
-    let is_3x = readings.iter().any(|reading| reading.is_3x);
+    let expands_plain_defines = effect.dialect.rules().expands_plain_defines;
+    // Where asking with `#ifdef` is an error already, it needs no second one.
+    let allows_ifdef = readings.iter().any(|reading| !reading.importer.refuses_defined_switches);
     let programs = effect.programs.iter().filter(|program| included.contains(program.name.as_str()));
     for program in programs.filter(|program| program.body.text().contains("define")) {
         let tokens = lex(&program.body);
         let definition = |directive: Directive<'_>| match (directive.name, directive.arguments) {
-            ("pragma", [define, words @ ..]) if is_3x && define.is("define") => Definition::parse(words),
-            ("define", words) if !is_3x => Definition::parse(words),
+            ("pragma", [define, words @ ..]) if !expands_plain_defines && define.is("define") => {
+                Definition::parse(words)
+            }
+            ("define", words) if expands_plain_defines => Definition::parse(words),
             _ => None,
         };
         let mut constants = HashSet::new();
-        for Definition { name, parameters, body } in lines(&tokens).filter_map(Directive::parse).filter_map(definition)
-        {
+        for Definition { name, parameters, body } in directives(&tokens).filter_map(definition) {
             let is_used = || readings.iter().flat_map(|reading| &reading.tokens).any(|token| token.is(&name.text));
             if matches!(&body[..], [label, open, ..] if (label.is("range") || label.is("options")) && open.is("(")) {
-                let old =
-                    found.iter_mut().filter(|own| own.code == "old-pragma" && own.line() == Some(name.span.line()));
-                for fault in old.filter(|_| is_used()) {
+                let is_here = |fault: &Diagnostic| fault.code == "old-pragma" && fault.line() == Some(name.span.line());
+                for fault in found.iter_mut().filter(|fault| is_here(fault) && is_used()) {
                     (fault.severity, fault.code) = (Severity::Error, "EFX2406".into());
                     fault.help = Some("since 3.6, `#pragma define` replaces the name by the rest of the line".into());
                     lost.push(name.text.clone());
@@ -254,7 +265,7 @@ pub fn check_compile_time_macros(
             }
         }
         let kept = readings.iter().flat_map(|reading| reading.directives()).map(|(_, directive)| directive);
-        for directive in kept.filter(|own| own.name == "ifndef" || is_3x && own.name == "ifdef") {
+        for directive in kept.filter(|line| line.name == "ifndef" || allows_ifdef && line.name == "ifdef") {
             let is_here = |name: &&Token| program.body.range().contains(&name.span.range().start) && !name.from_engine;
             if let Some(name) =
                 directive.arguments.first().filter(is_here).filter(|name| constants.contains(&name.text))

@@ -19,8 +19,8 @@ pub use macros::Trial;
 use reading::Reading;
 pub use resources::Uniforms;
 
-use crate::effect::{Effect, Pass, Unit};
-use crate::glsl::{Token, declarations};
+use crate::effect::{Effect, Importer, Pass, Unit};
+use crate::glsl::{Token, Tree};
 use crate::shader::ShaderStage;
 use crate::source::Diagnostic;
 
@@ -46,24 +46,24 @@ fn key(pass: &Pass) -> [*const Unit; 2] {
 }
 
 /// Reads each program once, and tries each pair once, however many passes share them.
-pub fn check(effect: &Effect, found: &mut Vec<Diagnostic>) -> Summaries {
+pub fn check(effect: &Effect, importer: &'static Importer, found: &mut Vec<Diagnostic>) -> Summaries {
     let mut readings = IndexMap::new();
     for pass in effect.passes() {
         for (unit, stage) in [(&pass.vert, ShaderStage::Vertex), (&pass.frag, ShaderStage::Fragment)] {
             readings
                 .entry((Arc::as_ptr(unit), stage))
-                .or_insert_with(|| Reading::new(unit, stage, effect.dialect, found));
+                .or_insert_with(|| Reading::new(unit, stage, effect.dialect, importer, found));
         }
     }
     let lost_macros = macros::check_compile_time_macros(effect, &readings.values().collect::<Vec<_>>(), found);
     let mut programs = HashMap::new();
     for (key, reading) in &readings {
-        let items = declarations::parse(&reading.code);
+        let tree = Tree::parse(&reading.code);
         macros::check(reading, found);
-        text::check(reading, &items, found);
-        blocks::check(reading, &items, found);
-        pitfalls::check((reading, &items), found);
-        programs.insert(*key, (reading, items, lower::texture_calls(reading, found)));
+        text::check(reading, &tree, found);
+        blocks::check(reading, &tree, found);
+        pitfalls::check((reading, &tree), found);
+        programs.insert(*key, (reading, tree, lower::texture_calls(reading, found)));
     }
 
     let (mut summaries, mut of_webgl) = (HashMap::new(), Vec::new());
@@ -71,15 +71,15 @@ pub fn check(effect: &Effect, found: &mut Vec<Diagnostic>) -> Summaries {
         let [vertex, fragment] = key(pass);
         summaries.entry([vertex, fragment]).or_insert_with(|| {
             let pair = [&programs[&(vertex, ShaderStage::Vertex)], &programs[&(fragment, ShaderStage::Fragment)]];
-            let (stages, readings) = (pair.map(|(reading, items, _)| (*reading, &items[..])), pair.map(|own| own.0));
+            let (stages, readings) = (pair.map(|(reading, tree, _)| (*reading, tree)), pair.map(|program| program.0));
             let trial = Trial::new(readings);
             resources::check(stages, found);
-            let lowered: [Option<Vec<Token>>; 2] = pair.map(|(reading, _, tokens)| {
+            let lowered: [Option<Vec<Token>>; 2] = pair.map(|(reading, tree, tokens)| {
                 macros::check_conditions(reading, &trial, found);
-                reading.is_whole.then(|| webgl1::compile(reading, tokens, &trial, &mut of_webgl))?
+                reading.is_whole.then(|| webgl1::compile((reading, tree), tokens, &trial, &mut of_webgl))?
             });
             if let [Some(vertex), Some(fragment)] = &lowered {
-                link::check(vertex, fragment, &mut of_webgl);
+                link::check(&Tree::parse(vertex), &Tree::parse(fragment), &mut of_webgl);
             }
             let is_for_models = pitfalls::is_for_models(readings);
             if pass.in_default_phase && !is_for_models {

@@ -4,55 +4,53 @@ use super::reading::Reading;
 use super::resources::Stage;
 use crate::check::fixes;
 use crate::effect::Dialect;
-use crate::glsl::declarations::{Item, Storage};
-use crate::glsl::{self, Token};
+use crate::glsl::tree::Storage;
+use crate::glsl::{Directive, Outline, Token, Tree};
 use crate::shader::{ShaderStage, repairs};
 use crate::source::Diagnostic;
 
-pub fn check((reading, items): Stage<'_>, found: &mut Vec<Diagnostic>) {
+pub fn check((reading, tree): Stage<'_>, found: &mut Vec<Diagnostic>) {
+    let rules = reading.dialect.rules();
     if reading.stage == ShaderStage::Vertex {
-        found.extend(other_uv_attribute(reading, items));
+        found.extend(other_uv_attribute(reading, tree));
     }
-    if reading.is_3x {
+    if rules.prefers_webgl2() {
         let lines = reading.lines_for(300, &mut Vec::new());
-        let code = lines.iter().filter(|line| glsl::Directive::parse(line).is_none_or(|own| own.name == "define"));
+        let code =
+            lines.iter().filter(|line| Directive::parse(line).is_none_or(|directive| directive.name == "define"));
         let tokens: Vec<Token> =
             code.flat_map(|line| *line).filter(|token| token.is_word() && !token.from_engine).cloned().collect();
-        let declared = glsl::without_directives(&lines.concat());
-        found.extend(repairs::webgl1_only_names(&tokens, &glsl::declarations::parse(&declared)));
-        return;
+        found.extend(repairs::webgl1_only_names(&tokens, &Tree::parse(&lines.concat())));
     }
-    for name in ["cc_screenSize", "cc_screenScale"] {
-        found.extend(uses(reading, name).next().map(|token| {
-            Diagnostic::warning("never-filled", format!("the 2.4 engine never fills \"{name}\", so it reads zero"))
-                .at(&token.span)
-                .with_help("pass the size in a property, set from a script")
-        }));
+    if !rules.fills_screen_values {
+        for name in ["cc_screenSize", "cc_screenScale"] {
+            found.extend(uses(tree, name).next().map(|token| {
+                Diagnostic::warning("never-filled", format!("the 2.4 engine never fills \"{name}\", so it reads zero"))
+                    .at(&token.span)
+                    .with_help("pass the size in a property, set from a script")
+            }));
+        }
     }
 }
 
-/// The author's mentions of a name, other than those that declare it.
-fn uses<'a>(reading: &'a Reading<'_>, name: &'a str) -> impl Iterator<Item = &'a Token> {
-    let declares = |previous: &Token| previous.is_word() && !previous.is("return") && !previous.is("else");
-    reading
-        .code
-        .windows(2)
-        .filter(move |pair| pair[1].is(name) && !pair[1].from_engine && !declares(&pair[0]))
-        .map(|pair| &pair[1])
+/// The author's uses of a global.
+fn uses<'a>(tree: &'a Tree<'a>, name: &'a str) -> impl Iterator<Item = &'a Token> {
+    tree.global_uses().filter(move |token| token.is(name) && !token.from_engine)
 }
 
-fn other_uv_attribute(reading: &Reading<'_>, items: &[Item<'_>]) -> Option<Diagnostic> {
-    let [own, other] = if reading.is_3x { [Dialect::V3, Dialect::V2] } else { [Dialect::V2, Dialect::V3] };
-    let (right, wrong) = (own.rules().uv_attribute, other.rules().uv_attribute);
-    let attribute = |name: &str| {
-        items.iter().flat_map(Item::variables).find(|own| own.qualifiers.storage == Storage::In && own.name.is(name))
-    };
-    let declared =
-        attribute(wrong).filter(|_| uses(reading, wrong).next().is_some() && uses(reading, right).next().is_none())?;
+fn other_uv_attribute(reading: &Reading<'_>, tree: &Tree<'_>) -> Option<Diagnostic> {
+    let (own, right) = (reading.dialect, reading.dialect.rules().uv_attribute);
+    let other = Dialect::ALL.into_iter().find(|dialect| dialect.rules().uv_attribute != right)?;
+    let wrong = other.rules().uv_attribute;
+    let attribute = |name: &str| tree.globals_with(Storage::In).find(|input| input.name.is(name));
+    let declared = attribute(wrong)?;
+    if uses(tree, wrong).next().is_none() || uses(tree, right).next().is_some() {
+        return None;
+    }
     let message = format!(
         "\"{wrong}\" is the UV attribute of {other}; in {own} it reads (0, 0), so the sprite is one flat colour"
     );
-    let renamed = uses(reading, wrong).chain(attribute(right).is_none().then_some(declared.name));
+    let renamed = uses(tree, wrong).chain(attribute(right).is_none().then_some(declared.name));
     let edits = renamed.map(|token| (token.span.clone(), right.to_owned())).collect();
     let fault =
         Diagnostic::warning("uv-attribute", message).at(&declared.name.span).with_help(format!("use \"{right}\""));
@@ -68,13 +66,12 @@ pub fn is_for_models(stages: [&Reading<'_>; 2]) -> bool {
 /// What depends on both programs of a pass that a Sprite draws.
 pub fn check_pass(stages: [Stage<'_>; 2], found: &mut Vec<Diagnostic>) {
     let [(vertex, _), (fragment, _)] = stages;
-    if vertex.is_3x {
+    if vertex.dialect.rules().prefers_webgl2() {
         found.extend([vertex, fragment].into_iter().filter_map(local_block));
-        return;
     }
-    let mut variables = stages.iter().flat_map(|(_, items)| *items).flat_map(Item::variables);
-    let has_sampler = variables.any(|own| own.name.is("texture") && own.qualifiers.storage == Storage::Uniform);
-    if !has_sampler && fragment.is_whole && !found.iter().any(|fault| fault.code == "EFX2300") {
+    let mut uniforms = stages.iter().flat_map(|(_, tree)| tree.globals_with(Storage::Uniform));
+    let lacks_sampler = vertex.importer.needs_sprite_sampler && !uniforms.any(|uniform| uniform.name.is("texture"));
+    if lacks_sampler && fragment.is_whole && !found.iter().any(|fault| fault.code == "EFX2300") {
         let line = "uniform sampler2D texture;";
         let fault = Diagnostic::warning(
             "sprite-texture",
@@ -87,15 +84,9 @@ pub fn check_pass(stages: [Stage<'_>; 2], found: &mut Vec<Diagnostic>) {
 
 /// A Sprite binds no local block, and WebGL 2 refuses to draw with a block unbound.
 fn local_block(reading: &Reading<'_>) -> Option<Diagnostic> {
-    let (mut depth, mut unguarded) = (0_usize, Vec::new());
-    for line in glsl::lines(&reading.tokens) {
-        match glsl::Directive::parse(line).map(|directive| directive.name) {
-            Some("if" | "ifdef" | "ifndef") => depth += 1,
-            Some("endif") => depth = depth.saturating_sub(1),
-            None if depth == 0 => unguarded.extend(line),
-            _ => {}
-        }
-    }
+    let outline = Outline::of(&reading.tokens);
+    let lines = outline.lines.iter().filter(|line| line.inside.is_none() && line.directive.is_none());
+    let unguarded: Vec<&Token> = lines.flat_map(|line| line.tokens).collect();
     let block = unguarded.iter().find(|token| token.is("CCLocal"))?;
     let message = "a Sprite has no local uniforms, so with this chunk included it is not drawn on WebGL 2";
     let fault = Diagnostic::warning("cc-local", message).at(&block.span);

@@ -1,20 +1,23 @@
 //! A program as Creator's compiler reads it: every `#if` branch at once, without the functions that are never called.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use compact_str::CompactString;
 
-use crate::effect::{Dialect, Unit};
-use crate::glsl::{self, Directive, Kind, Token, lines, words};
-use crate::shader::ShaderStage;
+use crate::effect::{Dialect, Importer, Unit};
+use crate::glsl::outline::Role;
+use crate::glsl::tree::{FaultKind, ItemKind, Variable};
+use crate::glsl::{self, Directive, Outline, Token, Tree, lines, words};
 use crate::shader::explain::{missing_semicolon, without_strays};
+use crate::shader::{ShaderStage, repairs};
 use crate::source::{Diagnostic, nearest_name};
 
 pub struct Reading<'a> {
     pub unit: &'a Unit,
     pub stage: ShaderStage,
-    pub is_3x: bool,
+    pub dialect: Dialect,
+    pub importer: &'static Importer,
     /// With directives, line ends, and the `main` that Creator adds.
     pub tokens: Vec<Token>,
     /// The same without directives or line ends.
@@ -34,7 +37,13 @@ struct Function<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub fn new(unit: &'a Unit, stage: ShaderStage, dialect: Dialect, found: &mut Vec<Diagnostic>) -> Self {
+    pub fn new(
+        unit: &'a Unit,
+        stage: ShaderStage,
+        dialect: Dialect,
+        importer: &'static Importer,
+        found: &mut Vec<Diagnostic>,
+    ) -> Self {
         let entry = unit.entry.as_deref().unwrap_or("main");
         let (functions, open_braces) = functions(&unit.tokens);
         let has_entry = functions.iter().any(|function| function.name.is(entry));
@@ -45,7 +54,7 @@ impl<'a> Reading<'a> {
             // A full-width bracket is a likely cause.
             without_strays(&glsl::without_directives(&unit.tokens), found);
         }
-        let mut tokens = with_semicolons(reachable(&unit.tokens, &functions, entry), dialect == Dialect::V3, found);
+        let mut tokens = with_semicolons(reachable(&unit.tokens, &functions, entry), importer, found);
         if unit.entry.is_some() {
             let main = match stage {
                 ShaderStage::Vertex => format!("void main() {{ gl_Position = {entry}(); }}\n"),
@@ -64,7 +73,8 @@ impl<'a> Reading<'a> {
             mentions,
             unit,
             stage,
-            is_3x: dialect == Dialect::V3,
+            dialect,
+            importer,
             code: glsl::without_directives(&tokens),
             tokens,
             functions: functions.iter().map(|function| function.name.clone()).collect(),
@@ -84,7 +94,7 @@ impl<'a> Reading<'a> {
         lines(&self.tokens).filter_map(move |line| {
             let directive = Directive::parse(line);
             if directive.is_none() {
-                position += line.iter().filter(|token| !is_line_end(token)).count();
+                position += line.iter().filter(|token| !token.is_line_end()).count();
             }
             Some((position, directive?))
         })
@@ -92,51 +102,47 @@ impl<'a> Reading<'a> {
 
     /// The lines left once the conditions that test only numbers and `__VERSION__` are settled.
     pub fn lines_for(&self, version: i64, found: &mut Vec<Diagnostic>) -> Vec<&[Token]> {
-        // For each open `#if` that is constant: whether this branch holds, and whether an earlier one did.
-        let mut open: Vec<Option<(bool, bool)>> = Vec::new();
-        let (mut kept, mut dead) = (Vec::new(), 0_usize);
-        for line in lines(&self.tokens) {
-            let is_dead = |open: &[Option<(bool, bool)>], depth: usize| {
-                usize::from(matches!(open.get(depth), Some(Some((false, _)))))
-            };
-            // A line changes only the innermost branch, or opens one inside it.
-            let innermost = open.len().saturating_sub(1);
-            dead -= is_dead(&open, innermost);
-            let closes_constant = matches!(open.last(), Some(Some(_)));
-            let directive = Directive::parse(line);
-            let holds = || constant_condition(directive.as_ref()?.arguments, version);
-            match (directive.as_ref().map(|directive| directive.name), open.last_mut()) {
-                (Some("if"), _) => open.push(holds().map(|holds| (holds, false))),
-                (Some("ifdef" | "ifndef"), _) => open.push(None),
-                (Some(name @ ("elif" | "else")), Some(Some((live, taken)))) => {
-                    let holds = if name == "else" { Some(true) } else { holds() };
-                    if holds.is_none() {
-                        let message = "this #elif tests a macro, but its #if tests only numbers or __VERSION__";
-                        let fault = Diagnostic::error("EFX2301", message).at(&line[0].span.to(&line[1].span));
-                        found.push(fault.with_help("write #else, and inside it another #if with its own #endif"));
-                    }
-                    *taken |= *live;
-                    *live = !*taken && holds == Some(true);
+        let outline = Outline::of(&self.tokens);
+        let mut is_kept = vec![true; outline.branches.len()];
+        // For each conditional that is constant: whether one of its branches so far holds.
+        let mut is_taken: Vec<Option<bool>> = vec![None; outline.conditionals.len()];
+        let mut kept = Vec::new();
+        for line in &outline.lines {
+            let is_reached = line.inside.is_none_or(|branch| is_kept[branch]);
+            let is_settled = match line.role {
+                Role::Opens(index) => {
+                    let branch = &outline.branches[index];
+                    let is_taken = &mut is_taken[branch.conditional];
+                    is_kept[index] = may_hold(&branch.directive, version, is_taken, found) && is_reached;
+                    is_taken.is_some()
                 }
-                (Some("endif"), _) => drop(open.pop()),
-                _ => {}
-            }
-            dead += is_dead(&open, innermost) + is_dead(&open, innermost + 1);
-            let is_settled = match directive.map(|directive| directive.name) {
-                Some("if" | "elif" | "else") => matches!(open.last(), Some(Some(_))),
-                Some("endif") => closes_constant,
-                _ => false,
+                Role::Closes(conditional) => is_taken[conditional].is_some(),
+                Role::Plain | Role::Unopened => false,
             };
-            if dead == 0 && !is_settled {
-                kept.push(line);
+            if is_reached && !is_settled {
+                kept.push(line.tokens);
             }
         }
         kept
     }
 }
 
-pub fn is_line_end(token: &Token) -> bool {
-    matches!(token.kind, Kind::Newline | Kind::Continuation)
+/// Whether Creator keeps a branch. `is_taken` is set once its conditional is known to be constant.
+fn may_hold(branch: &Directive<'_>, version: i64, is_taken: &mut Option<bool>, found: &mut Vec<Diagnostic>) -> bool {
+    let holds = if branch.name == "else" { Some(true) } else { constant_condition(branch.arguments, version) };
+    if branch.name == "if" {
+        *is_taken = holds;
+        return holds != Some(false);
+    }
+    let Some(is_taken) = is_taken else { return true };
+    if holds.is_none() {
+        let message = "this #elif tests a macro, but its #if tests only numbers or __VERSION__";
+        let fault = Diagnostic::error("EFX2301", message).at(&branch.hash.span.to(&branch.tokens[1].span));
+        found.push(fault.with_help("write #else, and inside it another #if with its own #endif"));
+    }
+    let is_first_to_hold = !*is_taken && holds == Some(true);
+    *is_taken |= is_first_to_hold;
+    is_first_to_hold
 }
 
 pub fn constant_condition(condition: &[Token], version: i64) -> Option<bool> {
@@ -151,7 +157,7 @@ fn indexed_code(tokens: &[Token]) -> Vec<(usize, &Token)> {
     let (mut code, mut start) = (Vec::new(), 0);
     for line in lines(tokens) {
         if Directive::parse(line).is_none() {
-            code.extend((start..).zip(line).filter(|(_, token)| !is_line_end(token)));
+            code.extend((start..).zip(line).filter(|(_, token)| !token.is_line_end()));
         }
         start += line.len();
     }
@@ -206,47 +212,27 @@ fn reachable(tokens: &[Token], functions: &[Function<'_>], entry: &str) -> Vec<T
 }
 
 /// Puts back the semicolons that declarations lack, in blocks and outside functions, so that they can still be read.
-fn with_semicolons(tokens: Vec<Token>, is_3x: bool, found: &mut Vec<Diagnostic>) -> Vec<Token> {
-    let code = indexed_code(&tokens);
-    let (mut lacking, mut depth, mut in_block) = (HashSet::new(), 0, false);
-    // The words of the declaration so far, other than precisions.
-    let mut words: Vec<&str> = Vec::new();
-    for (at, (index, token)) in code.iter().enumerate() {
-        let is_whole_declaration = match words[..] {
-            [_, _, ..] if in_block => true,
-            ["precision", _] | ["in" | "out" | "attribute" | "varying" | "uniform", _, _] => depth == 0,
-            _ => false,
+fn with_semicolons(tokens: Vec<Token>, importer: &Importer, found: &mut Vec<Diagnostic>) -> Vec<Token> {
+    let tree = Tree::parse(&tokens);
+    let mut lacking = Vec::new();
+    for at in tree.faults.iter().filter(|fault| fault.kind == FaultKind::MissingSemicolon).map(|fault| fault.token) {
+        let ends_interface = |variables: &[Variable<'_>]| {
+            let ending_here = variables.binary_search_by_key(&(at + 1), |variable| variable.declarator.end);
+            ending_here.is_ok_and(|index| variables[index].is_interface())
         };
-        if let Some((before, previous)) = code[..at].last().filter(|_| is_whole_declaration)
-            && (previous.is_word() || previous.is("]"))
-            && (token.is("}") || token.is_word() && *index > before + 1)
-        {
-            let mut fault = missing_semicolon(previous);
-            if !is_3x && !in_block {
-                fault.code = "EFX2404".into();
+        let mut fault = missing_semicolon(&tokens[at]);
+        match tree.item_at(at).map(|item| &item.kind) {
+            Some(ItemKind::Block(block)) if ends_interface(&block.members) => {}
+            Some(ItemKind::Variables(declaration)) if ends_interface(&declaration.variables) => {
+                fault.code = importer.syntax_error_code.into();
             }
-            found.push(fault);
-            lacking.insert(*before);
-            words.clear();
+            Some(ItemKind::Precision(_)) => fault.code = importer.syntax_error_code.into(),
+            _ => continue,
         }
-        match token.text.as_str() {
-            "{" => (in_block, depth) = (depth == 0 && matches!(words[..], ["uniform", _]), depth + 1),
-            "}" => (in_block, depth) = (false, depth - 1),
-            word if token.is_word() && !words::is_precision(word) => words.push(word),
-            _ => {}
-        }
-        if matches!(token.text.as_str(), "{" | "}" | ";" | "(" | ")" | ",") {
-            words.clear();
-        }
+        found.push(fault);
+        lacking.push(at);
     }
-    if lacking.is_empty() {
-        return tokens;
-    }
-    let with_semicolon = |(index, token): (usize, Token)| {
-        let semicolon = lacking.contains(&index).then(|| Token { kind: Kind::Symbol, ..token.renamed(";") });
-        std::iter::once(token).chain(semicolon)
-    };
-    tokens.into_iter().enumerate().flat_map(with_semicolon).collect()
+    if lacking.is_empty() { tokens } else { repairs::with_semicolons(&tokens, &lacking) }
 }
 
 fn no_entry(unit: &Unit, entry: &str, functions: &[Function<'_>]) -> Diagnostic {
@@ -255,10 +241,10 @@ fn no_entry(unit: &Unit, entry: &str, functions: &[Function<'_>]) -> Diagnostic 
         return fault.at(&run[1].span).with_help("check its brackets and braces");
     }
     let fault = Diagnostic::error("EFX2403", format!("this program has no function called \"{entry}\"")).at(&unit.span);
-    let own = || functions.iter().map(|function| function.name).filter(|name| !name.from_engine);
-    let near = nearest_name(entry, own().map(|name| name.text.as_str()));
+    let authors = || functions.iter().map(|function| function.name).filter(|name| !name.from_engine);
+    let near = nearest_name(entry, authors().map(|name| name.text.as_str()));
     // An entry is nearly always the last function of its program.
-    let Some(likely) = near.or(own().next_back().map(|name| name.text.as_str())) else {
+    let Some(likely) = near.or(authors().next_back().map(|name| name.text.as_str())) else {
         return fault.with_help("`program:entry` calls a function that returns a vec4; a bare `program` needs `main`");
     };
     let program = unit.includes.first().map_or("", |include| include.name.as_str());

@@ -8,16 +8,14 @@ use super::blocks::{is_engine_name, is_opaque, is_second_name, length};
 use super::macros::labels;
 use super::reading::Reading;
 use crate::check::fixes;
-use crate::glsl::declarations::{Block, Item, ItemKind, Storage, Variable};
-use crate::glsl::{Token, ValueType};
+use crate::effect::Importer;
+use crate::glsl::tree::{Block, Item, ItemKind, Storage, Variable};
+use crate::glsl::{Token, Tree, ValueType};
 use crate::shader::ShaderStage;
 use crate::source::Diagnostic;
 
-const MAX_2X_BLOCKS: usize = 17;
-const FIRST_2X_SAMPLER_BINDING: usize = 30;
-
-/// A program with its declarations.
-pub type Stage<'a> = (&'a Reading<'a>, &'a [Item<'a>]);
+/// A program with the tree of its code.
+pub type Stage<'a> = (&'a Reading<'a>, &'a Tree<'a>);
 
 /// The uniforms that a property can name, with their types; a sampler has none.
 pub type Uniforms = IndexMap<String, Option<ValueType>>;
@@ -44,58 +42,55 @@ struct Resource<'a> {
 }
 
 pub fn uniforms(stages: [Stage<'_>; 2]) -> Option<Uniforms> {
-    let is_readable = |(reading, items): Stage<'_>| {
-        let mut unread = items
-            .iter()
-            .filter(|item| matches!(item.kind, ItemKind::Other))
-            .flat_map(|item| &reading.code[item.range.clone()]);
-        reading.is_complete && !unread.any(|token| token.is("uniform") || token.is("{"))
-    };
     if !stages.into_iter().all(is_readable) {
         return None;
     }
     let mut uniforms = Uniforms::new();
-    let mut add = |own: &Variable<'_>| {
-        uniforms.entry(own.name.text.to_string()).or_insert(ValueType::parse(&own.ty.text));
-    };
-    for item in stages.iter().flat_map(|(_, items)| *items) {
-        match &item.kind {
-            ItemKind::Block(block) if is_engine_name(&block.name.text) => {}
-            ItemKind::Block(block) => {
-                let is_seen = |(index, _): &(usize, _)| !is_second_name(block, *index);
-                block.members.iter().enumerate().filter(is_seen).for_each(|(_, member)| add(member));
+    for item in stages.iter().flat_map(|(_, tree)| &tree.items) {
+        for (index, variable) in item.variables().iter().enumerate() {
+            let is_seen = match item.block() {
+                Some(block) => !is_engine_name(&block.name.text) && !is_second_name(block, index),
+                None => variable.storage() == Storage::Uniform && !is_engine_name(&variable.name.text),
+            };
+            if is_seen {
+                uniforms.entry(variable.name.text.to_string()).or_insert(variable.resolved.base.value());
             }
-            _ => (item.variables().iter())
-                .filter(|own| own.qualifiers.storage == Storage::Uniform && !is_engine_name(&own.name.text))
-                .for_each(&mut add),
         }
     }
     Some(uniforms)
 }
 
+/// Whether no uniform can be hidden in a missing include, or in code that does not parse.
+fn is_readable((reading, tree): Stage<'_>) -> bool {
+    let may_hide = |item: &Item<'_>| match &item.kind {
+        ItemKind::Function(function) => !function.is_ended,
+        ItemKind::Variables(_) | ItemKind::Block(_) if !item.is_broken => false,
+        _ => reading.code[item.range.clone()].iter().any(|token| token.is("uniform") || token.is("{")),
+    };
+    reading.is_complete && !tree.items.iter().any(may_hide)
+}
+
 pub fn check(stages: [Stage<'_>; 2], found: &mut Vec<Diagnostic>) {
     let mut blocks: HashMap<&str, &Block<'_>> = HashMap::new();
-    for item in stages.iter().flat_map(|(_, items)| *items) {
-        if let ItemKind::Block(block) = &item.kind {
-            found.extend(clash(blocks.entry(&block.name.text).or_insert(block), block));
-        }
+    for block in stages.iter().flat_map(|(_, tree)| &tree.items).filter_map(Item::block) {
+        found.extend(clash(blocks.entry(&block.name.text).or_insert(block), block));
     }
-    let is_3x = stages[0].0.is_3x;
-    let (of_engine, own): (Vec<_>, Vec<_>) =
-        stages.into_iter().flat_map(resources).partition(|own| is_engine_name(&own.name.text));
-    found.extend(of_engine.iter().filter_map(|resource| unmarked(resource, is_3x)));
+    let importer = stages[0].0.importer;
+    let (of_engine, of_author): (Vec<_>, Vec<_>) =
+        stages.into_iter().flat_map(resources).partition(|resource| is_engine_name(&resource.name.text));
+    found.extend(of_engine.iter().filter_map(|resource| unmarked(resource, importer)));
     if stages.iter().all(|(reading, _)| reading.is_whole) {
-        bindings(&own, is_3x, found);
+        bindings(&of_author, importer, found);
     }
 }
 
 fn clash(first: &Block<'_>, second: &Block<'_>) -> Option<Diagnostic> {
     let shape = |block: &Block<'_>| -> Vec<_> {
-        let precision = |own: &Variable<'_>| own.qualifiers.precision.map(|precision| precision.text.clone());
+        let precision = |member: &Variable<'_>| member.qualifiers.precision.map(|precision| precision.text.clone());
         block
             .members
             .iter()
-            .map(|own| (own.name.text.clone(), own.ty.text.clone(), length(own), precision(own)))
+            .map(|member| (member.name.text.clone(), member.ty.text.clone(), length(member), precision(member)))
             .collect()
     };
     // Our chunks need not list the engine's members as the engine does.
@@ -106,17 +101,17 @@ fn clash(first: &Block<'_>, second: &Block<'_>) -> Option<Diagnostic> {
         .then(|| Diagnostic::error("EFX2207", message).at(&second.name.span).with_help(help))
 }
 
-fn resources<'a>((reading, items): Stage<'a>) -> Vec<Resource<'a>> {
+fn resources<'a>((reading, tree): Stage<'a>) -> Vec<Resource<'a>> {
     let is_mark = |words: &[Token]| labels(words).iter().any(|(label, _)| label.is("builtin"));
     let marks: Vec<usize> = reading
         .directives()
-        .filter(|(_, own)| own.name == "pragma" && is_mark(own.arguments))
+        .filter(|(_, line)| line.name == "pragma" && is_mark(line.arguments))
         .map(|(at, _)| at)
         .collect();
     let resource = |item: &Item<'a>| {
-        let (class, name, qualifiers) = match &item.kind {
-            ItemKind::Block(block) => (Class::Block, block.name, block.qualifiers),
-            _ => {
+        let (class, name, qualifiers) = match item.block() {
+            Some(block) => (Class::Block, block.name, block.qualifiers),
+            None => {
                 let Variable { qualifiers, ty, name, .. } = *item.variables().first()?;
                 let class = match (qualifiers.storage, reading.stage) {
                     (Storage::Uniform, _) if ty.is("sampler") => Class::Sampler,
@@ -133,15 +128,15 @@ fn resources<'a>((reading, items): Stage<'a>) -> Vec<Resource<'a>> {
         let (layout, start) = (qualifiers.layout.unwrap_or_default(), &reading.code[item.range.start]);
         Some(Resource { class, name, layout, is_marked: marks.binary_search(&item.range.start).is_ok(), start })
     };
-    items.iter().filter_map(resource).collect()
+    tree.items.iter().filter_map(resource).collect()
 }
 
-fn unmarked(resource: &Resource<'_>, is_3x: bool) -> Option<Diagnostic> {
+fn unmarked(resource: &Resource<'_>, importer: &Importer) -> Option<Diagnostic> {
     let name = resource.name;
     if resource.is_marked || name.from_engine || resource.class >= Class::Attribute {
         return None;
     }
-    if !is_3x {
+    if importer.refuses_unmarked_engine_names {
         let fault = Diagnostic::error(
             "EFX2500",
             format!("\"{}\" starts with `cc`, which marks the engine's own uniforms", name.text),
@@ -164,18 +159,20 @@ fn unmarked(resource: &Resource<'_>, is_3x: bool) -> Option<Diagnostic> {
     })
 }
 
-fn bindings(resources: &[Resource<'_>], is_3x: bool, found: &mut Vec<Diagnostic>) {
+fn bindings(resources: &[Resource<'_>], importer: &Importer, found: &mut Vec<Diagnostic>) {
     let distinct: IndexMap<(Class, &str), &Token> =
-        resources.iter().map(|own| ((own.class, own.name.text.as_str()), own.name)).collect();
+        resources.iter().map(|resource| ((resource.class, resource.name.text.as_str()), resource.name)).collect();
     let mut counts: HashMap<Class, usize> = HashMap::new();
-    distinct.keys().for_each(|(class, _)| *counts.entry(*class).or_default() += 1);
+    for (class, _) in distinct.keys() {
+        *counts.entry(*class).or_default() += 1;
+    }
     let count = |test: &dyn Fn(Class) -> bool| {
         counts.iter().filter(|(class, _)| test(**class)).map(|(_, count)| count).sum::<usize>()
     };
-    if let Some((_, name)) =
-        distinct.iter().filter(|((class, _), _)| !is_3x && *class == Class::Block).nth(MAX_2X_BLOCKS)
+    if let Some(max_blocks) = importer.max_blocks
+        && let Some((_, name)) = distinct.iter().filter(|((class, _), _)| *class == Class::Block).nth(max_blocks)
     {
-        let fault = Diagnostic::error("EFX2501", format!("a pass may have at most {MAX_2X_BLOCKS} uniform blocks"));
+        let fault = Diagnostic::error("EFX2501", format!("a pass may have at most {max_blocks} uniform blocks"));
         found.push(fault.at(&name.span).with_help("merge some of them"));
     }
     let mut taken: HashMap<(Class, usize), &Token> = HashMap::new();
@@ -186,21 +183,22 @@ fn bindings(resources: &[Resource<'_>], is_3x: bool, found: &mut Vec<Diagnostic>
         else {
             continue;
         };
-        let (code, first) = match (class, is_3x) {
-            (Class::Block, false) => ("EFX2600", 0),
-            (Class::Combined, false) => ("EFX2601", FIRST_2X_SAMPLER_BINDING),
-            (_, false) => continue,
+        let (code, first) = match (class, importer.first_sampler_binding) {
+            (Class::Block, Some(_)) => ("EFX2600", 0),
+            (Class::Combined, Some(first)) => ("EFX2601", first),
+            (_, Some(_)) => continue,
             (Class::Attribute | Class::Varying, _) => ("EFX2607", 0),
-            (_, _) => {
-                (["EFX2601", "EFX2602", "EFX2606", "EFX2605", "EFX2604"][*class as usize], count(&|own| own < *class))
-            }
+            (_, _) => (
+                ["EFX2601", "EFX2602", "EFX2606", "EFX2605", "EFX2604"][*class as usize],
+                count(&|other| other < *class),
+            ),
         };
-        let last = first + count(&|own| own == *class) - 1;
+        let last = first + count(&|other| other == *class) - 1;
         let earlier = *taken.entry((*class, number)).or_insert(name);
         let fault = if !(first..=last).contains(&number) {
             let allowed = if first == last { first.to_string() } else { format!("from {first} to {last}") };
             Diagnostic::error(code, format!("the {} of \"{}\" must be {allowed}", word.text, name.text))
-        } else if is_3x && earlier.text != name.text {
+        } else if importer.first_sampler_binding.is_none() && earlier.text != name.text {
             Diagnostic::error(
                 "EFX2600",
                 format!("\"{}\" has the same {} as \"{}\"", name.text, word.text, earlier.text),

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::macros::span_of;
-use super::reading::{Reading, is_line_end};
+use super::reading::Reading;
 use crate::check::fixes;
-use crate::glsl::declarations::{Item, ItemKind, Storage};
-use crate::glsl::{Directive, Token, words};
+use crate::glsl::outline::Role;
+use crate::glsl::tree::{Item, Storage, Variable};
+use crate::glsl::{Directive, Outline, Token, Tree, words};
 use crate::shader::ShaderStage;
 use crate::source::{Diagnostic, Span};
 
@@ -20,36 +20,39 @@ const RESERVED: &[&str] = &[
     "switch", "template", "this", "typedef", "union", "unsigned", "using", "volatile",
 ];
 
-pub fn check(reading: &Reading<'_>, items: &[Item<'_>], found: &mut Vec<Diagnostic>) {
+pub fn check(reading: &Reading<'_>, tree: &Tree<'_>, found: &mut Vec<Diagnostic>) {
     let lines = reading.lines_for(100, found);
     precision(reading, &lines, found);
-    conditionals(&lines, found);
-    reserved_words(reading, &lines, items, found);
-    if !reading.is_3x {
-        return;
-    }
-    if let Some(name) = reading.code.iter().find(|token| token.is("CCPassShadowParams")) {
+    conditionals(&lines.concat(), found);
+    reserved_words(reading, &lines, tree, found);
+    if reading.importer.has_retired_names
+        && let Some(name) = reading.code.iter().find(|token| token.is("CCPassShadowParams"))
+    {
         let fault = Diagnostic::error("EFX2004", "\"CCPassShadowParams\" has been retired").at(&name.span);
         found.push(fault.with_help("use CC_TRANSFER_SHADOW"));
     }
-    let outputs = items.iter().flat_map(Item::variables).filter(|own| own.qualifiers.storage == Storage::Out);
-    for output in outputs.filter(|_| reading.stage == ShaderStage::Fragment) {
-        if !output.qualifiers.layout.unwrap_or_default().iter().any(|token| token.is("location")) {
-            let fault = Diagnostic::error("EFX2302", format!("the output \"{}\" has no location", output.name.text));
-            let fault = fault.at(&output.name.span).with_help("put `layout(location = 0)` before `out`");
-            let keyword = reading.code.iter().take_while(|token| *token != output.name).filter(|token| token.is("out"));
-            let edit = keyword.last().map(|out| (fixes::before(&out.span), "layout(location = 0) ".to_owned()));
-            found.push(fault.with_fix("Give it location 0", edit.into_iter().collect()));
-        }
+    if reading.importer.needs_output_locations && reading.stage == ShaderStage::Fragment {
+        found.extend(tree.globals_with(Storage::Out).filter_map(without_location));
     }
 }
 
+fn without_location(output: &Variable<'_>) -> Option<Diagnostic> {
+    if output.qualifiers.layout.unwrap_or_default().iter().any(|token| token.is("location")) {
+        return None;
+    }
+    let fault = Diagnostic::error("EFX2302", format!("the output \"{}\" has no location", output.name.text));
+    let fault = fault.at(&output.name.span).with_help("put `layout(location = 0)` before `out`");
+    let edit = (fixes::before(&output.qualifiers.keyword?.span), "layout(location = 0) ".to_owned());
+    Some(fault.with_fix("Give it location 0", vec![edit]))
+}
+
 /// Slips in `#ifdef`, `#else` and `#endif` lines that our own preprocessor passes over.
-fn conditionals(lines: &[&[Token]], found: &mut Vec<Diagnostic>) {
-    let mut has_else = Vec::new();
-    for directive in lines.iter().filter_map(|line| Directive::parse(line)) {
-        let error = |message: String| Diagnostic::error("EFX2406", message).at(&span_of(&directive));
-        let Directive { hash, name, arguments } = directive;
+fn conditionals(tokens: &[Token], found: &mut Vec<Diagnostic>) {
+    let outline = Outline::of(tokens);
+    let mut has_else = vec![false; outline.conditionals.len()];
+    for line in &outline.lines {
+        let Some(directive @ Directive { hash, name, arguments, .. }) = line.directive else { continue };
+        let error = |message: String| Diagnostic::error("EFX2406", message).at(&directive.span());
         match (name, arguments) {
             ("else", [word, ..]) if word.is("if") => {
                 let fault = error("there is no `#else if`".into()).with_help("write `#elif`");
@@ -62,14 +65,12 @@ fn conditionals(lines: &[&[Token]], found: &mut Vec<Diagnostic>) {
             }
             _ => {}
         }
-        match (name, has_else.last_mut()) {
-            ("if" | "ifdef" | "ifndef", _) => has_else.push(false),
-            ("else" | "elif", Some(true)) => {
+        if let Role::Opens(branch) = line.role {
+            let has_else = &mut has_else[outline.branches[branch].conditional];
+            if *has_else {
                 found.push(error(format!("this #{name} comes after an #else")).with_help("an #endif may be missing"));
             }
-            ("else", Some(seen)) => *seen = true,
-            ("endif", _) => has_else.truncate(has_else.len().saturating_sub(1)),
-            _ => {}
+            *has_else |= name == "else";
         }
     }
 }
@@ -82,10 +83,12 @@ pub fn first_precision(tokens: &[Token]) -> Option<&Token> {
 fn precision(reading: &Reading<'_>, lines: &[&[Token]], found: &mut Vec<Diagnostic>) {
     let Some((at, statement)) = lines.iter().enumerate().find_map(|(at, line)| Some((at, first_precision(line)?)))
     else {
-        let first = reading.tokens.iter().find(|token| !is_line_end(token) && !token.span.text().is_empty());
+        let first = reading.tokens.iter().find(|token| !token.is_line_end() && !token.span.text().is_empty());
         let after_extensions = lines.iter().rposition(|line| is_extension(line).is_some()).map(|at| &lines[at][0].span);
         let line = "precision highp float;";
-        if let Some(first) = first.filter(|_| reading.is_whole) {
+        if let Some(first) = first
+            && reading.is_whole
+        {
             let name = reading.unit.includes.first().map_or("", |include| include.name.as_str());
             let fault = Diagnostic::error("EFX2401", format!("the program \"{name}\" states no precision"));
             let edit = after_extensions
@@ -96,7 +99,7 @@ fn precision(reading: &Reading<'_>, lines: &[&[Token]], found: &mut Vec<Diagnost
         return;
     };
     for directive in lines[at..].iter().filter_map(|line| is_extension(line)) {
-        let span = span_of(&directive);
+        let span = directive.span();
         let fault = Diagnostic::error("EFX2400", "this #extension comes after the precision line").at(&span);
         let fault = fault.with_help(format!("move it above line {}", statement.span.line()));
         let edits = vec![fixes::line_above(&statement.span, span.text()), (fixes::whole_lines(&span), String::new())];
@@ -108,12 +111,11 @@ fn is_extension(line: &[Token]) -> Option<Directive<'_>> {
     Directive::parse(line).filter(|directive| directive.name == "extension")
 }
 
-fn reserved_words(reading: &Reading<'_>, lines: &[&[Token]], items: &[Item<'_>], found: &mut Vec<Diagnostic>) {
+fn reserved_words(reading: &Reading<'_>, lines: &[&[Token]], tree: &Tree<'_>, found: &mut Vec<Diagnostic>) {
     // Blocks are unpacked for WebGL 1, which loses their names and the members that nothing reads.
     let is_unpacked = |token: &Token| {
-        items.iter().any(|item| {
-            matches!(&item.kind, ItemKind::Block(block) if block.name == token
-                || block.members.iter().any(|member| member.name == token) && !reading.is_read(token))
+        tree.items.iter().filter_map(Item::block).any(|block| {
+            block.name == token || block.members.iter().any(|member| member.name == token) && !reading.is_read(token)
         })
     };
     let mut seen = HashSet::new();
@@ -121,19 +123,18 @@ fn reserved_words(reading: &Reading<'_>, lines: &[&[Token]], items: &[Item<'_>],
         for (at, token) in line.iter().enumerate().filter(|(_, token)| token.is_word() && !token.from_engine) {
             let is_called = line.get(at + 1).is_some_and(|next| next.is("("));
             let is_reserved = RESERVED.binary_search(&token.text.as_str()).is_ok()
-                || reading.is_3x && token.is("texture") && !is_called;
+                || reading.importer.reserves_texture && token.is("texture") && !is_called;
             if is_reserved && !seen.contains(&token.text) && !is_unpacked(token) {
                 seen.insert(&token.text);
-                found.push(reserved(reading, items, token));
+                found.push(reserved(reading, tree, token));
             }
         }
     }
 }
 
-fn reserved(reading: &Reading<'_>, items: &[Item<'_>], word: &Token) -> Diagnostic {
+fn reserved(reading: &Reading<'_>, tree: &Tree<'_>, word: &Token) -> Diagnostic {
     let fault = Diagnostic::error("EFX2402", format!("\"{}\" is a reserved word on WebGL 1", word.text)).at(&word.span);
-    let shared = items.iter().flat_map(Item::variables).filter(|own| own.qualifiers.storage != Storage::Plain);
-    let is_shared = shared.into_iter().any(|own| own.qualifiers.storage != Storage::Const && own.name.is(&word.text));
+    let is_shared = tree.globals().any(|global| global.is_interface() && global.name.is(&word.text));
     let is_type = |pair: &[Token]| pair[0].is(&word.text) && pair[1].is_word();
     match word.text.as_str() {
         "switch" | "default" if reading.code.iter().any(|token| token.is("case")) => {

@@ -14,6 +14,33 @@ const CLIP_FRAMES: u32 = 12;
 const CLIP_SIDE_PX: u32 = 48;
 const FRAME_SECS: f64 = 1.0 / 60.0;
 
+/// Smooth motion changes its pace gently, so a step this many times the one beside it means that one stood still.
+const STALL_RATIO: f64 = 8.0;
+/// Of 255. Between frames that barely change, rounding alone gives any ratio.
+const LEAST_STEP_BESIDE_STALL: f64 = 2.0;
+/// A picture with less detail or fewer stairs than this is flat, and has none to lose.
+const LEAST_DETAIL: f64 = 0.1;
+/// Detail is lost when even the best late phase keeps less than this share of what was usual.
+const DETAIL_KEPT: f64 = 0.6;
+/// Stairs come and go with the phase, and a few appear in any gradient.
+const MORE_STAIRS: Growth = Growth { factor: 1.5, margin: 0.015 };
+/// Pace differs several times over between phases. The margin, of 255, is a change that the eye can follow.
+const RACING: Growth = Growth { factor: 4.0, margin: 4.0 };
+/// A flipbook stalls from the start, and a clip of a dozen frames counts its stalls only roughly.
+const MORE_STALLS: Growth = Growth { factor: 2.0, margin: 0.3 };
+
+/// How far a late measure must pass the early one to count as wear. The margin covers an early one near zero.
+struct Growth {
+    factor: f64,
+    margin: f64,
+}
+
+impl Growth {
+    fn is_passed(&self, early: f64, late: f64) -> bool {
+        late > self.factor * early + self.margin
+    }
+}
+
 pub fn detect(probe: &Probe<'_>) -> Result<Option<Finding>, Diagnostic> {
     let start = Wear::measure(probe, 0.0)?;
     let mut finding = None;
@@ -47,7 +74,8 @@ impl Wear {
         let clips = CLIPS_SECS.iter().map(|offset_secs| steps(&small, from_secs + offset_secs));
         let clips = clips.collect::<Result<Vec<_>, _>>()?;
         let pairs = clips.iter().flat_map(|steps| steps.windows(2));
-        let is_stall = |pair: &&[f64]| pair[0].max(pair[1]) > (8.0 * pair[0].min(pair[1])).max(2.0);
+        let is_stall =
+            |pair: &&[f64]| pair[0].max(pair[1]) > (STALL_RATIO * pair[0].min(pair[1])).max(LEAST_STEP_BESIDE_STALL);
         Ok(Self {
             detail: [0, 1].map(|axis| stills.iter().map(|(detail, _)| detail[axis]).collect()),
             stairs: [0, 1].map(|axis| stills.iter().map(|(_, stairs)| stairs[axis]).collect()),
@@ -57,17 +85,19 @@ impl Wear {
     }
 
     fn worse_than(&self, start: &Self) -> Option<Symptom> {
-        let lost = |early: &Samples, late: &Samples| early.median() > 0.1 && late.most() < 0.6 * early.median();
+        let lost = |early: &Samples, late: &Samples| {
+            early.median() > LEAST_DETAIL && late.most() < DETAIL_KEPT * early.median()
+        };
         // Noise is all stairs, and has fewer once it clumps.
         let lost_detail = |axis: usize| {
             lost(&start.detail[axis], &self.detail[axis]) || lost(&start.stairs[axis], &self.stairs[axis])
         };
-        let grew_stairs = |axis: usize| self.stairs[axis].median() > 1.5 * start.stairs[axis].most() + 0.015;
+        let grew_stairs = |axis: usize| MORE_STAIRS.is_passed(start.stairs[axis].most(), self.stairs[axis].median());
         if (0..2).any(|axis| lost_detail(axis) || grew_stairs(axis)) {
             return Some(Symptom::Blocky);
         }
-        let races = self.stride.median() > 4.0 * start.stride.most() + 4.0;
-        (races || self.stalls > 2.0 * start.stalls + 0.3).then_some(Symptom::Jerky)
+        let races = RACING.is_passed(start.stride.most(), self.stride.median());
+        (races || MORE_STALLS.is_passed(start.stalls, self.stalls)).then_some(Symptom::Jerky)
     }
 }
 

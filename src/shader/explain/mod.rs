@@ -8,7 +8,8 @@ use std::collections::HashSet;
 use self::plain_words::PLAIN_WORDS;
 pub use self::strays::{stray_character, without_strays};
 use super::names;
-use crate::glsl::{Kind, Token, closing, split_on, words};
+use crate::glsl::tree::{Fault, FaultKind};
+use crate::glsl::{Token, Tree, closing, split_on, words};
 use crate::source::{Diagnostic, nearest_name};
 
 pub const CODE: &str = "EFX2406";
@@ -139,7 +140,7 @@ pub fn missing_semicolon(after: &Token) -> Diagnostic {
         .with_fix("Add the semicolon", vec![(after.span.after(), ";".into())])
 }
 
-pub fn is_missing_semicolon(fault: &Diagnostic) -> bool {
+fn is_missing_semicolon(fault: &Diagnostic) -> bool {
     fault.message == MISSING_SEMICOLON
 }
 
@@ -173,31 +174,20 @@ pub fn with_newer_features(mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
 
 fn syntax_error(message: &str, tokens: &[Token], index: usize) -> Diagnostic {
     let token = &tokens[index];
-    let previous = tokens[..index]
-        .last()
-        .filter(|previous| previous.kind != Kind::Symbol || matches!(previous.text.as_str(), ")" | "]" | "++" | "--"));
     let count = |text: &str| tokens.iter().filter(|token| token.is(text)).count();
     if message.contains("unexpected end")
         || message.contains("unexpected $end")
         || (count("{") > count("}") && token.is("{"))
     {
-        let at = tokens[..=index].iter().rfind(|token| token.kind != Kind::Raw).unwrap_or(token);
-        return Diagnostic::error(CODE, MISSING_BRACE).at(&at.span).with_help("add the `}`");
+        return Diagnostic::error(CODE, MISSING_BRACE).at(&token.span).with_help("add the `}`");
     }
-    match previous.filter(|previous| {
-        (previous.span.line() != token.span.line() || token.is("}")) && !is_inside_brackets(&tokens[..index])
-    }) {
-        Some(previous) => missing_semicolon(previous),
-        None => Diagnostic::error(CODE, format!("\"{}\" {UNEXPECTED}", token.span.text()))
-            .at(&token.span)
-            .with_help("look just before it for a missing semicolon, bracket or operator"),
+    let is_just_before = |fault: &Fault| fault.kind == FaultKind::MissingSemicolon && fault.token + 1 == index;
+    if Tree::parse(tokens).faults.iter().any(is_just_before) {
+        return missing_semicolon(&tokens[index - 1]);
     }
-}
-
-fn is_inside_brackets(before: &[Token]) -> bool {
-    let statement = before.rsplit(ends_statement).next().unwrap_or_default();
-    let count = |text: &str| statement.iter().filter(|token| token.is(text)).count();
-    count("(") != count(")")
+    Diagnostic::error(CODE, format!("\"{}\" {UNEXPECTED}", token.span.text()))
+        .at(&token.span)
+        .with_help("look just before it for a missing semicolon, bracket or operator")
 }
 
 /// Recursion and missing bodies show only when linking, with the function's name on the log's next line.
@@ -255,12 +245,10 @@ fn without_qualifiers(message: &str) -> String {
 }
 
 /// Adds "did you mean" to errors about names that the code does not have.
-pub fn with_near_names(mut errors: Vec<Diagnostic>, source: &[Token]) -> Vec<Diagnostic> {
-    let declared = source
-        .windows(2)
-        .filter(|pair| pair[1].is_word() && (pair[0].is_word() && !pair[0].is("return") || pair[0].is(",")));
-    let mut known: Vec<&str> = declared.map(|pair| pair[1].text.as_str()).collect::<HashSet<_>>().into_iter().collect();
+pub fn with_near_names(mut errors: Vec<Diagnostic>, source: &Tree<'_>) -> Vec<Diagnostic> {
+    let mut known: Vec<&str> = source.symbols.iter().map(|symbol| symbol.name.text.as_str()).collect();
     known.sort_unstable();
+    known.dedup();
     known.extend(words::ES100_FUNCTIONS);
     known.extend([
         "texture",
@@ -282,8 +270,8 @@ pub fn with_near_names(mut errors: Vec<Diagnostic>, source: &[Token]) -> Vec<Dia
         let is_unknown_function = error.message.starts_with("no function")
             && !words::is_builtin_function(span.text())
             && !known.contains(&span.text());
-        if let Some(near) = nearest_name(span.text(), known.iter().copied())
-            .filter(|_| is_unknown_function || error.message.ends_with("is not declared"))
+        if (is_unknown_function || error.message.ends_with("is not declared"))
+            && let Some(near) = nearest_name(span.text(), known.iter().copied())
         {
             *error = error
                 .clone()

@@ -6,12 +6,13 @@ use std::sync::{LazyLock, Mutex};
 use glslang::limits::{DEFAULT_LIMITS, ResourceLimits};
 
 use super::Input;
-use crate::glsl::declarations::{self, Item, ItemKind, Storage};
-use crate::glsl::{Kind, Token, ValueType, closing, functions, words};
-use crate::shader::{ShaderStage, explain, limits, names};
+use crate::glsl::tree::{Function, Statement, StatementKind, Storage, SymbolKind};
+use crate::glsl::{Token, Tree, words};
+use crate::shader::stage::ShaderStage;
+use crate::shader::{explain, limits, names, repairs};
 use crate::source::{Diagnostic, lock};
 
-/// glslang stops at a missing semicolon, so it runs again with each one put in.
+/// glslang stops at a missing semicolon, so it runs again with up to this many put in.
 const MAX_SEMICOLONS: usize = 20;
 
 const REMEMBERED_BYTES: usize = 8 << 20;
@@ -34,31 +35,24 @@ pub fn defines(extensions: &[&str]) -> impl Iterator<Item = (String, String)> {
 
 /// The errors in code that has been preprocessed and has no stray characters.
 pub fn validate(source: &[Token], stage: ShaderStage, options: Options<'_>) -> Vec<Diagnostic> {
-    if let Err(fault) = limits::check_shape(source).and_then(|()| limits::check_growth(source)) {
+    let tree = Tree::parse(source);
+    if let Err(fault) = limits::check_shape(source).and_then(|()| limits::check_growth(&tree)) {
         return vec![fault];
     }
-    let items = declarations::parse(source);
-    let mut found = global_initialisers(&items);
-    found.extend(items.iter().filter_map(|item| redeclared_parameter(item, source)));
-    let mut tokens = for_glslang(source, &items, &mut found);
+    let mut found = global_initialisers(&tree);
+    found.extend(tree.functions().filter_map(|(function, body)| redeclared_parameter(&tree, function, body)));
+    let tokens = for_glslang(&tree, &mut found);
     let extensions = options.extensions.iter().chain(&["GL_EXT_shader_non_constant_global_initializers"]);
     let extensions: String = extensions.map(|name| format!("#extension {name} : enable\n")).collect();
     let precision = if options.adds_precision { "precision highp float;" } else { "" };
     let prelude = format!("#version 100\n{extensions}{precision}");
-    for turn in 1.. {
-        let mut errors = run(&Input::new(&prelude, &tokens, stage));
-        let lacking = errors.last().filter(|last| explain::is_missing_semicolon(last) && turn < MAX_SEMICOLONS);
-        match lacking.and_then(|fault| tokens.iter().rposition(|token| fault.span.as_ref() == Some(&token.span))) {
-            Some(at) if !tokens[at].is(";") => {
-                tokens.insert(at + 1, Token { kind: Kind::Symbol, ..tokens[at].renamed(";") });
-                found.extend(errors.pop());
-            }
-            _ => {
-                found.extend(explain::with_near_names(explain::with_newer_features(errors), source));
-                break;
-            }
-        }
+    let mut errors = run(&Input::new(&prelude, &tokens, stage));
+    let lacking: Vec<usize> = tree.missing_semicolons().take(MAX_SEMICOLONS).collect();
+    if !errors.is_empty() && !lacking.is_empty() {
+        found.extend(lacking.iter().map(|at| explain::missing_semicolon(&tokens[*at])));
+        errors = run(&Input::new(&prelude, &repairs::with_semicolons(&tokens, &lacking), stage));
     }
+    found.extend(explain::with_near_names(explain::with_newer_features(errors), &tree));
     found
 }
 
@@ -86,87 +80,82 @@ fn run(input: &Input<'_>) -> Vec<Diagnostic> {
 /// Appendix A of the specification, which WebGL makes compulsory: only counted loops, and only their counters as indices.
 fn loop_and_index_limits() -> ResourceLimits {
     let mut limits = DEFAULT_LIMITS;
-    let own = limits.compiler_limits_mut();
-    (own.non_inductive_for_loops, own.while_loops, own.do_while_loops) = (false, false, false);
-    (own.general_uniform_indexing, own.general_sampler_indexing, own.general_varying_indexing) = (false, false, false);
-    (own.general_variable_indexing, own.general_constant_matrix_vector_indexing) = (false, false);
-    own.general_attribute_matrix_vector_indexing = false;
+    let allows = limits.compiler_limits_mut();
+    (allows.non_inductive_for_loops, allows.while_loops, allows.do_while_loops) = (false, false, false);
+    (allows.general_uniform_indexing, allows.general_sampler_indexing) = (false, false);
+    (allows.general_varying_indexing, allows.general_variable_indexing) = (false, false);
+    allows.general_constant_matrix_vector_indexing = false;
+    allows.general_attribute_matrix_vector_indexing = false;
     limits
 }
 
-/// glslang reserves names that WebGL 1 leaves free, and takes only `i++` in a loop.
-fn for_glslang(source: &[Token], items: &[Item<'_>], found: &mut Vec<Diagnostic>) -> Vec<Token> {
-    let own_functions = functions::defined(items);
-    let mut tokens: Vec<Token> = Vec::with_capacity(source.len());
-
-    for token in source {
+/// glslang reserves names that WebGL 1 leaves free, and takes only `i++` in a loop. No token is added or lost.
+fn for_glslang(tree: &Tree<'_>, found: &mut Vec<Diagnostic>) -> Vec<Token> {
+    let own_functions: HashSet<&str> = tree.function_names().map(|name| name.text.as_str()).collect();
+    let mut tokens = tree.tokens.to_vec();
+    for (at, token) in tree.tokens.iter().enumerate().filter(|(_, token)| token.is_word()) {
         let word = token.text.as_str();
-        let is_the_languages = || {
-            words::is_keyword(word, false)
-                || words::ES100_FUNCTIONS.contains(&word)
-                || ["gl_", "texture2D", "textureCube"].iter().any(|start| word.starts_with(start))
-                || word == "main"
-                || words::DERIVATIVES.contains(&word) && !own_functions.iter().any(|name| name.is(word))
-                || matches!(&tokens[..], [.., owner, _] if owner.is("gl_DepthRange"))
-        };
-        match token.kind {
-            Kind::Word if !is_the_languages() => {
-                if word.starts_with("webgl_") || word.starts_with("_webgl_") {
-                    let fault = Diagnostic::error(explain::CODE, "names that start with \"webgl_\" are reserved");
-                    found.push(fault.at(&token.span).with_help("rename it"));
-                }
-                tokens.push(token.renamed(names::of(word)));
-            }
-            _ => tokens.push(token.clone()),
+        let is_the_languages = words::is_keyword(word, false)
+            || words::ES100_FUNCTIONS.contains(&word)
+            || ["gl_", "texture2D", "textureCube"].iter().any(|start| word.starts_with(start))
+            || word == "main"
+            || words::DERIVATIVES.contains(&word) && !own_functions.contains(word)
+            || matches!(&tree.tokens[..at], [.., owner, _] if owner.is("gl_DepthRange"));
+        if is_the_languages {
+            continue;
         }
-        if let [.., semicolon, step, counter, close] = &mut tokens[..]
-            && close.is(")")
-            && semicolon.is(";")
-            && (step.is("++") || step.is("--"))
+        if word.starts_with("webgl_") || word.starts_with("_webgl_") {
+            let fault = Diagnostic::error(explain::CODE, "names that start with \"webgl_\" are reserved");
+            found.push(fault.at(&token.span).with_help("rename it"));
+        }
+        tokens[at].text = names::of(word);
+    }
+    for statement in &tree.statements {
+        if let StatementKind::For { step: Some(step), .. } = statement.kind
+            && let [operator, _] = tree.tokens_of(step)
+            && (operator.is("++") || operator.is("--"))
         {
-            std::mem::swap(step, counter);
+            tokens[tree[step].range.clone()].reverse();
         }
     }
     tokens
 }
 
 /// WebGL 1 lets a global start from uniforms and other globals, but not from what differs by vertex or pixel.
-fn global_initialisers(items: &[Item<'_>]) -> Vec<Diagnostic> {
-    let variables = || items.iter().flat_map(|item| item.variables());
-    let inputs = variables().filter(|own| matches!(own.qualifiers.storage, Storage::In | Storage::Varying));
-
-    let barred: HashSet<&str> = inputs.map(|own| own.name).map(|name| name.text.as_str()).collect();
-    let is_barred = |token: &Token| {
-        barred.contains(token.text.as_str())
-            || token.is("gl_FragCoord")
-            || words::modern_texture_function(&token.text).is_some()
+fn global_initialisers(tree: &Tree<'_>) -> Vec<Diagnostic> {
+    let is_barred = |at: &usize| match tree.symbol_at(*at) {
+        Some(symbol) => matches!(symbol.kind, SymbolKind::Variable(Storage::In | Storage::Varying)),
+        None => tree.tokens[*at].is("gl_FragCoord") || words::modern_texture_function(&tree.tokens[*at].text).is_some(),
     };
-    let fault = |initializer: &[Token]| {
-        let at = (0..initializer.len())
-            .find(|&at| is_barred(&initializer[at]) && (at == 0 || !initializer[at - 1].is(".")))?;
-        let message = format!("a global variable cannot start from \"{}\"", initializer[at].span.text());
-        Some(
-            Diagnostic::error(explain::CODE, message)
-                .at(&initializer[at].span)
-                .with_help("assign it inside a function"),
-        )
-    };
-    variables().filter_map(|own| fault(own.initializer?)).collect()
+    let mut found = Vec::new();
+    for value in tree.globals().filter_map(|variable| variable.initializer) {
+        let Some(span) = tree[value].range.clone().find(is_barred).map(|at| &tree.tokens[at].span) else { continue };
+        let message = format!("a global variable cannot start from \"{}\"", span.text());
+        found.push(Diagnostic::error(explain::CODE, message).at(span).with_help("assign it inside a function"));
+    }
+    found
 }
 
 /// WebGL puts a function's parameters and its outermost variables in one scope.
-fn redeclared_parameter(item: &Item<'_>, source: &[Token]) -> Option<Diagnostic> {
-    let ItemKind::Function { name, has_body: true } = item.kind else { return None };
-    let tokens = &source[source.element_offset(name)?..item.range.end];
-    let (head, body) = tokens.split_at(closing(tokens, 1)?);
-    let is_declaration = |pair: &&[Token]| pair[1].is_word() && ValueType::parse(&pair[0].text).is_some();
-    let parameters: HashSet<&str> = head.windows(2).filter(is_declaration).map(|pair| pair[1].text.as_str()).collect();
-    let mut depth = -1;
-    let mut outermost = body[1..].windows(2).filter(|pair| {
-        depth += i32::from(pair[0].is("{") || pair[0].is("(")) - i32::from(pair[0].is("}") || pair[0].is(")"));
-        depth == 0
-    });
-    let again = &outermost.find(|pair| is_declaration(pair) && parameters.contains(pair[1].text.as_str()))?[1];
+fn redeclared_parameter<'a>(tree: &Tree<'a>, function: &Function<'a>, body: &Statement<'a>) -> Option<Diagnostic> {
+    let parameters: HashSet<&str> = function.parameters.iter().map(|parameter| parameter.name.text.as_str()).collect();
+    let mut outermost = tree.block_statements(body).into_iter().flat_map(Statement::variables);
+    let again = outermost.find(|local| parameters.contains(local.name.text.as_str()))?.name;
     let fault = Diagnostic::error(explain::CODE, format!("\"{}\" is already a parameter of this function", again.text));
     Some(fault.at(&again.span).with_help("rename the variable, or assign to the parameter"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::glsl::{assert_code, lex_str};
+
+    #[test]
+    fn names_and_loop_steps_are_made_to_suit_glslang() {
+        let tokens = lex_str("void main () { for (int filter = 0; filter < 2; ++filter) ++gl_FragColor; }");
+        assert_code(
+            &for_glslang(&Tree::parse(&tokens), &mut Vec::new()),
+            "void main () { for (int Zqfilter = 0; Zqfilter < 2; Zqfilter++) ++gl_FragColor; }",
+        );
+    }
 }

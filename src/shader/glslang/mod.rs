@@ -6,7 +6,8 @@ use glslang::error::GlslangError;
 use glslang::limits::{DEFAULT_LIMITS, ResourceLimits};
 use glslang::{Compiler, CompilerOptions, Shader, ShaderInput, ShaderMessage, ShaderSource, Target};
 
-use super::{ShaderStage, explain};
+use super::explain;
+use super::stage::ShaderStage;
 use crate::glsl::Token;
 use crate::source::Diagnostic;
 

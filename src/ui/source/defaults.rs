@@ -1,8 +1,8 @@
 //! "Make these the defaults": writes tuned values into the effect's header, and changes no other byte.
 
-use crate::check;
 use crate::material::defaults::plan;
 use crate::source::Diagnostic;
+use crate::source::edit;
 use crate::ui::Session;
 use crate::ui::language::tr;
 
@@ -23,7 +23,7 @@ pub fn make_defaults(session: &mut Session) {
     if plan.written.is_empty() {
         return session.confirm(tr("No tuned number differs from its default", "没有与默认值不同的数值"));
     }
-    match check::edit_file(&effect.file, &plan.edits) {
+    match edit::edit_file(&effect.file, &plan.edits) {
         Ok(()) => {
             plan.written.iter().for_each(|name| session.document.preset.material.set(name, None));
             let count = plan.written.len();

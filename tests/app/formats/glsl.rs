@@ -76,6 +76,13 @@ fn an_attribute_that_a_sprite_lacks_is_a_constant_to_set() {
 #[test]
 fn locals_start_at_zero_on_every_turn_of_a_loop() {
     holds("", "float sum; for (int i = 0; i < 3; i++) { float own; own += one; sum += own; }", "sum == 3.0");
+    let turn =
+        "float list[2], sized[int(2.0)]; Pair pair, pairs[2]; struct { mat2 m; } unnamed; int[2] whole; bvec2 flags;
+        list[1] += one; sized[0] += one; pair.b[1] += one; pairs[1].a += one; unnamed.m[1].x += one; whole[1]++;
+        flags = not(flags);
+        sum += list[1] + sized[0] + pair.b[1] + pairs[1].a + unnamed.m[1].x + float(whole[1]) + float(flags.y);";
+    let statements = format!("float sum; for (int i = 0; i < 3; i++) for (int once; once < 1; once++) {{ {turn} }}");
+    holds("struct Pair { float a; float b[2]; };", &statements, "sum == 21.0");
 }
 
 #[test]
