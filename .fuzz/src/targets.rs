@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::effect::{self, Effect, LoadOptions};
 use crate::glsl::{self, declarations, functions};
 use crate::material::mtl::{Contents, MaterialFile};
-use crate::material::{CompiledPass, Controls, Material, Preset, Value, starter_macros, starter_values};
+use crate::material::{CompiledPass, Controls, Material, Passes, Preset, Value, starter_macros, starter_values};
 use crate::project::{Atlas, Meta};
 use crate::shader;
 use crate::source::{Diagnostic, Files};
@@ -36,12 +36,12 @@ pub fn compile(bytes: &[u8]) {
     let Some(effect) = load("/fuzz/a.effect", bytes) else { return };
     let (passes, dialect) = (&effect.techniques[0].passes[..1], effect.dialect);
     let material = Material { defines: starter_macros(passes, dialect).0, ..Material::default() };
-    let Some(defines) = material.defines_of(&passes[0], 0, dialect) else { return };
+    let Some(defines) = material.defines_of(Passes::of(&effect, 0), 0) else { return };
     let Some(program) = shown(shader::compile(&passes[0], dialect, &defines, shader::Options::default())) else {
         return;
     };
     let compiled = [CompiledPass { index: 0, pass: &passes[0], program: &program }];
-    starter_values(&Controls::new(passes, &compiled, dialect), &compiled, dialect);
+    starter_values(&Controls::new(Passes::lone(&passes[0], dialect), &compiled), &compiled, dialect);
 }
 
 pub fn preset(bytes: &[u8]) {
@@ -75,7 +75,7 @@ pub fn material(bytes: &[u8]) {
 pub fn meta(bytes: &[u8]) {
     let meta = Meta::of(Path::new("/fuzz/a.png"), &Files::default().with("/fuzz/a.png.meta", bytes));
     if let Some(Some(meta)) = shown(meta.map_err(Vec::from)) {
-        std::hint::black_box((meta.trim(), meta.sampling([64, 48]), meta.treatment(), meta.texture_uuid(true)));
+        std::hint::black_box((meta.trim(), meta.sampling([64, 48]), meta.treatment(), meta.texture()));
     }
 }
 
@@ -89,7 +89,7 @@ pub fn atlas(bytes: &[u8]) {
 fn load(path: &str, bytes: &[u8]) -> Option<Effect> {
     let effect = shown(effect::load(Path::new(path), &LoadOptions::default(), &Files::default().with(path, bytes)))?;
     show(&effect.diagnostics);
-    Controls::new(&effect.techniques[0].passes, &[], effect.dialect);
+    Controls::new(Passes::of(&effect, 0), &[]);
     Some(effect)
 }
 

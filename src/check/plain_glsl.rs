@@ -3,7 +3,7 @@
 use super::programs::link;
 use crate::effect::{self, Effect, MacroKind, MacroValue, Pass};
 use crate::glsl::{self, Tree};
-use crate::material::Material;
+use crate::material::{Material, Passes};
 use crate::shader::explain::without_strays;
 use crate::shader::{self, ShaderStage, es100};
 use crate::source::{Diagnostic, Severity};
@@ -40,7 +40,7 @@ pub fn check(effect: &Effect, found: &mut Vec<Diagnostic>) {
 }
 
 fn compile(effect: &Effect, pass: &Pass, material: &Material) -> Vec<Diagnostic> {
-    let defines = material.defines_of(pass, 0, effect.dialect).unwrap_or_default();
+    let defines = material.defines_of(Passes::lone(pass, effect.dialect), 0).unwrap_or_default();
     if effect::is_shadertoy_path(&effect.file.path) {
         return shader::compile(pass, effect.dialect, &defines, shader::Options::default()).err().unwrap_or_default();
     }

@@ -39,7 +39,8 @@ impl<'a> Imports<'a> {
         self.scope.is_project && !self.scope.holds(file)
     }
 
-    pub fn uuid(&mut self, asset: &Path, kind: AssetKind) -> Result<String, Diagnostic> {
+    /// `is_cube` is for a picture that a cube sampler reads.
+    pub fn uuid(&mut self, asset: &Path, kind: AssetKind, is_cube: bool) -> Result<String, Diagnostic> {
         if Shape::is_sprite_effect(asset) {
             return Ok(self.shape.sprite_effect().1.into());
         }
@@ -53,15 +54,25 @@ impl<'a> Imports<'a> {
                 self.notes.push(Diagnostic::note("import", message).in_file(self.material));
                 meta
             }
-            None if self.scope.imports(asset) => self.add_meta(asset, kind, None),
-            meta => self.copy(asset, kind, meta)?,
+            None if self.scope.imports(asset) => self.add_meta(asset, kind, None, is_cube),
+            meta => self.copy(asset, kind, meta, is_cube)?,
         };
-        let uuid = if kind == AssetKind::Image {
-            meta.texture_uuid(self.shape.is_3x())
-        } else {
-            meta.uuid().map(str::to_owned)
+        let Some(uuid) = meta.uuid() else {
+            return Err(Diagnostic::error("meta", "this .meta has no UUID").in_file(&Meta::path_for(asset)));
         };
-        uuid.ok_or_else(|| Diagnostic::error("meta", "this .meta has no UUID").in_file(&Meta::path_for(asset)))
+        if kind != AssetKind::Image || !self.shape.is_3x() {
+            return Ok(uuid.to_owned());
+        }
+        match meta.texture() {
+            Some(texture) if texture.is_cube == is_cube => Ok(format!("{uuid}@{}", texture.id)),
+            _ => {
+                let wanted = if is_cube { "texture cube" } else { "texture" };
+                let message =
+                    format!("Creator does not import this picture as a {wanted}, so the material could not load");
+                let help = format!("select it in Creator and set its Type to \"{wanted}\", or choose another picture");
+                Err(Diagnostic::error("import", message).in_file(asset).with_help(help))
+            }
+        }
     }
 
     /// Writes what was planned.
@@ -76,7 +87,7 @@ impl<'a> Imports<'a> {
     /// For once the material is written: Creator deletes a `.meta` that it finds alone.
     pub fn write_own_meta(&mut self) -> Result<(), Diagnostic> {
         if self.scope.is_project && self.scope.imports(self.material) && is_free(&Meta::path_for(self.material)) {
-            self.add_meta(self.material, AssetKind::Material, None);
+            self.add_meta(self.material, AssetKind::Material, None, false);
             return self.write();
         }
         Ok(())
@@ -86,17 +97,30 @@ impl<'a> Imports<'a> {
         meta.uuid().is_some_and(|uuid| self.uuids.find(uuid, kind, self.material).is_some())
     }
 
-    fn add_meta(&mut self, asset: &Path, kind: AssetKind, original: Option<Meta>) -> Meta {
+    fn add_meta(&mut self, asset: &Path, kind: AssetKind, original: Option<Meta>, is_cube: bool) -> Meta {
         let is_3x = self.shape.is_3x();
-        let meta = original
-            .filter(|meta| meta.is_3x() == is_3x)
-            .unwrap_or_else(|| Meta::new(kind, is_3x, self.scope.any_meta(kind).as_ref()));
+        let meta = match original {
+            Some(meta) if meta.is_3x() == is_3x => meta,
+            _ => {
+                let mut meta = Meta::new(kind, is_3x, self.scope.any_meta(kind).as_ref());
+                if is_cube && is_3x {
+                    meta.import_as_cube();
+                }
+                meta
+            }
+        };
         self.new_files.push((Meta::path_for(asset), meta.to_json().into()));
         meta
     }
 
     /// Beside the material, under a free name. A copy that is already there is used again.
-    fn copy(&mut self, asset: &Path, kind: AssetKind, original: Option<Meta>) -> Result<Meta, Diagnostic> {
+    fn copy(
+        &mut self,
+        asset: &Path,
+        kind: AssetKind,
+        original: Option<Meta>,
+        is_cube: bool,
+    ) -> Result<Meta, Diagnostic> {
         if AssetKind::of(asset) != Some(kind) || (kind == AssetKind::Effect && includes_files(asset)) {
             let fault = Diagnostic::error(
                 "import",
@@ -122,7 +146,7 @@ impl<'a> Imports<'a> {
             self.notes.push(Diagnostic::note("import", message).in_file(&copy));
             self.new_files.push((copy.clone(), contents.into_owned()));
         }
-        Ok(Meta::of(&copy, &files)?.unwrap_or_else(|| self.add_meta(&copy, kind, original)))
+        Ok(Meta::of(&copy, &files)?.unwrap_or_else(|| self.add_meta(&copy, kind, original, is_cube)))
     }
 }
 

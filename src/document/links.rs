@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::effect::{self, LoadOptions};
 use crate::material::Preset;
 use crate::material::mtl::MaterialFile;
-use crate::project::{AssetKind, Scope, Uuids, uuid_of};
+use crate::project::{AssetKind, Meta, Scope, Uuids, uuid_of};
 use crate::source::{Diagnostic, Files, on_large_stack, paths, sort_and_dedup};
 
 /// Creator 3.x's own effects for things other than sprites, which many of a project's materials use.
@@ -58,7 +58,15 @@ impl Links {
         let texture = |name: &str, uuid: &str| {
             let picture = uuids.find(uuid, AssetKind::Image, path);
             if let Some(picture) = &picture {
-                links.uuids.insert(picture.clone(), uuid.to_owned());
+                let link = link_to(picture, uuid, files);
+                if link != uuid {
+                    let message = format!(
+                        "{} has no texture {uuid}, so the game cannot load this material; save it to mend the link",
+                        paths::file_name(picture)
+                    );
+                    links.remarks.push(file.locate(Diagnostic::warning("missing-asset", message), uuid));
+                }
+                links.uuids.insert(picture.clone(), link);
             } else if links.missing_textures.insert(uuid.to_owned()) {
                 let message = format!(
                     "{} wants the picture {uuid} for \"{name}\", which cannot be found",
@@ -81,6 +89,17 @@ impl Links {
     pub fn lacks_effect(&self, preset: &Preset) -> bool {
         self.stand_in.as_ref() == Some(&preset.effect)
     }
+}
+
+/// The stored link, with the sub-asset that the picture has now: changing its Type in Creator replaces that.
+fn link_to(picture: &Path, stored: &str, files: &Files) -> String {
+    if let Some((asset, _)) = stored.split_once('@')
+        && let Ok(Some(meta)) = Meta::of(picture, files)
+        && let Some(texture) = meta.texture()
+    {
+        return format!("{asset}@{}", texture.id);
+    }
+    stored.to_owned()
 }
 
 fn missing_effect(path: &Path, file: &MaterialFile, help: &str) -> Diagnostic {

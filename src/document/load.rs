@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 
 use crate::effect::{self, Effect, LoadOptions, MacroKind, MacroValue};
 use crate::material::{
-    CompiledPass, Controls, Material, Preset, Value, follow_starters, starter_macros, starter_values,
+    CompiledPass, Controls, Material, Passes, Preset, Value, follow_starters, starter_macros, starter_values,
 };
 use crate::project::Treatment;
 use crate::render::{Scene, Shot};
@@ -169,7 +169,7 @@ impl Loader {
         let scope = passes.iter().filter(|pass| pass.in_default_phase).find_map(effect::out_of_scope);
         loaded.remarks.extend(scope.clone());
         let programs = compile_with_starters(&effect, &mut loaded.request).map_err(|errors| {
-            loaded.controls = Controls::new(passes, &[], effect.dialect);
+            loaded.controls = Controls::new(Passes::of(&effect, technique), &[]);
             let lacks_chunk = errors.iter().any(|error| error.code == "unsupported");
             let Some(mut scope) = scope.filter(|_| lacks_chunk) else { return errors };
             loaded.remarks.clear();
@@ -188,7 +188,7 @@ impl Loader {
             .iter()
             .map(|(index, program)| CompiledPass { index: *index, pass: &passes[*index], program })
             .collect();
-        loaded.controls = Controls::new(passes, &compiled, effect.dialect);
+        loaded.controls = Controls::new(Passes::of(&effect, technique), &compiled);
         let defines = loaded
             .request
             .starters
@@ -236,7 +236,7 @@ pub fn compile(effect: &Effect, material: &Material, options: shader::Options) -
         effect.techniques.get(material.technique).into_iter().flat_map(|technique| &technique.passes).enumerate()
     {
         match material
-            .defines_of(pass, index, effect.dialect)
+            .defines_of(Passes::of(effect, material.technique), index)
             .map(|defines| shader::compile(pass, effect.dialect, &defines, options))
         {
             Some(Ok(program)) => {
@@ -264,7 +264,7 @@ fn compile_with_starters(effect: &Effect, request: &mut Request) -> Result<Progr
     let compile = |request: &Request| compile(effect, &request.preset.material, shader::Options::default());
     let Some(old) = request.starters.clone() else { return compile(request) };
     let passes = &effect.techniques[request.preset.material.technique].passes;
-    let macros = Controls::new(passes, &[], effect.dialect).macros;
+    let macros = Controls::new(Passes::of(effect, request.preset.material.technique), &[]).macros;
     let mut defines: IndexMap<_, _> = old
         .defines
         .iter()

@@ -58,7 +58,8 @@ impl Document {
         let textures = used_textures(&material, &loaded).map(|path| (path, AssetKind::Image));
         for (asset, kind) in effect_path.map(|path| (path, AssetKind::Effect)).into_iter().chain(textures) {
             if !uuids.contains_key(asset) {
-                uuids.insert(asset.clone(), imports.uuid(asset, kind)?);
+                uuids
+                    .insert(asset.clone(), imports.uuid(asset, kind, loaded.controls.reads_as_cube(&material, asset))?);
             }
         }
         let contents = Contents {

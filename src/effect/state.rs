@@ -163,8 +163,10 @@ impl PassState {
     pub fn apply(&mut self, pass: &Value, rules: &Rules) {
         let target = &pass["blendState"]["targets"][0];
         self.apply_groups(target, &pass["rasterizerState"], &pass["depthStencilState"]);
-        if let Some(mask) = color_mask(&target["blendColorMask"]).filter(|_| rules.has_color_mask) {
-            self.color_mask = mask;
+        if rules.has_color_mask
+            && let Some(bits) = color_mask_bits(&target["blendColorMask"])
+        {
+            self.color_mask = [1, 2, 4].map(|bit| bits & bit != 0);
         }
         let color = &pass["blendState"]["blendColor"];
         for (index, (channel, name)) in self.blend_color.iter_mut().zip(["x", "y", "z", "w"]).enumerate() {
@@ -197,15 +199,18 @@ fn set<T>(field: &mut T, value: Option<T>) {
 }
 
 /// As JavaScript sees it: a misspelt `flase` is a non-empty string, and so true.
-fn flag(value: &Value) -> Option<bool> {
+pub fn flag(value: &Value) -> Option<bool> {
     value.as_bool().or(value.as_f64().map(|number| number != 0.0)).or(value.as_str().map(|text| !text.is_empty()))
 }
 
-fn color_mask(value: &Value) -> Option<[bool; 3]> {
+/// Red is the lowest bit, then green, blue and alpha.
+pub fn color_mask_bits(value: &Value) -> Option<u32> {
     match value.as_str().map(str::to_lowercase).as_deref() {
-        Some("all") => Some([true; 3]),
-        Some("none") => Some([false; 3]),
-        Some(channels) => Some(['r', 'g', 'b'].map(|channel| channels.contains(channel))),
-        None => value.as_f64().map(|bits| [1, 2, 4].map(|bit| bits as u32 & bit != 0)),
+        Some("all") => Some(0b1111),
+        Some("none") => Some(0),
+        Some(channels) => {
+            Some("rgba".chars().zip(0..).map(|(name, bit)| u32::from(channels.contains(name)) << bit).sum())
+        }
+        None => value.as_f64().map(|bits| bits as u32),
     }
 }

@@ -1,14 +1,17 @@
 //! What the user can tune, worked out from the effect and its compiled programs.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
+use std::path::Path;
 
 use indexmap::IndexMap;
 
-use super::uniforms::part;
-use super::{CompiledPass, Material, PassUniforms, Range, Value, naming};
-use crate::effect::{Dialect, Editor, Macro, MacroKind, Pass, Property, PropertyDefault};
+use super::declared::Declared;
+use super::uniforms::{part, split_element};
+use super::{CompiledPass, Material, PassUniforms, Passes, Range, Value, naming};
+use crate::effect::{Dialect, Editor, Macro, MacroKind, Property, PropertyDefault};
 use crate::glsl::{Scalar, ValueType};
-use crate::shader::Uniform;
+use crate::shader::{Program, Uniform};
 
 /// Uniforms that Creator 2.0 fills without the `cc_` prefix.
 const ENGINE_MATRICES_2_0: [&str; 4] = ["viewProj", "view", "proj", "model"];
@@ -26,8 +29,12 @@ pub struct Control {
     pub kind: ControlKind,
     /// The passes that have it, by their place in the technique.
     pub passes: Vec<usize>,
+    /// For each of them, the passes whose values it takes, strongest first.
+    sources: Vec<Vec<usize>>,
     /// Whether a program declares it under the present macros.
     pub active: bool,
+    /// Whether it is a property, rather than a uniform that has none.
+    pub is_in_header: bool,
     /// Whether the header gives it a default.
     pub has_default: bool,
     /// Whether it stands for a vertex attribute, which a material cannot set.
@@ -62,12 +69,23 @@ impl Control {
         if let ControlKind::Numbers(numbers) = &self.kind { Some(numbers) } else { None }
     }
 
+    pub fn is_cube(&self) -> bool {
+        matches!(self.kind, ControlKind::Texture { is_cube: true, .. })
+    }
+
+    /// Where a pass is among [`Self::passes`]. The first stands in for one that is not.
+    pub(super) fn place_of(&self, pass: usize) -> usize {
+        self.passes.iter().position(|known| *known == pass).unwrap_or(0)
+    }
+
     /// Its numbers in one of its passes, drivers aside.
     pub fn current(&self, material: &Material, pass: usize) -> Vec<f64> {
-        let which = self.passes.iter().position(|own| *own == pass).unwrap_or(0);
+        let which = self.place_of(pass);
         let mut numbers = self.numbers().map(|numbers| numbers.defaults[which].clone()).unwrap_or_default();
-        let set = material.value(pass, &self.name).and_then(Value::numbers).unwrap_or_default();
-        numbers.iter_mut().zip(set).for_each(|(number, set)| *number = set);
+        let set = material.value_from(&self.sources[which], &self.name).and_then(Value::numbers).unwrap_or_default();
+        for (number, set) in numbers.iter_mut().zip(set) {
+            *number = set;
+        }
         numbers
     }
 }
@@ -105,20 +123,20 @@ impl Numbers {
 }
 
 impl Controls {
-    /// `passes` are all those of the technique, and `compiled` those that are drawn.
-    pub fn new(passes: &[Pass], compiled: &[CompiledPass<'_>], dialect: Dialect) -> Self {
+    /// `compiled` are the passes that are drawn.
+    pub fn new(passes: Passes<'_>, compiled: &[CompiledPass<'_>]) -> Self {
         let mut controls = Self::default();
-        for (index, pass) in passes.iter().enumerate().filter(|(_, pass)| pass.in_default_phase) {
+        for (index, pass) in passes.all.iter().enumerate().filter(|(_, pass)| pass.in_default_phase) {
             let is_fixed = |own: &Macro| {
                 own.kind == MacroKind::Constant
-                    || dialect.rules().forced_macro == Some(&own.name)
+                    || passes.dialect.rules().forced_macro == Some(&own.name)
                     || pass.embedded_macros.iter().any(|(name, _)| *name == own.name)
             };
             for own in pass.macros.iter().filter(|own| !is_fixed(own)) {
                 controls.macros.entry(own.name.clone()).or_insert_with(|| own.clone());
             }
             let program = compiled.iter().find(|compiled| compiled.index == index).map(|compiled| compiled.program);
-            for control in of_pass(pass, index, program, dialect) {
+            for control in of_pass(passes, index, program) {
                 controls.merge(control);
             }
         }
@@ -137,9 +155,17 @@ impl Controls {
                     return;
                 }
                 known.passes.extend(control.passes);
+                known.sources.extend(control.sources);
             }
             _ => drop(self.properties.insert(control.name.clone(), control)),
         }
+    }
+
+    /// Whether the material gives this picture to a cube sampler.
+    pub fn reads_as_cube(&self, material: &Material, picture: &Path) -> bool {
+        let cubes = self.properties.values().filter(|control| control.is_cube());
+        let mut values = cubes.flat_map(|cube| cube.passes.iter().map(|pass| material.value(*pass, &cube.name)));
+        values.any(|value| matches!(value, Some(Value::Texture(path)) if path == picture))
     }
 
     /// Whether the engine fills a uniform or sampler of this name.
@@ -151,8 +177,10 @@ impl Controls {
 }
 
 /// The properties in the header's order, then the uniforms that have none.
-fn of_pass(pass: &Pass, index: usize, program: Option<&crate::shader::Program>, dialect: Dialect) -> Vec<Control> {
-    let values = PassUniforms::new(pass, index, dialect.rules());
+fn of_pass(passes: Passes<'_>, index: usize, program: Option<&Program>) -> Vec<Control> {
+    let (pass, sources) = (&passes.all[index], passes.sources_of(index));
+    let values = PassUniforms::new(passes, index, &Material::default());
+    let declared = LazyCell::new(|| Declared::of(pass));
     let stages = || program.into_iter().flat_map(|program| program.stages());
     let is_wanted = |uniform: &&Uniform| uniform.slot.is_some() || !uniform.is_attribute;
     let uniforms: IndexMap<&str, &Uniform> = stages()
@@ -164,14 +192,23 @@ fn of_pass(pass: &Pass, index: usize, program: Option<&crate::shader::Program>, 
         stages().flat_map(|stage| &stage.samplers).map(|sampler| (sampler.name.as_str(), sampler.is_cube)).collect();
     let covered: HashSet<&str> = pass.properties.iter().map(Property::uniform).collect();
     let bare = uniforms.keys().chain(samplers.keys()).filter(|name| !covered.contains(*name)).map(|name| (*name, None));
-    let named = pass.properties.iter().map(|property| (property.name.as_str(), Some(property)));
+    // An array of samplers has a control for each element, and none for the whole.
+    let arrays: HashSet<&str> = samplers.keys().filter_map(|name| Some(split_element(name)?.0)).collect();
+    let single = pass.properties.iter().filter(|property| !arrays.contains(property.uniform()));
+    let named = single.map(|property| (property.name.as_str(), Some(property)));
 
     let control = |(name, property): (&str, Option<&Property>)| {
         let target = property.map_or(name, Property::uniform);
         let editor = property.map(|property| property.editor.clone()).unwrap_or_default();
         let texture = |is_cube: bool| ControlKind::Texture { is_cube, default: values.default_texture(target).into() };
         let default = property.and_then(|property| property.default.as_ref());
-        let kind = match (uniforms.get(target), samplers.get(target), default) {
+        let active = uniforms.contains_key(target) || samplers.contains_key(target);
+        let (uniform, is_cube) = if active {
+            (uniforms.get(target).copied(), samplers.get(target))
+        } else {
+            (declared.uniforms.get(target), declared.samplers.get(target))
+        };
+        let kind = match (uniform, is_cube, default) {
             (Some(uniform), ..) => {
                 let mut numbers = values.defaults(uniform);
                 match property.filter(|property| property.target.as_ref().is_some_and(|target| target.count.is_some()))
@@ -196,17 +233,18 @@ fn of_pass(pass: &Pass, index: usize, program: Option<&crate::shader::Program>, 
             }
             (None, None, _) => Numbers::kind(name, &editor, ValueType::vector(Scalar::Float, 1), 1, vec![0.0]),
         };
-        let active = uniforms.contains_key(target) || samplers.contains_key(target);
-        let is_attribute = uniforms.get(target).is_some_and(|uniform| uniform.is_attribute);
+        let is_attribute = uniform.is_some_and(|uniform| uniform.is_attribute);
         Control {
             name: name.into(),
             editor,
             kind,
             passes: vec![index],
+            sources: vec![sources.clone()],
             active,
+            is_in_header: property.is_some(),
             has_default: default.is_some(),
             is_attribute,
         }
     };
-    named.chain(bare).filter(|(name, _)| !Controls::is_engine_name(name, dialect)).map(control).collect()
+    named.chain(bare).filter(|(name, _)| !Controls::is_engine_name(name, passes.dialect)).map(control).collect()
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::uniforms::array_default;
 use super::{Control, Controls, Material, tidy};
 use crate::effect::header::{Data, Node};
 use crate::effect::{Effect, Property};
@@ -43,8 +44,10 @@ pub fn plan(effect: &Effect, controls: &Controls, material: &Material) -> Plan {
             let is_shared_with_another = passes.iter().flat_map(|pass| &pass.properties).any(|other| {
                 other.name != property.name && value_span(other).is_some() && value_span(other) == value_span(property)
             });
+            if is_shared_with_another || numbers != array_default(element, kind.count, effect.dialect) {
+                return None;
+            }
             edits_for(property, element)
-                .filter(|_| !is_shared_with_another && numbers.chunks(element.len()).all(|other| other == element))
         };
         let wanted: Option<Vec<Edit>> =
             control.passes.iter().map(of_pass).collect::<Option<Vec<_>>>().map(|edits| edits.concat());

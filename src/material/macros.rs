@@ -2,40 +2,48 @@
 
 use indexmap::IndexMap;
 
-use super::Material;
-use crate::effect::{Dialect, MacroKind, MacroValue, Pass};
+use super::{Material, Passes};
+use crate::effect::{MacroKind, MacroValue};
 
 impl Material {
-    pub fn macro_values(&self, pass: &Pass, index: usize, dialect: Dialect) -> IndexMap<String, MacroValue> {
+    pub fn macro_values(&self, passes: Passes<'_>, index: usize) -> IndexMap<String, MacroValue> {
+        let (pass, rules) = (&passes.all[index], passes.dialect.rules());
         let mut values = IndexMap::new();
-        for own in &pass.macros {
-            let set = self.define(index, &own.name).filter(|_| own.kind != MacroKind::Constant);
-            let value = match (&own.kind, set) {
-                _ if dialect.rules().forced_macro == Some(&own.name) => MacroValue::Bool(true),
+        for declared in &pass.macros {
+            let value = match (&declared.kind, self.define_in(passes, index, &declared.name)) {
+                _ if rules.forced_macro == Some(&declared.name) => MacroValue::Bool(true),
                 (MacroKind::Bool, Some(MacroValue::Text(_))) => MacroValue::Bool(true),
                 // The engine falls back to the first option when the material names none of them.
-                (MacroKind::Options(options), Some(set)) if !options.contains(&set.to_string()) => own.default.clone(),
-                (MacroKind::Number { .. }, Some(MacroValue::Text(_))) | (_, None) => own.default.clone(),
+                (MacroKind::Options(options), Some(set)) if !options.contains(&set.to_string()) => {
+                    declared.default.clone()
+                }
+                (MacroKind::Number { .. }, Some(MacroValue::Text(_))) | (MacroKind::Constant, _) | (_, None) => {
+                    declared.default.clone()
+                }
                 (_, Some(set)) => set.clone(),
             };
-            values.insert(own.name.clone(), value);
+            values.insert(declared.name.clone(), value);
         }
-        for (name, number) in dialect.rules().engine_macros {
-            values.get_mut(*name).into_iter().for_each(|value| *value = MacroValue::Number(*number));
+        for (name, number) in rules.engine_macros {
+            if let Some(value) = values.get_mut(*name) {
+                *value = MacroValue::Number(*number);
+            }
         }
         values.extend(pass.embedded_macros.iter().cloned());
         values
     }
 
     /// What the engine puts before the pass's code, as name and replacement. Nothing if a Sprite does not draw the pass.
-    pub fn defines_of(&self, pass: &Pass, index: usize, dialect: Dialect) -> Option<Vec<(String, String)>> {
-        let values = self.macro_values(pass, index, dialect);
-        let is_switched_on =
-            pass.switch.as_ref().is_none_or(|switch| values.get(switch).is_some_and(MacroValue::is_on));
-        let defined = values
-            .into_iter()
-            .filter(|(_, value)| dialect.rules().defines_false_macros || *value != MacroValue::Bool(false));
-        (pass.in_default_phase && is_switched_on)
-            .then(|| defined.map(|(name, value)| (name, value.to_string())).collect())
+    pub fn defines_of(&self, passes: Passes<'_>, index: usize) -> Option<Vec<(String, String)>> {
+        if !passes.all[index].in_default_phase || !self.is_switched_on(passes, index) {
+            return None;
+        }
+        let mut defines = Vec::new();
+        for (name, value) in self.macro_values(passes, index) {
+            if passes.dialect.rules().defines_false_macros || value != MacroValue::Bool(false) {
+                defines.push((name, value.to_string()));
+            }
+        }
+        Some(defines)
     }
 }

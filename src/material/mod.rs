@@ -1,6 +1,7 @@
 //! The values that an effect is drawn with, their controls and drivers, and the files that store them. Knows nothing of the GPU.
 
 mod controls;
+mod declared;
 pub mod defaults;
 mod driver;
 mod easing;
@@ -8,9 +9,11 @@ mod macros;
 mod misfit;
 pub mod mtl;
 pub mod naming;
+mod passes;
 mod preset;
 mod ranges;
 mod starter;
+mod states;
 mod uniforms;
 mod value;
 
@@ -20,12 +23,14 @@ pub use controls::{Control, ControlKind, Controls, Numbers};
 pub use driver::{Driver, DriverInputs, Key, Motion, Repeat, SizeOf, WaveShape};
 pub use easing::Ease;
 use indexmap::IndexMap;
+pub use passes::Passes;
 pub use preset::{Preset, schema as preset_schema};
 pub use ranges::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use starter::{follow_starters, starter_macros, starter_values};
-pub use uniforms::{PassUniforms, TextureChoice};
+pub use states::engine_states;
+pub use uniforms::{PassUniforms, TextureChoice, split_element};
 pub use value::{Value, tidy};
 
 use crate::effect::{MacroValue, Pass};

@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::{DriverInputs, Material, Motion, Value};
-use crate::effect::{Pass, Property, PropertyDefault, Rules};
+use super::{DriverInputs, Material, Motion, Passes, Value};
+use crate::effect::{Dialect, Property, PropertyDefault, Rules};
 use crate::glsl::ValueType;
 use crate::shader::Uniform;
 
 pub struct PassUniforms<'a> {
-    index: usize,
+    /// The passes whose values it gets, strongest first.
+    sources: Vec<usize>,
+    dialect: Dialect,
     rules: &'a Rules,
     /// The properties that fill each uniform: its own first, then those that target part of it.
     properties: HashMap<&'a str, Vec<&'a Property>>,
@@ -26,18 +28,24 @@ pub enum TextureChoice<'a> {
 }
 
 impl<'a> PassUniforms<'a> {
-    pub fn new(pass: &'a Pass, index: usize, rules: &'a Rules) -> Self {
+    pub fn new(passes: Passes<'a>, index: usize, material: &Material) -> Self {
+        let (pass, dialect) = (&passes.all[index], passes.dialect);
         let mut properties: HashMap<&str, Vec<&Property>> = HashMap::new();
         for is_target in [false, true] {
             for property in pass.properties.iter().filter(|property| property.target.is_some() == is_target) {
                 properties.entry(property.uniform()).or_default().push(property);
             }
         }
-        Self { index, rules, properties }
+        Self { sources: material.value_sources(passes, index), dialect, rules: dialect.rules(), properties }
     }
 
     pub fn properties(&self, uniform: &str) -> &[&'a Property] {
         self.properties.get(uniform).map_or(&[], Vec::as_slice)
+    }
+
+    /// What the material sets for this pass.
+    pub fn value<'m>(&self, material: &'m Material, name: &str) -> Option<&'m Value> {
+        material.value_from(&self.sources, name)
     }
 
     /// The uniform's numbers in a fresh material.
@@ -53,14 +61,14 @@ impl<'a> PassUniforms<'a> {
                 write(part(&mut element, property), numbers);
             }
         }
-        element.repeat(uniform.count)
+        array_default(&element, uniform.count, self.dialect)
     }
 
     pub fn numbers(&self, uniform: &Uniform, material: &Material, inputs: &DriverInputs) -> Vec<f64> {
         let mut numbers = self.defaults(uniform);
         let set = |name: &str, count: usize| match material.drivers.get(name) {
             Some(driver) => Some(driver.motion.numbers(inputs, count)),
-            None => material.value(self.index, name)?.numbers(),
+            None => self.value(material, name)?.numbers(),
         };
         let properties = self.properties(&uniform.name);
         if let Some(value) =
@@ -71,7 +79,7 @@ impl<'a> PassUniforms<'a> {
         for property in properties {
             let part = part(&mut numbers, property);
             let Some(mut value) = set(&property.name, part.len()) else { continue };
-            if property.linear && self.rules.linear_colors && uniform.ty.rows == 4 {
+            if property.linear && self.rules.linear_colors && uniform.ty.rows == 4 && uniform.count == 1 {
                 value.chunks_mut(4).flat_map(|color| color.iter_mut().take(3)).for_each(|channel| *channel *= *channel);
             }
             write(part, &value);
@@ -80,32 +88,52 @@ impl<'a> PassUniforms<'a> {
     }
 
     pub fn texture(&self, sampler: &'a str, material: &'a Material) -> TextureChoice<'a> {
-        let properties = self.properties(sampler);
-        let assigned = |name: &str| match (
-            material.drivers.get(name).map(|driver| &driver.motion),
-            material.value(self.index, name),
-        ) {
-            (Some(Motion::Sprite), _) => Some(TextureChoice::Sprite),
-            (_, Some(Value::Texture(path))) => Some(TextureChoice::File(path)),
-            _ => None,
-        };
+        let properties = self.properties(array_or_self(sampler));
+        let assigned =
+            |name: &str| match (material.drivers.get(name).map(|driver| &driver.motion), self.value(material, name)) {
+                (Some(Motion::Sprite), _) => Some(TextureChoice::Sprite),
+                (_, Some(Value::Texture(path))) => Some(TextureChoice::File(path)),
+                _ => None,
+            };
         if sampler == self.rules.sprite_sampler {
             return TextureChoice::Sprite;
         }
-        let mut names = properties.iter().map(|property| property.name.as_str()).chain([sampler]);
-        names.find_map(assigned).unwrap_or_else(|| TextureChoice::Default {
+        self.names_of(sampler).find_map(assigned).unwrap_or_else(|| TextureChoice::Default {
             name: self.default_texture(sampler),
             sampler: properties.iter().find_map(|property| property.sampler.as_ref()),
         })
     }
 
+    /// The names under which a sampler may be given its texture, strongest first.
+    pub fn names_of(&self, sampler: &'a str) -> impl Iterator<Item = &'a str> {
+        self.properties(sampler).iter().map(|property| property.name.as_str()).chain([sampler])
+    }
+
     pub fn default_texture(&self, sampler: &str) -> &'a str {
-        let named = self.properties(sampler).iter().rev().find_map(|property| match &property.default {
+        let named = self.properties(array_or_self(sampler)).iter().rev().find_map(|property| match &property.default {
             Some(PropertyDefault::Texture(name)) => Some(name.as_str()),
             _ => None,
         });
         if self.rules.named_default_textures { named.unwrap_or("default") } else { "black" }
     }
+}
+
+/// A header gives the default of one element. 3.x repeats it, and in 2.4 it reaches only the first.
+pub(super) fn array_default(element: &[f64], count: usize, dialect: Dialect) -> Vec<f64> {
+    let mut numbers = element.repeat(if dialect == Dialect::V2 { 1 } else { count });
+    numbers.resize(element.len() * count, 0.0);
+    numbers
+}
+
+/// The array and the index in a name such as `maps[1]`, by which each element of an array of samplers goes.
+pub fn split_element(name: &str) -> Option<(&str, usize)> {
+    let (array, index) = name.strip_suffix(']')?.rsplit_once('[')?;
+    Some((array, index.parse().ok()?))
+}
+
+/// The name by which the engine and the header know a sampler.
+pub(super) fn array_or_self(name: &str) -> &str {
+    split_element(name).map_or(name, |(array, _)| array)
 }
 
 /// The components of a uniform that a property fills.

@@ -8,8 +8,21 @@ use serde_json::{Value, json};
 use super::{AssetKind, Filter, Region, Sampling, Treatment, Wrap, json_number, parse_json};
 use crate::source::{Diagnostic, Files, builtin, paths};
 
-/// The name that 3.x gives the texture inside every picture.
-const TEXTURE_ID: &str = "6c48a";
+/// By a picture's Type in 3.x, the texture that Creator makes of it. The ids are hashes of fixed names.
+const TEXTURES: [(&str, SubTexture); 4] = [
+    ("texture", SubTexture { id: "6c48a", is_cube: false }),
+    ("sprite-frame", SubTexture { id: "6c48a", is_cube: false }),
+    ("normal map", SubTexture { id: "3c318", is_cube: false }),
+    (CUBE_TYPE, SubTexture { id: "b47c0", is_cube: true }),
+];
+const CUBE_TYPE: &str = "texture cube";
+
+/// The sub-asset of a 3.x picture that a material can use, which it names as `UUID@id`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SubTexture<'a> {
+    pub id: &'a str,
+    pub is_cube: bool,
+}
 
 #[derive(Clone, Debug)]
 pub struct Meta(Value);
@@ -75,9 +88,22 @@ impl Meta {
         self.0["uuid"].as_str().filter(|uuid| !uuid.is_empty())
     }
 
-    /// How a material names this picture's texture.
-    pub fn texture_uuid(&self, is_3x: bool) -> Option<String> {
-        self.uuid().map(|uuid| if is_3x { format!("{uuid}@{TEXTURE_ID}") } else { uuid.to_owned() })
+    /// For the `.meta` of a new 3.x picture.
+    pub fn import_as_cube(&mut self) {
+        self.0["userData"]["type"] = CUBE_TYPE.into();
+    }
+
+    /// The texture that a 3.x picture lists, or else the one that Creator will make as it imports it. A raw one has none.
+    pub fn texture(&self) -> Option<SubTexture<'_>> {
+        for (id, sub_meta) in self.0["subMetas"].as_object().into_iter().flatten() {
+            match sub_meta["importer"].as_str() {
+                Some("texture") => return Some(SubTexture { id, is_cube: false }),
+                Some("erp-texture-cube") => return Some(SubTexture { id, is_cube: true }),
+                _ => {}
+            }
+        }
+        let stated = self.0["userData"]["type"].as_str().unwrap_or("texture");
+        TEXTURES.into_iter().find(|(name, _)| *name == stated).map(|(_, texture)| texture)
     }
 
     pub fn treatment(&self) -> Treatment {
@@ -99,7 +125,7 @@ impl Meta {
             _ => Wrap::Clamp,
         };
         if self.is_3x() {
-            let texture = self.0["subMetas"][TEXTURE_ID].get("userData")?;
+            let texture = self.0["subMetas"][self.texture()?.id].get("userData")?;
             let mip = texture.get("mipfilter").filter(|mip| *mip != "none").map(filter);
             let wrap = ["wrapModeS", "wrapModeT"].map(|key| texture.get(key).map_or(Wrap::Repeat, wrap));
             return Some(Sampling {

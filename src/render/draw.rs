@@ -12,7 +12,7 @@ use super::textures::default_texture;
 use super::{Gpu, Shot, Target};
 use crate::effect::PassState;
 use crate::glsl::Scalar;
-use crate::material::{CompiledPass, Controls, PassUniforms, TextureChoice};
+use crate::material::{CompiledPass, Controls, PassUniforms, Passes, TextureChoice};
 use crate::shader::{Sampler, StageProgram, bindings};
 use crate::source::Diagnostic;
 use crate::stage::{self, Layout, MAX_SIDE_PX, Texture};
@@ -69,7 +69,7 @@ impl Gpu {
         state: PassState,
         target: &Target,
     ) -> Result<Draw, Diagnostic> {
-        let values = PassUniforms::new(pass.pass, pass.index, shot.scene.effect.dialect.rules());
+        let values = PassUniforms::new(Passes::of(&shot.scene.effect, shot.scene.technique), pass.index, shot.material);
         let stages = pass.program.stages();
         let textures = stages.map(|stage| textures(shot, stage, &values));
         let reads_need_gradients = textures[1].iter().any(|texture| texture.sampling.depends_on_scale());

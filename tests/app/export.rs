@@ -1,6 +1,8 @@
 //! Pictures, animations, components and the schema.
 
 mod component;
+mod game;
+mod in_game;
 mod pictures;
 mod window;
 

@@ -1,5 +1,6 @@
 //! Cocos projects: their sprites, materials and lists of assets.
 
+mod engine_shapes;
 mod fixture;
 mod generate;
 mod listing;

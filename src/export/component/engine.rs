@@ -2,6 +2,8 @@
 
 use crate::effect::Dialect;
 use crate::glsl::ValueType;
+use crate::material::split_element;
+use crate::shader::Sampler;
 
 pub(super) struct Engine {
     pub name: &'static str,
@@ -10,11 +12,13 @@ pub(super) struct Engine {
     /// Whether the component makes a new material, in which whatever it does not set has its default.
     pub makes_material: bool,
     /// Each of these is an expression, and the engine's names that it uses.
-    pub sprite_frame: Snippet,
+    pub pack_frame: Snippet,
     pub node_size: Snippet,
     pub canvas_size: Snippet,
     pub node_color: Snippet,
     pub node_opacity: Snippet,
+    /// Of the `sprite`.
+    pub drawn_material: &'static str,
     /// Of a `frame`.
     pub frame_size: &'static str,
     pub frame_texture: &'static str,
@@ -26,11 +30,12 @@ const V3: Engine = Engine {
     name: "3.x",
     namespace: "",
     makes_material: true,
-    sprite_frame: ("this.getComponent(Sprite)!.spriteFrame", &["Sprite"]),
+    pack_frame: ("dynamicAtlasManager.packToDynamicAtlas(sprite, frame)", &["dynamicAtlasManager"]),
     node_size: ("this.getComponent(UITransform)!", &["UITransform"]),
     canvas_size: ("screen.windowSize", &["screen"]),
-    node_color: ("this.getComponent(Sprite)!.color", &["Sprite"]),
+    node_color: ("sprite.color", &[]),
     node_opacity: ("(tint.a / 255) * ((this.getComponent(UIOpacity)?.opacity ?? 255) / 255)", &["UIOpacity"]),
+    drawn_material: "sprite.getRenderMaterial(0)",
     frame_size: "frame.rect",
     frame_texture: "frame.texture",
 };
@@ -39,11 +44,12 @@ const V2: Engine = Engine {
     name: "2.4",
     namespace: "cc.",
     makes_material: false,
-    sprite_frame: ("this.getComponent(cc.Sprite).spriteFrame", &[]),
+    pack_frame: ("(sprite as unknown as { _assembler: Packer })._assembler.packToDynamicAtlas(sprite, frame)", &[]),
     node_size: ("this.node", &[]),
     canvas_size: ("cc.game.canvas", &[]),
     node_color: ("this.node.color", &[]),
     node_opacity: ("this.node.opacity / 255", &[]),
+    drawn_material: "sprite.getMaterial(0)",
     frame_size: "frame.getRect()",
     frame_texture: "frame.getTexture()",
 };
@@ -55,6 +61,10 @@ impl Engine {
             Dialect::V2 => Some(&V2),
             Dialect::V21 | Dialect::V20 => None,
         }
+    }
+
+    pub fn can_set(&self, sampler: &Sampler) -> bool {
+        self.makes_material || (!sampler.is_cube && split_element(&sampler.name).is_none())
     }
 
     /// The class that `setProperty` wants for each element of a uniform. 2.4 takes the bare numbers.

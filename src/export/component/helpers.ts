@@ -5,6 +5,11 @@ interface Key {
     ease: (progress: number) => number;
 }
 
+/** What 2.4 keeps to itself of a Sprite's assembler. */
+interface Packer {
+    packToDynamicAtlas(sprite: unknown, frame: unknown): void;
+}
+
 const wrap = (value: number, length: number): number => (value % length) + (value % length < 0 ? length : 0);
 
 const pingPong = (time: number, length: number): number => length - Math.abs(wrap(time, 2 * length) - length);

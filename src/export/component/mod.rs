@@ -2,6 +2,7 @@
 
 mod class;
 mod engine;
+mod lifecycle;
 mod motion;
 mod script;
 mod settings;
@@ -57,6 +58,16 @@ fn shortfalls(engine: &Engine, scene: &Scene, Preset { material, stage, .. }: &P
             );
         } else if uniform.is_attribute {
             notes.push(format!("\"{name}\" is a vertex attribute, which a material cannot set"));
+        }
+    }
+    for sampler in scene.stages().flat_map(|stage| &stage.samplers) {
+        let name = &sampler.name;
+        let is_set = material.drivers.contains_key(name)
+            || scene.passes().iter().any(|pass| material.value(pass.index, name).is_some());
+        if is_set && !engine.can_set(sampler) {
+            notes.push(format!(
+                "\"{name}\" is left out: Creator 2.4 cannot set a cube sampler, or an array of samplers"
+            ));
         }
     }
     notes.extend(scene.textures.keys().map(|path| match builtin::name(path) {

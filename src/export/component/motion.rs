@@ -48,12 +48,18 @@ impl Script {
 
     pub(super) fn sprite_texture(&mut self) -> String {
         self.declare_frame();
+        let pack = self.snippet(self.engine.pack_frame);
+        if !self.engine.makes_material {
+            self.helper("Packer");
+        }
+        self.locals.insert(format!(
+            "// The engine would only pack a new frame after this, and so change its texture.\n{pack};"
+        ));
         self.engine.frame_texture.into()
     }
 
     fn declare_frame(&mut self) {
-        let frame = self.snippet(self.engine.sprite_frame);
-        self.locals.extend([format!("const frame = {frame};"), "if (!frame) return;".into()]);
+        self.locals.insert("const frame = sprite.spriteFrame;\nif (!frame) return;".into());
     }
 
     fn size(&mut self, of: SizeOf) -> &'static str {

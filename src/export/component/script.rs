@@ -14,7 +14,7 @@ pub(super) struct Script {
     pub imports: BTreeSet<&'static str>,
     pub constants: Vec<String>,
     pub fields: Vec<String>,
-    /// The statements that open `update`.
+    /// The statements that open the work of each frame.
     pub locals: IndexSet<String>,
     helpers: HashSet<&'static str>,
     names: HashSet<String>,
@@ -91,4 +91,17 @@ pub(super) fn pascal_case(name: &str) -> Option<String> {
 /// A literal that stays on one line, so that it is safe in a `//` comment too.
 pub(super) fn literal(value: impl Into<serde_json::Value>) -> String {
     value.into().to_string().replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029")
+}
+
+pub(super) fn method(signature: &str, statements: &[String]) -> String {
+    format!("{signature}: void {}", block(statements))
+}
+
+pub(super) fn block(lines: &[String]) -> String {
+    format!("{{\n{}\n}}", indented(&lines.join("\n")))
+}
+
+pub(super) fn indented(text: &str) -> String {
+    let indent = |line: &str| if line.is_empty() { String::new() } else { format!("    {line}") };
+    text.lines().map(indent).collect::<Vec<_>>().join("\n")
 }

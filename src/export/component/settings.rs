@@ -2,27 +2,38 @@
 
 use std::collections::HashMap;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
+use serde_json::{Value as Json, json};
 
 use super::script::{Script, literal};
-use crate::effect::{Dialect, MacroKind, MacroValue, Property};
-use crate::glsl::ValueType;
-use crate::material::{CompiledPass, Controls, Material, Motion, PassUniforms, Value};
+use crate::effect::{MacroKind, MacroValue, Property};
+use crate::glsl::{Scalar, ValueType};
+use crate::material::{
+    CompiledPass, Controls, Material, Motion, PassUniforms, Passes, Value, engine_states, split_element,
+};
 use crate::render::Scene;
 use crate::shader::{Sampler, Uniform};
 use crate::source::paths;
 
-/// The statements of `start` and of `update`.
 #[derive(Default)]
 pub(super) struct Settings {
+    pub technique: usize,
+    /// What 3.x makes a material from, its effect aside: the fields of an `IMaterialInfo`.
+    pub material_info: Vec<String>,
+    /// The statements for a material that has just been taken over.
     pub once: Vec<String>,
     pub each_frame: Vec<String>,
+    /// For each pass of the technique, the properties that are set, as literals.
+    pub names: Vec<Vec<String>>,
+    pub sets_macros: bool,
+    /// Whether anything moves with the time.
+    pub is_timed: bool,
 }
 
-/// `material.METHOD(name, value)`, which may be made for one pass or for all.
+/// Gives a name a value, in one pass or in all.
 #[derive(PartialEq, Eq, Hash)]
 struct Call {
-    method: &'static str,
+    method: Method,
     name: String,
     value: String,
     /// Without this, the call is skipped.
@@ -30,10 +41,18 @@ struct Call {
     is_moving: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Method {
+    Define,
+    SetProperty,
+    /// 3.x throws if `setProperty` meets bools or unsigned numbers. They are stored as ints, this many to an element.
+    SetAsInts(usize),
+}
+
 struct Collector<'a> {
     script: &'a mut Script,
     material: &'a Material,
-    dialect: Dialect,
+    passes: Passes<'a>,
     /// What each driver or texture has been written as, so that passes share it.
     motions: HashMap<(String, Vec<u64>), Vec<String>>,
     textures: HashMap<(String, String), String>,
@@ -41,79 +60,131 @@ struct Collector<'a> {
 
 impl Settings {
     pub fn new(script: &mut Script, scene: &Scene, material: &Material) -> Self {
-        let dialect = scene.effect.dialect;
-        let mut collector = Collector { script, material, dialect, motions: HashMap::new(), textures: HashMap::new() };
+        let passes = Passes::of(&scene.effect, scene.technique);
+        // A material has no place for a pass whose switch is off.
+        let present: Vec<usize> =
+            (0..passes.all.len()).filter(|index| material.is_switched_on(passes, *index)).collect();
+        let mut settings = Self {
+            technique: scene.technique,
+            material_info: material_info(passes, scene.technique, material),
+            names: vec![Vec::new(); passes.all.len()],
+            ..Self::default()
+        };
+        let mut collector = Collector { script, material, passes, motions: HashMap::new(), textures: HashMap::new() };
         let mut calls: IndexMap<Call, Vec<usize>> = IndexMap::new();
         for pass in scene.passes() {
-            let place = place_in_material(scene, material, pass.index);
-            collector.calls(pass).into_iter().for_each(|call| calls.entry(call).or_default().push(place));
+            for call in collector.calls(pass) {
+                if call.method == Method::Define {
+                    settings.sets_macros = true;
+                } else {
+                    settings.names[pass.index].push(literal(call.name.as_str()));
+                }
+                calls.entry(call).or_default().push(present.partition_point(|earlier| *earlier < pass.index));
+            }
         }
-        let mut settings = Self::default();
-        for (Call { method, name, value, condition, is_moving }, places) in calls {
-            // 2.4 throws when a call for all passes meets one that lacks the name.
-            let is_for_all = places.len() == scene.programs.len();
-            let passes = if is_for_all {
-                vec![String::new()]
+        let is_timed = |(name, _): &(String, _)| material.drivers[name].motion.depends_on_time();
+        settings.is_timed = collector.motions.keys().any(is_timed);
+        for (call, places) in calls {
+            // 2.4 throws when a call for all passes meets one that lacks the name, as a pass that is not drawn may.
+            let is_for_all = script.engine.makes_material && places.len() == present.len();
+            let statements = if call.is_moving { &mut settings.each_frame } else { &mut settings.once };
+            if is_for_all && call.method == Method::SetProperty {
+                statements.push(call.statement(None, script));
             } else {
-                places.iter().map(|place| format!(", {place}")).collect()
-            };
-            let (name, guard) = (literal(name), condition.map(|test| format!("if ({test}) ")).unwrap_or_default());
-            let statements = passes.iter().map(|pass| format!("{guard}material.{method}({name}, {value}{pass});"));
-            if is_moving { &mut settings.each_frame } else { &mut settings.once }.extend(statements);
+                statements.extend(places.into_iter().map(|place| call.statement(Some(place), script)));
+            }
         }
         settings
     }
 }
 
-/// A material has no place for a pass whose switch is off.
-fn place_in_material(scene: &Scene, material: &Material, index: usize) -> usize {
-    let earlier = scene.effect.techniques[scene.technique].passes[..index].iter().enumerate();
-    let present = earlier.filter(|(index, pass)| {
-        let macros = material.macro_values(pass, *index, scene.effect.dialect);
-        pass.switch.as_ref().is_none_or(|switch| macros.get(switch).is_some_and(MacroValue::is_on))
-    });
-    present.count()
+fn material_info(passes: Passes<'_>, technique: usize, material: &Material) -> Vec<String> {
+    let (mut defines, mut states) = (Vec::new(), Vec::new());
+    for index in 0..passes.all.len() {
+        let mut entries = Vec::new();
+        for (name, value) in material.macro_values(passes, index) {
+            if material.define_in(passes, index, &name).is_some() {
+                entries.push(format!("{}: {}", literal(name), literal(json!(value))));
+            }
+        }
+        defines.push(record(&entries));
+        let overrides = material.passes.get(index).and_then(|values| values.states.as_ref());
+        states.push(overrides.map_or("{}".into(), |overrides| states_literal(&engine_states(overrides))));
+    }
+    let by_pass = |field: &str, records: Vec<String>| match &records[..] {
+        _ if records.iter().all(|record| record == "{}") => None,
+        [first, rest @ ..] if rest.iter().all(|record| record == first) => Some(format!("{field}: {first},")),
+        _ => Some(format!("{field}: [{}],", records.join(", "))),
+    };
+    let technique = (technique > 0).then(|| format!("technique: {technique},"));
+    [technique, by_pass("defines", defines), by_pass("states", states)].into_iter().flatten().collect()
+}
+
+fn record(entries: &[String]) -> String {
+    if entries.is_empty() { "{}".into() } else { format!("{{ {} }}", entries.join(", ")) }
+}
+
+fn states_literal(states: &Json) -> String {
+    let entry = |(key, state): (&String, &Json)| match (key.as_str(), state.as_u64()) {
+        // TypeScript takes a number for an enum only if it is one of the members, or is put together from them.
+        ("blendColorMask", Some(mask @ 1..15)) => {
+            let bits: Vec<String> = [1, 2, 4, 8].iter().filter(|bit| mask & *bit != 0).map(u64::to_string).collect();
+            format!("\"blendColorMask\": {}", bits.join(" | "))
+        }
+        _ => format!("{}: {}", literal(key.as_str()), states_literal(state)),
+    };
+    match states {
+        Json::Object(group) => record(&group.iter().map(entry).collect::<Vec<_>>()),
+        Json::Array(targets) => format!("[{}]", targets.iter().map(states_literal).collect::<Vec<_>>().join(", ")),
+        other => literal(other.clone()),
+    }
 }
 
 impl Collector<'_> {
-    fn calls(&mut self, pass: CompiledPass<'_>) -> Vec<Call> {
-        let values = PassUniforms::new(pass.pass, pass.index, self.dialect.rules());
+    fn calls(&mut self, pass: CompiledPass<'_>) -> IndexSet<Call> {
+        let values = PassUniforms::new(self.passes, pass.index, self.material);
         let stages = pass.program.stages();
-        let is_ours = |name: &str| !Controls::is_engine_name(name, self.dialect);
+        let is_ours = |name: &str| !Controls::is_engine_name(name, self.passes.dialect);
         let uniforms: IndexMap<&str, &Uniform> = (stages.iter().flat_map(|stage| &stage.uniforms))
             .filter(|uniform| uniform.slot.is_some() && !uniform.is_attribute && is_ours(&uniform.name))
             .map(|uniform| (uniform.name.as_str(), uniform))
             .collect();
         let samplers: IndexMap<&str, &Sampler> = (stages.iter().flat_map(|stage| &stage.samplers))
-            .filter(|sampler| is_ours(&sampler.name))
+            .filter(|sampler| is_ours(&sampler.name) && self.script.engine.can_set(sampler))
             .map(|sampler| (sampler.name.as_str(), sampler))
             .collect();
-        let mut calls = if self.script.engine.makes_material { Vec::new() } else { self.defines(pass) };
-        for uniform in uniforms.values() {
-            calls.extend(self.numbers(uniform, &values, pass.index));
+        let mut calls = IndexSet::new();
+        if !self.script.engine.makes_material {
+            calls.extend(self.defines(pass));
         }
-        calls.extend(samplers.values().filter_map(|sampler| self.texture(sampler, &values, pass.index)));
+        for uniform in uniforms.values() {
+            calls.extend(self.numbers(uniform, &values));
+        }
+        for sampler in samplers.values() {
+            calls.extend(self.texture(sampler, &values));
+        }
         calls
     }
 
-    /// Every macro but those that the engine looks after. 2.4 cannot set one to a word.
+    /// Every macro of 2.4 but those that the engine looks after. It cannot set one to a word, and knows no `switch`.
     fn defines(&self, CompiledPass { index, pass, .. }: CompiledPass<'_>) -> Vec<Call> {
-        let values = self.material.macro_values(pass, index, self.dialect);
-        let is_engines = |name: &str| name.starts_with("CC_") || self.dialect.rules().forced_macro == Some(name);
-        let macros = pass.macros.iter().filter(|own| own.kind != MacroKind::Constant && !is_engines(&own.name));
-        let call = |name: &String| {
-            let value = match values.get(name)? {
-                MacroValue::Bool(on) => on.to_string(),
-                MacroValue::Number(number) => number.to_string(),
-                MacroValue::Text(_) => return None,
-            };
-            Some(Call { method: "define", ..Call::property(name, value, false) })
-        };
-        macros.filter_map(|own| call(&own.name)).collect()
+        let values = self.material.macro_values(self.passes, index);
+        let mut calls = Vec::new();
+        for declared in &pass.macros {
+            let name = declared.name.as_str();
+            let is_engines = name.starts_with("CC_") || self.passes.dialect.rules().forced_macro == Some(name);
+            if is_engines || declared.kind == MacroKind::Constant || pass.switch.as_deref() == Some(name) {
+                continue;
+            }
+            if let Some(value @ (MacroValue::Bool(_) | MacroValue::Number(_))) = values.get(name) {
+                calls.push(Call { method: Method::Define, ..Call::property(name, literal(json!(value)), false) });
+            }
+        }
+        calls
     }
 
     /// The whole uniform first, then the properties packed into it, as [`PassUniforms::numbers`] applies them.
-    fn numbers(&mut self, uniform: &Uniform, values: &PassUniforms<'_>, pass: usize) -> Vec<Call> {
+    fn numbers(&mut self, uniform: &Uniform, values: &PassUniforms<'_>) -> Vec<Call> {
         let (defaults, properties) = (values.defaults(uniform), values.properties(&uniform.name));
         let whole = properties.first().is_none_or(|first| first.target.is_some()).then_some(None);
         let (mut calls, mut is_whole_moving) = (Vec::new(), false);
@@ -123,7 +194,7 @@ impl Collector<'_> {
             let ty = part.as_ref().map_or(uniform.ty, |part| ValueType::vector(uniform.ty.scalar, part.len()));
             let Some(own) = part.clone().map_or(Some(&defaults[..]), |part| defaults.get(part)) else { continue };
             let driver = self.material.drivers.get(name);
-            let mut numbers = match (driver, self.material.value(pass, name).and_then(Value::numbers)) {
+            let mut numbers = match (driver, values.value(self.material, name).and_then(Value::numbers)) {
                 _ if own.is_empty() => continue,
                 (Some(driver), _) => (self.motions)
                     .entry((name.clone(), own.iter().map(|number| number.to_bits()).collect()))
@@ -136,7 +207,11 @@ impl Collector<'_> {
             };
             numbers.truncate(own.len());
             numbers.extend(own[numbers.len()..].iter().map(f64::to_string));
-            calls.push(Call::property(name, self.value(ty, &numbers), driver.is_some() || is_whole_moving));
+            let mut call = Call::property(name, self.value(ty, &numbers), driver.is_some() || is_whole_moving);
+            if self.script.engine.makes_material && matches!(ty.scalar, Scalar::Bool | Scalar::Uint) {
+                call.method = Method::SetAsInts(ty.rows);
+            }
+            calls.push(call);
             is_whole_moving |= driver.is_some() && part.is_none();
         }
         calls
@@ -158,36 +233,63 @@ impl Collector<'_> {
         }
     }
 
-    fn texture(&mut self, sampler: &Sampler, values: &PassUniforms<'_>, pass: usize) -> Option<Call> {
-        let names = values.properties(&sampler.name).iter().map(|property| &property.name).chain([&sampler.name]);
-        for name in names {
+    /// A picture comes from a field of the component, and if that is empty, from the Sprite's own material.
+    fn texture(&mut self, sampler: &Sampler, values: &PassUniforms<'_>) -> Vec<Call> {
+        for name in values.names_of(&sampler.name) {
+            // An array is set as a whole, and a null in it leaves that element as it is.
+            let element = split_element(name);
+            let property = element.map_or(name, |(array, _)| array);
+            let in_place = |texture: &str| match element {
+                Some((_, index)) => format!("[{}{texture}]", "null, ".repeat(index)),
+                None => texture.to_owned(),
+            };
             if self.material.drivers.get(name).is_some_and(|driver| driver.motion == Motion::Sprite) {
-                return Some(Call::property(name, self.script.sprite_texture(), true));
+                return vec![Call::property(property, in_place(&self.script.sprite_texture()), true)];
             }
-            let Some(Value::Texture(path)) = self.material.value(pass, name) else { continue };
-            let class = if sampler.is_cube && self.script.engine.makes_material { "TextureCube" } else { "Texture2D" };
-            let (class, file) = (self.script.engine_name(class), paths::file_name(path));
-            let field = self.textures.entry((name.clone(), file.clone())).or_insert_with(|| {
+            let Some(Value::Texture(path)) = values.value(self.material, name) else { continue };
+            let class = self.script.engine_name(if sampler.is_cube { "TextureCube" } else { "Texture2D" });
+            let file = paths::file_name(path);
+            let field = self.textures.entry((name.to_owned(), file.clone())).or_insert_with(|| {
                 let field = self.script.identifier(name, "Texture");
                 let tooltip = literal(format!("{file} in the preset. If empty, the material's own."));
                 let decorator = format!("@property({{ type: {class}, tooltip: {tooltip} }})");
                 self.script.fields.push(format!("{decorator}\n{field}: {class} | null = null;"));
                 format!("this.{field}")
             });
-            return Some(if self.script.engine.makes_material {
-                let value = format!("{field} ?? (source.getProperty({}) as {class} | null)", literal(name.as_str()));
-                Call::property(name, value, false)
-            } else {
-                Call { condition: Some(field.clone()), ..Call::property(name, field.clone(), false) }
-            });
+            // On each frame, since a script may fill the field in after adding the component.
+            let mut calls =
+                vec![Call { condition: Some(field.clone()), ..Call::property(property, in_place(field), true) }];
+            if self.script.engine.makes_material {
+                let list = if element.is_some() { "[]" } else { "" };
+                let own = format!("source.getProperty({}) as {class}{list} | null", literal(property));
+                calls.push(Call::property(property, own, false));
+            }
+            return calls;
         }
-        None
+        Vec::new()
     }
 }
 
 impl Call {
     fn property(name: &str, value: String, is_moving: bool) -> Self {
-        Self { method: "setProperty", name: name.into(), value, condition: None, is_moving }
+        Self { method: Method::SetProperty, name: name.into(), value, condition: None, is_moving }
+    }
+
+    /// `place` is that of a pass in the material. With none, the call is for every pass.
+    fn statement(&self, place: Option<usize>, script: &mut Script) -> String {
+        let (name, value) = (literal(self.name.as_str()), &self.value);
+        let guard = self.condition.as_ref().map(|test| format!("if ({test}) ")).unwrap_or_default();
+        let only = place.map(|place| format!(", {place}")).unwrap_or_default();
+        match self.method {
+            Method::Define => format!("material.define({name}, {value}{only});"),
+            Method::SetProperty => format!("{guard}material.setProperty({name}, {value}{only});"),
+            Method::SetAsInts(count) => {
+                let (pass, gfx) = (format!("material.passes[{}]", place.unwrap_or(0)), script.engine_name("gfx"));
+                let ty = if count == 1 { "INT".into() } else { format!("INT{count}") };
+                let list = if value.starts_with('[') { value.clone() } else { format!("[{value}]") };
+                format!("{pass}.setUniformArray({pass}.getHandle({name}, 0, {gfx}.Type.{ty}), {list});")
+            }
+        }
     }
 }
 

@@ -14,7 +14,6 @@ use serde_json::Value as Json;
 pub use shape::Shape;
 pub use write::Contents;
 
-use crate::effect::Effect;
 use crate::project::parse_json;
 use crate::source::{Diagnostic, SourceFile};
 
@@ -49,11 +48,4 @@ impl MaterialFile {
             None => diagnostic.in_file(&self.file.path),
         }
     }
-}
-
-/// The pass whose macros and values a 3.x pass takes over its own, by `propertyIndex`.
-fn source_pass(effect: Option<&Effect>, technique: usize, pass: usize) -> Option<usize> {
-    let technique = effect?.header.as_ref()?.get("techniques")?.items().get(technique)?;
-    let source = technique.get("passes")?.items().get(pass)?.get("propertyIndex")?.as_number()? as usize;
-    (source != pass).then_some(source)
 }

@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use super::shape::Section;
-use super::{MaterialFile, Shape, source_pass, value};
+use super::{MaterialFile, Shape, value};
 use crate::effect::Effect;
-use crate::material::{Material, PassValues, Value};
+use crate::material::{Material, PassValues, Passes, Value, split_element};
 use crate::source::Diagnostic;
 
 impl MaterialFile {
@@ -25,34 +25,19 @@ impl MaterialFile {
             let message = format!("the effect has no technique {}, so its first is shown", self.json[key]);
             remarks.push(self.locate(Diagnostic::warning("technique", message), key));
         }
+        let passes = effect.map(|effect| Passes::of(effect, technique));
         let mut pass_values = |pass: usize| {
-            let passes = [Some(pass), source_pass(effect, technique, pass)];
-            let entries = |section: Section| {
-                passes
-                    .into_iter()
-                    .flatten()
-                    .filter_map(move |pass| self.shape.section(&self.json, section, pass))
-                    .flatten()
-            };
-            let mut property = |name: &str, json: &Json| match value::uuid(json) {
-                Some(uuid) => texture(name, uuid).map(Value::Texture),
-                None => value::read(json).or_else(|| {
-                    let message =
-                        format!("the value of \"{name}\" is not one that spritefx can show, so its default is drawn");
-                    remarks.extend((!json.is_null()).then(|| self.locate(Diagnostic::warning("value", message), name)));
-                    None
-                }),
-            };
-            PassValues {
-                defines: entries(Section::Defines)
-                    .filter_map(|(name, json)| Some((name.clone(), value::read_macro(json)?)))
-                    .collect(),
-                properties: entries(Section::Properties)
-                    .filter_map(|(name, json)| Some((name.clone(), property(name, json)?)))
-                    .collect(),
-                states: self.states(pass),
-                ..PassValues::default()
+            let mut values = PassValues { states: self.states(pass), ..PassValues::default() };
+            for slot in [Some(pass), passes.and_then(|passes| passes.source_of(pass))].into_iter().flatten() {
+                let entries = |section: Section| self.shape.section(&self.json, section, slot).into_iter().flatten();
+                for (name, json) in entries(Section::Defines) {
+                    values.defines.extend(value::read_macro(json).map(|value| (name.clone(), value)));
+                }
+                for (name, json) in entries(Section::Properties) {
+                    values.properties.extend(self.property(name, json, &mut texture, remarks));
+                }
             }
+            values
         };
         let known_count = effect.and_then(|effect| effect.techniques.get(technique)).map(|own| own.passes.len());
         let count =
@@ -66,6 +51,40 @@ impl MaterialFile {
         }
         while material.passes.pop_if(|pass| *pass == PassValues::default()).is_some() {}
         material
+    }
+
+    /// Its value, or one for each picture in an array of them.
+    fn property(
+        &self,
+        name: &str,
+        json: &Json,
+        texture: &mut impl FnMut(&str, &str) -> Option<PathBuf>,
+        remarks: &mut Vec<Diagnostic>,
+    ) -> Vec<(String, Value)> {
+        let mut warn = |message: String| remarks.push(self.locate(Diagnostic::warning("value", message), name));
+        let is_misread = split_element(name).is_some() || (self.shape == Shape::Keyed && value::is_matrix(json));
+        if is_misread {
+            warn(format!("the game does not read \"{name}\" as it is stored here; save the material to mend it"));
+        }
+        let mut link = |name: String, json: &Json| {
+            let picture = texture(&name, value::uuid(json)?)?;
+            Some((name, Value::Texture(picture)))
+        };
+        if value::uuid(json).is_some() {
+            return Vec::from_iter(link(name.to_owned(), json));
+        }
+        if let Some(items) = value::links(json) {
+            return items
+                .iter()
+                .enumerate()
+                .filter_map(|(index, item)| link(format!("{name}[{index}]"), item))
+                .collect();
+        }
+        let read = value::read(json);
+        if read.is_none() && !json.is_null() {
+            warn(format!("the value of \"{name}\" is not one that spritefx can show, so its default is drawn"));
+        }
+        Vec::from_iter(read.map(|value| (name.to_owned(), value)))
     }
 
     pub(super) fn technique(&self, effect: Option<&Effect>) -> usize {

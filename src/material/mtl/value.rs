@@ -2,8 +2,8 @@
 
 use serde_json::{Value as Json, json};
 
+use super::Shape;
 use crate::effect::MacroValue;
-use crate::effect::state::{Compare, Cull, Equation, Factor, Named};
 use crate::material::{Control, Value};
 use crate::project::json_number;
 
@@ -24,6 +24,16 @@ const TYPES: [(&str, &[&str]); 7] = [
 
 pub(super) fn uuid(json: &Json) -> Option<&str> {
     json["__uuid__"].as_str()
+}
+
+/// The elements of an array of samplers, each a link or a null.
+pub(super) fn links(json: &Json) -> Option<&[Json]> {
+    let items = json.as_array()?;
+    (!items.is_empty() && items.iter().all(|item| item.is_null() || uuid(item).is_some())).then_some(items)
+}
+
+pub(super) fn is_matrix(json: &Json) -> bool {
+    type_of(json).is_some_and(|(name, _)| name.starts_with("cc.Mat"))
 }
 
 /// Nothing for a texture, a null, or a type that no uniform takes.
@@ -52,16 +62,18 @@ pub(super) fn read_macro(json: &Json) -> Option<MacroValue> {
 }
 
 /// Keeps the type and unknown fields of `old` where they can hold the numbers.
-pub(super) fn write(numbers: &[f64], old: &Json, control: Option<&Control>, is_3x: bool) -> Json {
+pub(super) fn write(numbers: &[f64], old: &Json, control: Option<&Control>, shape: Shape) -> Json {
     // Creator's inspector shows a colour only where the header says so, whatever the name suggests.
     let is_color =
         control.and_then(|control| control.editor.kind.as_ref()).is_some_and(|kind| kind.starts_with("color"));
-    match control.and_then(Control::numbers).filter(|kind| kind.count > 1) {
-        Some(kind) => {
-            let elements = numbers.chunks(if is_3x { kind.ty.components() } else { 1 }).enumerate();
+    match control.and_then(Control::numbers) {
+        Some(kind) if kind.count > 1 => {
+            let elements = numbers.chunks(if shape.is_3x() { kind.ty.components() } else { 1 }).enumerate();
             elements.map(|(index, element)| write_element(element, &old[index], is_color)).collect()
         }
-        None => write_element(numbers, old, is_color),
+        // 2.4 loses the first ten fields of a `cc.Mat4`, but reads a plain list.
+        _ if shape == Shape::Keyed && numbers.len() > 4 => numbers.iter().copied().map(number).collect(),
+        _ => write_element(numbers, old, is_color),
     }
 }
 
@@ -92,9 +104,8 @@ fn write_element(numbers: &[f64], old: &Json, is_color: bool) -> Json {
 
 /// A link to an asset. 3.x states its class too.
 pub(super) fn link(uuid: &str, old: &Json, class: Option<&str>) -> Json {
-    let is_same_asset = |own: &str| own.split('@').next() == uuid.split('@').next();
     let mut json = match (self::uuid(old), class) {
-        (Some(own), _) if is_same_asset(own) => return old.clone(),
+        (Some(stored), _) if stored.eq_ignore_ascii_case(uuid) => return old.clone(),
         (Some(_), _) => old.clone(),
         (None, Some(class)) => json!({"__uuid__": uuid, "__expectedType__": class}),
         (None, None) => json!({}),
@@ -112,29 +123,6 @@ pub(super) fn overrides_anything(states: &Json) -> bool {
         Json::Object(groups) => groups.values().any(overrides_anything),
         Json::Array(targets) => targets.iter().any(overrides_anything),
         other => !other.is_null(),
-    }
-}
-
-/// A preset may name a state as a header does, but the engine reads only numbers from a material.
-pub(super) fn numbered_states(states: &Json) -> Json {
-    fn position<T: Named>(word: &Json) -> Option<usize> {
-        T::NAMES.iter().position(|(own, ..)| Some(*own) == T::read(word))
-    }
-    let numbered = |(key, value): (&String, &Json)| {
-        let number = match key.as_str() {
-            _ if !value.is_string() => None,
-            "blendSrc" | "blendDst" | "blendSrcAlpha" | "blendDstAlpha" => position::<Factor>(value),
-            "blendEq" | "blendAlphaEq" => position::<Equation>(value),
-            "cullMode" => position::<Cull>(value),
-            "depthFunc" => position::<Compare>(value),
-            _ => None,
-        };
-        (key.clone(), number.map_or_else(|| numbered_states(value), Json::from))
-    };
-    match states {
-        Json::Object(groups) => Json::Object(groups.iter().map(numbered).collect()),
-        Json::Array(targets) => targets.iter().map(numbered_states).collect(),
-        other => other.clone(),
     }
 }
 

@@ -7,9 +7,10 @@ use indexmap::IndexSet;
 use serde_json::{Value as Json, json};
 
 use super::shape::Section;
-use super::{MaterialFile, Shape, patch, source_pass, value};
+use super::{MaterialFile, Shape, limits, patch, value};
 use crate::effect::{Effect, Pass};
-use crate::material::{Controls, Material, Value};
+use crate::material::uniforms::array_or_self;
+use crate::material::{Control, Controls, Material, Passes, Value, engine_states, split_element};
 use crate::source::{Diagnostic, SourceFile, paths};
 
 /// What a material is to hold.
@@ -27,26 +28,46 @@ pub struct Contents<'a> {
 
 impl Contents<'_> {
     fn passes(&self) -> &[Pass] {
-        self.effect.and_then(|effect| effect.techniques.get(self.material.technique)).map_or(&[], |own| &own.passes)
+        self.effect.map_or(&[], |effect| Passes::of(effect, self.material.technique).all)
+    }
+
+    fn source_of(&self, pass: usize) -> Option<usize> {
+        Passes::of(self.effect?, self.material.technique).source_of(pass)
     }
 
     /// Creator 2.x throws on a name that the pass lacks, so none is ever added.
     fn has(&self, section: Section, pass: usize, name: &str) -> bool {
+        let Some(declared) = self.passes().get(pass) else { return false };
         if section == Section::Defines {
-            return self.passes().get(pass).is_some_and(|pass| pass.macros.iter().any(|own| own.name == name));
+            return declared.macros.iter().any(|known| known.name == name);
         }
-        match self.controls.properties.get(name) {
-            Some(control) => control.passes.contains(&pass) && !control.is_attribute,
-            None => self.passes().get(pass).is_some_and(|pass| pass.properties.iter().any(|own| own.uniform() == name)),
+        match self.control(name) {
+            // A control leaves out the passes whose code is switched off.
+            Some(control) if !control.is_attribute => {
+                control.passes.contains(&pass) || declared.properties.iter().any(|property| property.name == name)
+            }
+            Some(_) => false,
+            None => declared.properties.iter().any(|property| property.uniform() == name),
         }
     }
 
-    fn names(&self, section: Section) -> Vec<&String> {
+    /// For an array of samplers, that of its first element.
+    fn control(&self, name: &str) -> Option<&Control> {
+        self.controls.properties.get(name).or_else(|| self.controls.properties.get(&format!("{name}[0]")))
+    }
+
+    /// As the engine knows them, with one name for an array of samplers.
+    fn names(&self, section: Section) -> Vec<&str> {
         let Material { defines, properties, passes, .. } = self.material;
-        match section {
-            Section::Defines => defines.keys().chain(passes.iter().flat_map(|pass| pass.defines.keys())).collect(),
-            _ => properties.keys().chain(passes.iter().flat_map(|pass| pass.properties.keys())).collect(),
+        if section == Section::Defines {
+            return defines
+                .keys()
+                .chain(passes.iter().flat_map(|pass| pass.defines.keys()))
+                .map(String::as_str)
+                .collect();
         }
+        let names = properties.keys().chain(passes.iter().flat_map(|pass| pass.properties.keys()));
+        names.map(|name| array_or_self(name)).collect()
     }
 
     fn define(&self, pass: usize, name: &str, old: Option<&Json>) -> Option<Json> {
@@ -58,25 +79,70 @@ impl Contents<'_> {
         }
     }
 
-    fn property(&self, pass: usize, name: &str, stored: Option<&Json>, is_3x: bool) -> Option<Json> {
+    /// What is to be stored under a name of the file.
+    fn entry(&self, pass: usize, name: &str, stored: Option<&Json>, shape: Shape) -> Option<Json> {
+        if self.control(name).is_some_and(|control| limits::refusal(control, shape).is_some()) {
+            return None;
+        }
+        // The engine knows no key such as `maps[0]`. Its picture goes into the array.
+        if split_element(name).is_some() && self.material.value(pass, name).is_some() {
+            return None;
+        }
+        let stored_elements = stored.and_then(value::links).unwrap_or_default();
+        let is_known = |index: &usize| {
+            let element = format!("{name}[{index}]");
+            self.controls.properties.contains_key(&element) || self.material.value(pass, &element).is_some()
+        };
+        let length = stored_elements.len().max((0..).take_while(is_known).count());
+        if length == 0 || (stored_elements.is_empty() && self.material.value(pass, name).is_some()) {
+            return self.property(pass, name, stored, shape);
+        }
+        let element =
+            |index: usize| self.property(pass, &format!("{name}[{index}]"), stored_elements.get(index), shape);
+        let mut elements: Vec<Json> = (0..length).map(|index| element(index).unwrap_or_default()).collect();
+        while elements.len() > stored_elements.len() && elements.last().is_some_and(Json::is_null) {
+            elements.pop();
+        }
+        if elements == stored_elements {
+            return if elements.is_empty() { self.property(pass, name, stored, shape) } else { stored.cloned() };
+        }
+        elements.iter().any(|element| !element.is_null()).then_some(Json::Array(elements))
+    }
+
+    fn property(&self, pass: usize, name: &str, stored: Option<&Json>, shape: Shape) -> Option<Json> {
         let old = stored.unwrap_or(&Json::Null);
         let control = self.controls.properties.get(name);
+        let is_misread = shape == Shape::Keyed && value::is_matrix(old);
         match self.material.value(pass, name) {
             None => {
-                let was_shown = value::uuid(old)
-                    .map_or_else(|| value::read(old).is_some(), |uuid| !self.missing_uuids.contains(uuid));
-                stored.filter(|_| !was_shown).cloned()
+                let was_shown = match value::uuid(old) {
+                    Some(uuid) => !self.missing_uuids.contains(uuid),
+                    None => value::read(old).is_some(),
+                };
+                if was_shown { None } else { stored.cloned() }
             }
             Some(Value::Texture(path)) => {
-                self.texture_uuids.get(path).map(|uuid| value::link(uuid, old, is_3x.then_some("cc.Texture2D")))
+                let class = if control.is_some_and(Control::is_cube) { "cc.TextureCube" } else { "cc.Texture2D" };
+                Some(value::link(self.texture_uuids.get(path)?, old, shape.is_3x().then_some(class)))
             }
-            Some(wanted) if value::read(old).and_then(|old| old.numbers()) == wanted.numbers() => stored.cloned(),
-            Some(Value::Bool(on)) if stored.is_none() => Some((*on).into()),
+            Some(wanted) if !is_misread && value::read(old).and_then(|old| old.numbers()) == wanted.numbers() => {
+                stored.cloned()
+            }
+            // 3.x takes only a number.
+            Some(Value::Bool(on)) if stored.is_none() && !shape.is_3x() => Some((*on).into()),
             Some(wanted) => {
+                let mut numbers = wanted.numbers()?;
                 // A short value leaves the rest at its default, which the engine would fill with zeros.
-                let whole = control.filter(|control| control.active && control.numbers().is_some());
-                let numbers = whole.map(|control| control.current(self.material, pass)).or_else(|| wanted.numbers())?;
-                Some(value::write(&numbers, old, control, is_3x))
+                if let Some(control) = control
+                    && let Some(kind) = control.numbers()
+                {
+                    let defaults = &kind.defaults[control.place_of(pass)];
+                    if control.active {
+                        numbers.truncate(defaults.len());
+                    }
+                    numbers.extend(defaults.iter().skip(numbers.len()));
+                }
+                Some(value::write(&numbers, old, control, shape))
             }
         }
     }
@@ -145,27 +211,33 @@ impl MaterialFile {
 
     fn put(&self, json: &mut Json, section: Section, slot: usize, contents: &Contents<'_>) {
         let stored = self.shape.section(&self.json, section, slot);
-        let source = source_pass(contents.effect, contents.material.technique, slot);
-        let names: IndexSet<_> =
-            stored.into_iter().flat_map(|stored| stored.keys()).chain(contents.names(section)).collect();
+        let source = contents.source_of(slot);
+        // The passes that read this slot, each with the pass whose value it is to hold for them.
+        let mut served = vec![(slot, slot)];
+        for pass in 0..contents.passes().len() {
+            if self.shape == Shape::Flat {
+                served.push((pass, pass));
+            } else if contents.source_of(pass) == Some(slot) {
+                served.push((pass, slot));
+            }
+        }
+        let stored_names = stored.into_iter().flat_map(|stored| stored.keys()).map(String::as_str);
+        let names: IndexSet<&str> = stored_names.chain(contents.names(section)).collect();
         for name in names {
             let old = stored.and_then(|stored| stored.get(name));
-            let served = if self.shape == Shape::Flat { 0..contents.passes().len() } else { slot..slot + 1 };
-            let user = served.into_iter().find(|pass| contents.has(section, *pass, name));
-            let is_inherited = source
-                .and_then(|source| self.shape.section(json, section, source))
-                .is_some_and(|own| own.contains_key(name));
-            if is_inherited || (old.is_none() && user.is_none()) {
+            let user = served.iter().find(|(pass, _)| contents.has(section, *pass, name));
+            let inherited = source.and_then(|source| self.shape.section(json, section, source));
+            if inherited.is_some_and(|inherited| inherited.contains_key(name)) || (old.is_none() && user.is_none()) {
                 continue;
             }
-            let pass = user.unwrap_or(slot);
+            let pass = user.map_or(slot, |(_, holder)| *holder);
             let new = match section {
                 Section::Defines => contents.define(pass, name, old),
-                _ => contents.property(pass, name, old, self.shape.is_3x()),
+                _ => contents.entry(pass, name, old, self.shape),
             };
             match new {
                 new if new.as_ref() == old => None,
-                Some(new) => self.shape.section_mut(json, section, slot).insert(name.clone(), new),
+                Some(new) => self.shape.section_mut(json, section, slot).insert(name.to_owned(), new),
                 None => self.shape.section_mut(json, section, slot).shift_remove(name),
             };
         }
@@ -174,7 +246,7 @@ impl MaterialFile {
 
 fn set_states(json: &mut Json, pass: usize, states: Option<&Json>) {
     let untouched = json!({"rasterizerState": {}, "depthStencilState": {}, "blendState": {"targets": [{}]}});
-    let groups = [untouched, states.map(value::numbered_states).unwrap_or_default()];
+    let groups = [untouched, states.map(engine_states).unwrap_or_default()];
     *Shape::Lists.section_mut(json, Section::States, pass) =
         groups.iter().filter_map(Json::as_object).flatten().map(|(key, group)| (key.clone(), group.clone())).collect();
 }

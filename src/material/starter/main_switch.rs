@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use crate::effect::{Dialect, MacroKind, MacroValue, Pass};
-use crate::material::{Controls, Material, naming};
+use crate::material::{Controls, Material, Passes, naming};
 use crate::shader::{self, ShaderStage};
 use crate::source::paths;
 
@@ -37,7 +37,7 @@ pub fn find<'a>(pass: &'a Pass, defines: &IndexMap<String, MacroValue>, dialect:
 
 /// How many of the uniforms the pass reads: those that it names again after declaring them.
 fn count_read(pass: &Pass, material: &Material, dialect: Dialect, uniforms: &HashSet<&str>) -> Option<usize> {
-    let defines = material.defines_of(pass, 0, dialect)?;
+    let defines = material.defines_of(Passes::lone(pass, dialect), 0)?;
     let mut read = HashSet::new();
     for (unit, stage) in [(&pass.vert, ShaderStage::Vertex), (&pass.frag, ShaderStage::Fragment)] {
         let tokens = shader::expanded(unit, stage, &defines, dialect.rules().glsl_version).ok()?;

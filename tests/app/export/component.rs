@@ -1,62 +1,11 @@
-use std::process::Command;
-
-use oxc_allocator::Allocator;
-use oxc_ast::AstKind;
-use oxc_ast_visit::Visit;
-use oxc_span::{GetSpan, SourceType, Span};
-use serde_json::json;
-use spritefx::document::{Document, Loaded, Loader};
+use serde_json::{Value as Json, json};
+use spritefx::document::Loaded;
 use spritefx::effect::Dialect;
-use spritefx::export::component;
-use spritefx::material::{Controls, DriverInputs, Material, PassUniforms, Value};
-use spritefx::source::Files;
+use spritefx::material::{Controls, DriverInputs, Material, PassUniforms, Passes, Value};
 use spritefx::stage::{Color, Layout};
 
-use crate::support::{Folder, data, effect};
-
-/// The parts of a script that Node cannot run: types, decorators, imports and exports.
-#[derive(Default)]
-struct TypeSyntax(Vec<Span>);
-
-impl Visit<'_> for TypeSyntax {
-    fn enter_node(&mut self, kind: AstKind<'_>) {
-        let after = |inner: Span| Span::new(inner.end, kind.span().end);
-        self.0.push(match kind {
-            AstKind::TSTypeAnnotation(_)
-            | AstKind::TSInterfaceDeclaration(_)
-            | AstKind::Decorator(_)
-            | AstKind::ImportDeclaration(_) => kind.span(),
-            AstKind::TSNonNullExpression(node) => after(node.expression.span()),
-            AstKind::TSAsExpression(node) => after(node.expression.span()),
-            AstKind::PropertyDefinition(node) => Span::new(node.span.start, node.key.span().start),
-            _ => return,
-        });
-    }
-}
-
-/// Fails on a syntax error.
-fn without_types(script: &str) -> String {
-    let allocator = Allocator::default();
-    let parsed = oxc_parser::Parser::new(&allocator, script, SourceType::ts()).parse();
-    assert!(parsed.diagnostics.is_empty(), "{:?} in\n{script}", parsed.diagnostics);
-    let mut found = TypeSyntax::default();
-    found.visit_program(&parsed.program);
-    let mut bytes = script.as_bytes().to_vec();
-    found.0.iter().for_each(|span| bytes[span.start as usize..span.end as usize].fill(b' '));
-    String::from_utf8(bytes).unwrap().replace("export default class", "class").replace("export class", "class")
-}
-
-fn driven(dialect: Dialect) -> Loaded {
-    let mut document = Document::open(&data("export/driven.json"), &Files::default()).unwrap();
-    document.preset.dialect = Some(dialect);
-    document.load(&Loader::default())
-}
-
-fn script_of(loaded: &Loaded) -> String {
-    let folder = Folder::new();
-    component::write(loaded.shot(0.0).unwrap().scene, &loaded.request.preset, &folder.path("Driven.ts")).unwrap();
-    folder.read("Driven.ts")
-}
+use super::game::{Game, without_types};
+use crate::support::{Folder, effect};
 
 #[test]
 #[ignore = "needs Node.js"]
@@ -65,36 +14,33 @@ fn the_component_computes_what_the_preview_does() {
     let kinds = [[0.13, 1.0, 1.0], [0.5, 1.0, 0.0], [0.25, 0.5, 1.0], [0.25, 1.0, 0.25]];
     let steps: Vec<[f64; 3]> = [kinds.repeat(18), vec![[0.7, 1.0, -1.0]; 12]].concat();
     for dialect in [Dialect::V3, Dialect::V2] {
-        let (loaded, folder) = (driven(dialect), Folder::new());
-        let engine = std::fs::read_to_string(data("export/engine.ts")).unwrap();
-        let (engine, component) = (without_types(&engine), without_types(&script_of(&loaded)));
-        let program = folder.write("play.js", format!("{engine}\n{component}\nplay(new Driven(), {steps:?});"));
-        let output = Command::new("node").arg(program).output().expect("install Node.js");
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        let printed = String::from_utf8(output.stdout).unwrap();
-        assert_eq!(printed.lines().count(), steps.len());
+        let mut game = Game::of_file(dialect, "driven.json");
+        game.request["steps"] = json!(steps);
+        let frames = game.with_component("play");
+        assert_eq!(frames.as_array().unwrap().len(), steps.len());
 
         let mut time_secs = 0.0;
-        for ([seconds, scale, speed], line) in steps.iter().zip(printed.lines()) {
+        for (frame, [seconds, scale, speed]) in steps.iter().enumerate() {
             time_secs += seconds * scale * speed;
-            let game: serde_json::Value = serde_json::from_str(line).unwrap();
-            assert_same_uniforms(&loaded, &game["passes"], time_secs);
-            assert_eq!([&game["defines"][0]["USE_SUM"], &game["defines"][1]["STEPS"]], [&json!(true), &json!(2)]);
-            assert_eq!(game["passes"][0]["own"], "the sprite's texture");
+            let passes = &frames[frame][0];
+            assert_same_uniforms(&game.loaded, passes, time_secs);
+            assert_eq!([&passes[0]["defines"]["USE_SUM"], &passes[1]["defines"]["STEPS"]], [&json!(true), &json!(2)]);
+            assert_eq!(passes[0]["values"]["own"], "the dynamic atlas");
         }
     }
 }
 
 /// `given` holds, by pass, what the component set, in the order that it first did.
-fn assert_same_uniforms(loaded: &Loaded, given: &serde_json::Value, time_secs: f64) {
+fn assert_same_uniforms(loaded: &Loaded, given: &Json, time_secs: f64) {
     let shot = loaded.shot(time_secs).unwrap();
     let dialect = shot.scene.effect.dialect;
     let layout = Layout { canvas: [200, 100], node: [20, 10], sprite: [8, 4], ..shot.layout() };
     let inputs = DriverInputs { time_secs, layout, node_color: Color([255, 51, 102, 153]) };
     for pass in shot.scene.passes() {
-        let properties: indexmap::IndexMap<String, Value> = serde_json::from_value(given[pass.index].clone()).unwrap();
+        let properties: indexmap::IndexMap<String, Value> =
+            serde_json::from_value(given[pass.index]["values"].clone()).unwrap();
         let in_game = Material { properties, ..Material::default() };
-        let values = PassUniforms::new(pass.pass, pass.index, dialect.rules());
+        let values = PassUniforms::new(Passes::of(&shot.scene.effect, 0), pass.index, shot.material);
         for uniform in pass.program.fragment.uniforms.iter().filter(|own| !Controls::is_engine_name(&own.name, dialect))
         {
             let [ours, theirs] = [shot.material, &in_game].map(|material| values.numbers(uniform, material, &inputs));
@@ -105,12 +51,15 @@ fn assert_same_uniforms(loaded: &Loaded, given: &serde_json::Value, time_secs: f
 }
 
 #[test]
-fn a_call_names_its_pass_unless_every_pass_takes_it() {
-    let script = script_of(&driven(Dialect::V2));
-    for call in
-        [r#"setProperty("once", onceNow[0]);"#, r#"setProperty("level", 0.125, 1);"#, r#"define("STEPS", 2, 1);"#]
-    {
-        assert!(script.contains(call), "no {call} in\n{script}");
+fn a_call_names_its_pass_unless_the_engine_lets_every_pass_take_it() {
+    let once = [r#"setProperty("once", onceNow[0]);"#, r#"setProperty("once", onceNow[0], 1);"#];
+    for (dialect, once) in [Dialect::V3, Dialect::V2].into_iter().zip(once) {
+        let game = Game::of_file(dialect, "driven.json");
+        game.export("Driven.ts");
+        let script = game.folder.read("Driven.ts");
+        for call in [once, r#"setProperty("level", 0.125, 1);"#] {
+            assert!(script.contains(call), "no {call} in\n{script}");
+        }
     }
 }
 
@@ -134,8 +83,10 @@ fn names_stay_text() {
 #[test]
 fn every_built_in_effect_gives_a_component_with_only_what_it_uses() {
     for name in spritefx::source::builtin::effects() {
-        let loaded = Document::of_effect(&spritefx::source::builtin::path(name)).load(&Loader::default());
-        let script = without_types(&script_of(&loaded));
+        let folder = Folder::new();
+        let run = folder.run(&["export", &format!("builtin:{name}"), "-o", "Driven.ts"]);
+        assert_eq!(run.status, 0, "{}", run.stderr);
+        let script = without_types(&folder.read("Driven.ts"));
         assert!(script.contains("class Driven") && !script.contains("keyframes"), "{name}:\n{script}");
     }
 }
