@@ -1,6 +1,7 @@
 //! Times each feature on a usual input and on one ten times the size, in one run, and prints Markdown tables.
 //!
 //! `cargo bench` runs it all; `cargo bench -- gif` runs the rows whose name holds that word.
+#![allow(clippy::disallowed_methods, reason = "it sets up its own files")]
 
 #[allow(dead_code, reason = "shared with the tests, which use the rest")]
 #[path = "../tests/app/driver.rs"]

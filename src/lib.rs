@@ -1,4 +1,5 @@
 //! Previews Cocos Creator shader effects on a sprite. `docs/architecture.md` is the map.
+#![cfg_attr(test, allow(clippy::disallowed_methods, reason = "tests set up their own files"))]
 
 pub mod check;
 pub mod cli;

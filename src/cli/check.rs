@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::{Failure, print, show};
 use crate::check::{self, Report};
-use crate::document::{Document, Overrides};
+use crate::document::{Document, Origin, Overrides};
 use crate::effect::LoadOptions;
 use crate::render::Gpu;
 use crate::source::{Diagnostic, Files, Severity, paths};
@@ -97,7 +97,10 @@ fn judge(path: &Path, overrides: &Overrides) -> (Option<Document>, Report) {
     overrides.apply(preset);
     let options =
         LoadOptions { dialect: preset.dialect, shader: preset.shader.clone(), chunks: overrides.chunks.clone() };
-    let report = check::report(&preset.effect, &options, &files);
+    let mut report = check::report(&preset.effect, &options, &files);
+    if matches!(document.origin, Origin::Preset { .. }) {
+        report.diagnostics.extend_from_slice(document.remarks());
+    }
     (Some(document), report)
 }
 

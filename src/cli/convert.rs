@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Failure;
+use super::{Failure, Force};
 use crate::convert::CODE;
 use crate::document::{Document, Overrides};
 use crate::export::conversion::{Comparison, Conversion, misplaced};
@@ -19,17 +19,20 @@ pub struct Arguments {
     #[arg(short, long, value_name = "OUT.effect")]
     output: PathBuf,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     overrides: Overrides,
 }
 
-pub fn run(Arguments { path, output, overrides }: &Arguments) -> Result<(), Failure> {
+pub fn run(Arguments { path, output, force, overrides }: &Arguments) -> Result<(), Failure> {
     if paths::extension(output) != "effect" {
         return Err(Failure::Usage("the output must end in .effect".into()));
     }
     // The device starts while the effect compiles.
     let gpu = std::thread::spawn(Gpu::new);
-    // What an older Creator thinks of the original is beside the point, so its remarks are not printed.
+    // What an older Creator thinks of the original is beside the point, so the effect's remarks are not printed.
     let mut document = Document::open(path, &Files::default())?;
+    super::report(&Vec::from_iter(document.remarks().iter().filter(|remark| !remark.is_error()).cloned()));
     overrides.apply(&mut document.preset);
     let loader = overrides.loader();
     let old = document.load(&loader);
@@ -39,7 +42,7 @@ pub fn run(Arguments { path, output, overrides }: &Arguments) -> Result<(), Fail
         return Err(misfits.into());
     }
     let conversion = Conversion::new(&old, &loader, gpu.as_ref().map_err(Clone::clone), output)?;
-    conversion.save(output)?;
+    conversion.save(output, &force.consent())?;
     super::report(&conversion.findings().into_iter().cloned().chain(misplaced(output)).collect::<Vec<_>>());
     let pictures = conversion.comparison.as_ref().map_or_else(|_| "Old and new could not be compared.".into(), outcome);
     super::print(&format!("Wrote {}. {pictures}", paths::shown(output)));

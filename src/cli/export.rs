@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Failure;
+use super::{Failure, Force};
 use crate::document::Overrides;
 use crate::export::component;
 use crate::source::paths;
@@ -17,6 +17,8 @@ pub struct Arguments {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     overrides: Overrides,
 }
 
@@ -26,14 +28,15 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         return Err(Failure::Usage("the output must end in .json, .mtl or .ts".into()));
     }
     let (mut document, loaded) = super::open(&arguments.path, &arguments.overrides)?;
+    let consent = arguments.force.consent();
     if extension == "ts" {
-        super::report(&component::write(loaded.shot(0.0)?.scene, &document.preset, &arguments.output)?);
+        super::report(&component::write(loaded.shot(0.0)?.scene, &document.preset, &arguments.output, &consent)?);
         return Ok(());
     }
     if extension == "mtl" {
         super::report(&document.material_cannot_hold());
     }
-    document.save_as(&arguments.output)?;
+    document.save_as(&arguments.output, &consent)?;
     super::report(document.save_notes());
     Ok(())
 }

@@ -10,10 +10,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::document::{Document, Loaded, Overrides};
-use crate::source::{Diagnostic, Files, on_large_stack};
+use crate::source::save::Consent;
+use crate::source::{Diagnostic, Files, builtin, on_large_stack};
 
 /// Previews Cocos Creator shader effects live on a sprite.
 #[derive(Parser)]
@@ -43,6 +44,20 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+/// The option of every command that writes.
+#[derive(Args)]
+struct Force {
+    /// Replace any file, and not only a picture, a preset, a material or spritefx's own unedited output
+    #[arg(long)]
+    force: bool,
+}
+
+impl Force {
+    fn consent(&self) -> Consent {
+        if self.force { Consent::Force } else { Consent::Renew }
+    }
+}
+
 /// What stopped a command.
 enum Failure {
     /// The input has a fault: exit status 1. The diagnostics are still to be printed.
@@ -59,6 +74,11 @@ impl<T: Into<Vec<Diagnostic>>> From<T> for Failure {
 
 pub fn main() -> ExitCode {
     let arguments = Arguments::try_parse().unwrap_or_else(|error| explain_usage(error).exit());
+    if let Some(path) = &arguments.path
+        && is_bare_word(path)
+    {
+        unknown_command(&path.to_string_lossy()).exit();
+    }
     let outcome = match arguments.command {
         // Some platforms allow a window only on the main thread.
         None => crate::ui::run(arguments.path.as_deref(), arguments.overrides).map_err(Failure::from),
@@ -76,18 +96,25 @@ pub fn main() -> ExitCode {
     }
 }
 
+/// Whether a path names nothing, and does not look like the name of a file that is still to be written.
+fn is_bare_word(path: &Path) -> bool {
+    path.extension().is_none() && builtin::name(path).is_none() && !path.exists()
+}
+
 /// A misspelt command is taken for a path, and clap then blames the real path.
 fn explain_usage(error: clap::Error) -> clap::Error {
-    let mut command = Arguments::command();
     let first = std::env::args_os().nth(1).unwrap_or_default().to_string_lossy().into_owned();
-    match crate::source::nearest_name(&first, command.get_subcommands().map(clap::Command::get_name)).map(str::to_owned)
-    {
-        Some(near) if error.use_stderr() && command.find_subcommand(&first).is_none() => command.error(
-            clap::error::ErrorKind::InvalidSubcommand,
-            format!("there is no command \"{first}\"; did you mean \"{near}\"?"),
-        ),
-        _ => error,
-    }
+    let is_known = first.starts_with('-') || first == "help" || Arguments::command().find_subcommand(&first).is_some();
+    if error.use_stderr() && !is_known && is_bare_word(first.as_ref()) { unknown_command(&first) } else { error }
+}
+
+fn unknown_command(word: &str) -> clap::Error {
+    let mut command = Arguments::command();
+    let message = match crate::source::nearest_name(word, command.get_subcommands().map(clap::Command::get_name)) {
+        Some(near) => format!("there is no command \"{word}\"; did you mean \"{near}\"?"),
+        None => format!("there is no command, file or folder \"{word}\""),
+    };
+    command.error(clap::error::ErrorKind::InvalidSubcommand, message)
 }
 
 fn run(command: Command) -> Result<(), Failure> {

@@ -1,18 +1,18 @@
 //! `spritefx render`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Failure;
+use super::{Failure, Force};
 use crate::document::Overrides;
 use crate::export::pictures::{DEFAULT_FPS, Format, Job, Progress, Timing};
 use crate::material::Preset;
 use crate::render::Gpu;
+use crate::source::save;
 
 /// What a shell reports for a program stopped by Ctrl-C.
 const INTERRUPTED_STATUS: i32 = 130;
@@ -31,6 +31,8 @@ pub struct Arguments {
     #[arg(long, value_name = "F", default_value_t = DEFAULT_FPS)]
     fps: f64,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     overrides: Overrides,
 }
 
@@ -48,18 +50,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let preset = &document.preset;
     let job = Job { format, path: arguments.output.clone(), timing: arguments.timing(format, preset) };
     let scene = loaded.shot(job.timing.start_secs)?.scene;
-    let progress = Arc::new(Progress::default());
-    let interrupted = progress.clone();
-    // Without the handler, Ctrl-C would only leave temporary files behind.
-    ctrlc::set_handler(move || interrupted.cancel()).ok();
-    match with_progress_bar(&progress, job.timing.frames, || job.run(&gpu, scene, preset, &progress)) {
-        Ok(remarks) => super::report(&remarks),
-        Err(fault) if progress.is_cancelled() => {
-            super::report(&[fault]);
-            std::process::exit(INTERRUPTED_STATUS)
-        }
-        Err(fault) => return Err(fault.into()),
-    }
+    let consent = arguments.force.consent();
+    let progress = Progress::default();
+    // It does not wait for the device, on which one frame can take many seconds.
+    ctrlc::set_handler(|| save::abandon_and_exit(INTERRUPTED_STATUS)).ok();
+    let export = || job.run(&gpu, scene, preset, &progress, &consent);
+    super::report(&with_progress_bar(&progress, job.timing.frames, export)?);
     Ok(())
 }
 

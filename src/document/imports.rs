@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::effect::{self, LoadOptions};
 use crate::material::mtl::Shape;
 use crate::project::{AssetKind, Meta, Scope, Uuids};
-use crate::source::{Diagnostic, Files, on_large_stack, paths, save};
+use crate::source::{Diagnostic, Files, on_large_stack, paths};
 use crate::stage::Image;
 
 /// Plans first and writes later, so that a save that is refused leaves nothing behind. Only ever adds files.
@@ -75,22 +75,24 @@ impl<'a> Imports<'a> {
         }
     }
 
-    /// Writes what was planned.
-    pub fn write(&mut self) -> Result<(), Diagnostic> {
+    /// The files that were planned since the last call, with their contents.
+    pub fn take_files(&mut self) -> Vec<(PathBuf, Vec<u8>)> {
+        std::mem::take(&mut self.new_files)
+    }
+
+    /// Plans the material's own `.meta`, if it needs one.
+    pub fn add_own_meta(&mut self) -> Option<Meta> {
+        let is_needed =
+            self.scope.is_project && self.scope.imports(self.material) && is_free(&Meta::path_for(self.material));
+        is_needed.then(|| self.add_meta(self.material, AssetKind::Material, None, false))
+    }
+
+    pub fn into_notes(mut self) -> Vec<Diagnostic> {
         if self.scope.is_project && !self.scope.imports(self.material) {
             let message = "Creator will not see this material, since it is outside the project's assets folder";
             self.notes.push(Diagnostic::warning("import", message).in_file(self.material));
         }
-        self.new_files.drain(..).try_for_each(|(path, contents)| save::write(&path, &contents))
-    }
-
-    /// For once the material is written: Creator deletes a `.meta` that it finds alone.
-    pub fn write_own_meta(&mut self) -> Result<(), Diagnostic> {
-        if self.scope.is_project && self.scope.imports(self.material) && is_free(&Meta::path_for(self.material)) {
-            self.add_meta(self.material, AssetKind::Material, None, false);
-            return self.write();
-        }
-        Ok(())
+        self.notes
     }
 
     fn knows(&mut self, meta: &Meta, kind: AssetKind) -> bool {

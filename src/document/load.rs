@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::misfits::misfits;
 use crate::effect::{self, Effect, LoadOptions, MacroKind, MacroValue};
 use crate::material::{
     CompiledPass, Controls, Material, Passes, Preset, Value, follow_starters, starter_macros, starter_values,
@@ -37,6 +38,8 @@ pub struct Request {
     pub preset: Preset,
     /// The starter values given so far; nothing for a saved material, which gets none.
     pub starters: Option<Material>,
+    /// Whether the values are a `.mtl`'s, which often have another length than their uniform, to no harm.
+    pub is_material: bool,
 }
 
 /// As much as could be made of a request.
@@ -50,6 +53,8 @@ pub struct Loaded {
     pub suggested: Material,
     /// Present when the effect compiled. A picture that could not be read has a stand-in here, and a fault.
     pub scene: Option<Scene>,
+    /// Whether the stage's sprite could not be read.
+    pub lacks_sprite: bool,
     /// What keeps the true picture from being drawn.
     pub faults: Vec<Diagnostic>,
     /// Everything else worth saying, what Creator would refuse included.
@@ -60,7 +65,7 @@ type Programs = Vec<(usize, Arc<Program>)>;
 
 impl From<Preset> for Request {
     fn from(preset: Preset) -> Self {
-        Self { preset, starters: None }
+        Self { preset, starters: None, is_material: false }
     }
 }
 
@@ -129,6 +134,7 @@ impl Loader {
             controls: Controls::default(),
             suggested: Material::default(),
             scene: None,
+            lacks_sprite: false,
             faults: Vec::new(),
             remarks: Vec::new(),
         };
@@ -197,10 +203,17 @@ impl Loader {
         loaded.suggested = Material { defines, ..starter_values(&loaded.controls, &compiled, effect.dialect) };
         loaded.request.set_starters(loaded.suggested.clone());
         loaded.remarks.extend(stale_names(&loaded.request.preset, &loaded.controls, &effect));
+        if !loaded.request.is_material {
+            for misfit in misfits(&loaded.request.preset.material, &loaded.controls) {
+                let list = if misfit.is_error() { &mut loaded.faults } else { &mut loaded.remarks };
+                list.push(misfit.in_file(&effect.file.path));
+            }
+        }
 
         let stage = &loaded.request.preset.stage;
         let sprite = Sprite::load(stage, &self.images, files).or_else(|fault| {
             loaded.faults.push(fault);
+            loaded.lacks_sprite = true;
             Sprite::load(&Stage::default(), &self.images, files)
         })?;
         let backdrop = stage.backdrop.as_ref().and_then(|path| {
@@ -214,7 +227,8 @@ impl Loader {
     fn textures(&self, loaded: &mut Loaded, effect: &Effect, files: &Files) -> HashMap<PathBuf, Texture> {
         let wrap = if effect.dialect.rules().textures_repeat { Wrap::Repeat } else { Wrap::Clamp };
         let material = &loaded.request.preset.material;
-        let active = loaded.controls.properties.values().filter(|control| control.active);
+        let active =
+            loaded.controls.properties.values().filter(|control| control.active && control.numbers().is_none());
         let mut textures = HashMap::new();
         for value in
             active.flat_map(|control| control.passes.iter().filter_map(|pass| material.value(*pass, &control.name)))

@@ -4,14 +4,18 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::companion::Companion;
+use super::copies::copy_in_project;
 use super::imports::Imports;
+use super::unheld::as_held;
 use super::{Document, Loaded, Loader, Origin};
 use crate::effect::Dialect;
 use crate::material::mtl::{self, Contents, MaterialFile, Shape};
 use crate::material::{Material, Preset, Value, tidy};
-use crate::project::{self, AssetKind};
+use crate::project::{self, AssetKind, Meta};
 use crate::render::Shot;
-use crate::source::{Diagnostic, Files, paths, save};
+use crate::source::save::{self, Batch, Consent, Kind, Planned, Target};
+use crate::source::{Diagnostic, Files, paths};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -31,13 +35,14 @@ impl Document {
         mtl::cannot_hold(&self.preset, &loaded.controls, own.unwrap_or(Shape::of_dialect(effect.dialect)))
     }
 
-    /// Returns the bytes that were written.
-    pub(super) fn save_material(&mut self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    /// Writes the material, what it needs in its project, and its companion: all of them, or none.
+    pub(super) fn save_material(&mut self, path: &Path, consent: &Consent) -> Result<(), Diagnostic> {
+        let target = Target::new(path, self.kind_at(path, Kind::Material));
         let loaded = self.current_load();
         let effect = loaded.effect.as_deref().filter(|_| !self.links.lacks_effect(&self.preset));
         let base = self.base_for(path)?;
         let shape = match (&base, &loaded.effect) {
-            (Some((_, file)), _) => file.shape,
+            (Some((.., file)), _) => file.shape,
             (None, Some(effect)) => shape_of_project(path).unwrap_or(Shape::of_dialect(effect.dialect)),
             (None, None) => {
                 return Err(loaded
@@ -53,14 +58,17 @@ impl Document {
         if let Some(effect) = effect.filter(|_| !uuids.contains_key(&self.preset.effect)) {
             check_fit(&self.preset.effect, effect.dialect, shape, path)?;
         }
-        let material = held_values(&self.preset, &loaded);
+        let material = self.held_values(&loaded);
+        let mut moves = Vec::new();
         let effect_path = Some(&self.preset.effect).filter(|_| !self.links.lacks_effect(&self.preset));
         let textures = used_textures(&material, &loaded).map(|path| (path, AssetKind::Image));
         for (asset, kind) in effect_path.map(|path| (path, AssetKind::Effect)).into_iter().chain(textures) {
-            if !uuids.contains_key(asset) {
-                uuids
-                    .insert(asset.clone(), imports.uuid(asset, kind, loaded.controls.reads_as_cube(&material, asset))?);
+            if uuids.contains_key(asset) {
+                continue;
             }
+            let (copy, is_cube) = (copy_in_project(asset, kind, path), loaded.controls.reads_as_cube(&material, asset));
+            uuids.insert(asset.clone(), imports.uuid(copy.as_ref().unwrap_or(asset), kind, is_cube)?);
+            moves.extend(copy.map(|copy| (asset.clone(), copy)));
         }
         let contents = Contents {
             material: &material,
@@ -71,55 +79,124 @@ impl Document {
             missing_uuids: &self.links.missing_textures,
         };
         let bytes = match &base {
-            Some((bytes, file)) => encoded_like(bytes, file, &file.rewritten(&contents)?, path)?,
+            Some((source, bytes, file)) => encoded_like(bytes, file, &file.rewritten(&contents)?, source)?,
             None => MaterialFile::new(path, shape, &contents).text().into(),
         };
 
-        let is_own = self.is_own_file(path);
-        if is_own && self.changed_outside() {
-            return Err(save::changed_outside(path));
+        let file = MaterialFile::parse(Files::decode(path, &bytes))?;
+        if base.as_ref().is_none_or(|(_, old, _)| *old != bytes) {
+            self.check_undamaged(file.text())?;
         }
-        imports.write()?;
-        match &base {
-            // Writing it again would make Creator import it again.
-            _ if std::fs::read(path).is_ok_and(|current| current == bytes) => {}
-            Some((expected, _)) if is_own || !matches!(self.origin, Origin::Material { .. }) => {
-                save::replace(path, expected, &bytes)?
-            }
-            _ => save::write(path, &bytes)?,
+        moves.append(&mut imports.copies);
+
+        let mut files = new_files(&mut imports);
+        for (original, _) in &moves {
+            check_meta_decoded(original)?;
         }
-        self.links.uuids = uuids;
-        imports.copies.iter().for_each(|(original, copy)| self.move_asset(original, copy));
-        // The material is saved whatever becomes of this, and Creator makes a `.meta` that is missing.
-        let unwritten = imports.write_own_meta().err();
-        self.links.own_uuid = project::uuid_of(path);
-        self.save_notes = imports.notes.into_iter().chain(unwritten).collect();
+        files.push((target, bytes.clone()));
+        // After the material, since Creator deletes a `.meta` that it finds alone.
+        let own_meta = imports.add_own_meta();
+        files.extend(new_files(&mut imports));
+        let own = self.is_own_file(path).then_some(&self.companion);
+        let new_uuid = own_meta.as_ref().and_then(Meta::uuid);
+        let (companion, companion_file) = Companion::plan(own, path, new_uuid, &self.preset, &loaded.controls)?;
+        if let Some((_, text)) = &companion_file {
+            self.check_undamaged(&String::from_utf8_lossy(text))?;
+        }
+        write_together(files, companion_file, consent)?;
+
+        let is_kept = |name: &str| companion.holds(name) || self.preset.material.drivers.contains_key(name);
+        let (held, unheld) = as_held(&self.preset.material, &file, effect, &loaded.controls, is_kept);
+        self.saved = Preset { material: held, ..self.preset.clone() };
+        (self.companion, self.links.uuids, self.links.own_uuid) = (companion, uuids, project::uuid_of(path));
+        for (original, copy) in &moves {
+            self.move_asset(original, copy);
+        }
+        self.save_notes = imports.into_notes();
+        if !unheld.is_empty() {
+            let message = format!("these have no place in the material, and are not saved: {}", unheld.join(", "));
+            let warning = Diagnostic::warning("not-in-material", message).in_file(path);
+            self.save_notes.push(warning.with_help("save a preset to keep them"));
+        }
         self.links.remarks.retain(|remark| remark.code != "missing-asset" || is_quoted_in(remark, &bytes));
-        Ok(bytes)
+        self.origin = Origin::Material { path: path.into(), bytes };
+        Ok(())
     }
 
     /// The file to make the least change to: the material that is open, or else the one that is being replaced.
-    fn base_for(&self, path: &Path) -> Result<Option<(Vec<u8>, MaterialFile)>, Diagnostic> {
+    fn base_for(&self, path: &Path) -> Result<Option<(PathBuf, Vec<u8>, MaterialFile)>, Diagnostic> {
         let (source, bytes) = match &self.origin {
             Origin::Material { path, bytes } => (path.as_path(), bytes.clone()),
-            _ if path.exists() => (path, Files::default().bytes(path, Files::MAX_TEXT_BYTES)?.into_owned()),
+            _ if path.is_file() => (path, Files::default().bytes(path, Files::MAX_TEXT_BYTES)?.into_owned()),
             _ => return Ok(None),
         };
-        if bytes.is_empty() {
-            return Ok(None);
-        }
-        let file = MaterialFile::parse(Files::decode(source, &bytes))?;
+        let Ok(file) = MaterialFile::parse(Files::decode(source, &bytes)) else { return Ok(None) };
         // Another project's Creator may not read this shape.
         let changes_project =
             project::root_of(source) != project::root_of(path) && !self.links.lacks_effect(&self.preset);
         let fits = !changes_project || shape_of_project(path).is_none_or(|wanted| wanted == file.shape);
-        Ok(fits.then_some((bytes, file)))
+        Ok(fits.then_some((source.to_owned(), bytes, file)))
     }
 
+    /// While the effect is broken, the load whose controls the values were tuned with.
     fn current_load(&self) -> Arc<Loaded> {
-        let last = self.last_load.clone().filter(|loaded| loaded.request.serves(&self.preset));
-        last.unwrap_or_else(|| Arc::new(Loader::default().load(self.preset.clone().into(), &Files::default())))
+        let current = match &self.last_load {
+            Some(last) if last.request.serves(&self.preset) => last.clone(),
+            _ => Arc::new(Loader::default().load(self.preset.clone().into(), &Files::default())),
+        };
+        let subject = |preset: &Preset| (preset.effect.clone(), preset.material.technique);
+        match &self.last_compiled {
+            Some(good) if current.scene.is_none() && subject(&good.request.preset) == subject(&self.preset) => {
+                good.clone()
+            }
+            _ => current,
+        }
     }
+
+    /// A driven property gets its value of the moment. It keeps a value of its own if that moment is one of many,
+    /// or if it is the file's and the driver is as it was saved.
+    fn held_values(&self, loaded: &Loaded) -> Material {
+        let Preset { material: driven, stage, .. } = &self.preset;
+        let mut material = driven.clone();
+        let Some(scene) = &loaded.scene else { return material };
+        let inputs = Shot { scene, material: driven, stage, time_secs: stage.time.unwrap_or(0.0) }.driver_inputs();
+        let is_as_saved = matches!(self.origin, Origin::Material { .. }) && *stage == self.saved.stage;
+        for (name, driver) in &driven.drivers {
+            let Some(control) = loaded.controls.properties.get(name) else { continue };
+            let Some(kind) = control.numbers() else { continue };
+            let has_value = control.passes.iter().any(|pass| material.value(*pass, name).is_some());
+            let is_unchanged = is_as_saved && self.saved.material.drivers.get(name) == Some(driver);
+            if has_value && (is_unchanged || driver.motion.depends_on_time()) {
+                continue;
+            }
+            let numbers: Vec<_> = driver.motion.numbers(&inputs, kind.default().len()).into_iter().map(tidy).collect();
+            material.set(name, Some(kind.value(&numbers)));
+        }
+        material
+    }
+}
+
+/// The companion's folder is made last, so that a save which is refused leaves none.
+fn write_together(files: Vec<Planned>, companion: Option<Planned>, consent: &Consent) -> Result<(), Diagnostic> {
+    let targets = files.iter().chain(&companion).map(|(target, _)| target.clone()).collect();
+    let batch = Batch::begin(targets, consent)?;
+    for (target, contents) in files {
+        batch.put(&target.path, &contents)?;
+    }
+    if let Some((target, contents)) = companion {
+        save::make_folder_for(&target.path)?;
+        batch.put(&target.path, &contents)?;
+    }
+    batch.commit()
+}
+
+fn new_files(imports: &mut Imports<'_>) -> Vec<Planned> {
+    imports.take_files().into_iter().map(|(path, contents)| (Target::new(path, Kind::New), contents)).collect()
+}
+
+/// The `.meta` of a copy is written from the text of its original's.
+fn check_meta_decoded(original: &Path) -> Result<(), Diagnostic> {
+    Files::default().text(&Meta::path_for(original)).map_or(Ok(()), |meta| meta.check_decoded())
 }
 
 fn shape_of_project(file: &Path) -> Option<Shape> {
@@ -142,23 +219,6 @@ fn check_fit(effect: &Path, dialect: Dialect, shape: Shape, material: &Path) -> 
         _ => return Ok(()),
     };
     Err(Diagnostic::error("material", message).in_file(effect).with_help(help))
-}
-
-/// A driven property gets its value of the moment, unless that is one instant of many and it has a value of its own.
-fn held_values(preset: &Preset, loaded: &Loaded) -> Material {
-    let (mut material, stage) = (preset.material.clone(), &preset.stage);
-    let Some(scene) = &loaded.scene else { return material };
-    let inputs =
-        Shot { scene, material: &preset.material, stage, time_secs: stage.time.unwrap_or(0.0) }.driver_inputs();
-    for (name, driver) in &preset.material.drivers {
-        let Some(control) = loaded.controls.properties.get(name) else { continue };
-        let has_value = control.passes.iter().any(|pass| material.value(*pass, name).is_some());
-        if let Some(kind) = control.numbers().filter(|_| !(has_value && driver.motion.depends_on_time())) {
-            let numbers: Vec<_> = driver.motion.numbers(&inputs, kind.default().len()).into_iter().map(tidy).collect();
-            material.set(name, Some(kind.value(&numbers)));
-        }
-    }
-    material
 }
 
 fn used_textures<'a>(material: &'a Material, loaded: &'a Loaded) -> impl Iterator<Item = &'a PathBuf> {

@@ -1,24 +1,32 @@
 //! What is open: loads a path, applies edits, undoes them. Knows nothing of egui.
 
+mod companion;
+mod copies;
 mod follow;
 mod history;
 mod imports;
 mod links;
 mod load;
 mod material;
+mod misfits;
 mod overrides;
+mod saving;
+mod unheld;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use companion::has_companion;
 pub use load::{Loaded, Loader, Request, compile};
 pub use overrides::Overrides;
 
-use self::history::History;
+use self::companion::Companion;
+use self::history::{FileEdit, History};
 use self::links::Links;
 use crate::material::mtl::MaterialFile;
 use crate::material::{Material, Preset, follow_starters};
-use crate::source::{Diagnostic, Files, builtin, paths, save};
+use crate::source::{Diagnostic, Files, builtin, paths};
 
 const DEFAULT_EFFECT: &str = "color-rotate";
 
@@ -29,8 +37,17 @@ pub enum Origin {
     Effect,
     /// `bytes` are the file's as last read or written, by which an outside change is noticed.
     Preset { path: PathBuf, bytes: Vec<u8> },
-    /// A Cocos `.mtl`, which holds no stage and no drivers.
+    /// A Cocos `.mtl`, whose stage and drivers are kept in a companion file.
     Material { path: PathBuf, bytes: Vec<u8> },
+}
+
+impl Origin {
+    fn bytes(&self) -> Option<&[u8]> {
+        match self {
+            Self::Effect => None,
+            Self::Preset { bytes, .. } | Self::Material { bytes, .. } => Some(bytes),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -44,8 +61,13 @@ pub struct Document {
     saved_baseline: Material,
     history: History,
     links: Links,
+    companion: Companion,
+    /// Whether the values were recovered from work on an earlier version of the document's file.
+    is_outdated: bool,
     /// A material is written by what its effect says of each value.
     last_load: Option<Arc<Loaded>>,
+    /// The last load that compiled. Its controls are the ones on show while the effect is broken.
+    last_compiled: Option<Arc<Loaded>>,
     save_notes: Vec<Diagnostic>,
 }
 
@@ -57,13 +79,23 @@ impl Document {
         if extension != "json" && extension != "mtl" {
             return Ok(Self::of_effect(&path));
         }
+        // A preset's paths lead from where the file really is.
+        let path = if extension == "json" { through_link(path) } else { path };
         let bytes = files.bytes(&path, Files::MAX_TEXT_BYTES)?.into_owned();
         let file = Files::decode(&path, &bytes);
-        if extension == "json" {
-            return Ok(Self::new(Preset::parse(&file)?, Origin::Preset { path, bytes }));
-        }
-        let (preset, links) = Links::resolve(&path, &MaterialFile::parse(file)?, files);
-        Ok(Self { links, ..Self::new(preset, Origin::Material { path, bytes }) })
+        let mut remarks = Vec::from_iter(file.check_decoded().err().map(Diagnostic::into_warning));
+        let mut document = if extension == "json" {
+            let (preset, found) = Preset::parse_with_remarks(&file)?;
+            remarks.extend(found);
+            Self::new(preset, Origin::Preset { path, bytes })
+        } else {
+            let (mut preset, links) = Links::resolve(&path, &MaterialFile::parse(file)?, files);
+            let companion = Companion::read(&path, files, &mut remarks);
+            companion.apply(&mut preset);
+            Self { links, companion, ..Self::new(preset, Origin::Material { path, bytes }) }
+        };
+        document.links.remarks.extend(remarks);
+        Ok(document)
     }
 
     /// Reads the document's file again, dropping unsaved changes. On a fault, nothing changes.
@@ -72,12 +104,14 @@ impl Document {
         Ok(())
     }
 
-    /// Takes the same file as opened afresh. A material keeps the stage and drivers, which its file does not hold.
+    /// Takes the same file as opened afresh. Creator's change to a material leaves its stage and drivers as they are.
     pub fn replace_with(&mut self, mut fresh: Self) {
-        if matches!(fresh.origin, Origin::Material { .. }) {
-            fresh.preset.stage.clone_from(&self.preset.stage);
-            fresh.preset.material.drivers.clone_from(&self.preset.material.drivers);
-            fresh.start_here();
+        if matches!(fresh.origin, Origin::Material { .. }) && fresh.companion.bytes == self.companion.bytes {
+            for (new, old) in [(&mut fresh.preset, &self.preset), (&mut fresh.saved, &self.saved)] {
+                new.stage.clone_from(&old.stage);
+                new.material.drivers.clone_from(&old.material.drivers);
+            }
+            fresh.history = History::new(&fresh.preset);
         }
         *self = fresh;
     }
@@ -106,7 +140,10 @@ impl Document {
             saved_baseline: Material::default(),
             history,
             links: Links::default(),
+            companion: Companion::default(),
+            is_outdated: false,
             last_load: None,
+            last_compiled: None,
             save_notes: Vec::new(),
         }
     }
@@ -130,7 +167,8 @@ impl Document {
     }
 
     pub fn request(&self) -> Request {
-        Request { preset: self.preset.clone(), starters: self.starters.clone() }
+        let is_material = matches!(self.origin, Origin::Material { .. });
+        Request { preset: self.preset.clone(), starters: self.starters.clone(), is_material }
     }
 
     /// Loads on this thread, takes the starter values, and adds [`Self::remarks`] to the outcome.
@@ -182,6 +220,7 @@ impl Document {
     pub fn adopt_starters(&mut self, loaded: &Loaded) {
         self.last_load = Some(Arc::new(loaded.clone()));
         if loaded.scene.is_some() {
+            self.last_compiled.clone_from(&self.last_load);
             self.update_saved_baseline();
         }
         let Some((old, new)) =
@@ -203,69 +242,40 @@ impl Document {
         &self.saved
     }
 
-    pub fn has_unsaved_changes(&self) -> bool {
-        match self.origin {
-            Origin::Material { .. } => {
-                (&self.preset.effect, &self.preset.material) != (&self.saved.effect, &self.saved.material)
-            }
-            _ => self.preset != self.saved,
+    /// Shows another sprite. Going back to the saved one brings back the frame and the size that were saved with it.
+    pub fn try_sprite(&mut self, sprite: Option<PathBuf>) {
+        let (stage, saved) = (&mut self.preset.stage, &self.saved.stage);
+        if stage.sprite == sprite {
+            return;
         }
-    }
-
-    /// Writes the values to `path`, as a material if it ends in `.mtl` and else as a preset, and makes it the
-    /// document's file. Its own file is never written over an outside change.
-    pub fn save_as(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        let path = paths::absolute(path);
-        self.origin = if paths::extension(&path) == "mtl" {
-            Origin::Material { bytes: self.save_material(&path)?, path }
-        } else {
-            Origin::Preset { bytes: self.save_preset(&path)?, path }
-        };
-        (self.starters, self.saved) = (None, self.preset.clone());
-        self.update_saved_baseline();
-        Ok(())
-    }
-
-    /// Names a preset, in its file too, and leaves unsaved edits unsaved.
-    pub fn rename(&mut self, name: &str) -> Result<(), Diagnostic> {
-        let Origin::Preset { path, bytes } = &mut self.origin else { return Ok(()) };
-        let renamed = Preset { name: Some(name.into()), ..self.saved.clone() }.to_json(path).into_bytes();
-        save::replace(path, bytes, &renamed)?;
-        *bytes = renamed;
-        self.restate(|preset| preset.name = Some(name.into()));
-        Ok(())
-    }
-
-    fn save_preset(&mut self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
-        if let Some(missing_effect) = self.remarks().first().filter(|_| self.links.lacks_effect(&self.preset)) {
-            return Err(missing_effect.clone());
-        }
-        let bytes = self.preset.to_json(path).into_bytes();
-        match &self.origin {
-            Origin::Preset { bytes: expected, .. } if self.is_own_file(path) => save::replace(path, expected, &bytes)?,
-            _ => save::write(path, &bytes)?,
-        }
-        (self.links, self.save_notes) = Default::default();
-        Ok(bytes)
-    }
-
-    /// Under any name: a link or another letter case leads to the same file.
-    fn is_own_file(&self, path: &Path) -> bool {
-        paths::real(self.path()) == paths::real(path)
-    }
-
-    /// Whether another program has changed the document's own file since it was read or written.
-    pub fn changed_outside(&self) -> bool {
-        match &self.origin {
-            Origin::Effect => false,
-            Origin::Preset { path, bytes } | Origin::Material { path, bytes } => {
-                std::fs::read(path).is_ok_and(|current| current != *bytes)
-            }
+        stage.set_sprite(sprite);
+        if stage.sprite == saved.sprite {
+            (stage.frame, stage.play, stage.size) = (saved.frame.clone(), saved.play.clone(), saved.size);
         }
     }
 
     pub fn checkpoint(&mut self) {
-        self.history.record(&self.preset);
+        self.history.record(&self.preset, Vec::new());
+    }
+
+    /// Makes what `edit` does to the values, and to these files of the author's, one step of undo.
+    pub fn edit_with_files(
+        &mut self,
+        paths: BTreeSet<PathBuf>,
+        edit: impl FnOnce(&mut Preset) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        let read = |path: &Path| Files::default().bytes(path, Files::MAX_TEXT_BYTES).map(Vec::from);
+        self.checkpoint();
+        let mut edits = Vec::new();
+        for path in paths {
+            edits.push(FileEdit { before: read(&path)?, after: Vec::new(), path });
+        }
+        edit(&mut self.preset)?;
+        for edit in &mut edits {
+            edit.after = read(&edit.path)?;
+        }
+        self.history.record(&self.preset, edits);
+        Ok(())
     }
 
     pub fn can_undo(&self) -> bool {
@@ -276,16 +286,21 @@ impl Document {
         self.history.can_redo(&self.preset)
     }
 
-    pub fn undo(&mut self) {
-        self.history.undo(&mut self.preset);
+    pub fn undo(&mut self) -> Result<(), Diagnostic> {
+        self.history.undo(&mut self.preset)
     }
 
-    pub fn redo(&mut self) {
-        self.history.redo(&mut self.preset);
+    pub fn redo(&mut self) -> Result<(), Diagnostic> {
+        self.history.redo(&mut self.preset)
     }
 
     /// The present values, the saved ones and every step of the history.
     fn presets_mut(&mut self) -> impl Iterator<Item = &mut Preset> {
         [&mut self.preset, &mut self.saved].into_iter().chain(self.history.states_mut())
     }
+}
+
+/// The file that `path` leads to, if it is itself a link. Linked folders keep the names that the user knows them by.
+pub fn through_link(path: PathBuf) -> PathBuf {
+    if path.is_symlink() { paths::real(&path) } else { path }
 }

@@ -5,26 +5,38 @@ pub mod conversion;
 pub mod pictures;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::material::Preset;
 use crate::render::Scene;
-use crate::source::Diagnostic;
+use crate::source::save::{self, Comment, Consent, Kind};
+use crate::source::{Diagnostic, SourceFile};
 
-/// The files that a preset is drawn from, which no export may replace.
-struct Sources(Vec<PathBuf>);
+/// The files that a preset is drawn from, which no export may replace, with any consent.
+struct Sources {
+    paths: Vec<PathBuf>,
+    effect: Arc<SourceFile>,
+}
 
 impl Sources {
     fn of(scene: &Scene, preset: &Preset) -> Self {
         let mut paths: Vec<PathBuf> = preset.clone().paths_mut().map(std::mem::take).collect();
         paths.extend(scene.sprite.atlas.iter().map(|atlas| atlas.picture.clone()));
-        Self(paths.into_iter().filter_map(|path| dunce::canonicalize(path).ok()).collect())
+        let paths = paths.into_iter().filter_map(|path| dunce::canonicalize(path).ok()).collect();
+        Self { paths, effect: scene.effect.file.clone() }
     }
 
     fn spare(&self, output: &Path) -> Result<(), Diagnostic> {
-        if dunce::canonicalize(output).is_ok_and(|real| self.0.contains(&real)) {
+        if dunce::canonicalize(output).is_ok_and(|real| self.paths.contains(&real)) {
             let fault = Diagnostic::error("export", "the export is made from this file, so it was not overwritten");
             return Err(fault.in_file(output).with_help("choose another name"));
         }
         Ok(())
+    }
+
+    fn write_script(&self, path: &Path, text: &str, consent: &Consent) -> Result<(), Diagnostic> {
+        self.spare(path)?;
+        self.effect.check_copied_into(text)?;
+        save::write(path, Kind::Generated(Comment::Slashes), text.as_bytes(), consent)
     }
 }

@@ -109,7 +109,7 @@ impl Preview {
 
     /// The document as it is shown.
     pub fn request(&self, document: &Document) -> Request {
-        Request { preset: self.shown(&document.preset).into_owned(), starters: document.starters().cloned() }
+        Request { preset: self.shown(&document.preset).into_owned(), ..document.request() }
     }
 
     fn shown<'a>(&self, preset: &'a Preset) -> Cow<'a, Preset> {

@@ -76,6 +76,7 @@ impl Files {
 
     /// UTF-8, or UTF-16 with a byte-order mark. Other bytes, such as GBK in a comment, become U+FFFD.
     pub fn decode(path: &Path, bytes: &[u8]) -> Arc<SourceFile> {
-        SourceFile::new(path, encoding_rs::UTF_8.decode(bytes).0)
+        let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
+        SourceFile::decoded(path.into(), text.into(), is_lossy)
     }
 }

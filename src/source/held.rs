@@ -19,6 +19,7 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// Unlike `TempPath::persist`, this works on Windows while the old file is open for sharing, and on long paths.
+#[expect(clippy::disallowed_methods, reason = "only `save` calls it, for a file that it has judged")]
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     // A held destination is reported as access denied.
     retry_on(&[ERROR_SHARING_VIOLATION, ERROR_ACCESS_DENIED], || std::fs::rename(from, to))

@@ -1,6 +1,7 @@
 //! Text with file and span, diagnostics, and reading and writing files. Knows nothing of Cocos.
 
 pub mod builtin;
+mod consent;
 mod diagnostic;
 pub mod edit;
 mod file;
@@ -8,6 +9,8 @@ mod files;
 mod held;
 pub mod paths;
 pub mod save;
+mod scratch;
+mod stamp;
 mod threads;
 
 pub use diagnostic::{Diagnostic, Fix, Severity, nearest_name, sort_and_dedup};

@@ -1,86 +1,159 @@
-//! Writes a file so that it is always whole: old or new.
+//! The only way to write, replace or delete a file. Each is judged by [`Target::judge`], and is always whole: old or new.
 
-use std::io::{self, Write};
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::TempPath;
 
-use super::{Diagnostic, builtin, held, paths};
+pub use super::consent::{Consent, Kind, Target};
+pub use super::scratch::{Claim, abandon_and_exit, sweep};
+use super::scratch::{Scratch, hold_off_exit};
+pub use super::stamp::Comment;
+use super::{Diagnostic, builtin, held, lock, paths, stamp};
 
-/// A file being written beside its destination. Dropping it leaves the destination untouched.
-pub struct PendingFile {
-    destination: PathBuf,
-    temporary: NamedTempFile,
+/// An encoder's or the disk's error, or a [`Diagnostic`].
+pub type Error = Box<dyn std::error::Error + Send + Sync>;
+
+/// A file to write, and its contents.
+pub type Planned = (Target, Vec<u8>);
+
+/// Files that belong together. All are judged before any is written, and none is in place until all are written.
+/// Dropping it changes nothing. Several threads may write to it at once.
+pub struct Batch {
+    targets: Vec<Target>,
+    places: HashMap<PathBuf, usize>,
+    consent: Consent,
+    /// By place in `targets`: the file as written, and where it goes.
+    written: Mutex<BTreeMap<usize, (TempPath, PathBuf)>>,
+    /// By folder. Dropped after the files that it guards.
+    scratch: Mutex<HashMap<PathBuf, Scratch>>,
 }
 
-impl PendingFile {
-    pub fn create(path: &Path) -> Result<Self, Diagnostic> {
-        if builtin::name(path).is_some() {
-            return Err(Diagnostic::error("save", "a built-in file cannot be changed").in_file(path));
+impl Batch {
+    pub fn begin(targets: Vec<Target>, consent: &Consent) -> Result<Self, Diagnostic> {
+        // A file comes after those that it names, and is the one that a refusal should speak of.
+        for target in targets.iter().rev() {
+            if builtin::name(&target.path).is_some() {
+                return Err(Diagnostic::error("save", "a built-in file cannot be changed").in_file(&target.path));
+            }
+            target.judge(consent)?;
         }
+        let places = targets.iter().enumerate().map(|(place, target)| (target.path.clone(), place)).collect();
+        Ok(Self { targets, places, consent: consent.clone(), written: Mutex::default(), scratch: Mutex::default() })
+    }
+
+    /// Gives a target its contents. Generated text gets its stamp here.
+    pub fn put(&self, path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
+        let stamped;
+        let contents = match self.targets[self.place_of(path)?].kind {
+            Kind::Generated(comment) => {
+                let text = str::from_utf8(contents).map_err(|error| write_fault(path, &error))?;
+                stamped = stamp::stamped(text, comment);
+                stamped.as_bytes()
+            }
+            _ => contents,
+        };
+        // Writing the same bytes again would make Creator import the file again.
+        let has_same_size = path.metadata().is_ok_and(|metadata| metadata.len() == contents.len() as u64);
+        if has_same_size && held::read(path).is_ok_and(|current| current == contents) {
+            return Ok(());
+        }
+        self.stream(path, |file| Ok(file.write_all(contents)?))
+    }
+
+    /// Like [`Self::put`], for a picture that is encoded as it is drawn.
+    pub fn stream(
+        &self,
+        path: &Path,
+        write: impl FnOnce(&mut BufWriter<File>) -> Result<(), Error>,
+    ) -> Result<(), Diagnostic> {
+        let place = self.place_of(path)?;
         // Write through a symbolic link instead of replacing it.
-        let destination = dunce::canonicalize(path).unwrap_or_else(|_| paths::absolute(path));
-        let create = || {
-            let temporary = tempfile::Builder::new()
-                .prefix(".spritefx-")
-                .suffix(".tmp")
-                .make_in(destination.parent().unwrap_or(&destination), |path| std::fs::File::create_new(path))?;
-            if let Ok(existing) = destination.metadata() {
-                if !existing.is_file() {
-                    return Err(io::Error::other("it is a folder or a device"));
-                }
-                if existing.permissions().readonly() {
-                    return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
-                }
-                temporary.as_file().set_permissions(existing.permissions())?;
+        let destination = paths::real(&paths::absolute(path));
+        let write_temporary = || -> Result<TempPath, Error> {
+            let (file, temporary) = self.temporary_for(&destination, place)?;
+            let mut file = BufWriter::new(file);
+            write(&mut file)?;
+            file.flush()?;
+            // Without the sync, a power cut after the rename can leave an empty file in place of the old one.
+            if destination.exists() {
+                file.get_ref().sync_all()?;
             }
             Ok(temporary)
         };
-        let temporary = create().map_err(|error| write_fault(path, &error))?;
-        Ok(Self { destination, temporary })
+        let temporary = write_temporary().map_err(|error| fault_of(error, path))?;
+        lock(&self.written).insert(place, (temporary, destination));
+        Ok(())
     }
 
-    pub fn file(&mut self) -> &mut std::fs::File {
-        self.temporary.as_file_mut()
-    }
-
-    /// Closes the file, so that a long sequence of them needs no open handles.
-    pub fn finish(self) -> Result<FinishedFile, Diagnostic> {
-        // Without the sync, a power cut after the rename can leave an empty file in place of the old one.
-        if self.destination.exists() {
-            self.temporary.as_file().sync_all().map_err(|error| write_fault(&self.destination, &error))?;
+    /// Puts the files in place, in the order of their targets.
+    pub fn commit(self) -> Result<(), Diagnostic> {
+        // An export can take minutes, in which a file may appear or change.
+        for target in &self.targets {
+            target.judge(&self.consent)?;
         }
-        Ok(FinishedFile { destination: self.destination, temporary: self.temporary.into_temp_path() })
+        let written = std::mem::take(&mut *lock(&self.written));
+        let _exit = hold_off_exit();
+        for (temporary, destination) in written.into_values() {
+            held::rename(&temporary, &destination).map_err(|error| write_fault(&destination, &error))?;
+        }
+        Ok(())
     }
 
-    pub fn commit(self) -> Result<(), Diagnostic> {
-        self.finish()?.commit()
+    fn place_of(&self, path: &Path) -> Result<usize, Diagnostic> {
+        self.places.get(path).copied().ok_or_else(|| write_fault(path, &"it was not judged with the others"))
+    }
+
+    fn temporary_for(&self, destination: &Path, place: usize) -> io::Result<(File, TempPath)> {
+        let permissions = destination.metadata().ok().map(|metadata| metadata.permissions());
+        if permissions.as_ref().is_some_and(std::fs::Permissions::readonly) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+        }
+        let folder = destination.parent().unwrap_or(destination);
+        let (file, temporary) = match lock(&self.scratch).entry(folder.to_owned()) {
+            Entry::Occupied(scratch) => scratch.get().create(place)?,
+            Entry::Vacant(free) => free.insert(Scratch::new(folder)?).create(place)?,
+        };
+        if let Some(permissions) = permissions {
+            file.set_permissions(permissions)?;
+        }
+        Ok((file, temporary))
     }
 }
 
-/// A file that is written and closed, but not yet in place. Dropping it leaves the destination untouched.
-pub struct FinishedFile {
-    destination: PathBuf,
-    temporary: TempPath,
+pub fn write(path: &Path, kind: Kind, contents: &[u8], consent: &Consent) -> Result<(), Diagnostic> {
+    write_all(vec![(Target::new(path, kind), contents.to_vec())], consent)
 }
 
-impl FinishedFile {
-    pub fn commit(self) -> Result<(), Diagnostic> {
-        held::rename(&self.temporary, &self.destination).map_err(|error| write_fault(&self.destination, &error))
+/// Writes files as one [`Batch`].
+pub fn write_all(files: Vec<Planned>, consent: &Consent) -> Result<(), Diagnostic> {
+    let batch = Batch::begin(files.iter().map(|(target, _)| target.clone()).collect(), consent)?;
+    for (target, contents) in &files {
+        batch.put(&target.path, contents)?;
     }
+    batch.commit()
 }
 
-pub fn write(path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
-    pending_with(path, contents)?.commit()
-}
-
-/// Like [`write`], but refuses when the file no longer holds `expected`, the bytes that we last read.
+/// Changes a file that the user asked to have changed, unless it no longer holds `expected`, the bytes that were read.
 pub fn replace(path: &Path, expected: &[u8], contents: &[u8]) -> Result<(), Diagnostic> {
-    let pending = pending_with(path, contents)?;
-    if std::fs::read(path).is_ok_and(|current| current != expected) {
-        return Err(changed_outside(path));
-    }
-    pending.commit()
+    write(path, Kind::Revision(expected.to_vec()), contents, &Consent::NONE)
+}
+
+/// Deletes a file that could have been replaced by one of this kind.
+#[expect(clippy::disallowed_methods, reason = "it is judged first")]
+pub fn delete(path: &Path, kind: Kind, consent: &Consent) -> Result<(), Diagnostic> {
+    Target::new(path, kind).judge(consent)?;
+    std::fs::remove_file(path)
+        .map_err(|error| Diagnostic::error("save", format!("cannot delete this file: {error}")).in_file(path))
+}
+
+/// Makes the folder that a file is to go in.
+pub fn make_folder_for(path: &Path) -> Result<(), Diagnostic> {
+    std::fs::create_dir_all(path.parent().unwrap_or(path)).map_err(|error| write_fault(path, &error))
 }
 
 pub fn changed_outside(path: &Path) -> Diagnostic {
@@ -91,8 +164,7 @@ pub fn write_fault(path: &Path, error: &dyn std::fmt::Display) -> Diagnostic {
     Diagnostic::error("save", format!("cannot write this file: {error}")).in_file(path)
 }
 
-fn pending_with(path: &Path, contents: &[u8]) -> Result<PendingFile, Diagnostic> {
-    let mut pending = PendingFile::create(path)?;
-    pending.file().write_all(contents).map_err(|error| write_fault(path, &error))?;
-    Ok(pending)
+/// The diagnostic in an error or, if it is another error, one about writing `path`.
+pub fn fault_of(error: Error, path: &Path) -> Diagnostic {
+    error.downcast().map_or_else(|other| write_fault(path, &other), |diagnostic| *diagnostic)
 }

@@ -1,16 +1,16 @@
 //! Carries out commands.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::dialogs::Dialog;
 use super::file_dialogs::Pick;
 use super::language::tr;
 use super::settings::{BrowserTab, DetailsTab};
-use super::{App, Command, Session, library, source};
-use crate::document::{Document, Origin};
+use super::{App, Command, Session, library, saving, source};
+use crate::document::{Document, Origin, has_companion};
 use crate::effect;
 use crate::source::{Diagnostic, Files, paths};
-use crate::stage::{Image, Sprite, Stage};
+use crate::stage::{Image, Sprite};
 
 impl App {
     pub(super) fn carry_out(&mut self, command: Command) {
@@ -25,9 +25,7 @@ impl App {
                 session.settings.remember(&path);
                 (session.settings.shows_browser, session.settings.browser_tab) = (true, Some(BrowserTab::Project));
             }
-            Command::Open(path) if Sprite::is_sprite_path(&path) => {
-                session.document.preset.stage.set_sprite(Some(path))
-            }
+            Command::Open(path) if Sprite::is_sprite_path(&path) => session.choose_sprite(Some(path)),
             Command::Open(_) | Command::Quit if would_lose_work(&session.document, &command) => {
                 self.dialog = Some(Dialog::Unsaved(command))
             }
@@ -48,7 +46,7 @@ impl App {
                 let dialog = session
                     .dialog(tr("Choose a sprite", "选择精灵图"))
                     .add_filter(tr("Pictures and atlases", "图片和图集"), &extensions);
-                session.pick(Pick::File, dialog, |session, path| session.document.preset.stage.set_sprite(Some(path)));
+                session.pick(Pick::File, dialog, |session, path| session.choose_sprite(Some(path)));
             }
             Command::Save => self.save_then(None),
             Command::NewPreset => self.dialog = Some(Dialog::name_preset(None)),
@@ -59,7 +57,7 @@ impl App {
                 let dialog = dialog
                     .add_filter(tr("Preset", "预设"), &["json"])
                     .add_filter(tr("Cocos material", "Cocos 材质"), &["mtl"]);
-                session.pick_save(dialog, &["json", "mtl"], save_or_report);
+                saving::save_as(session, dialog, &["json", "mtl"]);
             }
             Command::NewFrom(effect) => library::new_from(session, effect),
             Command::Export => self.export.open(session),
@@ -73,8 +71,14 @@ impl App {
             Command::Preferences => self.dialog = Some(Dialog::Preferences),
             Command::CopySystemInformation => session.copy_system_information(),
             Command::About => self.dialog = Some(Dialog::About),
-            Command::Undo => session.document.undo(),
-            Command::Redo => session.document.redo(),
+            Command::Undo => {
+                let undone = session.document.undo();
+                session.report_failure(undone);
+            }
+            Command::Redo => {
+                let redone = session.document.redo();
+                session.report_failure(redone);
+            }
             Command::ResetAll => session.document.reset_values(),
             Command::MakeDefaults => source::make_defaults(session),
             Command::OpenInEditor => self.source.open_in_editor(session),
@@ -95,6 +99,7 @@ impl App {
             Command::ToggleCompare => self.viewport.compare.toggle(),
             Command::ToggleBrowser => {
                 session.settings.shows_browser ^= true;
+                self.browser_gave_way = false;
                 session.settings.shows_inspector &= self.has_room_for_both;
             }
             Command::ToggleInspector => session.settings.shows_inspector ^= true,
@@ -145,19 +150,19 @@ impl App {
             // An edit was made meanwhile, which is asked about like any other.
             return session.send(Command::Open(document.path().into()));
         }
-        if document.path() == session.document.path() {
+        let is_reopened = document.path() == session.document.path();
+        let is_same_effect = document.preset.effect == session.document.preset.effect;
+        if is_reopened {
             session.thumbnails.refresh(document.path());
             let mut same = session.document.clone();
             same.replace_with(document);
             document = same;
-        } else if document.preset.effect != session.document.preset.effect {
+        } else if !is_same_effect {
             session.clock.time_secs = document.preset.stage.time.unwrap_or(0.0);
         }
-        // Only a preset has a stage of its own. Anything else is shown on the sprite that is there.
-        if !matches!(document.origin, Origin::Preset { .. }) && document.preset.stage == Stage::default() {
-            document.preset.stage =
-                Stage { time: None, blend: None, loop_secs: None, ..session.document.preset.stage.clone() };
-            document.start_here();
+        if !(is_reopened && matches!(document.origin, Origin::Material { .. })) {
+            let is_listed = self.presets.known().iter().any(|known| known.path == document.path());
+            session.carry_stage_to(&mut document, is_same_effect || is_listed);
         }
         self.show(document);
     }
@@ -166,23 +171,9 @@ impl App {
         let session = &mut self.session;
         session.settings.remember(document.path());
         session.document = document;
+        session.notices.clear_errors();
         session.preview.restart(&session.document, session.loader.clone());
         self.seen_outside = None;
-    }
-
-    /// Saves to the document's file, asking for a name if it has none, and then leaves if there is somewhere to go.
-    pub(super) fn save_then(&mut self, then: Option<Command>) {
-        let session = &mut self.session;
-        if session.document.origin == Origin::Effect {
-            self.dialog = Some(Dialog::name_preset(then));
-            return;
-        }
-        let path = session.document.path().to_owned();
-        match save(session, &path) {
-            Ok(()) => then.into_iter().for_each(|command| self.leave(command)),
-            Err(fault) if fault.code == "changed-outside" => self.dialog = Some(Dialog::ChangedOutside),
-            Err(fault) => session.report(&fault),
-        }
     }
 
     /// Takes another program's change to the document's file, unless that would lose an edit.
@@ -209,30 +200,9 @@ fn open(session: &mut Session, path: PathBuf) {
 }
 
 fn would_lose_work(document: &Document, command: &Command) -> bool {
-    // The stage goes along to anything but a preset, so an effect with only its stage changed loses nothing.
-    let keeps_stage = matches!(command, Command::Open(path) if paths::extension(path) != "json");
+    // The stage goes along to whatever has none of its own, so an effect with only its stage changed loses nothing.
+    let keeps_stage =
+        matches!(command, Command::Open(path) if paths::extension(path) != "json" && !has_companion(path));
     let only_stage_changed = document.origin == Origin::Effect && document.preset.material == document.saved().material;
     document.has_unsaved_changes() && !(keeps_stage && only_stage_changed)
-}
-
-pub(super) fn save_or_report(session: &mut Session, path: PathBuf) {
-    save(session, &path).err().iter().for_each(|fault| session.report(fault));
-}
-
-/// Writes the document to `path`, which becomes its file.
-pub(super) fn save(session: &mut Session, path: &Path) -> Result<(), Diagnostic> {
-    if !session.clock.is_playing && paths::extension(path) == "json" {
-        let time = crate::material::tidy(session.clock.time_secs);
-        session.document.restate(|preset| preset.stage.time = Some(time));
-    }
-    let cannot_hold =
-        if paths::extension(path) == "mtl" { session.document.material_cannot_hold() } else { Vec::new() };
-    session.document.save_as(path)?;
-    session.settings.remember(path);
-    session.thumbnails.refresh(path);
-    session.preview.restart(&session.document, session.loader.clone());
-    let name = paths::file_name(path);
-    session.confirm(tr(format!("Saved {name}"), format!("已保存 {name}")));
-    [cannot_hold, session.document.save_notes().to_vec()].concat().iter().for_each(|remark| session.report(remark));
-    Ok(())
 }

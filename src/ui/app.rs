@@ -20,7 +20,7 @@ use super::{
 use crate::document::{Document, Origin, Overrides};
 use crate::material::Preset;
 use crate::render::Gpu;
-use crate::source::{Diagnostic, builtin, paths};
+use crate::source::{Diagnostic, Files, builtin, paths, save};
 
 const MIN_MIDDLE_WIDTH: f32 = 480.0;
 const MIN_BROWSER_WIDTH: f32 = 200.0;
@@ -47,6 +47,8 @@ pub struct App {
     pub(super) may_close: bool,
     /// Whether both side panels fit.
     pub(super) has_room_for_both: bool,
+    /// Whether the left panel is closed only for want of room, and so opens again when there is some.
+    pub(super) browser_gave_way: bool,
     /// The command line's options, until the first load shows whether they fit.
     unchecked_overrides: Option<Overrides>,
     saved_settings: Settings,
@@ -98,6 +100,18 @@ impl App {
             (compare.is_on, compare.is_side_by_side, compare.against) =
                 (work.compares, work.is_side_by_side, work.compared_with.clone());
         }
+        let mut browser = project::Project::default();
+        if let Some(work) = saved_settings.last_work.as_ref().filter(|_| is_resumed) {
+            if overrides.sprite.is_none() && work.sprite.as_ref().is_some_and(|path| Files::default().exists(path)) {
+                session.choose_sprite(work.sprite.clone());
+            }
+            if let Some(folder) = work.project.as_ref().filter(|folder| folder.is_dir()) {
+                browser.open(&mut session, folder);
+            }
+        }
+        if let Some(folder) = saved_settings.export_folder.clone() {
+            session.spawn(move || save::sweep(&folder), |_, ()| {});
+        }
         session.settings.remember(session.document.path());
         // Someone who names their own file has come to work on it, and the library's moving tiles only take the device.
         if session.settings.browser_tab == Some(BrowserTab::Library) && !is_resumed {
@@ -117,7 +131,7 @@ impl App {
             hazards: Default::default(),
             library: Default::default(),
             presets: Default::default(),
-            project: Default::default(),
+            project: browser,
             problems: Default::default(),
             source: Default::default(),
             export: Default::default(),
@@ -126,6 +140,7 @@ impl App {
             seen_outside: None,
             may_close: false,
             has_room_for_both: true,
+            browser_gave_way: false,
             unchecked_overrides: Some(overrides),
             saved_settings,
             title: String::new(),
@@ -139,7 +154,7 @@ impl App {
     }
 
     pub fn save_settings(&mut self) {
-        let Session { settings, document, clock, home, .. } = &mut self.session;
+        let Session { settings, document, clock, home, project, .. } = &mut self.session;
         let compare = &self.viewport.compare;
         let work = LastWork {
             path: document.path().into(),
@@ -148,12 +163,18 @@ impl App {
             compares: compare.is_on,
             is_side_by_side: compare.is_side_by_side,
             compared_with: compare.against.clone(),
+            sprite: document.preset.stage.sprite.clone().filter(|path| path.to_str().is_some()),
+            project: project.clone().filter(|path| path.to_str().is_some()),
         };
         settings.last_work =
             Some(work).filter(|work| document.origin != Origin::Effect && work.path.to_str().is_some());
-        if *settings != self.saved_settings {
-            self.saved_settings = settings.clone();
-            settings.save(home).err().iter().for_each(|fault| self.session.report(fault));
+        let settings = Settings { shows_browser: settings.shows_browser || self.browser_gave_way, ..settings.clone() };
+        if settings == self.saved_settings {
+            return;
+        }
+        match settings.save(home, &self.saved_settings) {
+            Ok(()) => self.saved_settings = settings,
+            Err(fault) => self.session.report(&fault),
         }
     }
 
@@ -194,6 +215,7 @@ impl App {
             return;
         }
         session.loads += 1;
+        session.notices.clear_errors_of_changed_files();
         if let Some((overrides, loaded)) = self.unchecked_overrides.take().zip(session.preview.latest().cloned()) {
             overrides.misfits(&loaded).iter().for_each(|misfit| session.report(misfit));
         }
@@ -207,6 +229,9 @@ impl App {
             let command = self.session.commands.remove(0);
             self.carry_out(command);
             ctx.request_repaint();
+        }
+        if std::mem::take(&mut self.session.has_urgent_settings) {
+            self.save_settings();
         }
         let loads = self.session.loads;
         self.take_in_load();
@@ -333,7 +358,9 @@ impl eframe::App for App {
         // A narrow window's panel sizes are kept apart, so that widening it brings the usual ones back.
         let is_narrow = spare < 620.0;
         self.has_room_for_both = spare >= MIN_BROWSER_WIDTH + MIN_INSPECTOR_WIDTH;
-        self.session.settings.shows_browser &= widest_browser >= MIN_BROWSER_WIDTH;
+        let is_browser_wanted = self.session.settings.shows_browser || self.browser_gave_way;
+        self.browser_gave_way = is_browser_wanted && widest_browser < MIN_BROWSER_WIDTH;
+        self.session.settings.shows_browser = is_browser_wanted && !self.browser_gave_way;
         if self.session.settings.shows_browser {
             Panel::left(("browser", is_narrow))
                 .frame(Frame::NONE)

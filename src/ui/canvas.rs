@@ -104,15 +104,12 @@ impl Screen {
         lock(&self.pipelines).entry(variant).or_insert_with(build).clone()
     }
 
-    /// Shows a frame as large as fits in `rect`.
+    /// Shows a frame as large as fits in `rect`. A thin strip, such as a colour ramp, is made thick enough to see.
     pub fn paint_fitted(&self, ui: &Ui, rect: Rect, target: &Target) {
+        const THINNEST: f32 = 8.0;
         let size = size_of_px(target.size_px());
-        self.paint(
-            ui,
-            Rect::from_center_size(rect.center(), size * (rect.size() / size).min_elem()),
-            target,
-            Channel::All,
-        );
+        let fitted = (size * (rect.size() / size).min_elem()).max(Vec2::splat(THINNEST)).min(rect.size());
+        self.paint(ui, Rect::from_center_size(rect.center(), fitted), target, Channel::All);
     }
 }
 

@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use egui::{Key, RichText, TextEdit, Ui};
 
+use super::file_dialogs::Pick;
 use super::language::tr;
+use super::question::Question;
 use super::recovery::Orphan;
-use super::session::Continuation;
 use super::widgets::{dialog, dialog_buttons, primary_button};
-use super::{App, Command, Session, actions, preferences, presets};
+use super::{App, Command, Session, preferences, presets, saving};
 use crate::document::Document;
-use crate::source::{Files, paths, save};
+use crate::source::save::{self, Consent, Kind};
+use crate::source::{Files, paths};
 
 const WIDTH: f32 = 420.0;
 
@@ -24,8 +26,7 @@ pub enum Dialog {
     RenamePreset(PathBuf, String),
     DeletePreset(PathBuf),
     ChangedOutside,
-    /// A file, and the save that is waiting to replace it.
-    Replace(PathBuf, Option<Continuation>),
+    Ask(Question),
     Recover(Box<Orphan>),
     Preferences,
     About,
@@ -43,15 +44,15 @@ impl App {
             // The system's dialog is not modal on Windows, and its answer is for the document that is open now.
             egui::Modal::new(egui::Id::unique("picking")).frame(egui::Frame::NONE).show(ctx, |_| {});
         }
-        let replacing = || self.session.replacing.take().map(|(path, save)| Dialog::Replace(path, Some(save)));
-        let Some(mut open) = self.dialog.take().or_else(replacing) else { return };
+        let next_question = || self.session.questions.pop_front().map(Dialog::Ask);
+        let Some(mut open) = self.dialog.take().or_else(next_question) else { return };
         let title = match &open {
             Dialog::Unsaved(_) => tr("Save your changes?", "要保存更改吗？"),
             Dialog::NamePreset { .. } => tr("New preset", "新建预设"),
             Dialog::RenamePreset(..) => tr("Rename the preset", "重命名预设"),
             Dialog::DeletePreset(_) => tr("Delete the preset?", "要删除预设吗？"),
             Dialog::ChangedOutside => tr("Changed by another program", "文件已被其他程序修改"),
-            Dialog::Replace(..) => tr("Replace the file?", "要替换文件吗？"),
+            Dialog::Ask(question) => question.title,
             Dialog::Recover(_) => tr("Recover unsaved work?", "要恢复未保存的更改吗？"),
             Dialog::Preferences => tr("Preferences", "偏好设置"),
             Dialog::About => concat!("spritefx ", env!("CARGO_PKG_VERSION")),
@@ -64,7 +65,7 @@ impl App {
                 Dialog::RenamePreset(path, name) => self.rename_preset_ui(ui, path, name),
                 Dialog::DeletePreset(path) => self.delete_preset_ui(ui, path),
                 Dialog::ChangedOutside => self.changed_outside_ui(ui),
-                Dialog::Replace(path, save) => replace_ui(ui, &mut self.session, path, save),
+                Dialog::Ask(question) => question_ui(ui, &mut self.session, question),
                 Dialog::Recover(orphan) => self.recover_ui(ui, orphan),
                 Dialog::Preferences => {
                     preferences::ui(ui, &mut self.session);
@@ -75,6 +76,8 @@ impl App {
         });
         if !is_answered && !is_dismissed {
             self.dialog = Some(open);
+        } else if matches!(open, Dialog::Preferences) {
+            self.session.has_urgent_settings = true;
         }
     }
 
@@ -100,6 +103,7 @@ impl App {
                 .color(ui.visuals().warn_fg_color),
             false => RichText::new(path.display().to_string()).weak().small(),
         });
+        preset_folder_ui(ui, session);
         let answer =
             answer_if(ui, &[tr("Save preset", "保存预设"), tr("Cancel", "取消")], !is_taken && !name.trim().is_empty());
         if answer != Some(0) {
@@ -107,8 +111,7 @@ impl App {
         }
         let earlier_name = session.document.preset.name.clone();
         session.document.restate(|preset| preset.name = Some(name.trim().to_owned()));
-        path.parent().map(std::fs::create_dir_all);
-        match actions::save(session, &path) {
+        match save::make_folder_for(&path).and_then(|()| saving::save(session, &path, &Consent::NONE)) {
             Ok(()) => {
                 session.settings.browser_tab = Some(super::settings::BrowserTab::Presets);
                 then.take().into_iter().for_each(|command| self.leave(command));
@@ -133,7 +136,7 @@ impl App {
             } else {
                 Document::open(path, &Files::default()).and_then(|mut other| rename(&mut other))
             };
-            renamed.err().iter().for_each(|fault| session.report(fault));
+            session.report_failure(renamed);
             self.presets.look_again();
         }
         answer.is_some()
@@ -147,10 +150,7 @@ impl App {
         ));
         let answer = answer(ui, &[tr("Keep", "保留"), tr("Delete", "删除")]);
         if answer == Some(1) {
-            std::fs::remove_file(path)
-                .err()
-                .iter()
-                .for_each(|error| self.session.report(&save::write_fault(path, error)));
+            self.session.report_failure(save::delete(path, Kind::Preset, &Consent::Files([path.into()].into())));
             self.presets.look_again();
         }
         answer.is_some()
@@ -186,10 +186,7 @@ impl App {
         ));
         let answer = answer(ui, &[tr("Recover", "恢复"), tr("Later", "以后再说"), tr("Discard", "丢弃")]);
         if answer == Some(0) {
-            let mut document = Document::open(&orphan.origin, &Files::default())
-                .unwrap_or_else(|_| Document::of_effect(&orphan.preset.effect));
-            document.preset = orphan.preset.clone();
-            self.show(document);
+            self.show(orphan.document());
         }
         if matches!(answer, Some(0 | 2)) {
             orphan.discard();
@@ -232,14 +229,28 @@ fn answer_if(ui: &mut Ui, labels: &[&str], allows_primary: bool) -> Option<usize
     chosen
 }
 
-fn replace_ui(ui: &mut Ui, session: &mut Session, path: &Path, save: &mut Option<Continuation>) -> bool {
-    let name = paths::file_name(path);
-    ui.label(tr(format!("{name} exists already."), format!("{name} 已存在。")));
-    let answer = answer(ui, &[tr("Replace", "替换"), tr("Cancel", "取消")]);
-    if let Some(save) = save.take_if(|_| answer == Some(0)) {
-        save(session);
+fn question_ui(ui: &mut Ui, session: &mut Session, question: &mut Question) -> bool {
+    ui.label(&question.text);
+    let answer = answer(ui, &[question.button, tr("Cancel", "取消")]);
+    if answer == Some(0)
+        && let Some(then) = question.then.take()
+    {
+        then(session);
     }
     answer.is_some()
+}
+
+/// Lets the user say where presets go that belong to no folder or project.
+fn preset_folder_ui(ui: &mut Ui, session: &mut Session) {
+    if presets::goes_to_personal_folder(session) && ui.button(tr("Change the folder…", "更改文件夹…")).clicked()
+    {
+        let dialog = session.dialog(tr("Folder for presets of library effects", "效果库预设的文件夹"));
+        session.pick(Pick::Folder, dialog, |session, folder| {
+            if folder.to_str().is_some() {
+                (session.settings.preset_folder, session.has_urgent_settings) = (Some(folder), true);
+            }
+        });
+    }
 }
 
 fn about_ui(ui: &mut Ui, session: &Session) -> bool {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Session;
 use super::language::tr;
+use crate::source::save::{Consent, Target};
 use crate::source::{builtin, paths};
 use crate::stage::Image;
 
@@ -15,17 +16,25 @@ pub enum Pick {
 }
 
 impl Session {
-    /// A file dialog that starts in the document's folder.
     pub fn dialog(&self, title: &str) -> rfd::AsyncFileDialog {
-        let near = [self.document.path()]
-            .into_iter()
-            .chain(self.settings.recent.first().map(PathBuf::as_path))
-            .find(|path| builtin::name(path).is_none());
         let dialog = self.blank_dialog.clone().set_title(title);
-        match near.and_then(|path| path.parent()) {
+        match self.start_folder() {
             Some(folder) => dialog.set_directory(folder),
             None => dialog,
         }
+    }
+
+    /// Where file dialogs start: in the open project, and by the document where that is in it or there is none.
+    pub fn start_folder(&self) -> Option<PathBuf> {
+        let is_users = |path: &&Path| builtin::name(path).is_none() && !path.starts_with(&self.home);
+        let mut files = [self.document.path(), &self.document.preset.effect].into_iter().filter(is_users);
+        let Some(project) = &self.project else {
+            let near = files.chain(self.settings.recent.iter().map(PathBuf::as_path).filter(is_users)).next()?;
+            return near.parent().map(Path::to_owned);
+        };
+        let assets = project.join("assets");
+        let top = if assets.is_dir() { &assets } else { project };
+        Some(files.find(|file| file.starts_with(top)).and_then(Path::parent).unwrap_or(top).to_owned())
     }
 
     /// Shows a file dialog while the window keeps running. `then` is not called if the user cancels.
@@ -60,25 +69,25 @@ impl Session {
         self.pick(Pick::File, self.dialog(title).add_filter(tr("Pictures", "图片"), &Image::EXTENSIONS), then);
     }
 
-    /// Not every system's dialog adds an extension, so a name that has none of `extensions` gets the first.
+    /// Asks where to write, and then about each file in the way that the system's dialog did not ask about.
+    /// `targets` gives the files that a name stands for. A name with none of `extensions` gets the first, since not
+    /// every system's dialog adds one.
     pub fn pick_save(
         &mut self,
         dialog: rfd::AsyncFileDialog,
         extensions: &[&str],
-        then: impl FnOnce(&mut Self, PathBuf) + Send + 'static,
+        targets: impl FnOnce(&Path) -> Vec<Target> + Send + 'static,
+        then: impl FnOnce(&mut Self, PathBuf, Consent) + Send + 'static,
     ) {
         let extensions: Vec<String> = extensions.iter().map(|extension| (*extension).to_owned()).collect();
         self.pick(Pick::Save, dialog, move |session, typed| {
-            if extensions.contains(&paths::extension(&typed)) {
-                return then(session, typed);
+            let typed = paths::absolute(&typed);
+            let mut path = typed.clone();
+            if !extensions.contains(&paths::extension(&typed)) {
+                path = paths::with_suffix(&typed, &format!(".{}", extensions[0]));
             }
-            let path = paths::with_suffix(&typed, &format!(".{}", extensions[0]));
-            session.confirm_replacing(&path.clone(), move |session| then(session, path));
+            let asked = Consent::Files([typed].into());
+            session.ask_before_replacing(targets(&path), asked, move |session, consent| then(session, path, consent));
         });
-    }
-
-    /// Goes on at once if there is no such file, and otherwise only if the user agrees.
-    pub fn confirm_replacing(&mut self, path: &Path, then: impl FnOnce(&mut Self) + Send + 'static) {
-        if path.exists() { self.replacing = Some((path.into(), Box::new(then))) } else { then(self) }
     }
 }

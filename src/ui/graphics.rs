@@ -2,6 +2,7 @@
 //!
 //! While a driver starts, a file named after its back end exists and is locked. One that exists and is not locked was
 //! left by a process that died.
+#![expect(clippy::disallowed_methods, reason = "the markers are empty, and in spritefx's own folder")]
 
 use std::fs::File;
 use std::path::{Path, PathBuf};

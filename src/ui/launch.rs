@@ -89,7 +89,7 @@ fn show_window(mut launch: Launch) -> Result<(), Diagnostic> {
         let opened = start.open_device(launch.settings.graphics)?;
         if opened.preferred != launch.settings.graphics {
             launch.settings.graphics = opened.preferred;
-            launch.remarks.extend(launch.settings.save(&launch.home).err());
+            launch.remarks.extend(launch.settings.save(&launch.home, &Settings::load(&launch.home)).err());
         }
         launch.remarks.extend(opened.remark);
         let create: eframe::AppCreator<'_> = Box::new(|context| Ok(Box::new(App::new(context, launch)?)));

@@ -203,7 +203,9 @@ fn problem_ui(ui: &mut Ui, session: &mut Session, problem: &Diagnostic) {
                     if let Some(fix) = problem.fix.as_ref().filter(|_| is_users)
                         && text_button(ui, Icon::WandSparkles, &fix.title).clicked()
                     {
-                        crate::source::edit::apply_fix(fix).err().iter().for_each(|fault| session.report(fault));
+                        let files = fix.edits.iter().map(|(span, _)| span.file.path.clone()).collect();
+                        let applied = session.document.edit_with_files(files, |_| crate::source::edit::apply_fix(fix));
+                        session.report_failure(applied);
                     }
                 });
             });

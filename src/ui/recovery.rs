@@ -1,27 +1,31 @@
 //! Keeps a copy of unsaved work, so that a crash loses nothing.
 //!
-//! Each window writes `recovery/ID.json` and holds a lock on `ID.lock`. A copy whose lock is free was left by a crash.
+//! Each window writes `recovery/ID.json` and holds a claim on `ID.lock`. A copy with no claim was left by a crash.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
 
-use crate::document::Document;
+use crate::document::{Document, Origin};
 use crate::material::Preset;
-use crate::source::{Files, save};
+use crate::source::Files;
+use crate::source::save::{self, Claim, Consent, Kind};
 
 /// The key, in the copy, for the file that the work was opened from.
 const ORIGIN: &str = "recoveredFrom";
+/// The key for [`Document::checksum`], by which a change made to that file since is noticed.
+const CHECKSUM: &str = "recoveredChecksum";
 
 pub struct Recovery {
-    kept: Option<Preset>,
+    /// The values in the copy, and the file and its bytes that they were compared with.
+    kept: Option<(Preset, Origin)>,
     writer: Option<(Sender<Option<Preset>>, JoinHandle<()>)>,
 }
 
 pub struct Orphan {
     pub origin: PathBuf,
-    pub preset: Preset,
+    preset: Preset,
+    checksum: Option<u32>,
     copy: PathBuf,
 }
 
@@ -30,19 +34,18 @@ impl Recovery {
         let copy = home.join("recovery").join(format!("{}.json", uuid::Uuid::new_v4()));
         let (sender, states) = channel::<Option<Preset>>();
         let thread = std::thread::spawn(move || {
-            let mut lock = None;
+            let mut claim = None;
             while let Ok(first) = states.recv() {
                 let Some(preset) = states.try_iter().last().unwrap_or(first) else {
-                    lock = None;
                     remove(&copy);
+                    claim = None;
                     continue;
                 };
-                lock = lock.or_else(|| {
-                    std::fs::create_dir_all(copy.parent()?).ok()?;
-                    File::create(copy.with_extension("lock")).ok().filter(|file| file.try_lock().is_ok())
-                });
                 // With a full disk there is no copy, and the user's own save will say why.
-                save::write(&copy, preset.to_json(&copy).as_bytes()).ok();
+                if claim.is_none() && save::make_folder_for(&copy).is_ok() {
+                    claim = Claim::take(&copy.with_extension("lock")).ok();
+                }
+                save::write(&copy, Kind::Private, preset.to_json(&copy).as_bytes(), &Consent::NONE).ok();
             }
         });
         Self { kept: None, writer: Some((sender, thread)) }
@@ -51,16 +54,20 @@ impl Recovery {
     /// Call it when an edit is complete. With nothing, or nothing unsaved, the copy is removed.
     pub fn keep(&mut self, document: Option<&Document>) {
         let unsaved = document.filter(|document| document.has_unsaved_changes());
-        if self.kept.as_ref() == unsaved.map(|document| &document.preset) {
+        let kept = self.kept.as_ref().map(|(preset, origin)| (preset, origin));
+        if kept == unsaved.map(|document| (&document.preset, &document.origin)) {
             return;
         }
-        self.kept = unsaved.map(|document| document.preset.clone());
+        self.kept = unsaved.map(|document| (document.preset.clone(), document.origin.clone()));
         let marked = unsaved.map(|document| {
             let mut preset = document.preset.clone();
             preset.unknown.insert(ORIGIN.into(), document.path().to_string_lossy().into());
+            preset.unknown.insert(CHECKSUM.into(), document.checksum().into());
             preset
         });
-        self.writer.iter().for_each(|(sender, _)| _ = sender.send(marked.clone()));
+        if let Some((sender, _)) = &self.writer {
+            sender.send(marked).ok();
+        }
     }
 }
 
@@ -77,21 +84,30 @@ impl Orphan {
     pub fn find(home: &Path) -> Option<Self> {
         let copies = std::fs::read_dir(home.join("recovery")).ok()?.flatten().map(|entry| entry.path());
         copies.filter(|path| path.extension().is_some_and(|extension| extension == "json")).find_map(|copy| {
-            if File::open(copy.with_extension("lock")).is_ok_and(|lock| lock.try_lock().is_err()) {
+            if !Claim::is_abandoned(&copy.with_extension("lock")) {
                 return None;
             }
             let mut preset = Preset::parse(&Files::default().text(&copy).ok()?).ok()?;
             let origin = preset.unknown.shift_remove(ORIGIN)?.as_str()?.into();
-            Some(Self { origin, preset, copy })
+            let checksum = preset.unknown.shift_remove(CHECKSUM).and_then(|json| serde_json::from_value(json).ok());
+            Some(Self { origin, preset, checksum, copy })
         })
+    }
+
+    /// The file as it is now, with the work as unsaved changes.
+    pub fn document(&self) -> Document {
+        let opened = Document::open(&self.origin, &Files::default());
+        let mut document = opened.unwrap_or_else(|_| Document::of_effect(&self.preset.effect));
+        document.recover(self.preset.clone(), self.checksum);
+        document
     }
 
     pub fn discard(&self) {
         remove(&self.copy);
+        remove(&self.copy.with_extension("lock"));
     }
 }
 
-fn remove(copy: &Path) {
-    std::fs::remove_file(copy).ok();
-    std::fs::remove_file(copy.with_extension("lock")).ok();
+fn remove(path: &Path) {
+    save::delete(path, Kind::Private, &Consent::NONE).ok();
 }

@@ -1,5 +1,6 @@
 //! What every panel shares: the document, its preview, the clock, and ways to ask for things.
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -7,13 +8,16 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use super::canvas::Screen;
 use super::clock::Clock;
 use super::command::Command;
+use super::notices::Notices;
+use super::question::Question;
 use super::settings::Settings;
+use super::sprite_choice::SpriteChoice;
 use super::thumbnails::Thumbnails;
 use crate::document::{Document, Loaded, Loader};
 use crate::effect::Effect;
 use crate::live::Preview;
 use crate::render::{Gpu, Shot};
-use crate::source::{Diagnostic, Severity, on_large_stack};
+use crate::source::on_large_stack;
 
 pub(super) type Continuation = Box<dyn FnOnce(&mut Session) + Send>;
 
@@ -35,23 +39,21 @@ pub struct Session {
     pub needs_clock: bool,
     /// For tests: answers the next file dialog in the user's place.
     pub picked_ahead: Option<PathBuf>,
-    /// A file that a save would replace without the file dialog having asked, and that save.
-    pub(super) replacing: Option<(PathBuf, Continuation)>,
+    /// The folder that the Project tab lists.
+    pub(super) project: Option<PathBuf>,
+    pub(super) sprite_choice: SpriteChoice,
+    /// Set it to have the settings written at the end of this frame, and not only now and then.
+    pub(super) has_urgent_settings: bool,
+    /// Those that wait for their turn.
+    pub(super) questions: VecDeque<Question>,
     /// What each file dialog starts from. Without the window as its parent, it could fall behind the window.
     pub(super) blank_dialog: rfd::AsyncFileDialog,
     /// Whether a file dialog is open.
     pub(super) is_picking: bool,
     pub(super) commands: Vec<Command>,
-    pub(super) notices: Vec<Notice>,
+    pub(super) notices: Notices,
     running: usize,
     finished: (Sender<Continuation>, Receiver<Continuation>),
-}
-
-pub struct Notice {
-    /// Nothing for a success.
-    pub severity: Option<Severity>,
-    pub text: String,
-    pub since_secs: f64,
 }
 
 impl Session {
@@ -71,11 +73,14 @@ impl Session {
             loads: 0,
             needs_clock: false,
             picked_ahead: None,
-            replacing: None,
+            project: None,
+            sprite_choice: SpriteChoice::default(),
+            has_urgent_settings: false,
+            questions: VecDeque::new(),
             blank_dialog: rfd::AsyncFileDialog::new(),
             is_picking: false,
             commands: Vec::new(),
-            notices: Vec::new(),
+            notices: Notices::default(),
             running: 0,
             finished: channel(),
         }
@@ -135,26 +140,5 @@ impl Session {
     /// Whether anything is still to come from another thread.
     pub fn is_busy(&self) -> bool {
         self.running > 0 || self.preview.is_loading() || self.thumbnails.is_busy() || !self.commands.is_empty()
-    }
-
-    /// Says for a few seconds that something went well.
-    pub fn confirm(&mut self, text: impl Into<String>) {
-        self.notify(None, text.into());
-    }
-
-    /// Shows a diagnostic over the viewport. An error stays until it is dismissed.
-    pub fn report(&mut self, diagnostic: &Diagnostic) {
-        let file = diagnostic.path.as_deref().map(crate::source::paths::file_name);
-        let place = file
-            .map(|file| diagnostic.line().map_or_else(|| format!("{file}: "), |line| format!("{file}:{line}: ")))
-            .unwrap_or_default();
-        let help = diagnostic.help.as_ref().map(|help| format!("\n{help}")).unwrap_or_default();
-        self.notify(Some(diagnostic.severity), format!("{place}{}{help}", diagnostic.message));
-    }
-
-    fn notify(&mut self, severity: Option<Severity>, text: String) {
-        self.notices.retain(|notice| notice.text != text);
-        self.notices.push(Notice { severity, text, since_secs: self.ctx.input(|input| input.time) });
-        self.ctx.request_repaint();
     }
 }

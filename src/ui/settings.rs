@@ -6,9 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::language::Language;
 use crate::render::Backend;
-use crate::source::{Diagnostic, Files, save};
+use crate::source::save::{self, Consent, Kind};
+use crate::source::{Diagnostic, Files, paths};
 use crate::stage::Unknown;
 
+const FILE_NAME: &str = "settings.json";
 const MAX_RECENT: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +26,10 @@ pub struct Settings {
     /// Chosen at each start if absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub graphics: Option<Backend>,
+    /// Where presets of library effects go while no project is open; `spritefx` in the user's documents if absent.
+    pub preset_folder: Option<PathBuf>,
+    /// Where pictures were last exported to, and so where a crash may have left temporary files.
+    pub export_folder: Option<PathBuf>,
     /// Newest first.
     pub recent: Vec<PathBuf>,
     /// The preset or material that was open when the window closed.
@@ -49,6 +55,9 @@ pub struct LastWork {
     pub compares: bool,
     pub is_side_by_side: bool,
     pub compared_with: Option<PathBuf>,
+    /// The sprite that was on show, which may have been only tried.
+    pub sprite: Option<PathBuf>,
+    pub project: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,6 +99,8 @@ impl Default for Settings {
             chunks: None,
             editor: String::new(),
             graphics: None,
+            preset_folder: None,
+            export_folder: None,
             recent: Vec::new(),
             last_work: None,
             shows_browser: true,
@@ -106,20 +117,51 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// The defaults if there is no file. A damaged file is moved aside, so that saving does not destroy it.
+    /// The defaults if there is no file, or it is damaged.
     pub fn load(home: &Path) -> Self {
-        let path = home.join("settings.json");
-        let Ok(file) = Files::default().text(&path) else { return Self::default() };
-        serde_json::from_str(&file.text).unwrap_or_else(|_| {
-            std::fs::rename(&path, home.join("settings.damaged.json")).ok();
-            Self::default()
-        })
+        let file = Files::default().text(&home.join(FILE_NAME)).ok();
+        file.and_then(|file| serde_json::from_str(&file.text).ok()).unwrap_or_default()
     }
 
-    pub fn save(&self, home: &Path) -> Result<(), Diagnostic> {
-        let path = home.join("settings.json");
-        std::fs::create_dir_all(home).map_err(|error| save::write_fault(&path, &error))?;
-        save::write(&path, &serde_json::to_vec_pretty(self).map_err(|error| save::write_fault(&path, &error))?)
+    /// Writes what has changed since `before`, and keeps whatever another window has written meanwhile.
+    /// A damaged file is first copied aside.
+    pub fn save(&self, home: &Path, before: &Self) -> Result<(), Diagnostic> {
+        let path = home.join(FILE_NAME);
+        let mut stored = Self::default();
+        if path.exists() {
+            let bytes = Files::default().bytes(&path, Files::MAX_TEXT_BYTES)?.into_owned();
+            let file = Files::decode(&path, &bytes);
+            file.check_decoded()?;
+            match serde_json::from_str(&file.text) {
+                Ok(settings) => stored = settings,
+                Err(_) => {
+                    let aside = paths::unused(&home.join("settings.damaged.json"));
+                    save::write(&aside, Kind::New, &bytes, &Consent::NONE)?;
+                }
+            }
+        }
+        let merged = self.merged(before, stored).and_then(|json| serde_json::to_vec_pretty(&json));
+        let text = merged.map_err(|error| save::write_fault(&path, &error))?;
+        save::make_folder_for(&path)?;
+        save::write(&path, Kind::Private, &text, &Consent::NONE)
+    }
+
+    fn merged(&self, before: &Self, mut stored: Self) -> serde_json::Result<Unknown> {
+        if self.recent != before.recent {
+            for path in self.recent.iter().rev() {
+                stored.remember(path);
+            }
+        }
+        let entries = |settings: &Self| serde_json::from_value::<Unknown>(serde_json::to_value(settings)?);
+        let (now, before, mut merged) = (entries(self)?, entries(before)?, entries(&stored)?);
+        for key in now.keys().chain(before.keys()) {
+            match now.get(key) {
+                value if key == "recent" || value == before.get(key) => None,
+                Some(value) => merged.insert(key.clone(), value.clone()),
+                None => merged.shift_remove(key),
+            };
+        }
+        Ok(merged)
     }
 
     pub fn remember(&mut self, path: &Path) {

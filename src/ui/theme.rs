@@ -34,6 +34,7 @@ pub struct Palette {
     pub error: Color32,
     pub warning: Color32,
     pub success: Color32,
+    /// Far from both black and white, so that an outline of either shows on it.
     pub checker: [Color32; 2],
     /// For x, y, z and w.
     pub components: [Color32; 4],
@@ -59,7 +60,7 @@ const DARK: Palette = Palette {
     error: rgb(0xff7079),
     warning: rgb(0xf2b84b),
     success: rgb(0x5bd29a),
-    checker: [rgb(0x2a2e38), rgb(0x343945)],
+    checker: [rgb(0x5c616d), rgb(0x686e7b)],
     components: [rgb(0xff7d85), rgb(0x6fd99f), rgb(0x74a7ff), rgb(0xc6cbd7)],
 };
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use spritefx::document::{Document, Loader};
 use spritefx::effect::Dialect;
 use spritefx::export::conversion::Conversion;
+use spritefx::source::save::Consent;
 use spritefx::source::{Files, Severity};
 
 use crate::driver::Window;
@@ -208,7 +209,10 @@ fn the_original_is_never_overwritten() {
     };
     let conversion = convert_shader(&original, None);
     for name in names {
-        assert_has(&conversion.save(&folder.path(name)).unwrap_err().message, &["this is the original"]);
+        assert_has(
+            &conversion.save(&folder.path(name), &Consent::Force).unwrap_err().message,
+            &["this is the original"],
+        );
     }
     folder.write("preset.json", r#"{"version":1,"effect":"fx/old.effect","stage":{"size":[8,8]}}"#);
     assert_eq!(folder.run(&["convert", "preset.json", "-o", "fx/old.effect"]).status, 1);

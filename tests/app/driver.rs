@@ -37,8 +37,10 @@ impl Window {
     /// Opens in English, paused, with the settings in `home/` of the folder, and waits for the picture.
     pub fn open(folder: &Folder, path: Option<&Path>) -> Self {
         if !folder.path("home/settings.json").exists() {
-            folder
-                .write("home/settings.json", r#"{ "language": "english", "theme": "dark", "browserTab": "presets" }"#);
+            let settings = serde_json::json!({
+                "language": "english", "theme": "dark", "browserTab": "presets", "presetFolder": folder.path("documents"),
+            });
+            folder.write("home/settings.json", settings.to_string());
         }
         let launch = Launch::new(path, Overrides::default(), folder.path("home"));
         let spritefx::render::Gpu { instance, adapter, device, queue, .. } = gpu().clone();

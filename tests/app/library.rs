@@ -4,6 +4,7 @@ use image::RgbaImage;
 use spritefx::document::{Document, Loader, Origin};
 use spritefx::material::Preset;
 use spritefx::source::builtin;
+use spritefx::source::save::Consent;
 use spritefx::stage::{Color, Stage};
 
 use crate::support::{Folder, compare, compare_with_file, data, draw, draw_file};
@@ -35,7 +36,7 @@ fn each_effect_draws_its_picture_and_so_does_its_preset() {
     let folder = Folder::new();
     assert_none(builtin::effects().filter_map(|name| {
         let (mut document, picture) = with_starters(name, stage());
-        document.save_as(&folder.path("preset.json")).unwrap();
+        document.save_as(&folder.path("preset.json"), &Consent::Renew).unwrap();
         assert!(draw_file(&folder.path("preset.json")) == picture, "the preset of {name} draws another picture");
         compare_with_file(&picture, &data(&format!("library/{name}.png"))).err()
     }));

@@ -1,4 +1,5 @@
 //! Every test that goes through the public interface, in one binary, because linking is slow.
+#![allow(clippy::disallowed_methods, reason = "tests set up their own files")]
 
 mod check;
 mod cli;
@@ -9,6 +10,7 @@ mod driver;
 mod export;
 mod formats;
 mod hazards;
+mod keeping;
 mod library;
 mod live;
 mod platforms;

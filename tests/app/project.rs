@@ -1,7 +1,7 @@
 //! Cocos projects: their sprites, materials and lists of assets.
 
 mod engine_shapes;
-mod fixture;
+pub mod fixture;
 mod generate;
 mod listing;
 mod new_materials;

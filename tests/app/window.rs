@@ -27,20 +27,20 @@ fn levels(folder: &Folder) -> PathBuf {
     folder.write("levels.effect", effect(properties, code))
 }
 
-fn open_levels(folder: &Folder) -> Window {
+pub fn open_levels(folder: &Folder) -> Window {
     Window::open(folder, Some(&levels(folder)))
 }
 
-fn value(window: &mut Window, name: &str) -> Option<Value> {
+pub fn value(window: &mut Window, name: &str) -> Option<Value> {
     window.session().document.preset.material.properties.get(name).cloned()
 }
 
-fn picture(folder: &Folder, name: &str, size: u32, color: [u8; 4]) -> PathBuf {
+pub fn picture(folder: &Folder, name: &str, size: u32, color: [u8; 4]) -> PathBuf {
     image::RgbaImage::from_pixel(size, size, image::Rgba(color)).save(folder.path(name)).unwrap();
     folder.path(name)
 }
 
-fn save_preset(window: &mut Window, name: &str) {
+pub fn save_preset(window: &mut Window, name: &str) {
     window.press(CTRL, Key::N);
     window.type_into("Preset name", name);
 }
@@ -305,9 +305,9 @@ fn the_stage_takes_a_sprite_a_tint_a_backdrop_and_a_blend_mode() {
     assert_eq!(window.session().document.preset.stage.sprite, Some(folder.path("hero.png")), "looking is no edit");
     window.press(Modifiers::NONE, Key::T);
     window.click("Stage");
-    window.type_into("Colour", "#ff00ff");
+    window.type_into("Color", "#ff00ff");
     window.click("Solid");
-    window.type_into("Fill colour", "#202020");
+    window.type_into("Fill color", "#202020");
     window.choose("Blending", "Additive");
     assert_eq!(window.picture_pixel(), [132, 32, 72]);
     window.slide("Opacity", 0.0);
@@ -374,6 +374,7 @@ fn tuned_values_become_the_defaults_and_no_other_byte_changes() {
     window.type_into("gain", "2");
     window.type_into("center x", "0.8");
     window.choose("Edit", "Make these the defaults");
+    window.click("Write defaults");
     assert_eq!(
         folder.read("levels.effect"),
         before.replace("value: 1.0", "value: 2.0").replace("[0.4, 0.5]", "[0.8, 0.5]")

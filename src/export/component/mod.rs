@@ -15,7 +15,8 @@ use super::Sources;
 use crate::effect::{Effect, is_shadertoy_path};
 use crate::material::Preset;
 use crate::render::Scene;
-use crate::source::{Diagnostic, builtin, paths, save};
+use crate::source::save::Consent;
+use crate::source::{Diagnostic, builtin, paths};
 
 /// Refuses an effect that neither Creator 3.x nor 2.4 loads.
 pub fn accepts(effect: &Effect) -> Result<(), Diagnostic> {
@@ -29,10 +30,10 @@ pub fn file_name(document_stem: &str) -> String {
 }
 
 /// The class is named after the file. Returns what the component cannot do as the preview does.
-pub fn write(scene: &Scene, preset: &Preset, path: &Path) -> Result<Vec<Diagnostic>, Diagnostic> {
+pub fn write(scene: &Scene, preset: &Preset, path: &Path, consent: &Consent) -> Result<Vec<Diagnostic>, Diagnostic> {
     let engine = engine_of(&scene.effect)?;
-    Sources::of(scene, preset).spare(path)?;
-    save::write(path, class::text(Script::new(engine), scene, &preset.material, path).as_bytes())?;
+    let text = class::text(Script::new(engine), scene, &preset.material, path);
+    Sources::of(scene, preset).write_script(path, &text, consent)?;
     let note = |message: String| Diagnostic::note("component", message).in_file(path);
     Ok(shortfalls(engine, scene, preset).into_iter().map(note).collect())
 }

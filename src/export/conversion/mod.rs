@@ -3,6 +3,7 @@
 mod comparison;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use self::comparison::Comparison;
 use self::comparison::Judge;
@@ -11,7 +12,8 @@ use crate::document::{Loaded, Loader};
 use crate::effect::{Dialect, Effect, LoadOptions};
 use crate::material::{Control, Motion};
 use crate::render::{Gpu, Shot};
-use crate::source::{Diagnostic, Files, Severity, paths, save};
+use crate::source::save::{self, Comment, Consent, Kind};
+use crate::source::{Diagnostic, Files, Severity, SourceFile, paths};
 use crate::{check, project};
 
 #[derive(Clone, Debug)]
@@ -25,7 +27,7 @@ pub struct Conversion {
     /// The first pair of pictures that differ or, if none does, the first pair. Without one, the reason.
     pub comparison: Result<Comparison, Diagnostic>,
     /// The files that the original was read from.
-    originals: Vec<PathBuf>,
+    originals: Vec<Arc<SourceFile>>,
 }
 
 impl Conversion {
@@ -47,7 +49,9 @@ impl Conversion {
         let comparison = gpu.and_then(|gpu| Judge { gpu, loader, files, output }.compare(old));
         let mut notes = converted.notes;
         notes.extend(driven_by_script(old, &scene.effect, &values));
-        Ok(Self { text: converted.text, notes, verdict, comparison, originals: originals(&scene.effect) })
+        let originals = originals(&scene.effect);
+        notes.extend(originals.iter().filter_map(|file| file.check_copied_into(&converted.text).err()));
+        Ok(Self { text: converted.text, notes, verdict, comparison, originals })
     }
 
     pub fn is_accepted(&self) -> bool {
@@ -65,12 +69,15 @@ impl Conversion {
     }
 
     /// Refuses to write over the original, by whatever path or link it is named.
-    pub fn save(&self, path: &Path) -> Result<(), Diagnostic> {
-        if self.originals.iter().any(|original| is_same_file(original, &paths::absolute(path))) {
+    pub fn save(&self, path: &Path, consent: &Consent) -> Result<(), Diagnostic> {
+        if self.originals.iter().any(|original| is_same_file(&original.path, &paths::absolute(path))) {
             let fault = Diagnostic::error("save", "this is the original, which a conversion never overwrites");
             return Err(fault.in_file(path).with_help("give the new effect another name or folder"));
         }
-        save::write(path, self.text.as_bytes())
+        for original in &self.originals {
+            original.check_copied_into(&self.text)?;
+        }
+        save::write(path, Kind::Generated(Comment::Slashes), self.text.as_bytes(), consent)
     }
 }
 
@@ -91,11 +98,15 @@ pub fn misplaced(path: &Path) -> Option<Diagnostic> {
     })
 }
 
-fn originals(effect: &Effect) -> Vec<PathBuf> {
-    let mut files: Vec<&Path> =
-        effect.units().flat_map(|unit| &unit.tokens).map(|token| &*token.span.file.path).collect();
-    files.dedup();
-    files.into_iter().chain([&*effect.file.path]).map(Path::to_owned).collect()
+fn originals(effect: &Effect) -> Vec<Arc<SourceFile>> {
+    let mut files = vec![effect.file.clone()];
+    for run in effect.units().flat_map(|unit| unit.tokens.chunk_by(|a, b| Arc::ptr_eq(&a.span.file, &b.span.file))) {
+        let file = &run[0].span.file;
+        if !files.iter().any(|known| known.path == file.path) {
+            files.push(file.clone());
+        }
+    }
+    files
 }
 
 fn is_same_file(first: &Path, second: &Path) -> bool {

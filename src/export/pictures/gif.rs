@@ -27,7 +27,7 @@ struct Indexed {
 pub(super) fn write(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Result<(), Error> {
     let [width, height] = frames.size_px().map(|side| side as u16);
     let mut has_soft_alpha = false;
-    output.add(path, |file| {
+    output.files.stream(path, |file| {
         let mut encoder = Encoder::new(file, width, height, &[])?;
         encoder.set_repeat(Repeat::Infinite)?;
         frames.each(

@@ -8,13 +8,11 @@ mod sequence;
 mod sheet;
 mod webp;
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub use format::{DEFAULT_FPS, Format, MAX_FRAMES, Timing};
 pub use frames::Progress;
-pub use sequence::{first_of_sequence, numbered_path};
+pub use sequence::numbered_path;
 pub use sheet::sheet_size_px;
 
 use self::frames::Frames;
@@ -22,10 +20,7 @@ use super::Sources;
 use crate::material::Preset;
 use crate::render::{Gpu, Scene, Shot};
 use crate::source::Diagnostic;
-use crate::source::save::{self, FinishedFile, PendingFile};
-
-/// An encoder's or the disk's error, or a [`Diagnostic`].
-type Error = Box<dyn std::error::Error + Send + Sync>;
+use crate::source::save::{self, Batch, Consent, Error, Kind, Target};
 
 /// What to write, and where.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,12 +33,20 @@ pub struct Job {
 
 /// The files of one export, written but not yet in place, and what there is to say about them.
 struct Output {
-    sources: Sources,
-    files: Vec<FinishedFile>,
+    files: Batch,
     remarks: Vec<Diagnostic>,
 }
 
 impl Job {
+    /// Every file that it writes.
+    pub fn targets(&self) -> Vec<Target> {
+        match self.format {
+            Format::Sequence => sequence::targets(&self.path, self.timing.frames),
+            Format::Sheet => sheet::targets(&self.path),
+            _ => vec![Target::new(&self.path, Kind::Picture)],
+        }
+    }
+
     /// Returns the ways in which the files differ from the preview.
     pub fn run(
         &self,
@@ -51,11 +54,16 @@ impl Job {
         scene: &Scene,
         preset: &Preset,
         progress: &Progress,
+        consent: &Consent,
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
         self.format.accepts(self.timing).map_err(|reason| Diagnostic::error("limit", reason).in_file(&self.path))?;
         let first = Shot { scene, material: &preset.material, stage: &preset.stage, time_secs: self.timing.start_secs };
         let frames = Frames::new(gpu, first, self.timing, progress);
-        let mut output = Output { sources: Sources::of(scene, preset), files: Vec::new(), remarks: Vec::new() };
+        let (sources, targets) = (Sources::of(scene, preset), self.targets());
+        for target in &targets {
+            sources.spare(&target.path)?;
+        }
+        let mut output = Output { files: Batch::begin(targets, consent)?, remarks: Vec::new() };
         let write = match self.format {
             Format::Png => png::write_still,
             Format::Sequence => sequence::write,
@@ -64,9 +72,9 @@ impl Job {
             Format::WebP => webp::write,
             Format::Sheet => sheet::write,
         };
-        write(&frames, &self.path, &mut output).map_err(|error| fault(error, &self.path))?;
+        write(&frames, &self.path, &mut output).map_err(|error| save::fault_of(error, &self.path))?;
         progress.go_on()?;
-        output.files.into_iter().try_for_each(FinishedFile::commit)?;
+        output.files.commit()?;
         output.remarks.extend((!frames.are_exact()).then(inexact_warning));
         Ok(output.remarks.into_iter().map(|remark| remark.in_file(&self.path)).collect())
     }
@@ -77,31 +85,4 @@ pub fn inexact_warning() -> Diagnostic {
     let message = "this blending depends on what is behind the sprite, which a transparent picture cannot hold: \
                    it looks as in the preview only over black";
     Diagnostic::warning("transparency", message).with_help("export it on a background")
-}
-
-impl Output {
-    fn add(
-        &mut self,
-        path: &Path,
-        write: impl FnOnce(&mut BufWriter<&mut File>) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        self.sources.spare(path)?;
-        self.files.push(finished_file(path, write)?);
-        Ok(())
-    }
-}
-
-fn finished_file(
-    path: &Path,
-    write: impl FnOnce(&mut BufWriter<&mut File>) -> Result<(), Error>,
-) -> Result<FinishedFile, Diagnostic> {
-    let mut pending = PendingFile::create(path)?;
-    let mut file = BufWriter::new(pending.file());
-    write(&mut file).and_then(|()| Ok(file.flush()?)).map_err(|error| fault(error, path))?;
-    drop(file);
-    pending.finish()
-}
-
-fn fault(error: Error, path: &Path) -> Diagnostic {
-    error.downcast().map_or_else(|other| save::write_fault(path, &other), |diagnostic| *diagnostic)
 }

@@ -36,12 +36,15 @@ pub(super) fn encode(file: impl Write, pixels: &RgbaImage, effort: Effort) -> Re
 }
 
 pub(super) fn write_still(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Result<(), Error> {
-    output.add(path, |file| frames.each(|_, pixels| Ok(pixels), |pixels| encode(&mut *file, &pixels, Effort::Balanced)))
+    output.files.stream(path, |file| {
+        frames.each(|_, pixels| Ok(pixels), |pixels| encode(&mut *file, &pixels, Effort::Balanced))
+    })?;
+    Ok(())
 }
 
 pub(super) fn write_animation(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Result<(), Error> {
     const FOREVER: u32 = 0;
-    output.add(path, |file| {
+    output.files.stream(path, |file| {
         let mut encoder = encoder(file, frames.size_px(), Effort::Balanced);
         encoder.set_animated(frames.timing.frames as u32, FOREVER)?;
         // A fraction of a second, exact for rates such as 29.97.
@@ -49,5 +52,6 @@ pub(super) fn write_animation(frames: &Frames<'_>, path: &Path, output: &mut Out
         let mut writer = encoder.write_header()?;
         frames.each(|_, pixels| Ok(pixels), |pixels| Ok(writer.write_image_data(&pixels)?))?;
         Ok(writer.finish()?)
-    })
+    })?;
+    Ok(())
 }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::png::{self, Effort};
-use super::{Error, Frames, Output, finished_file};
+use super::{Error, Frames, Output};
+use crate::source::save::{self, Kind, Target};
 use crate::source::{Diagnostic, paths};
 
 /// A file name with `%d` or `%04d` in the place of the frame number.
@@ -42,24 +43,18 @@ pub fn numbered_path(path: &Path) -> PathBuf {
     }
 }
 
-pub fn first_of_sequence(path: &Path) -> Option<PathBuf> {
-    Some(Pattern::of(path)?.path(0))
+pub(super) fn targets(path: &Path, frames: usize) -> Vec<Target> {
+    let Some(pattern) = Pattern::of(path) else { return Vec::new() };
+    (0..frames).map(|frame| Target::new(pattern.path(frame), Kind::Picture)).collect()
 }
 
 pub(super) fn write(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Result<(), Error> {
     let pattern = Pattern::of(path).ok_or("its name has no %04d for the frame number")?;
-    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    frames.each(
-        |frame, pixels| {
-            let path = pattern.path(frame);
-            output.sources.spare(&path)?;
-            Ok(finished_file(&path, |file| png::encode(file, &pixels, Effort::Fastest))?)
-        },
-        |file| {
-            output.files.push(file);
-            Ok(())
-        },
-    )?;
+    save::make_folder_for(path)?;
+    let write_frame = |frame, pixels| {
+        Ok(output.files.stream(&pattern.path(frame), |file| png::encode(file, &pixels, Effort::Fastest))?)
+    };
+    frames.each(write_frame, Ok)?;
     let next = pattern.path(frames.timing.frames);
     if next.exists() {
         let warning = Diagnostic::warning("export", "frames of an earlier, longer sequence go on from this file");

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::png::{self, Effort};
 use super::{Error, Frames, Output};
+use crate::source::save::{Comment, Kind, Target};
 use crate::source::{Diagnostic, paths};
 use crate::stage::MAX_SIDE_PX;
 
@@ -48,6 +49,12 @@ pub fn sheet_size_px(frame_px: [u32; 2], frames: usize) -> Option<[u32; 2]> {
     Grid::new(frame_px, frames).map(Grid::size_px)
 }
 
+/// The picture comes first, since Creator reads it when it imports the description.
+pub(super) fn targets(path: &Path) -> Vec<Target> {
+    let picture = Target::new(path.with_extension("png"), Kind::SheetPicture(path.into()));
+    vec![picture, Target::new(path, Kind::Generated(Comment::Xml))]
+}
+
 pub(super) fn write(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Result<(), Error> {
     const SMALLER: &str = "use fewer frames or a smaller size";
     let ([width, height], count) = (frames.size_px(), frames.timing.frames);
@@ -56,13 +63,10 @@ pub(super) fn write(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Re
         Diagnostic::error("limit", message).in_file(path).with_help(SMALLER)
     })?;
     let picture = path.with_extension("png");
-    if picture.exists() && !path.exists() {
-        let fault = Diagnostic::error("export", "the sheet's picture would replace this file, which is not a sheet's");
-        return Err(fault.in_file(&picture).with_help("give the sheet another name").into());
-    }
-    output.add(&picture, |file| write_picture(frames, grid, file))?;
-    output
-        .add(path, |file| Ok(plist::to_writer_xml(file, &describe(grid, [width, height], count as u32, &picture))?))?;
+    output.files.stream(&picture, |file| write_picture(frames, grid, file))?;
+    let mut description = Vec::new();
+    plist::to_writer_xml(&mut description, &describe(grid, [width, height], count as u32, &picture))?;
+    output.files.put(path, &description)?;
     if let [width, height] = grid.size_px()
         && width.max(height) > PHONE_SIDE_PX
     {

@@ -19,7 +19,7 @@ const REPLACE_WITHOUT_BLENDING: [u8; 1] = [0b10];
 
 pub(super) fn write(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Result<(), Error> {
     let size = frames.size_px().map(|side| u24(side.saturating_sub(1))).concat();
-    output.add(path, |file| {
+    output.files.stream(path, |file| {
         file.write_all(FILE_HEADER)?;
         write_chunk(file, b"VP8X", &[&HAS_ALPHA_AND_ANIMATION, &size])?;
         write_chunk(file, b"ANIM", &[&LOOP_ON_CLEAR])?;
@@ -42,7 +42,8 @@ pub(super) fn write(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Re
         let length = u32::try_from(file.stream_position()? - 8).map_err(|_| "a WebP holds at most 4 GiB")?;
         file.seek(SeekFrom::Start(4))?;
         Ok(file.write_all(&length.to_le_bytes())?)
-    })
+    })?;
+    Ok(())
 }
 
 /// Every chunk here has an even length, so none needs padding.

@@ -3,7 +3,7 @@
 mod findings;
 mod pictures;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
@@ -16,6 +16,7 @@ use super::widgets::{Icon, alert, dialog, dialog_buttons, primary_button, text_b
 use super::{Command, Session};
 use crate::effect::Dialect;
 use crate::export::conversion::{self, Conversion};
+use crate::source::save::{Comment, Kind, Target};
 use crate::source::{Diagnostic, on_large_stack, paths};
 
 const WIDTH: f32 = 620.0;
@@ -166,11 +167,12 @@ impl Dialog {
             picker = picker.set_directory(folder);
         }
         let events = self.events.0.clone();
-        session.pick_save(picker, &["effect"], move |session, path| {
+        let targets = |path: &Path| vec![Target::new(path, Kind::Generated(Comment::Slashes))];
+        session.pick_save(picker, &["effect"], targets, move |session, path, consent| {
             let write = move || {
                 let path = paths::absolute(&path);
                 conversion
-                    .save(&path)
+                    .save(&path, &consent)
                     .map(|()| Saved { is_in_old_project: conversion::misplaced(&path).is_some(), path })
             };
             session.spawn(write, move |_, outcome| _ = events.send(Event::Saved(outcome)));

@@ -165,11 +165,7 @@ impl Form {
 
     fn background_ui(&mut self, ui: &mut Ui) {
         row(ui, tr("Background", "背景"), |ui| {
-            segmented(
-                ui,
-                &mut self.is_transparent,
-                &[(true, tr("Transparent", "透明")), (false, tr("Colour", "颜色"))],
-            );
+            segmented(ui, &mut self.is_transparent, &[(true, tr("Transparent", "透明")), (false, tr("Color", "颜色"))]);
             if !self.is_transparent {
                 color_field(ui, tr("Export background", "导出背景"), &mut self.background, false);
             }
@@ -227,7 +223,7 @@ fn purpose_of(format: Format) -> &'static str {
     match format {
         Format::Png => tr("One frame, with full transparency.", "单帧图片，支持完整的透明度。"),
         Format::Gif => tr(
-            "A loop that plays in any chat. Soft edges need a background colour.",
+            "A loop that plays in any chat. Soft edges need a background color.",
             "可在任何聊天工具中播放的循环动画。柔和的边缘需要背景颜色。",
         ),
         Format::Apng | Format::WebP => tr(

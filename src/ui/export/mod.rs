@@ -3,7 +3,7 @@
 mod form;
 mod running;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::ColorImage;
 
@@ -13,7 +13,8 @@ use super::Session;
 use super::language::tr;
 use crate::document::Loaded;
 use crate::export::component;
-use crate::export::pictures::{Format, Job, first_of_sequence, inexact_warning, numbered_path};
+use crate::export::pictures::{Format, Job, inexact_warning, numbered_path};
+use crate::source::save::{Comment, Kind, Target};
 use crate::source::{Diagnostic, paths};
 
 #[derive(Default)]
@@ -38,10 +39,11 @@ impl Export {
         }
         let name = component::file_name(&paths::stem(session.document.path()));
         let dialog = session.dialog(tr("Export game component", "导出游戏组件")).add_filter("TypeScript", &["ts"]);
-        session.pick_save(dialog.set_file_name(name), &["ts"], move |session, path| {
+        let targets = |path: &Path| vec![Target::new(path, Kind::Generated(Comment::Slashes))];
+        session.pick_save(dialog.set_file_name(name), &["ts"], targets, move |session, path, consent| {
             let name = paths::file_name(&path);
             session.spawn(
-                move || Ok(component::write(loaded.shot(0.0)?.scene, &loaded.request.preset, &path)?),
+                move || Ok(component::write(loaded.shot(0.0)?.scene, &loaded.request.preset, &path, &consent)?),
                 move |session, outcome| announce(session, exported(&name), outcome),
             );
         });
@@ -77,19 +79,12 @@ impl Export {
         let named = move |path: PathBuf| if format == Format::Sequence { numbered_path(&path) } else { path };
         let name = named(format!("{}.{}", paths::stem(session.document.path()), format.extension()).into());
         let dialog = session.dialog(tr("Export", "导出")).add_filter(form::name_of(format), &[format.extension()]);
+        let job_at = move |path: &Path| Job { format, path: named(path.into()), timing };
         session.pick_save(
             dialog.set_file_name(paths::file_name(&name)),
             &[format.extension()],
-            move |session, path| {
-                let job = Job { format, path: named(path), timing };
-                // The dialog saw a sequence's pattern, and none of its files.
-                match first_of_sequence(&job.path).filter(|_| format == Format::Sequence) {
-                    Some(first) => {
-                        session.confirm_replacing(&first, move |session| running.start(session, job, loaded))
-                    }
-                    None => running.start(session, job, loaded),
-                }
-            },
+            move |path| job_at(path).targets(),
+            move |session, path, consent| running.start(session, job_at(&path), loaded, consent),
         );
     }
 }

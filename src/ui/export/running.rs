@@ -8,6 +8,7 @@ use egui::{Align, Align2, Area, Frame, Label, Layout, ProgressBar, Ui, vec2};
 use super::{announce, exported};
 use crate::document::Loaded;
 use crate::export::pictures::{Job, Progress};
+use crate::source::save::Consent;
 use crate::source::{lock, paths};
 use crate::ui::Session;
 use crate::ui::language::tr;
@@ -30,13 +31,15 @@ struct Task {
 struct Listing(Running, Arc<Task>);
 
 impl Running {
-    pub fn start(&self, session: &mut Session, job: Job, loaded: Loaded) {
+    pub fn start(&self, session: &mut Session, job: Job, loaded: Loaded, consent: Consent) {
+        let folder = job.path.parent().filter(|folder| folder.to_str().is_some());
+        (session.settings.export_folder, session.has_urgent_settings) = (folder.map(paths::absolute), true);
         let (gpu, task) = (session.gpu.clone(), Arc::new(Task { job, progress: Progress::default() }));
         self.tasks().push(task.clone());
         let listing = Listing(self.clone(), task.clone());
         let export = move || {
             let Task { job, progress } = &*listing.1;
-            let outcome = job.run(&gpu, loaded.shot(0.0)?.scene, &loaded.request.preset, progress);
+            let outcome = job.run(&gpu, loaded.shot(0.0)?.scene, &loaded.request.preset, progress, &consent);
             drop(listing);
             Ok(outcome?)
         };

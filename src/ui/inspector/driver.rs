@@ -17,7 +17,7 @@ fn name_of(motion: &Motion) -> &'static str {
         Motion::Wave { .. } => tr("Wave", "波形"),
         Motion::Keyframes { .. } => tr("Keyframes", "关键帧"),
         Motion::Size { .. } => tr("Size", "尺寸"),
-        Motion::NodeColor => tr("Node colour", "节点颜色"),
+        Motion::NodeColor => tr("Node color", "节点颜色"),
         Motion::Sprite => tr("The sprite", "精灵图本身"),
     }
 }

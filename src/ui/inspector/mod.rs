@@ -20,8 +20,8 @@ pub fn effect_ui(ui: &mut Ui, session: &mut Session) {
     let Some(loaded) = session.preview.tunable().cloned() else { return };
     let effect = session.effect().cloned();
     section(ui, tr("Effect file", "效果文件"), |ui| file_ui(ui, &mut session.document.preset, effect.as_deref()));
-    let translated = crate::source::builtin::name(&loaded.request.preset.effect)
-        .map(|_| super::library::translated(&loaded.controls));
+    let original = loaded.effect.as_ref().and_then(|effect| super::library::original_of(&effect.file.text));
+    let translated = original.map(|_| super::library::translated(&loaded.controls));
     let controls = translated.as_ref().unwrap_or(&loaded.controls);
     let material = &session.document.preset.material;
     let shown: Vec<&Control> =

@@ -52,11 +52,11 @@ fn picture_ui(ui: &mut Ui, session: &mut Session) {
         slot(ui, session, label, &paths::file_name(&path), Some(&path), |ui, session| {
             Command::ChooseSprite.menu_item(ui, session, None);
             if ui.button(Command::ToggleTestTexture.label()).clicked() {
-                session.document.preset.stage.set_sprite(None);
+                session.choose_sprite(None);
             }
-            builtin_pictures(ui, "sprites")
-                .into_iter()
-                .for_each(|path| session.document.preset.stage.set_sprite(Some(path)));
+            if let Some(path) = builtin_pictures(ui, "sprites") {
+                session.choose_sprite(Some(path));
+            }
         });
     });
 }
@@ -81,7 +81,7 @@ fn sampling_ui(ui: &mut Ui, session: &mut Session) {
         choice(ui, label, wrap, &wraps)
     });
     optional(ui, tr("Premultiply", "预乘 Alpha"), &mut stage.premultiply, is_premultiplied, switch).on_hover_text(tr(
-        "Multiplies the picture's colours by its alpha on loading.",
+        "Multiplies the picture's colors by its alpha on loading.",
         "加载时将图片的颜色乘以 Alpha。",
     ));
 }
@@ -98,7 +98,7 @@ fn node_ui(ui: &mut Ui, session: &mut Session, layout: &Layout) {
     let [red, green, blue, alpha] = stage.node_color().0;
     let mut tint = Some(Color([red, green, blue, 255])).filter(|tint| *tint != Color::WHITE);
     let mut opacity = Some(f64::from(alpha)).filter(|opacity| *opacity < 255.0);
-    optional(ui, tr("Colour", "颜色"), &mut tint, Color::WHITE, |ui, label, color| {
+    optional(ui, tr("Color", "颜色"), &mut tint, Color::WHITE, |ui, label, color| {
         color_field(ui, label, color, false)
     });
     optional(ui, tr("Opacity", "不透明度"), &mut opacity, 255.0, |ui, label, opacity| {
@@ -129,7 +129,7 @@ fn canvas_ui(ui: &mut Ui, session: &mut Session, layout: &Layout) {
         }
     });
     if let Some(color) = &mut stage.background {
-        let label = tr("Fill colour", "背景色");
+        let label = tr("Fill color", "背景色");
         row_with(ui, label, false, |ui, _| _ = color_field(ui, label, color, false));
     }
     optional(ui, tr("Canvas size", "画布尺寸"), &mut stage.canvas, layout.canvas, size_field);

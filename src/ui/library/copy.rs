@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::document::{Document, Loader, Origin};
 use crate::material::Preset;
-use crate::source::{Diagnostic, Files, builtin, paths, save};
+use crate::source::save::{self, Consent, Kind, Target};
+use crate::source::{Diagnostic, Files, builtin, paths};
 use crate::ui::language::tr;
 use crate::ui::{Command, Session};
 
@@ -15,7 +16,8 @@ pub fn new_from(session: &mut Session, effect: PathBuf) {
         .dialog(tr("Copy the effect to", "将效果复制到"))
         .set_file_name(format!("{}.{extension}", paths::stem(&effect)))
         .add_filter(tr("Effect", "效果"), &[&extension]);
-    session.pick_save(dialog, &[&extension], move |session, chosen| {
+    let targets = |path: &Path| vec![Target::new(path, Kind::New)];
+    session.pick_save(dialog, &[&extension], targets, move |session, chosen, consent| {
         let (loader, before) = (session.loader.clone(), session.document.preset.clone());
         let is_open = before.effect == effect;
         let is_tuned = is_open && session.document.starters() != Some(&before.material);
@@ -25,7 +27,7 @@ pub fn new_from(session: &mut Session, effect: PathBuf) {
             Preset { stage: before.stage.clone(), ..Preset::of_effect(&effect) }
         };
         session.spawn(
-            move || copy(values, is_tuned, &chosen, &loader),
+            move || copy(values, is_tuned, &chosen, &consent, &loader),
             move |session, copied| match copied {
                 Ok(copy) => {
                     // The copy took the tuned values along, so nothing is left behind to ask about.
@@ -42,10 +44,16 @@ pub fn new_from(session: &mut Session, effect: PathBuf) {
 
 /// Copies a preset's effect and its built-in textures. Returns what to open: the copy or, if there are textures or
 /// tuned values, a preset of it that holds them.
-fn copy(values: Preset, is_tuned: bool, chosen: &Path, loader: &Loader) -> Result<PathBuf, Diagnostic> {
+fn copy(
+    values: Preset,
+    is_tuned: bool,
+    chosen: &Path,
+    consent: &Consent,
+    loader: &Loader,
+) -> Result<PathBuf, Diagnostic> {
     let effect = &values.effect.clone();
     let (files, destination) = (Files::default(), chosen.to_owned());
-    save::write(&destination, &files.bytes(effect, Files::MAX_TEXT_BYTES)?)?;
+    save::write(&destination, Kind::New, &files.bytes(effect, Files::MAX_TEXT_BYTES)?, consent)?;
     let mut document = Document::new(
         Preset { effect: destination.clone(), name: Some(paths::stem(&destination)), ..values },
         Origin::Effect,
@@ -56,15 +64,13 @@ fn copy(values: Preset, is_tuned: bool, chosen: &Path, loader: &Loader) -> Resul
     }
     for texture in document.preset.material.textures_mut().filter(|texture| builtin::name(texture).is_some()) {
         let bytes = files.bytes(texture, Files::MAX_TEXT_BYTES)?;
-        let wanted = destination.with_file_name(format!("{}.{}", paths::stem(texture), paths::extension(texture)));
-        *texture = if std::fs::read(&wanted).is_ok_and(|existing| existing == *bytes) {
-            wanted
-        } else {
-            paths::unused(&wanted)
-        };
-        save::write(texture, &bytes)?;
+        *texture = destination.with_file_name(format!("{}.{}", paths::stem(texture), paths::extension(texture)));
+        if std::fs::read(&texture).ok().as_deref() != Some(&*bytes) {
+            *texture = paths::unused(texture);
+            save::write(texture, Kind::New, &bytes, &Consent::NONE)?;
+        }
     }
     let preset = paths::unused(&destination.with_extension("json"));
-    document.save_as(&preset)?;
+    document.save_as(&preset, &Consent::NONE)?;
     Ok(preset)
 }

@@ -29,15 +29,25 @@ struct Entry {
     chinese: (&'static str, &'static str),
 }
 
+/// The library effect that a text is, or began as a copy of: it still opens with that one's title and description.
+pub fn original_of(text: &str) -> Option<PathBuf> {
+    let own = heading(text);
+    builtin::effects().find(|name| heading_of_builtin(name) == own).map(builtin::path)
+}
+
+fn heading_of_builtin(name: &str) -> (&'static str, &'static str) {
+    heading(builtin::file(name).and_then(|file| file.contents_utf8()).unwrap_or_default())
+}
+
+fn heading(text: &str) -> (&str, &str) {
+    let mut lines = text.lines().map(|line| line.trim_start_matches('/').trim());
+    (lines.next().unwrap_or_default(), lines.next().unwrap_or_default())
+}
+
 impl Default for Library {
     fn default() -> Self {
         let entry = |name: &'static str| {
-            let mut heading = builtin::file(name)
-                .and_then(|file| file.contents_utf8())
-                .unwrap_or_default()
-                .lines()
-                .map(|line| line.trim_start_matches('/').trim());
-            let english = (heading.next().unwrap_or(name), heading.next().unwrap_or_default());
+            let english = heading_of_builtin(name);
             let chinese = chinese::EFFECTS
                 .iter()
                 .find(|(own, ..)| *own == name)
@@ -77,7 +87,6 @@ impl Library {
                 });
             });
         }
-        let own = &session.document.preset.stage;
         let stage = Stage {
             size: None,
             canvas: None,
@@ -89,7 +98,7 @@ impl Library {
             loop_secs: None,
             color: None,
             background: None,
-            ..own.clone()
+            ..session.stage_to_share()
         };
         let time_secs = Some((session.clock.time_secs * THUMBNAIL_FPS).floor() / THUMBNAIL_FPS);
         session.needs_clock = true;

@@ -18,15 +18,20 @@ use super::{Command, Session};
 #[derive(Default)]
 pub struct Presets {
     known: Vec<Known>,
-    /// The count of loads, and whether the window had the focus, when the folders were last read.
-    looked_at: (u64, bool),
+    /// The count of loads, whether the window had the focus, and the open project, when the folders were last read.
+    looked_at: (u64, bool, Option<PathBuf>),
     found: Option<Receiver<Vec<Known>>>,
 }
 
 /// Where a new preset of this name goes.
 pub fn path_for(session: &Session, name: &str) -> PathBuf {
-    let effect = &session.document.preset.effect;
-    store::folder(effect, &session.home).join(store::file_name(effect, name))
+    let folder = store::natural_folder(session).unwrap_or_else(|| store::personal_folder(session));
+    folder.join(store::file_name(&session.document.preset.effect, name))
+}
+
+/// Whether a new preset goes to the folder that the user may choose.
+pub fn goes_to_personal_folder(session: &Session) -> bool {
+    store::natural_folder(session).is_none()
 }
 
 impl Presets {
@@ -40,21 +45,16 @@ impl Presets {
             known.iter().for_each(|known| session.thumbnails.refresh(&known.path));
             (self.known, self.found) = (known, None);
         }
-        let now = (session.loads, session.ctx.input(|input| input.focused));
-        if self.found.is_some() || std::mem::replace(&mut self.looked_at, now) == now {
+        let now = (session.loads, session.ctx.input(|input| input.focused), session.project.clone());
+        if self.found.is_some() || std::mem::replace(&mut self.looked_at, now.clone()) == now {
             return;
         }
         let effect = session.document.preset.effect.clone();
-        let beside = store::folder(&effect, &session.home);
-        let folders: Vec<PathBuf> = [beside.join("presets"), beside]
-            .into_iter()
-            .chain(session.document.path().parent().map(Into::into))
-            .collect();
-        let (recent, (sender, receiver)) = (session.settings.recent.clone(), channel());
+        let (folders, (sender, receiver)) = (store::folders(session), channel());
         let (had_any, ctx) = (!self.known.is_empty(), session.ctx.clone());
         self.found = Some(receiver);
         std::thread::spawn(move || {
-            let found = store::find(&effect, &folders, &recent);
+            let found = store::find(&effect, &folders);
             let needs_repaint = had_any || !found.is_empty();
             sender.send(found).ok();
             if needs_repaint {

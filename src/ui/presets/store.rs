@@ -3,11 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::document::{Origin, through_link};
 use crate::material::Preset;
 use crate::source::{Files, builtin, paths};
+use crate::ui::{Session, library};
 
 /// Larger JSON files beside an effect are game data, not presets.
 const MAX_BYTES: u64 = 1 << 20;
+const PRESETS: &str = "presets";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Known {
@@ -15,9 +18,36 @@ pub struct Known {
     pub path: PathBuf,
 }
 
-/// Beside the effect, or for a built-in effect in spritefx's own folder.
-pub fn folder(effect: &Path, home: &Path) -> PathBuf {
-    effect.parent().filter(|_| builtin::name(effect).is_none()).map_or_else(|| home.join("presets"), Path::to_owned)
+/// Beside the effect. That of a library effect goes in the open project, outside what Creator imports, or else
+/// beside the open preset. Nothing means the user's [own folder](personal_folder).
+pub fn natural_folder(session: &Session) -> Option<PathBuf> {
+    let document = &session.document;
+    if builtin::name(&document.preset.effect).is_none() {
+        return document.preset.effect.parent().map(Path::to_owned);
+    }
+    match (&session.project, &document.origin) {
+        (Some(project), _) => Some(project.join(PRESETS)),
+        (None, Origin::Preset { path, .. }) if !path.starts_with(&session.home) => path.parent().map(Path::to_owned),
+        _ => None,
+    }
+}
+
+pub fn personal_folder(session: &Session) -> PathBuf {
+    let usual = || Some(dirs::document_dir().or_else(dirs::home_dir)?.join("spritefx"));
+    session.settings.preset_folder.clone().or_else(usual).unwrap_or_else(|| session.home.join(PRESETS))
+}
+
+/// Every folder that the open effect's presets may be in.
+pub fn folders(session: &Session) -> BTreeSet<PathBuf> {
+    let mut folders = BTreeSet::from([personal_folder(session), session.home.join(PRESETS)]);
+    folders.extend(session.project.iter().map(|project| project.join(PRESETS)));
+    let recent = session.settings.recent.iter().map(PathBuf::as_path).filter(|path| paths::extension(path) == "json");
+    for file in recent.chain([session.document.path(), &session.document.preset.effect]) {
+        if let Some(folder) = file.parent().filter(|folder| folder.is_absolute()) {
+            folders.extend([folder.to_owned(), folder.join(PRESETS)]);
+        }
+    }
+    folders
 }
 
 /// `glow.boss-hit.json`, with nothing in it that Windows refuses in a file's name.
@@ -30,24 +60,30 @@ pub fn file_name(effect: &Path, name: &str) -> String {
     format!("{}.{}.json", paths::stem(effect), if words.is_empty() { "preset".into() } else { words.join("-") })
 }
 
-/// The presets of an effect in some folders and among some files, by name.
-pub fn find(effect: &Path, folders: &[PathBuf], others: &[PathBuf]) -> Vec<Known> {
-    let listed = folders
-        .iter()
-        .filter_map(|folder| std::fs::read_dir(folder).ok())
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let candidates: BTreeSet<PathBuf> =
-        listed.chain(others.iter().cloned()).filter(|path| paths::extension(path) == "json").collect();
+/// The presets in some folders, by name, that are of an effect or of the one that it was copied from.
+pub fn find(effect: &Path, folders: &BTreeSet<PathBuf>) -> Vec<Known> {
     let files = Files::default();
-    let read = |path: PathBuf| {
-        let preset = Preset::parse(&Files::decode(&path, &files.bytes(&path, MAX_BYTES).ok()?))
-            .ok()
-            .filter(|preset| preset.effect == effect)?;
-        Some(Known { name: preset.name.unwrap_or_else(|| paths::stem(&path)), path })
+    let own_text = files.text(effect).ok();
+    let original = own_text.as_ref().and_then(|file| library::original_of(&file.text));
+    let is_same_effect = |other: &Path| {
+        other == effect
+            || Some(other) == original.as_deref()
+            || own_text.as_ref().is_some_and(|own| {
+                builtin::name(effect).is_none() && files.text(other).is_ok_and(|other| other.text == own.text)
+            })
     };
-    let mut found: Vec<Known> = candidates.into_iter().filter_map(read).collect();
-    found.sort_by_key(|known| known.name.to_lowercase());
+    let mut found = Vec::new();
+    for entry in folders.iter().filter_map(|folder| std::fs::read_dir(folder).ok()).flatten().flatten() {
+        let path = through_link(entry.path());
+        if paths::extension(&path) == "json"
+            && let Ok(file) = files.text_within(&path, MAX_BYTES)
+            && let Ok(preset) = Preset::parse(&file)
+            && is_same_effect(&preset.effect)
+        {
+            found.push(Known { name: preset.name.unwrap_or_else(|| paths::stem(&path)), path });
+        }
+    }
+    found.sort_by_key(|known| (known.name.to_lowercase(), known.path.clone()));
+    found.dedup();
     found
 }

@@ -17,7 +17,7 @@ use crate::ui::language::tr;
 use crate::ui::theme::{CORNER, FIELD_HEIGHT, GAP, PADDING, palette};
 use crate::ui::thumbnails::Subject;
 use crate::ui::widgets::{Icon, alert, empty_state, icon_button, padded, text_button};
-use crate::ui::{Command, Session, actions};
+use crate::ui::{Command, Session, saving};
 
 const ASSET_HEIGHT: f32 = 48.0;
 const GROUP_HEIGHT: f32 = 38.0;
@@ -195,7 +195,7 @@ impl Browser {
     /// Builds only the rows in sight.
     fn assets_ui(&self, ui: &mut Ui, session: &mut Session, listing: &Listing) {
         let found = &self.found[self.group as usize];
-        let Stage { sprite, frame, .. } = session.document.preset.stage.clone();
+        let Stage { sprite, frame, .. } = session.stage_to_share();
         let stage = Stage { sprite, frame, ..Stage::default() };
         let area = ScrollArea::vertical().id_salt((self.group as u8, &self.folder, &self.query)).auto_shrink(false);
         area.show_rows(ui, ASSET_HEIGHT, found.len(), |ui, rows| {
@@ -222,7 +222,7 @@ impl Browser {
         let dialog = dialog
             .set_file_name(paths::stem(session.document.path()) + ".mtl")
             .add_filter(tr("Cocos material", "Cocos 材质"), &["mtl"]);
-        session.pick_save(dialog, &["mtl"], actions::save_or_report);
+        saving::save_as(session, dialog, &["mtl"]);
     }
 }
 

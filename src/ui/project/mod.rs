@@ -41,6 +41,7 @@ impl Project {
         let folder = paths::absolute(folder);
         let root = root_of(&folder).unwrap_or(&folder);
         if self.open.as_ref().is_none_or(|(_, browser)| browser.folder != root) {
+            session.project = Some(root.to_owned());
             let ctx = session.ctx.clone();
             self.open = Some((ProjectWatch::start(root, move || ctx.request_repaint()), Browser::new(root)));
         }

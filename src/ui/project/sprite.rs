@@ -123,7 +123,7 @@ fn fill_ui(ui: &mut Ui, stored: &mut Option<Fill>) {
     slider_row(ui, tr("Fill start", "填充起点"), &mut fill.start, usual.start, FRACTION);
     slider_row(ui, tr("Fill range", "填充范围"), &mut fill.range, usual.range, Range { min: -1.0, ..FRACTION });
     if fill.fill_type == FillType::Radial {
-        setting_row(ui, tr("Fill centre", "填充中心"), &mut fill.center, usual.center, |ui, label, [x, y]| {
+        setting_row(ui, tr("Fill center", "填充中心"), &mut fill.center, usual.center, |ui, label, [x, y]| {
             let width = (ui.available_width() - GAP) / 2.0;
             number_field(ui, &format!("{label} x"), x, FRACTION, width)
                 | number_field(ui, &format!("{label} y"), y, FRACTION, width)

@@ -5,7 +5,7 @@ use egui::{Align2, CursorIcon, Pos2, Rect, Role, Sense, Stroke, Ui, Vec2, Widget
 use super::tag;
 use crate::glsl::{Scalar, ValueType};
 use crate::material::{Control, Value, naming, tidy};
-use crate::stage::Layout;
+use crate::stage::{Layout, Sprite};
 use crate::ui::Session;
 use crate::ui::canvas::size_of_px;
 use crate::ui::language::tr;
@@ -13,7 +13,18 @@ use crate::ui::theme::{OVERLAY_INK, OVERLAY_SHADE, palette};
 
 const MAX_HANDLES: usize = 8;
 
-pub fn ui(ui: &mut Ui, session: &mut Session, node: Rect, layout: &Layout) {
+/// How a value of two numbers is a place on screen.
+struct Space {
+    zero: Pos2,
+    /// How far one unit of each number goes. They are at right angles.
+    axes: [Vec2; 2],
+    is_offset: bool,
+    /// A dragged value is rounded to this many steps a unit.
+    steps: f64,
+}
+
+/// `node` and `frame` are where the node and the sprite's frame are on screen.
+pub fn ui(ui: &mut Ui, session: &mut Session, node: Rect, layout: &Layout, sprite: &Sprite, frame: Rect) {
     let Some(loaded) = session.preview.tunable().cloned().filter(|_| session.settings.shows_handles) else { return };
     let preset = &mut session.document.preset;
     if preset.stage.backdrop.is_some() || preset.stage.canvas.is_some() {
@@ -35,47 +46,53 @@ pub fn ui(ui: &mut Ui, session: &mut Session, node: Rect, layout: &Layout) {
         crate::ui::inspector::is_shown(control, material, &loaded.controls)
             && !material.drivers.contains_key(&control.name)
     });
-    for (control, (origin, unit)) in placed
-        .filter_map(|control| Some((control, space_of(control, node, layout)?)))
-        .take(MAX_HANDLES)
-        .collect::<Vec<_>>()
-    {
+    let placed = placed.filter_map(|control| Some((control, Space::of(control, sprite, frame)?)));
+    for (control, space) in placed.take(MAX_HANDLES).collect::<Vec<_>>() {
         let ([x, y], Some(numbers)) = (&control.current(material, control.passes[0])[..], control.numbers()) else {
             continue;
         };
-        let at = origin + vec2(*x as f32, *y as f32) * unit;
-        if origin != node.min {
-            ui.painter().line_segment([origin, at], Stroke::new(1.0, OVERLAY_INK.gamma_multiply(0.7)));
+        let at = space.zero + space.axes[0] * *x as f32 + space.axes[1] * *y as f32;
+        if space.is_offset {
+            ui.painter().line_segment([space.zero, at], Stroke::new(1.0, OVERLAY_INK.gamma_multiply(0.7)));
         }
-        if let Some(to) = handle(
-            ui,
-            at,
-            control.label(),
-            &tr(format!("Drag {}", control.label()), format!("拖动 {}", control.label())),
-        ) {
-            let (value, range) = ((to - origin) / unit, numbers.range);
-            let precision = if unit.x < node.width() / 2.0 { 10.0 } else { 1000.0 };
-            let rounded = [value.x, value.y].map(|number| tidy((f64::from(number) * precision).round() / precision));
-            material.set(
-                &control.name,
-                Some(Value::List(
-                    rounded.map(|number| if range.stated { number.clamp(range.min, range.max) } else { number }).into(),
-                )),
-            );
-        }
+        let name = tr(format!("Drag {}", control.label()), format!("拖动 {}", control.label()));
+        let Some(to) = handle(ui, at, control.label(), &name) else { continue };
+        let range = numbers.range;
+        let value =
+            space.value_at(to).map(|number| if range.stated { number.clamp(range.min, range.max) } else { number });
+        material.set(&control.name, Some(Value::List(value.into())));
     }
 }
 
-/// Where a value's zero is on screen, and how far one unit goes. Nothing for a value that is not a place.
-fn space_of(control: &Control, node: Rect, layout: &Layout) -> Option<(Pos2, Vec2)> {
-    let numbers =
-        control.numbers().filter(|numbers| numbers.ty == ValueType::vector(Scalar::Float, 2) && numbers.count == 1)?;
-    let is_in_pixels = naming::is_in_pixels(&control.name) || numbers.default().iter().any(|number| number.abs() > 2.0);
-    let unit = if is_in_pixels { node.size() / size_of_px(layout.sprite) } else { node.size() };
-    if naming::is_offset(&control.name) {
-        Some((node.center(), unit))
-    } else {
-        naming::is_point(&control.name).then_some((node.min, unit))
+impl Space {
+    /// Nothing for a value that is not a place.
+    fn of(control: &Control, sprite: &Sprite, frame: Rect) -> Option<Self> {
+        let numbers = control.numbers()?;
+        let is_offset = naming::is_offset(&control.name);
+        let is_pair = numbers.ty == ValueType::vector(Scalar::Float, 2) && numbers.count == 1;
+        if !is_pair || !(is_offset || naming::is_point(&control.name)) {
+            return None;
+        }
+        let is_in_pixels =
+            naming::is_in_pixels(&control.name) || numbers.default().iter().any(|number| number.abs() > 2.0);
+        let (zero, axes, steps) = if is_in_pixels {
+            let pixel = frame.size() / size_of_px(sprite.size_px());
+            (frame.min, [vec2(pixel.x, 0.0), vec2(0.0, pixel.y)], 10.0)
+        } else {
+            // UVs count over the whole picture, of which a trimmed or packed frame is a part, perhaps turned.
+            let uv = |at: [f32; 2]| Vec2::from(sprite.uv(at));
+            let corner = uv([0.0, 0.0]);
+            let (across, down) = (uv([1.0, 0.0]) - corner, uv([0.0, 1.0]) - corner);
+            let axes = [0, 1]
+                .map(|axis| vec2(across[axis] / across.length_sq(), down[axis] / down.length_sq()) * frame.size());
+            (frame.min - axes[0] * corner.x - axes[1] * corner.y, axes, 1000.0)
+        };
+        Some(Self { zero: if is_offset { frame.center() } else { zero }, axes, is_offset, steps })
+    }
+
+    fn value_at(&self, at: Pos2) -> [f64; 2] {
+        let along = |axis: Vec2| f64::from((at - self.zero).dot(axis) / axis.length_sq());
+        self.axes.map(|axis| tidy((along(axis) * self.steps).round() / self.steps))
     }
 }
 

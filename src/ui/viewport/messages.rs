@@ -1,19 +1,13 @@
 //! What is said over the picture: that it is stale, what just happened, and where a dragged file will go.
 
-use std::time::Duration;
-
 use egui::{Align, Align2, FontId, Layout, Rect, RichText, Stroke, StrokeKind, Ui, UiBuilder, vec2};
 
 use crate::source::{Diagnostic, Severity, paths};
 use crate::ui::language::tr;
 use crate::ui::problems::icon_of;
 use crate::ui::theme::{OVERLAY_INK, OVERLAY_SHADE, PADDING, palette};
-use crate::ui::widgets::{Icon, alert, empty_state, icon_button};
+use crate::ui::widgets::{Icon, alert, empty_state};
 use crate::ui::{Command, Session};
-
-const SUCCESS_SECS: f64 = 3.5;
-const REMARK_SECS: f64 = 12.0;
-const MAX_NOTICES: usize = 4;
 
 /// `draw_fault` is why the present values cannot be drawn, although the effect loaded.
 pub fn ui(ui: &mut Ui, area: Rect, session: &mut Session, draw_fault: Option<&Diagnostic>) {
@@ -39,7 +33,7 @@ pub fn ui(ui: &mut Ui, area: Rect, session: &mut Session, draw_fault: Option<&Di
         }
         _ => {}
     }
-    notices_ui(&mut top, session);
+    session.notices.successes_ui(&mut top);
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
         ui.painter().rect(
             area.shrink(PADDING),
@@ -73,29 +67,4 @@ fn stale_ui(ui: &mut Ui, fault: &Diagnostic, is_stale: bool) -> bool {
             .clicked();
     });
     is_clicked
-}
-
-fn notices_ui(ui: &mut Ui, session: &mut Session) {
-    let now = ui.input(|input| input.time);
-    session.notices.drain(..session.notices.len().saturating_sub(MAX_NOTICES));
-    session.notices.retain(|notice| {
-        let seconds_left = notice.since_secs + if notice.severity.is_some() { REMARK_SECS } else { SUCCESS_SECS } - now;
-        let mut stays = seconds_left > 0.0 || notice.severity == Some(Severity::Error);
-        if seconds_left > 0.0 {
-            ui.ctx().request_repaint_after(Duration::from_secs_f64(seconds_left));
-        }
-        let (icon, color) = notice.severity.map_or((Icon::CircleCheck, palette(ui).success), |severity| {
-            (icon_of(severity), palette(ui).of_severity(severity))
-        });
-        if stays {
-            alert(ui, icon, color, |ui| {
-                ui.scope(|ui| {
-                    ui.set_max_width(ui.available_width() - 32.0);
-                    ui.label(&notice.text);
-                });
-                stays = notice.severity.is_none() || !icon_button(ui, Icon::X, tr("Dismiss", "关闭提示")).clicked();
-            });
-        }
-        stays
-    });
 }

@@ -42,6 +42,7 @@ impl Viewport {
         if self.compare.is_on() {
             bar(ui, |left, _| self.compare.toolbar_ui(left, presets));
         }
+        session.notices.remarks_ui(ui);
         let area = ui.available_rect_before_wrap();
         let mut inside = ui.new_child(UiBuilder::new().id_salt("picture").max_rect(area));
         inside.set_clip_rect(area);
@@ -103,6 +104,7 @@ impl Viewport {
         is_animated |= self.compare.ui(ui, session, area, rect, self.channel);
 
         let node = node_rect(&layout, rect);
+        let frame = frame_rect(&shot, node);
         let pointed = response.hover_pos().filter(|pointer| {
             rect.contains(*pointer) && panes[0].contains(*pointer) && !self.compare.covers(*pointer, rect)
         });
@@ -116,16 +118,17 @@ impl Viewport {
         );
         let own_pane = &mut clipped(ui, panes[0]);
         if session.settings.shows_uv {
-            uv_labels(own_pane, node, &shot);
+            uv_labels(own_pane, frame, &shot);
         }
         if let Some(pointer) = pointed {
-            let [u, v] = shot.scene.sprite.uv(((pointer - node.min) / node.size()).into());
-            let uv = if node.contains(pointer) { format!("UV {u:.3}, {v:.3}    ") } else { String::new() };
+            let [u, v] = shot.scene.sprite.uv(((pointer - frame.min) / frame.size()).into());
+            let uv = if frame.contains(pointer) { format!("UV {u:.3}, {v:.3}    ") } else { String::new() };
             let rgba = self.probe.color.map(|[r, g, b, a]| format!("RGBA {r}, {g}, {b}, {a}")).unwrap_or_default();
             readout(ui, area, &format!("{uv}{rgba}"));
         }
+        let sprite = shot.scene.sprite.at(shot.time_secs);
         session.needs_clock |= is_animated;
-        handles::ui(own_pane, session, node, &layout);
+        handles::ui(own_pane, session, node, &layout, &sprite, frame);
     }
 }
 
@@ -142,8 +145,19 @@ fn node_rect(layout: &Layout, canvas: Rect) -> Rect {
     Rect::from_two_pos(bottom_left, bottom_left + size_of_px(layout.node) * vec2(1.0, -1.0) * scale)
 }
 
-fn uv_labels(ui: &Ui, node: Rect, shot: &Shot<'_>) {
-    ui.painter().rect_stroke(node, 0.0, Stroke::new(1.0, palette(ui).accent), StrokeKind::Outside);
+/// Where the sprite's frame is on screen: the node, less any clear margins that were trimmed away and keep their room.
+fn frame_rect(shot: &Shot<'_>, node: Rect) -> Rect {
+    if shot.stage.trims() {
+        return node;
+    }
+    let sprite = shot.scene.sprite.at(shot.time_secs);
+    let [left, top, right, bottom] = sprite.margins;
+    let scale = node.size() / size_of_px(sprite.untrimmed_size_px());
+    Rect::from_min_max(node.min + vec2(left, top) * scale, node.max - vec2(right, bottom) * scale)
+}
+
+fn uv_labels(ui: &Ui, frame: Rect, shot: &Shot<'_>) {
+    ui.painter().rect_stroke(frame, 0.0, Stroke::new(1.0, palette(ui).accent), StrokeKind::Outside);
     let corners =
         [Align2::LEFT_TOP, Align2::RIGHT_TOP, Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM, Align2::CENTER_CENTER];
     for corner in corners {
@@ -152,7 +166,7 @@ fn uv_labels(ui: &Ui, node: Rect, shot: &Shot<'_>) {
             .sprite
             .uv([corner.x().to_factor(), corner.y().to_factor()])
             .map(|coordinate| number((f64::from(coordinate) * 1000.0).round() / 1000.0));
-        let at = corner.pos_in_rect(&node);
+        let at = corner.pos_in_rect(&frame);
         ui.painter().circle(at, 3.0, OVERLAY_INK, Stroke::new(1.5, OVERLAY_SHADE));
         let (anchor, nudge) = if corner == Align2::CENTER_CENTER {
             (Align2::CENTER_BOTTOM, vec2(0.0, -16.0))

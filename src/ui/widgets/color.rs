@@ -45,8 +45,14 @@ pub fn color_field(ui: &mut Ui, name: &str, color: &mut Color, has_alpha: bool) 
     let mut text = typed.unwrap_or_else(|| color.to_string());
     let field =
         TextEdit::singleline(&mut text).id(id).font(egui::TextStyle::Monospace).align(egui::Align2::LEFT_CENTER);
-    if ui.add_sized([HEX_WIDTH, FIELD_HEIGHT], field).accessible_name(name).changed() {
-        *color = text.trim().parse().unwrap_or(*color);
+    if ui.add_sized([HEX_WIDTH, FIELD_HEIGHT], field).accessible_name(name).changed()
+        && let Ok(typed) = text.trim().parse()
+    {
+        *color = typed;
+        // Six digits say nothing of alpha.
+        if text.trim().trim_start_matches('#').len() == 6 {
+            color.0[3] = before.0[3];
+        }
     }
     ui.data_mut(|data| data.insert_temp(id, text));
     if !has_alpha {

@@ -6,6 +6,7 @@ use image::codecs::png::PngDecoder;
 use image::codecs::webp::WebPDecoder;
 use image::{AnimationDecoder, Rgba, RgbaImage};
 use spritefx::export::pictures::{Format, Job, Progress, Timing};
+use spritefx::source::save::Consent;
 
 use crate::support::{Folder, compare, draw_file, effect, gpu, open};
 
@@ -159,11 +160,11 @@ fn a_failure_part_of_the_way_leaves_earlier_files_and_no_litter() {
     let earlier = ["f0.png", "a.gif", "a.plist", "a.png"].map(|name| folder.write(name, "earlier"));
     std::fs::create_dir(folder.path("f9.png")).unwrap();
     let before = names(&folder);
-    assert!(render(&folder, 1, "-o f%d.png").contains("f9.png"));
+    assert!(render(&folder, 1, "--force -o f%d.png").contains("f9.png"));
     let endless = "#include <builtin/uniforms/cc-global>\nvec4 shade () { float x = 0.0; while (cc_time.x > 1.3 && x >= 0.0) x += uv.x; return vec4(x); }";
     folder.write("e.effect", effect("", endless));
     for name in ["a.gif", "a.plist"] {
-        assert!(render(&folder, 1, &format!("--size 2x2 -o {name}")).contains("loop did not end"));
+        assert!(render(&folder, 1, &format!("--force --size 2x2 -o {name}")).contains("loop did not end"));
     }
     assert_eq!(names(&folder), before);
     assert!(earlier.iter().all(|path| std::fs::read(path).unwrap() == b"earlier"));
@@ -177,7 +178,8 @@ fn cancelling_leaves_earlier_files_and_no_litter() {
     let timing = Timing { start_secs: 0.0, frames: 100_000, fps: 30.0 };
     let (job, progress) = (Job { format: Format::Sequence, path: folder.path("f%d.png"), timing }, Progress::default());
     let outcome = std::thread::scope(|scope| {
-        let export = scope.spawn(|| job.run(gpu(), loaded.scene.as_ref().unwrap(), &document.preset, &progress));
+        let export = scope
+            .spawn(|| job.run(gpu(), loaded.scene.as_ref().unwrap(), &document.preset, &progress, &Consent::Force));
         while progress.frames_done() < 3 && !export.is_finished() {
             std::thread::yield_now();
         }

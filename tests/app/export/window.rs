@@ -20,7 +20,7 @@ fn the_dialog_writes_what_the_command_line_does() {
     window.type_into("Range end", "2");
     window.type_into("Frames a second", "10");
     window.type_into("Export width", "24");
-    window.click("Colour");
+    window.click("Color");
     window.type_into("Export background", "#102030");
     window.will_pick(&folder.path("window"));
     window.click("Export…");

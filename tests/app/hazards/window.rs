@@ -28,7 +28,7 @@ fn each_switch_changes_the_picture_and_not_the_document() {
     window.click("Fading out");
     assert!((128..200).contains(&window.picture_pixel()[0]));
     window.click("Almost 0");
-    assert!(window.picture_pixel()[0] < 80);
+    assert!(window.picture_pixel()[0] < 125, "little more than the checker shows");
     assert!(!window.session().document.has_unsaved_changes());
     for switch in ["In an atlas", "After a long run", "Phone precision", "Fading out"] {
         window.click(switch);

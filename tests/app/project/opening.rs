@@ -5,6 +5,7 @@ use spritefx::document::Document;
 use spritefx::effect::state::Factor;
 use spritefx::material::Value;
 use spritefx::material::mtl::Shape;
+use spritefx::source::save::Consent;
 use spritefx::source::{Files, builtin};
 
 use super::fixture::*;
@@ -46,7 +47,7 @@ fn a_pass_takes_the_values_that_its_property_index_names() {
     let path = write_material(&folder, &material(Shape::Lists));
     let (before, mut document) = (folder.read(MATERIAL), open(&path).0);
     assert_eq!(document.preset.material.value(1, "amount"), Some(&Value::Number(0.25)));
-    document.save_as(&path).unwrap();
+    document.save_as(&path, &Consent::Renew).unwrap();
     assert_eq!(folder.read(MATERIAL), before);
 }
 
@@ -104,9 +105,9 @@ fn a_missing_effect_is_named_and_the_values_still_open() {
         assert!(loaded.scene.is_some());
         assert_eq!(loaded.faults[0].message, format!("tint.mtl wants the effect {EFFECT_UUID}, which cannot be found"));
         assert_eq!(loaded.faults[0].line(), Some(5));
-        document.save_as(&path).unwrap();
+        document.save_as(&path, &Consent::Renew).unwrap();
         assert_eq!(folder.read(MATERIAL), before);
-        assert!(document.save_as(&folder.path("plain.json")).is_err());
+        assert!(document.save_as(&folder.path("plain.json"), &Consent::Renew).is_err());
     }
 }
 
@@ -131,7 +132,7 @@ fn assets_are_followed_when_they_move_or_turn_up() {
     assert_eq!(document.preset.effect, folder.path("assets/moved/tint.effect"));
     assert_eq!(document.preset.material.value(0, "mask"), Some(&Value::Texture(folder.path("assets/temp/mask.png"))));
     assert_eq!(document.preset.material.value(0, "amount"), Some(&Value::Number(1.0)));
-    document.undo();
+    document.undo().unwrap();
     assert!(!document.has_unsaved_changes());
 }
 

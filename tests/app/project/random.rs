@@ -9,6 +9,7 @@ use spritefx::effect::MacroValue;
 use spritefx::material::Value;
 use spritefx::project::Region;
 use spritefx::source::Files;
+use spritefx::source::save::Consent;
 use spritefx::stage::{ImageCache, Sprite, SpriteType, Stage, Vertex, mesh};
 
 use super::fixture::*;
@@ -56,7 +57,7 @@ fn any_edits_come_back_from_the_file() {
             let mut document = opened.clone();
             edits.into_iter().for_each(|(name, value)| document.preset.material.set(name, value));
             document.preset.material.set_define("INVERT", invert.map(MacroValue::Bool));
-            document.save_as(&path).unwrap();
+            document.save_as(&path, &Consent::Renew).unwrap();
             let (read, written) =
                 (Document::open(&path, &Files::default()).unwrap().preset.material, &document.preset.material);
             for pass in 0..2 {
@@ -78,7 +79,7 @@ fn a_damaged_material_is_refused_or_saves_unchanged() {
         let survives = |text: String| {
             let path = folder.write(MATERIAL, &text);
             match Document::open(&path, &Files::default()) {
-                Ok(mut document) => document.save_as(&path).unwrap(),
+                Ok(mut document) => document.save_as(&path, &Consent::Renew).unwrap(),
                 Err(fault) => prop_assert!(fault.render(false).contains("tint.mtl")),
             }
             prop_assert_eq!(folder.read(MATERIAL), text);

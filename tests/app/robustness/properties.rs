@@ -86,12 +86,12 @@ proptest! {
         }
         steps.dedup();
         for step in steps.iter().rev().skip(1) {
-            document.undo();
+            document.undo().unwrap();
             prop_assert_eq!(&document.preset, step);
         }
         prop_assert!(!document.can_undo());
         for step in &steps[1..] {
-            document.redo();
+            document.redo().unwrap();
             prop_assert_eq!(&document.preset, step);
         }
     }

@@ -1,0 +1,129 @@
+//! What a Cocos material cannot hold, kept for it in a preset of its own: drivers, vertex attributes and the stage.
+//!
+//! It lies in a hidden `.spritefx` folder, which Creator does not import. In a project that folder is beside `assets`
+//! and the preset is named by the material's UUID, so it is still found after Creator moves or renames the material.
+
+use std::path::{Path, PathBuf};
+
+use crate::material::{Controls, Material, Preset};
+use crate::project::{self, Scope};
+use crate::source::save::{self, Kind, Planned, Target};
+use crate::source::{Diagnostic, Files, paths};
+
+const FOLDER: &str = ".spritefx";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Companion {
+    /// The file's, if there is one.
+    pub bytes: Option<Vec<u8>>,
+    /// What it holds. Its `effect` is empty, since the material names that.
+    kept: Preset,
+    is_damaged: bool,
+}
+
+impl Companion {
+    /// A material opens whatever is wrong with its companion, so faults come back as warnings.
+    pub fn read(material: &Path, files: &Files, remarks: &mut Vec<Diagnostic>) -> Self {
+        let Some(path) = existing(material) else { return Self::default() };
+        let bytes = files.bytes(&path, Files::MAX_TEXT_BYTES).map(Vec::from);
+        let parsed = bytes.clone().and_then(|bytes| {
+            let file = Files::decode(&path, &bytes);
+            file.check_decoded()?;
+            Preset::parse(&file)
+        });
+        let mut kept = match parsed {
+            Ok(preset) => Preset { effect: PathBuf::new(), ..preset },
+            Err(fault) => {
+                let name = paths::file_name(material);
+                let help = format!("it holds the drivers and the stage of {name}; mend or delete it");
+                remarks.push(fault.into_warning().with_help(help));
+                return Self { bytes: bytes.ok(), is_damaged: true, ..Self::default() };
+            }
+        };
+        let mut is_gone = |picture: &PathBuf| {
+            let is_gone = !files.exists(picture);
+            if is_gone {
+                let message = format!("{} was last shown with this picture, which is gone", paths::file_name(material));
+                remarks.push(Diagnostic::note("stage", message).in_file(picture));
+            }
+            is_gone
+        };
+        if kept.stage.sprite.as_ref().is_some_and(&mut is_gone) {
+            kept.stage.set_sprite(None);
+        }
+        kept.stage.backdrop.take_if(|backdrop| is_gone(backdrop));
+        Self { bytes: bytes.ok(), kept, is_damaged: false }
+    }
+
+    pub fn apply(&self, preset: &mut Preset) {
+        let Preset { dialect, material, stage, .. } = self.kept.clone();
+        (preset.dialect, preset.stage, preset.material.drivers) = (dialect, stage, material.drivers);
+        for (name, value) in material.properties {
+            preset.material.properties.entry(name).or_insert(value);
+        }
+    }
+
+    /// What is kept for `preset`, and the file to write for it if any. `own` is what was read for the material,
+    /// if it is the one that is open. `new_uuid` is that of a `.meta` which is being written with it.
+    pub fn plan(
+        own: Option<&Self>,
+        material: &Path,
+        new_uuid: Option<&str>,
+        preset: &Preset,
+        controls: &Controls,
+    ) -> Result<(Self, Option<Planned>), Diagnostic> {
+        let on_disk = Self::read(material, &Files::default(), &mut Vec::new());
+        let known = own.unwrap_or(&on_disk);
+        let kept = known.keeping(preset, controls);
+        let is_deleted = known.bytes.is_some() && on_disk.bytes.is_none();
+        if kept == known.kept && !is_deleted {
+            return Ok((known.clone(), None));
+        }
+        let uuid = new_uuid.map(str::to_owned).or_else(|| project::uuid_of(material));
+        let path = existing(material).unwrap_or_else(|| places(material, uuid.as_deref()).swap_remove(0));
+        let kind = match on_disk.bytes {
+            Some(_) if on_disk.is_damaged => Kind::New,
+            Some(_) if on_disk.bytes != known.bytes => return Err(save::changed_outside(&path)),
+            Some(bytes) => Kind::Revision(bytes),
+            None => Kind::New,
+        };
+        let bytes = Preset { effect: preset.effect.clone(), ..kept.clone() }.to_json(&path).into_bytes();
+        Ok((Self { bytes: Some(bytes.clone()), kept, is_damaged: false }, Some((Target::new(path, kind), bytes))))
+    }
+
+    /// Whether it holds the value of this property.
+    pub fn holds(&self, name: &str) -> bool {
+        self.kept.material.properties.contains_key(name)
+    }
+
+    fn keeping(&self, preset: &Preset, controls: &Controls) -> Preset {
+        let mut properties = preset.material.properties.clone();
+        properties
+            .retain(|name, _| controls.properties.get(name).map_or(self.holds(name), |control| control.is_attribute));
+        let material = Material { properties, drivers: preset.material.drivers.clone(), ..Material::default() };
+        Preset { dialect: preset.dialect, material, stage: preset.stage.clone(), ..self.kept.clone() }
+    }
+}
+
+/// Whether a material has a stage and drivers of its own.
+pub fn has_companion(material: &Path) -> bool {
+    existing(material).is_some()
+}
+
+fn existing(material: &Path) -> Option<PathBuf> {
+    places(material, project::uuid_of(material).as_deref()).into_iter().find(|path| path.is_file())
+}
+
+/// The best first. A material with no project or no UUID has its companion beside it, under its name.
+fn places(material: &Path, uuid: Option<&str>) -> Vec<PathBuf> {
+    let scope = Scope::around(material);
+    let mut places = Vec::new();
+    // Parsed, since a `.meta` may hold any text and this becomes a file's name.
+    if scope.is_project
+        && let Some(uuid) = uuid.and_then(|uuid| uuid::Uuid::try_parse(uuid).ok())
+    {
+        places.push(scope.folder.join(FOLDER).join(format!("{uuid}.json")));
+    }
+    places.push(material.with_file_name(FOLDER).join(paths::file_name(material) + ".json"));
+    places
+}

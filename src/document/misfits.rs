@@ -1,0 +1,25 @@
+//! Names the values of a preset that do not suit their properties.
+
+use crate::material::{Control, Controls, Material, Motion, Value};
+use crate::source::Diagnostic;
+
+/// Text in place of numbers is an error. The rest are warnings, since such a preset still draws.
+pub(super) fn misfits(material: &Material, controls: &Controls) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for control in controls.properties.values() {
+        let plain = control.passes.iter().filter_map(|pass| material.value(*pass, &control.name));
+        for value in plain.chain(driven_values(material, control)) {
+            let Some(misfit) = control.misfit(value) else { continue };
+            found.push(if value.numbers().is_none() { misfit } else { misfit.into_warning() });
+        }
+    }
+    found
+}
+
+fn driven_values<'a>(material: &'a Material, control: &Control) -> Vec<&'a Value> {
+    match material.drivers.get(&control.name).map(|driver| &driver.motion) {
+        Some(Motion::Wave { from, to, .. }) => vec![from, to],
+        Some(Motion::Keyframes { keys, .. }) => keys.iter().map(|key| &key.value).collect(),
+        _ => Vec::new(),
+    }
+}

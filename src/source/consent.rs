@@ -1,0 +1,132 @@
+//! The one rule for every write: nothing of the user's is replaced unasked.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use image::ImageFormat;
+use serde_json::Value;
+
+use super::stamp::{self, Comment};
+use super::{Diagnostic, Files};
+
+/// Enough to hold the signature of any picture.
+const SIGNATURE_BYTES: u64 = 16;
+
+/// A file that is about to be written.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Target {
+    pub path: PathBuf,
+    pub kind: Kind,
+}
+
+/// What is written, which decides what it may replace.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    Picture,
+    Preset,
+    Material,
+    /// Text that is stamped as ours when it is written, and stays ours until someone edits it.
+    Generated(Comment),
+    /// It is ours only while the sheet's description, at this path, is.
+    SheetPicture(PathBuf),
+    /// A copy or a `.meta`, which has no claim to a name that is taken.
+    New,
+    /// The next version of a file that held these bytes when it was read. No consent lets it undo a change made since.
+    Revision(Vec<u8>),
+    /// A file in spritefx's own folder.
+    Private,
+}
+
+/// What the user has agreed to lose.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Consent {
+    /// A command was told where to write: a picture, a preset or a material may replace another of its kind.
+    Renew,
+    /// `--force`.
+    Force,
+    /// The window asked about these files, or the system's dialog did.
+    Files(BTreeSet<PathBuf>),
+}
+
+impl Consent {
+    pub const NONE: Self = Self::Files(BTreeSet::new());
+
+    fn covers(&self, path: &Path) -> bool {
+        match self {
+            Self::Renew => false,
+            Self::Force => true,
+            Self::Files(files) => files.contains(path) || files.contains(&super::paths::absolute(path)),
+        }
+    }
+}
+
+impl Target {
+    /// The code of the refusal that more consent would lift.
+    pub const IN_THE_WAY: &str = "exists";
+
+    pub fn new(path: impl Into<PathBuf>, kind: Kind) -> Self {
+        Self { path: path.into(), kind }
+    }
+
+    /// Judges by what the file holds now, through any links, and never by its name.
+    pub fn judge(&self, consent: &Consent) -> Result<(), Diagnostic> {
+        let path = &self.path;
+        if path.symlink_metadata().is_err() {
+            return Ok(());
+        }
+        let metadata = path.metadata().ok();
+        if metadata.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+            return Err(super::save::write_fault(path, &"it is a folder or a device"));
+        }
+        let is_empty = metadata.is_some_and(|metadata| metadata.len() == 0);
+        let renews = *consent == Consent::Renew;
+        let objection = match &self.kind {
+            Kind::Revision(old) if *Files::default().bytes(path, Files::MAX_TEXT_BYTES)? != **old => {
+                return Err(super::save::changed_outside(path));
+            }
+            Kind::Revision(_) | Kind::Private => return Ok(()),
+            _ if is_empty || consent.covers(path) => return Ok(()),
+            Kind::Generated(comment) if is_our_output(path, *comment) => return Ok(()),
+            Kind::SheetPicture(sheet) if is_our_output(sheet, Comment::Xml) && is_picture(path) => return Ok(()),
+            Kind::Picture if renews && is_picture(path) => return Ok(()),
+            Kind::Preset if renews && is_preset(path) => return Ok(()),
+            Kind::Material if renews && json_in(path)["__type__"] == "cc.Material" => return Ok(()),
+            Kind::Generated(_) => "this file was edited by hand, or not written by this spritefx",
+            Kind::SheetPicture(_) => "this file is not the picture of a sheet that spritefx wrote",
+            Kind::Picture if renews => "this file is not a picture",
+            Kind::Preset if renews => "this file is not a spritefx preset",
+            Kind::Material if renews => "this file is not a Cocos material",
+            Kind::Picture | Kind::Preset | Kind::Material | Kind::New => "this file exists already",
+        };
+        let help = if renews { "choose another name, or replace it with --force" } else { "move it away first" };
+        let refusal = Diagnostic::error(Self::IN_THE_WAY, format!("{objection}, so it was not replaced"));
+        Err(refusal.in_file(path).with_help(help))
+    }
+}
+
+/// Only the formats whose signatures no text could start with.
+fn is_picture(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(SIGNATURE_BYTES).read_to_end(&mut start));
+    let formats = [ImageFormat::Png, ImageFormat::Gif, ImageFormat::WebP, ImageFormat::Jpeg];
+    read.is_ok() && image::guess_format(&start).is_ok_and(|format| formats.contains(&format))
+}
+
+fn is_preset(path: &Path) -> bool {
+    let json = json_in(path);
+    json["version"].as_f64() == Some(1.0) && json["effect"].is_string()
+}
+
+/// Null if the file holds none.
+fn json_in(path: &Path) -> Value {
+    let Ok(file) = Files::default().text(path) else { return Value::Null };
+    serde_json::from_str(&file.text).unwrap_or_default()
+}
+
+fn is_our_output(path: &Path, comment: Comment) -> bool {
+    // The description of a sheet with the most frames is larger than any text that is otherwise read.
+    let file = Files::default().text_within(path, 4 * Files::MAX_TEXT_BYTES);
+    file.is_ok_and(|file| stamp::is_intact(&file.text, comment))
+}

@@ -1,0 +1,63 @@
+//! Saves the document from the window.
+
+use std::path::{Path, PathBuf};
+
+use super::dialogs::Dialog;
+use super::language::tr;
+use super::{App, Command, Session};
+use crate::document::Origin;
+use crate::source::save::{Consent, Kind, Target};
+use crate::source::{Diagnostic, paths};
+
+impl App {
+    /// Saves to the document's file, asking for a name if it has none. Then leaves, if there is somewhere to go and
+    /// nothing is left unsaved.
+    pub(super) fn save_then(&mut self, then: Option<Command>) {
+        let session = &mut self.session;
+        if session.document.origin == Origin::Effect {
+            self.dialog = Some(Dialog::name_preset(then));
+            return;
+        }
+        let path = session.document.path().to_owned();
+        match (save(session, &path, &Consent::NONE), then) {
+            (Ok(()), Some(command)) if !session.document.has_unsaved_changes() => self.leave(command),
+            (Ok(()), _) => {}
+            (Err(fault), _) if fault.code == "changed-outside" => self.dialog = Some(Dialog::ChangedOutside),
+            (Err(fault), _) => session.report(&fault),
+        }
+    }
+}
+
+/// Asks where, with `dialog`, and saves the document there as the first of `extensions` or another of them.
+pub(super) fn save_as(session: &mut Session, dialog: rfd::AsyncFileDialog, extensions: &[&str]) {
+    let targets = |path: &Path| {
+        vec![Target::new(path, if paths::extension(path) == "mtl" { Kind::Material } else { Kind::Preset })]
+    };
+    session.pick_save(dialog, extensions, targets, |session, path: PathBuf, consent| {
+        let saved = save(session, &path, &consent);
+        session.report_failure(saved);
+    });
+}
+
+/// Writes the document to `path`, which becomes its file.
+pub(super) fn save(session: &mut Session, path: &Path, consent: &Consent) -> Result<(), Diagnostic> {
+    let is_material = paths::extension(path) == "mtl";
+    if !session.clock.is_playing && !is_material {
+        let time = crate::material::tidy(session.clock.time_secs);
+        session.document.restate(|preset| preset.stage.time = Some(time));
+    }
+    let cannot_hold = if is_material { session.document.material_cannot_hold() } else { Vec::new() };
+    session.document.save_as(path, consent)?;
+    session.sprite_choice.settle();
+    session.settings.remember(path);
+    session.thumbnails.refresh(path);
+    session.preview.restart(&session.document, session.loader.clone());
+    if !session.document.has_unsaved_changes() {
+        let name = paths::file_name(path);
+        session.confirm(tr(format!("Saved {name}"), format!("已保存 {name}")));
+    }
+    for remark in [cannot_hold, session.document.save_notes().to_vec()].concat() {
+        session.report(&remark);
+    }
+    Ok(())
+}
