@@ -13,6 +13,7 @@ use self::engine::Engine;
 use self::script::{Script, pascal_case};
 use super::Sources;
 use crate::effect::{Effect, is_shadertoy_path};
+use crate::glsl::Scalar;
 use crate::material::Preset;
 use crate::render::Scene;
 use crate::source::save::Consent;
@@ -59,6 +60,8 @@ fn shortfalls(engine: &Engine, scene: &Scene, Preset { material, stage, .. }: &P
             );
         } else if uniform.is_attribute {
             notes.push(format!("\"{name}\" is a vertex attribute, which a material cannot set"));
+        } else if engine.makes_material && uniform.ty.scalar != Scalar::Float {
+            notes.push(format!("\"{name}\" reads 0 where the game falls back to WebGL 1; declare it with floats"));
         }
     }
     for sampler in scene.stages().flat_map(|stage| &stage.samplers) {

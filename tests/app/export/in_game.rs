@@ -128,6 +128,7 @@ fn a_bool_never_makes_the_engine_throw() {
     assert_eq!(game.with_component("draw")[0][0][1]["values"], json!({"level": [1], "isLit": [1]}));
     assert_eq!(game.with_material()[1]["values"], json!({"level": [1]}));
     assert!(game.export("tuned.mtl").contains("cannot hold \"isLit\""));
+    assert!(game.export("Tuned.ts").contains("\"isLit\" reads 0 where the game falls back to WebGL 1"));
     assert_eq!(awkward(V2, preset).with_material()[1]["values"]["isLit"], json!([1]));
 }
 
