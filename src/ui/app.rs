@@ -102,7 +102,8 @@ impl App {
         }
         let mut browser = project::Project::default();
         if let Some(work) = saved_settings.last_work.as_ref().filter(|_| is_resumed) {
-            if overrides.sprite.is_none() && work.sprite.as_ref().is_some_and(|path| Files::default().exists(path)) {
+            let was_only_tried = overrides.sprite.is_none() && work.sprite != session.document.preset.stage.sprite;
+            if was_only_tried && work.sprite.as_ref().is_some_and(|path| Files::default().exists(path)) {
                 session.choose_sprite(work.sprite.clone());
             }
             if let Some(folder) = work.project.as_ref().filter(|folder| folder.is_dir()) {

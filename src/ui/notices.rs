@@ -115,7 +115,7 @@ fn remark_ui(ui: &mut Ui, severity: Severity, text: &str) -> bool {
     const BUTTON_ROOM: f32 = 32.0;
     let mut is_dismissed = false;
     alert(ui, icon_of(severity), palette(ui).of_severity(severity), |ui| {
-        ui.vertical(|ui| {
+        ui.scope(|ui| {
             ui.set_width(ui.available_width() - BUTTON_ROOM);
             ui.label(text);
         });

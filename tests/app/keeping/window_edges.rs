@@ -118,6 +118,12 @@ fn a_tried_sprite_is_no_change_and_stays_from_preset_to_preset() {
     window.drop_file(&tried);
     window.press(Modifiers::COMMAND, Key::S);
     assert!(folder.read("levels.one.json").contains("tried.png") && folder.read("levels.two.json").contains("own.png"));
+
+    // Once saved it is that preset's own, after a restart too.
+    window.harness.state_mut().save_settings();
+    let mut window = Window::open(&folder, None);
+    window.click("Two");
+    assert_eq!(window.session().document.preset.stage.sprite, Some(own));
 }
 
 #[test]
