@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use crate::effect::{self, Effect, LoadOptions};
-use crate::glsl::{self, declarations, functions};
+use crate::glsl::{self, Tree, functions};
 use crate::material::mtl::{Contents, MaterialFile};
 use crate::material::{CompiledPass, Controls, Material, Passes, Preset, Value, starter_macros, starter_values};
 use crate::project::{Atlas, Meta};
@@ -25,10 +25,22 @@ pub fn script(bytes: &[u8]) {
 
 pub fn glsl(bytes: &[u8]) {
     let file = Files::decode(Path::new("/fuzz/a.chunk"), bytes);
-    let tokens = glsl::preprocess(&glsl::lex(&file.span(0..file.text.len())), &[]);
-    let Some(tokens) = shown(tokens.map_err(Vec::from)) else { return };
-    assert_eq!(declarations::parse(&tokens).iter().map(|item| item.range.len()).sum::<usize>(), tokens.len());
-    glsl::print(&functions::drop_unreachable(&tokens));
+    let tokens = glsl::lex(&file.span(0..file.text.len()));
+    let Some(preprocessed) = shown(glsl::preprocess(&tokens, &[]).map_err(Vec::from)) else { return };
+    let tree = Tree::parse(&preprocessed.code);
+    assert_eq!(tree.items.iter().map(|item| item.range.len()).sum::<usize>(), tree.tokens.len());
+    glsl::print(&functions::drop_unreachable(&tree));
+}
+
+/// The parser, with its scopes and types, on an author's text.
+pub fn tree(bytes: &[u8]) {
+    let file = Files::decode(Path::new("/fuzz/a.chunk"), bytes);
+    let source = file.span(0..file.text.len());
+    let tokens = glsl::lex(&source);
+    let tree = Tree::parse(&tokens);
+    assert_eq!(tree.print(&source), file.text);
+    assert!(tree.statements.is_sorted_by_key(|statement| statement.range.end));
+    assert!(tree.faults.iter().all(|fault| fault.token < tokens.len()));
 }
 
 /// The whole way from a file to naga's module and the starter values.

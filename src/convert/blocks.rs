@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 
-use super::code::{Code, FreeNames, end, start};
-use super::edits::{Edits, indented};
-use crate::glsl::declarations::{Item, ItemKind, Storage, Variable};
-use crate::glsl::{Scalar, Token, ValueType, closing, evaluate, join};
+use super::code::{Code, FreeNames, Text, end, start};
+use crate::glsl::tree::{Meaning, Storage, Symbol, SymbolKind, Variable};
+use crate::glsl::{Scalar, Token, ValueType, closing, join};
 use crate::shader::ShaderStage;
+use crate::source::edit::{Edits, Overlap, indented};
 
 /// The type that a block can hold in place of `ty`. A material that sets a `bool` throws as it loads.
 pub fn stored_type(ty: ValueType, is_array: bool) -> ValueType {
@@ -22,7 +22,7 @@ pub fn stored_type(ty: ValueType, is_array: bool) -> ValueType {
 }
 
 struct Member<'a> {
-    variable: Variable<'a>,
+    variable: &'a Variable<'a>,
     ty: ValueType,
     /// Its statement, with the comments above and beside it.
     range: Range<usize>,
@@ -33,14 +33,10 @@ struct Member<'a> {
 }
 
 impl<'a> Member<'a> {
-    fn new(code: &'a Code, variable: &Variable<'a>, constants: &Constants<'_>) -> Option<Self> {
-        let (text, edits) = (code.text(), code.edits());
-        let at = code.tokens.partition_point(|token| start(token) < start(variable.name));
-        let first = code.tokens[..at].iter().rposition(|own| own.is(";") || own.is("{") || own.is("}"));
-        let first = first.map_or(0, |at| at + 1);
-        let statement = start(&code.tokens[first])..end(code.tokens[at..].iter().find(|token| token.is(";"))?);
-        let lines = edits.lines(&statement);
-        let comments = text[..lines.start].split_inclusive('\n').rev().take_while(|own| own.trim().starts_with("//"));
+    fn new(code: &Code<'a>, variable: &'a Variable<'a>) -> Option<Self> {
+        let (text, statement) = (code.text, code.bytes(&variable.statement));
+        let lines = Edits::new(text).lines(&statement);
+        let comments = text[..lines.start].split_inclusive('\n').rev().take_while(|line| line.trim().starts_with("//"));
         let starts_line = text[lines.start..statement.start].trim().is_empty();
         let above =
             if starts_line { &text[lines.start - comments.map(str::len).sum::<usize>()..lines.start] } else { "" };
@@ -49,16 +45,14 @@ impl<'a> Member<'a> {
         let beside = if is_comment { rest } else { "" };
         let from = if above.is_empty() { statement.start } else { lines.start - above.trim_start().len() };
         // Where one statement declares several, the comments go with the first.
-        let is_first = !code.tokens[at - 1].is(",");
+        let is_first = !code.previous(variable.declarator.start).is_some_and(|previous| previous.is(","));
         Some(Self {
-            variable: *variable,
-            ty: ValueType::parse(&variable.ty.text)?,
+            variable,
+            ty: variable.resolved.base.value()?,
             range: from..statement.end + beside.len(),
             above: if is_first { above } else { "" },
             beside: if is_first { beside } else { "" },
-            length: variable
-                .length
-                .map(|length| value_of(length, constants).map_or_else(|| join(length), |own| own.to_string())),
+            length: written_length(code, variable),
         })
     }
 
@@ -75,26 +69,23 @@ impl<'a> Member<'a> {
     fn text(&self, is_shared: bool) -> String {
         let Variable { qualifiers, name, .. } = self.variable;
         let above: String = self.above.lines().map(|line| format!("{}\n", line.trim())).collect();
-        let precision = if is_shared { Some("highp") } else { qualifiers.precision.map(|own| own.text.as_str()) };
-        let precision = precision.map(|own| format!("{own} ")).unwrap_or_default();
+        let precision = if is_shared { Some("highp") } else { qualifiers.precision.map(|word| word.text.as_str()) };
+        let precision = precision.map(|word| format!("{word} ")).unwrap_or_default();
         let length = self.length.as_ref().map(|length| format!("[{length}]")).unwrap_or_default();
         format!("{above}{precision}{} {}{length};{}\n", self.stored(), name.text, self.beside)
     }
 }
 
-type Constants<'a> = HashMap<&'a str, i64>;
-
-fn constants<'a>(items: &[Item<'a>]) -> Constants<'a> {
-    let mut constants = Constants::new();
-    for own in items.iter().flat_map(Item::variables).filter(|own| own.qualifiers.storage == Storage::Const) {
-        let value = own.initializer.and_then(|value| value_of(value, &constants));
-        constants.extend(value.map(|value| (own.name.text.as_str(), value)));
-    }
-    constants
-}
-
-fn value_of(tokens: &[Token], constants: &Constants<'_>) -> Option<i64> {
-    evaluate(tokens, &|name| constants.get(name).copied())
+/// As a number, unless a macro gives it.
+fn written_length(code: &Code<'_>, variable: &Variable<'_>) -> Option<String> {
+    let written = variable.length?;
+    let is_macro = |token: &Token| {
+        code.tree.symbol_at(code.tree.index_of(token)).is_some_and(|symbol| symbol.kind == SymbolKind::Macro)
+    };
+    Some(match variable.resolved.known_length() {
+        Some(length) if !written.iter().any(is_macro) => length.to_string(),
+        _ => join(written),
+    })
 }
 
 fn is_legal(members: &[Member<'_>]) -> bool {
@@ -111,17 +102,14 @@ fn body(members: &mut [Member<'_>], is_shared: bool) -> String {
     members.iter().map(|member| member.text(is_shared)).collect()
 }
 
-fn loose(code: &Code) -> Vec<Member<'_>> {
-    let items = code.items();
-    let variables =
-        items.iter().filter(|item| !matches!(item.kind, ItemKind::Block(_))).flat_map(|item| item.variables());
-    let uniforms = variables.filter(|variable| variable.qualifiers.storage == Storage::Uniform);
-    let constants = constants(&items);
-    uniforms.filter_map(|variable| Member::new(code, variable, &constants)).collect()
+fn loose<'a>(code: &'a Code<'a>) -> Vec<Member<'a>> {
+    let variables = code.tree.items.iter().filter(|item| item.block().is_none()).flat_map(|item| item.variables());
+    let uniforms = variables.filter(|variable| variable.storage() == Storage::Uniform);
+    uniforms.filter_map(|variable| Member::new(code, variable)).collect()
 }
 
 /// The text of each program, packed. A uniform that several declare goes into a block that is the same in all.
-pub fn pack(programs: &[(Code, Option<ShaderStage>)], free: &mut FreeNames) -> Vec<String> {
+pub fn pack(programs: &[(Code<'_>, Option<ShaderStage>)], free: &mut FreeNames) -> Result<Vec<Text>, Overlap> {
     let mut owners: IndexMap<&str, Vec<usize>> = IndexMap::new();
     for (index, (code, _)) in programs.iter().enumerate() {
         for member in loose(code) {
@@ -132,29 +120,38 @@ pub fn pack(programs: &[(Code, Option<ShaderStage>)], free: &mut FreeNames) -> V
     let mut widened = HashMap::new();
     let mut packed = Vec::new();
     for (code, stage) in programs {
-        let mut edits = code.edits();
+        let mut edits = Edits::new(code.text);
         let mut groups: IndexMap<_, Vec<Member<'_>>> = IndexMap::new();
         for member in loose(code) {
-            let key = (&owners[member.variable.name.text.as_str()], code.guard(member.range.start));
+            let key = (&owners[member.variable.name.text.as_str()], code.guard(member.variable.statement.start));
             groups.entry(key).or_default().push(member);
         }
         for (key, mut members) in groups {
+            let is_shared = key.0.len() > 1;
             let name = names.entry(key).or_insert_with(|| match stage {
-                _ if key.0.len() > 1 => free.take("SharedParams"),
+                _ if is_shared => free.take("SharedParams"),
                 Some(ShaderStage::Vertex) => free.take("VertexParams"),
                 _ => free.take("Params"),
             });
-            let place = members[0].range.clone();
-            members[1..].iter().for_each(|member| edits.remove(member.range.clone()));
+            let place = remove_all_but_first(&members, &mut edits);
             members.sort_by_key(|member| owners.get_index_of(member.variable.name.text.as_str()));
-            let block = format!("uniform {name} {{\n{}}};", indented(&body(&mut members, key.0.len() > 1), "  "));
+            let block = format!("uniform {name} {{\n{}}};", indented(&body(&mut members, is_shared), "  "));
             edits.replace(place.clone(), indented(&block, edits.indent(place.start)).trim());
             widened.extend(members.iter().filter_map(widening));
         }
         repair_blocks(code, &mut edits, &mut widened);
-        packed.push(edits.apply());
+        packed.push(Text::new(edits.apply()?));
     }
-    packed.iter().map(|text| narrow_uses(&Code::new(text), &widened)).collect()
+    packed.iter().map(|text| text.code().rewritten(|code, edits| narrow_uses(code, edits, &widened))).collect()
+}
+
+/// Returns the place of the first, where all are to go.
+fn remove_all_but_first(members: &[Member<'_>], edits: &mut Edits<'_>) -> Range<usize> {
+    let first = members[0].variable;
+    for member in members.iter().filter(|member| member.variable.statement != first.statement) {
+        edits.remove(member.range.clone());
+    }
+    members[0].range.clone()
 }
 
 /// By name: the type that the code expects, and whether it is an array's element.
@@ -165,49 +162,68 @@ fn widening(member: &Member<'_>) -> Option<(String, (ValueType, bool))> {
     (member.stored() != member.ty).then(|| (name.text.to_string(), (member.ty, length.is_some())))
 }
 
-fn repair_blocks(code: &Code, edits: &mut Edits<'_>, widened: &mut Widened) {
-    let items = code.items();
-    let constants = constants(&items);
-    for item in &items {
-        let ItemKind::Block(block) = &item.kind else { continue };
+fn repair_blocks(code: &Code<'_>, edits: &mut Edits<'_>, widened: &mut Widened) {
+    for item in &code.tree.items {
+        let Some(block) = item.block() else { continue };
         if !block.has_semicolon {
-            edits.insert(code.range_of(item).end, ";");
+            edits.insert(code.bytes(&item.range).end, ";");
         }
-        let members: Option<Vec<_>> =
-            block.members.iter().map(|variable| Member::new(code, variable, &constants)).collect();
+        let members: Option<Vec<_>> = block.members.iter().map(|variable| Member::new(code, variable)).collect();
         let Some(mut members) = members.filter(|members| !is_legal(members)) else { continue };
-        let place = members[0].range.clone();
-        members.iter().filter(|own| own.range != place).for_each(|member| edits.remove(member.range.clone()));
+        let place = remove_all_but_first(&members, edits);
         edits.replace(place.clone(), indented(&body(&mut members, false), edits.indent(place.start)).trim());
         widened.extend(members.iter().filter_map(widening));
     }
 }
 
 /// Makes each use of a widened uniform read only the part that it used to be.
-fn narrow_uses(code: &Code, widened: &Widened) -> String {
-    let mut edits = code.edits();
-    let items = code.items();
-    let declared: HashMap<&str, &Variable<'_>> =
-        items.iter().flat_map(|item| item.variables()).map(|own| (own.name.text.as_str(), own)).collect();
-    for at in code.global_words() {
-        let token = &code.all[at];
+fn narrow_uses(code: &Code<'_>, edits: &mut Edits<'_>, widened: &Widened) {
+    for at in code.tree.global_words().filter(|at| !matches!(code.tree.meaning(*at), Meaning::Declares(_))) {
+        let token = &code.tokens[at];
         let Some(&(ty, is_array)) = widened.get(token.text.as_str()) else { continue };
-        // Another program may have a variable of its own by this name.
-        let is_other = |own: &&Variable<'_>| {
-            own.qualifiers.storage != Storage::Uniform
-                || ValueType::parse(&own.ty.text) != Some(stored_type(ty, is_array))
+        // Another program may have something of its own by this name.
+        let is_other = |symbol: &Symbol<'_>| {
+            symbol.kind != SymbolKind::Variable(Storage::Uniform)
+                || symbol.ty.base.value() != Some(stored_type(ty, is_array))
         };
-        let is_declaration = at > 0 && ValueType::parse(&code.all[at - 1].text).is_some();
-        if is_declaration || declared.get(token.text.as_str()).is_some_and(is_other) {
+        if code.tree.symbol_at(at).is_some_and(is_other) {
             continue;
         }
-        let last = if is_array && code.is_followed_by(at, "[") { closing(&code.all, at + 1).unwrap_or(at) } else { at };
+        let last =
+            if is_array && code.is_followed_by(at, "[") { closing(code.tokens, at + 1).unwrap_or(at) } else { at };
         if ty.columns > 1 || ty.scalar == Scalar::Bool {
             edits.insert(start(token), format!("{ty}("));
-            edits.insert(end(&code.all[last]), ")");
+            edits.insert(end(&code.tokens[last]), ")");
         } else if !code.is_followed_by(last, ".") && !code.is_followed_by(last, "[") {
-            edits.insert(end(&code.all[last]), format!(".{}", &"xyz"[..ty.rows]));
+            edits.insert(end(&code.tokens[last]), format!(".{}", &"xyz"[..ty.rows]));
         }
     }
-    edits.apply()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn packed(text: &str) -> String {
+        let text = Text::new(text.into());
+        pack(&[(text.code(), None)], &mut FreeNames(Default::default())).unwrap()[0].as_str().into()
+    }
+
+    #[test]
+    fn loose_uniforms_gather_widest_first_and_their_uses_narrow() {
+        assert_eq!(
+            packed(
+                "const int N = 2;\nuniform float a[N];\n// Tint.\nuniform vec3 b;\nvoid f (int c) { g(a[c], b, b.x); { int b; b; } }"
+            ),
+            "const int N = 2;\nuniform Params {\n  vec4 a[2];\n  // Tint.\n  vec4 b;\n};\nvoid f (int c) { g(a[c].x, b.xyz, b.x); { int b; b; } }",
+        );
+    }
+
+    #[test]
+    fn a_block_loses_its_gaps_and_gets_its_semicolon() {
+        assert_eq!(
+            packed("uniform B {\n  float a, b;\n  mat2 m; // Turns.\n}\nvec2 c = m[0];"),
+            "uniform B {\n  vec4 m; // Turns.\n  float a;\n  float b;\n};\nvec2 c = mat2(m)[0];"
+        );
+    }
 }

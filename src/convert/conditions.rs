@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::code::Code;
-use super::edits::{Edits, indent_of};
-use crate::glsl::{Directive, Token};
+use super::code::{Code, range};
+use crate::glsl::Directive;
+use crate::source::edit::{Edits, indent_of};
 
 /// A 2.x Sprite turns `USE_TEXTURE` on itself. A fresh 3.x material does not, and would show no picture.
 fn settled(name: &str) -> Option<bool> {
@@ -35,62 +35,76 @@ fn outcome(directive: &Directive<'_>) -> Option<bool> {
     }
 }
 
-struct Conditional {
-    outcome: Option<bool>,
-    /// The `#if` and each `#elif` or `#else`, with whether it is an `#elif`.
-    branches: Vec<(Range<usize>, bool)>,
+/// Keeps only the branch that is taken.
+pub fn choose_branches(code: &Code<'_>, edits: &mut Edits<'_>) {
+    let outline = &code.tree.outline;
+    for conditional in &outline.conditionals {
+        let directive =
+            |index: usize| conditional.branches.get(index).map(|branch| outline.branches[*branch].directive);
+        let (Some(opening), Some(endif)) = (directive(0), conditional.endif) else { continue };
+        let Some(is_taken) = outcome(&opening) else { continue };
+        let lines = |directive: Directive<'_>| edits.lines(&range(directive.tokens));
+        let (first, last) = (lines(opening), lines(endif));
+        let kept = match (is_taken, directive(1)) {
+            (true, next) => first.end..next.map_or(last.start, |next| lines(next).start),
+            (false, None) => last.start..last.start,
+            (false, Some(next)) if next.name == "else" => lines(next).end..last.start,
+            (false, Some(elif)) => {
+                edits.cut(first.start..lines(elif).start);
+                edits.touch_up(elif.tokens[1].span.range(), "if");
+                continue;
+            }
+        };
+        edits.cut(first.start..kept.start);
+        edits.cut(kept.end..last.end);
+        outdent(code.text, kept, indent_of(&code.text[first]).len(), edits);
+    }
 }
 
-pub fn settle(code: &Code) -> String {
-    let mut edits = code.edits();
-    let mut open: Vec<Conditional> = Vec::new();
-    for (directive, range) in code.directives() {
-        match (directive.name, open.last_mut()) {
-            ("if" | "ifdef" | "ifndef", _) => {
-                open.push(Conditional { outcome: outcome(&directive), branches: vec![(range, false)] });
-            }
-            (name @ ("elif" | "else"), Some(conditional)) => conditional.branches.push((range, name == "elif")),
-            ("endif", _) => open.pop().into_iter().for_each(|own| resolve(&own, &range, code.text(), &mut edits)),
-            _ => {}
-        }
+/// Moves lines left, to where their directive stood. One in the first column says nothing of where they belong.
+fn outdent(text: &str, kept: Range<usize>, column: usize, edits: &mut Edits<'_>) {
+    let lines = text[kept.clone()].split_inclusive('\n');
+    let inner =
+        lines.clone().filter(|line| !line.trim().is_empty()).map(|line| indent_of(line).len()).min().unwrap_or(0);
+    if column == 0 || inner <= column {
+        return;
     }
-    let code = Code::new(&edits.apply());
-    let mut edits = code.edits();
-    let is_only_named = |before: &[Token]| {
-        let previous = before.iter().rfind(|token| !token.is("("));
-        previous.is_some_and(|word| ["defined", "ifdef", "ifndef", "define", "extension"].contains(&&*word.text))
-    };
-    for (at, token) in code.all.iter().enumerate().filter(|(_, token)| !token.text.starts_with("GL_")) {
-        if let Some(on) = settled(&token.text).filter(|_| !is_only_named(&code.all[..at])) {
+    let mut at = kept.start;
+    for line in lines {
+        if !line.trim().is_empty() {
+            edits.cut(at..at + inner - column);
+        }
+        at += line.len();
+    }
+}
+
+/// Writes the value of each such macro that is left, as in a longer condition.
+pub fn write_values(code: &Code<'_>, edits: &mut Edits<'_>) {
+    for (at, token) in code.tokens.iter().enumerate().filter(|(_, token)| !token.text.starts_with("GL_")) {
+        let Some(on) = settled(&token.text) else { continue };
+        let previous = code.tokens[..at].iter().rfind(|token| !token.is("(")).map_or("", |token| &token.text);
+        if !matches!(previous, "defined" | "ifdef" | "ifndef" | "define" | "extension") {
             edits.replace(token.span.range(), u8::from(on).to_string());
         }
     }
-    edits.apply()
 }
 
-fn resolve(conditional: &Conditional, endif: &Range<usize>, text: &str, edits: &mut Edits<'_>) {
-    let Some(is_taken) = conditional.outcome else { return };
-    let (first, last) = (edits.lines(&conditional.branches[0].0), edits.lines(endif));
-    let kept = match (is_taken, conditional.branches.get(1)) {
-        (true, next) => first.end..next.map_or(last.start, |(range, _)| edits.lines(range).start),
-        (false, None) => last.start..last.start,
-        (false, Some((range, false))) => edits.lines(range).end..last.start,
-        (false, Some((range, true))) => {
-            edits.replace(first.start..edits.lines(range).start, "");
-            return edits.replace(range.clone(), text[range.clone()].replacen("elif", "if", 1));
-        }
-    };
-    edits.replace(first.start..kept.start, "");
-    edits.replace(kept.end..last.end, "");
-    // A directive in the first column says nothing of how deep its code belongs.
-    let own = indent_of(&text[first.clone()]).len();
-    let lines = || text[kept.clone()].split_inclusive('\n');
-    let inner = lines().filter(|line| !line.trim().is_empty()).map(|line| indent_of(line).len()).min().unwrap_or(0);
-    let mut at = kept.start;
-    for line in lines().filter(|_| own > 0 && inner > own) {
-        if !line.trim().is_empty() {
-            edits.replace(at..at + inner - own, "");
-        }
-        at += line.len();
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::convert::code::assert_rewrites;
+
+    #[test]
+    fn only_the_branch_that_a_sprite_took_stays() {
+        assert_rewrites(
+            choose_branches,
+            "  #if USE_TEXTURE\n    a; // kept\n  #else\n    #if CC_USE_MODEL\n    b;\n    #elif X\n    #endif\n  #endif\n#if CC_USE_MODEL\nc;\n#elif Y\nd;\n#endif\n",
+            "  a; // kept\n#if Y\nd;\n#endif\n",
+        );
+    }
+
+    #[test]
+    fn a_longer_condition_gets_the_value() {
+        assert_rewrites(write_values, "#if USE_TEXTURE && defined(CC_USE_MODEL)", "#if 1 && defined(CC_USE_MODEL)");
     }
 }

@@ -4,12 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use super::code::{Code, end, start};
 use crate::effect::{Dialect, Macro};
-use crate::glsl::macros::Definition;
-use crate::glsl::{Kind, closing, functions};
+use crate::glsl::macros::{Parts, split_definition};
+use crate::glsl::tree::Storage;
+use crate::glsl::{Kind, closing};
+use crate::source::edit::Edits;
 
-pub fn rewrite(code: &Code, dialect: Dialect, switches: &[&Macro]) -> String {
+pub fn rewrite(code: &Code<'_>, edits: &mut Edits<'_>, dialect: Dialect, switches: &[&Macro]) {
     let rules = dialect.rules();
-    let mut edits = code.edits();
     let switches: HashSet<&str> = switches.iter().map(|switch| switch.name.as_str()).collect();
     let compile_time = compile_time_macros(code, dialect);
     for (directive, range) in code.directives() {
@@ -31,12 +32,14 @@ pub fn rewrite(code: &Code, dialect: Dialect, switches: &[&Macro]) -> String {
             "define" if compile_time.contains(first) => {
                 edits.replace(range.start..start(&directive.arguments[0]), "#pragma define ");
             }
-            "pragma" if first == rules.macro_annotation && dialect != Dialect::V3 => {
+            "pragma" if first == rules.macro_annotation && first != Dialect::V3.rules().macro_annotation => {
                 edits.replace(directive.arguments[0].span.range(), Dialect::V3.rules().macro_annotation);
                 // An unset macro was 0, and is now the low end of its range.
                 let low_end =
                     directive.arguments.windows(4).find(|run| run[0].is("range") && run[3].kind == Kind::Number);
-                low_end.into_iter().for_each(|run| edits.replace(run[3].span.range(), "0"));
+                if let Some(run) = low_end {
+                    edits.replace(run[3].span.range(), "0");
+                }
             }
             // The prelude asks for these two where they are needed; WebGL 2 has them built in.
             "extension" if matches!(first, "GL_OES_standard_derivatives" | "GL_EXT_shader_texture_lod") => {
@@ -46,36 +49,32 @@ pub fn rewrite(code: &Code, dialect: Dialect, switches: &[&Macro]) -> String {
             _ => {}
         }
     }
-    edits.apply()
 }
 
 /// The `#define`s that must become `#pragma define`, which the effect compiler expands itself.
 ///
 /// Creator 2.4 treats every `#define` so: it holds everywhere, and the last of a name wins. Most mean the same
 /// either way, and are left alone.
-fn compile_time_macros(code: &Code, dialect: Dialect) -> HashSet<String> {
-    let items = code.items();
-    let own_functions: HashSet<&str> = functions::defined(&items).iter().map(|name| name.text.as_str()).collect();
+fn compile_time_macros(code: &Code<'_>, dialect: Dialect) -> HashSet<String> {
+    let own_functions: HashSet<&str> = code.tree.function_names().map(|name| name.text.as_str()).collect();
     let mut first_mention: HashMap<&str, usize> = HashMap::new();
-    for token in &code.all {
-        first_mention.entry(&token.text).or_insert(start(token));
+    for (at, token) in code.tokens.iter().enumerate() {
+        first_mention.entry(&token.text).or_insert(at);
     }
-    let block_lengths: HashSet<&str> = crate::glsl::declarations::uniforms(&items)
-        .iter()
-        .flat_map(|uniform| uniform.length.unwrap_or_default())
-        .map(|token| token.text.as_str())
-        .collect();
-    let mut definitions: HashMap<String, Vec<Definition>> = HashMap::new();
+    let lengths = code.tree.globals_with(Storage::Uniform).flat_map(|uniform| uniform.length.unwrap_or_default());
+    let block_lengths: HashSet<&str> = lengths.map(|token| token.text.as_str()).collect();
+    let mut definitions: HashMap<String, Vec<Parts<'_>>> = HashMap::new();
     for (directive, _) in code.directives().filter(|(directive, _)| directive.name == "define") {
-        if let Some(definition) = Definition::parse(directive.arguments).filter(|own| !own.body.is_empty()) {
-            definitions.entry(definition.name.text.to_string()).or_default().push(definition);
+        if let Some(parts @ (name, _, [_, ..])) = split_definition(directive.arguments) {
+            definitions.entry(name.text.to_string()).or_default().push(parts);
         }
     }
-    let needs_it = |(name, definitions): &(String, Vec<Definition>)| {
-        let at = start(&definitions[0].name);
-        let is_plain = definitions.len() == 1 && code.guard(at).is_empty() && first_mention[name.as_str()] == at;
+    let needs_it = |(name, definitions): &(String, Vec<Parts<'_>>)| {
+        let (first, _, body) = definitions[0];
+        let at = code.tree.index_of(first);
+        let is_plain = definitions.len() == 1 && code.branch(at).is_none() && first_mention[name.as_str()] == at;
         // WebGL 1 has no continued lines or pasting, and Creator looks for calls and samplers before macros expand.
-        let hides_something = definitions[0].body.iter().any(|token| {
+        let hides_something = body.iter().any(|token| {
             token.kind == Kind::Continuation
                 || token.is("##")
                 || token.text.starts_with("texture")
@@ -84,4 +83,30 @@ fn compile_time_macros(code: &Code, dialect: Dialect) -> HashSet<String> {
         if is_plain { hides_something } else { dialect.rules().expands_plain_defines }
     };
     definitions.into_iter().filter(needs_it).map(|(name, _)| name).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::convert::code::assert_rewrites;
+
+    #[test]
+    fn a_scripts_switch_is_tested_by_value() {
+        let span = crate::source::SourceFile::new("", "").span(0..0);
+        let grey = Macro::switch("GREY", &span);
+        assert_rewrites(
+            |code, edits| rewrite(code, edits, Dialect::V20, &[&grey]),
+            "#version 100\n#ifndef GREY\n#elif defined(GREY) && defined(OWN)\n#endif",
+            "#if !GREY\n#elif GREY && defined(OWN)\n#endif",
+        );
+    }
+
+    #[test]
+    fn what_only_the_old_compiler_expanded_becomes_a_pragma() {
+        assert_rewrites(
+            |code, edits| rewrite(code, edits, Dialect::V2, &[]),
+            "#pragma define K range([2, 6])\n#define PI 3.1\n#define N 2\nuniform B { vec4 list[N]; };",
+            "#pragma define-meta K range([0, 6])\n#define PI 3.1\n#pragma define N 2\nuniform B { vec4 list[N]; };",
+        );
+    }
 }

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::code::{Code, end, range, start};
-use super::edits::Edits;
 use crate::effect::Dialect;
-use crate::glsl::declarations::Storage;
+use crate::glsl::tree::{Declaration, Item, ItemKind, Storage, Variable};
 use crate::glsl::{Token, closing, join, split_on};
+use crate::source::edit::Edits;
 
 pub const SPRITE_DECLARATION: &str =
     "#pragma builtin(local)\nlayout(set = 2, binding = 12) uniform sampler2D cc_spriteTexture;";
@@ -27,8 +27,7 @@ const MATRICES_2_0: [(&str, &str); 4] =
     [("viewProj", "cc_matViewProj"), ("view", "cc_matView"), ("proj", "cc_matProj"), ("model", "cc_matWorld")];
 
 /// `programs` are the names of the effect's own, which hide the engine's chunks.
-pub fn includes(code: &Code, programs: &HashSet<String>) -> String {
-    let mut edits = code.edits();
+pub fn includes(code: &Code<'_>, edits: &mut Edits<'_>, programs: &HashSet<String>) {
     for (directive, range) in code.directives().filter(|(directive, _)| directive.name == "include") {
         let written = join(directive.arguments);
         let name = written.trim_matches(['<', '>', '"', ' ']).trim_end_matches(".inc");
@@ -38,21 +37,19 @@ pub fn includes(code: &Code, programs: &HashSet<String>) -> String {
             None => {}
         }
     }
-    edits.apply()
 }
 
 /// Spells out the 2.x macros `CCTexture(picture, at, pixel)` and `CCTextureRGB`.
-pub fn texture_macros(code: &Code) -> String {
-    let mut edits = code.edits();
-    let words: HashSet<&str> = code.all.iter().map(|token| token.text.as_str()).collect();
-    let is_own = |at: usize| at > 0 && (code.all[at - 1].is("define") || code.all[at - 1].is("void"));
-    for (at, call) in code.all.iter().enumerate().filter(|(_, own)| own.is("CCTexture") || own.is("CCTextureRGB")) {
-        if is_own(at) {
-            return code.text().into();
-        }
-        let Some(close) = closing(&code.all, at + 1).filter(|close| *close > at + 1) else { continue };
-        let [picture, place, pixel] = split_on(&code.all[at + 2..close], ",")[..] else { continue };
-        let [picture, place, pixel] = [picture, place, pixel].map(|tokens| code.text()[range(tokens)].trim());
+pub fn texture_macros(code: &Code<'_>, edits: &mut Edits<'_>) {
+    let is_texture_macro = |token: &Token| token.is("CCTexture") || token.is("CCTextureRGB");
+    if code.tree.symbols.iter().any(|symbol| is_texture_macro(symbol.name)) {
+        return;
+    }
+    let words: HashSet<&str> = code.tokens.iter().map(|token| token.text.as_str()).collect();
+    for (at, call) in code.tokens.iter().enumerate().filter(|(_, token)| is_texture_macro(token)) {
+        let Some(close) = closing(code.tokens, at + 1).filter(|close| *close > at + 1) else { continue };
+        let [picture, place, pixel] = split_on(&code.tokens[at + 2..close], ",")[..] else { continue };
+        let [picture, place, pixel] = [picture, place, pixel].map(|tokens| code.text[range(tokens)].trim());
         let function = if picture == "texture" { "CCSampleWithAlphaSeparated" } else { "texture" };
         let read = format!("{function}({picture}, {place})");
         let channels = if call.is("CCTextureRGB") { ".rgb" } else { "" };
@@ -63,44 +60,42 @@ pub fn texture_macros(code: &Code) -> String {
         } else {
             format!("{pixel}{channels} *= {read}{channels};")
         };
-        let last = code.all.get(close + 1).filter(|next| next.is(";")).unwrap_or(&code.all[close]);
+        let last = code.tokens.get(close + 1).filter(|next| next.is(";")).unwrap_or(&code.tokens[close]);
         edits.replace(start(call)..end(last), statements);
     }
-    edits.apply()
 }
 
 /// Gives each loose uniform a declaration of its own, for later rewrites to move or remove.
-pub fn one_uniform_a_line(code: &Code) -> String {
-    let mut edits = code.edits();
-    for item in code.items().iter().filter(|item| code.tokens[item.range.clone()].iter().all(|own| !own.is("{"))) {
-        let [first, rest @ ..] = item.variables() else { continue };
-        let from = start(&code.tokens[item.range.start]);
-        let opening = format!(";\n{}{}", edits.indent(from), &code.text()[from..start(first.name)]);
-        for variable in rest.iter().filter(|variable| variable.qualifiers.storage == Storage::Uniform) {
-            let at = code.tokens.partition_point(|token| start(token) < start(variable.name));
-            edits.replace(start(&code.tokens[at - 1])..start(variable.name), opening.clone());
+pub fn one_uniform_a_line(code: &Code<'_>, edits: &mut Edits<'_>) {
+    for variables in loose_uniforms(code) {
+        let from = code.bytes(&variables[0].statement).start;
+        let opening = format!(";\n{}{}", edits.indent(from), &code.text[from..start(variables[0].name)]);
+        for variable in &variables[1..] {
+            let Some(comma) = code.previous(variable.declarator.start) else { continue };
+            edits.replace(start(comma)..start(variable.name), opening.clone());
         }
     }
-    edits.apply()
+}
+
+/// The variables of each declaration of uniforms that has no braces.
+fn loose_uniforms<'c, 'a>(code: &'c Code<'a>) -> impl Iterator<Item = &'c [Variable<'a>]> {
+    let is_plain = |item: &&Item<'_>| matches!(item.kind, ItemKind::Variables(Declaration { definition: None, .. }));
+    let declarations = code.tree.items.iter().filter(is_plain).map(Item::variables);
+    declarations.filter(|variables| variables.first().is_some_and(|first| first.storage() == Storage::Uniform))
 }
 
 /// Renames the engine's inputs, and drops the declarations that a chunk now makes.
-pub fn inputs(code: &Code, dialect: Dialect, sprite_sampler: &str) -> String {
+pub fn inputs(code: &Code<'_>, edits: &mut Edits<'_>, dialect: Dialect, sprite_sampler: &str) {
     let (old, new) = (dialect.rules(), Dialect::V3.rules());
-    let mut edits = code.edits();
     let mut renamed = vec![
         (sprite_sampler, new.sprite_sampler),
         (old.uv_attribute, new.uv_attribute),
         ("CC_USE_ALPHA_ATLAS_TEXTURE", "CC_USE_EMBEDDED_ALPHA"),
     ];
-    for item in code.items() {
-        let [variable] = item.variables() else { continue };
-        let (name, range) = (variable.name.text.as_str(), code.range_of(&item));
-        if variable.qualifiers.storage != Storage::Uniform || code.tokens[item.range.clone()].iter().any(|t| t.is("{"))
-        {
-            continue;
-        }
-        let matrix = MATRICES_2_0.iter().find(|(own, _)| *own == name && variable.ty.is("mat4"));
+    for variables in loose_uniforms(code) {
+        let [variable] = variables else { continue };
+        let (name, range) = (variable.name.text.as_str(), code.bytes(&variable.statement));
+        let matrix = MATRICES_2_0.iter().find(|(old, _)| *old == name && variable.ty.is("mat4"));
         if name == sprite_sampler && variable.ty.is("sampler2D") {
             let indent = edits.indent(range.start);
             let is_first = edits.lines(&range).start + indent.len() == range.start;
@@ -111,26 +106,65 @@ pub fn inputs(code: &Code, dialect: Dialect, sprite_sampler: &str) -> String {
             edits.remove(range);
         }
     }
-    for at in code.global_words().into_iter().filter(|at| !code.is_followed_by(*at, "(")) {
-        let token = &code.all[at];
-        let name = renamed.iter().find(|(own, _)| token.is(own)).map_or(token.text.as_str(), |(_, new)| new);
-        if matches!(name, "cc_matWorld" | "cc_matWorldIT") {
-            drop_identity(&code.all, at, &mut edits);
-        } else if name != token.text {
-            edits.replace(token.span.range(), name);
+    let new_name = |token: &Token| renamed.iter().find(|(old, _)| token.is(old)).map(|(_, new)| *new);
+    let is_world = |token: &Token| matches!(new_name(token).unwrap_or(&token.text), "cc_matWorld" | "cc_matWorldIT");
+    for at in code.tree.global_words().filter(|at| !code.is_followed_by(*at, "(")) {
+        let token = &code.tokens[at];
+        if is_world(token) {
+            // A Sprite's vertices are already in world space, so its world matrix is the identity.
+            match (&code.tokens[..at], &code.tokens[at + 1..]) {
+                (_, [times, right, ..]) if times.is("*") && right.is_word() => {
+                    edits.touch_up(start(token)..start(right), "")
+                }
+                ([.., left, times], _)
+                    if times.is("*") && left.is_word() && !is_world(left) && !code.is_followed_by(at, "[") =>
+                {
+                    edits.touch_up(end(left)..end(token), "");
+                }
+                _ => edits.touch_up(token.span.range(), "mat4(1.0)"),
+            }
+        } else if let Some(name) = new_name(token) {
+            edits.touch_up(token.span.range(), name);
         }
     }
-    edits.apply()
 }
 
-/// A Sprite's vertices are already in world space, so its world matrix is the identity.
-fn drop_identity(tokens: &[Token], at: usize, edits: &mut Edits<'_>) {
-    let is = |index: usize, text: &str| tokens.get(index).is_some_and(|token| token.is(text));
-    if is(at + 1, "*") && tokens.get(at + 2).is_some_and(Token::is_word) {
-        edits.replace(start(&tokens[at])..start(&tokens[at + 2]), "");
-    } else if at > 1 && is(at - 1, "*") && tokens[at - 2].is_word() && !is(at + 1, "[") {
-        edits.replace(end(&tokens[at - 2])..end(&tokens[at]), "");
-    } else {
-        edits.replace(tokens[at].span.range(), "mat4(1.0)");
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::convert::code::assert_rewrites;
+
+    #[test]
+    fn old_chunks_get_their_new_paths() {
+        assert_rewrites(
+            |code, edits| includes(code, edits, &["common".into()].into()),
+            "#include <cc-global>\n#include <cc-local>\n#include <common>\n",
+            "#include <builtin/uniforms/cc-global>\n#include <common>\n",
+        );
+    }
+
+    #[test]
+    fn texture_macros_are_spelt_out_unless_they_are_the_authors() {
+        assert_rewrites(texture_macros, "CCTextureRGB(map, f(a, b), o);", "o.rgb *= texture(map, f(a, b)).rgb;");
+        let own = "void CCTexture (int a, int b, int c) {} void f () { CCTexture(1, 2, 3); }";
+        assert_rewrites(texture_macros, own, own);
+    }
+
+    #[test]
+    fn loose_uniforms_are_split() {
+        assert_rewrites(
+            one_uniform_a_line,
+            "  uniform lowp float a, b[2];\nfloat c, d;",
+            "  uniform lowp float a;\n  uniform lowp float b[2];\nfloat c, d;",
+        );
+    }
+
+    #[test]
+    fn inputs_are_renamed_where_no_local_hides_them() {
+        assert_rewrites(
+            |code, edits| inputs(code, edits, Dialect::V20, "texture"),
+            "uniform mat4 proj;\nvoid f () { for (int proj; ; ) proj; p = proj * cc_matWorld * cc_matWorldIT; s.proj = a_uv0; }",
+            "void f () { for (int proj; ; ) proj; p = cc_matProj * mat4(1.0); s.proj = a_texCoord; }",
+        );
     }
 }

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use super::bodies::{insert_first, insert_last};
 use super::code::{Code, end, range, start};
-use super::edits::{Edits, indented};
-use crate::glsl::Token;
-use crate::glsl::declarations::{Item, ItemKind, Storage};
+use crate::glsl::tree::{ExpressionId, ExpressionKind, Statement, StatementKind, Storage};
+use crate::glsl::{Scalar, Token, Type};
 use crate::shader::ShaderStage;
+use crate::source::edit::Edits;
 
 /// The names that one stage's programs are given.
 pub struct Entry {
@@ -17,7 +18,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    fn output(&self) -> &'static str {
+    pub fn output(&self) -> &'static str {
         match self.stage {
             ShaderStage::Vertex => "gl_Position",
             ShaderStage::Fragment => "gl_FragColor",
@@ -26,142 +27,176 @@ impl Entry {
 }
 
 /// A fragment program with an output of its own keeps its `main`.
-pub fn has_own_output(code: &Code) -> bool {
-    code.items().iter().flat_map(|item| item.variables()).any(|own| own.qualifiers.storage == Storage::Out)
+pub fn has_own_output(code: &Code<'_>) -> bool {
+    code.tree.globals_with(Storage::Out).next().is_some()
 }
 
 /// Gives a fragment program's own outputs their locations, and `gl_FragData[0]` its usual name.
-pub fn outputs(code: &Code) -> String {
-    let mut edits = code.edits();
-    let items = code.items();
-    let is_output =
-        |item: &&Item<'_>| item.variables().first().is_some_and(|own| own.qualifiers.storage == Storage::Out);
-    for (location, item) in items.iter().filter(is_output).enumerate() {
-        if item.variables()[0].qualifiers.layout.is_none() {
-            edits.insert(code.range_of(item).start, format!("layout(location = {location}) "));
+pub fn outputs(code: &Code<'_>, edits: &mut Edits<'_>) {
+    let declared = code.tree.items.iter().filter_map(|item| item.variables().first());
+    for (location, output) in declared.filter(|first| first.storage() == Storage::Out).enumerate() {
+        if output.qualifiers.layout.is_none() {
+            edits.insert(code.bytes(&output.statement).start, format!("layout(location = {location}) "));
         }
     }
-    for run in code.all.windows(4).filter(|run| run[0].is("gl_FragData") && run[2].is("0") && run[3].is("]")) {
+    for run in code.tokens.windows(4).filter(|run| run[0].is("gl_FragData") && run[2].is("0") && run[3].is("]")) {
         edits.replace(range(run), "gl_FragColor");
     }
-    edits.apply()
 }
 
 /// `is_shared` says that another program of the stage also touches the output; the first to do so `declares` it.
-pub fn rewrite(code: &Code, entry: &Entry, is_shared: bool, declares: bool) -> String {
-    let mut edits = code.edits();
-    let mains = code.functions("main");
-    let uses: Vec<&Token> = code.all.iter().filter(|token| token.is(entry.output())).collect();
-    let inside = |body: &Range<usize>| code.tokens[body.clone()].iter().filter(|own| own.is(entry.output())).count();
-    let is_global = is_shared || mains.iter().map(|(_, body)| inside(body)).sum::<usize>() < uses.len();
+pub fn rewrite(code: &Code<'_>, edits: &mut Edits<'_>, entry: &Entry, is_shared: bool, declares: bool) {
+    let (mains, output) = (code.functions("main"), entry.output());
+    let in_mains: usize = mains.iter().map(|(_, body)| mentions(code, body.range.clone(), output)).sum();
+    let is_global = is_shared || in_mains < mentions(code, 0..code.tokens.len(), output);
     let declaration = format!("vec4 {} = vec4(0.0);", entry.result);
-    for (name, body) in &mains {
-        edits.replace(range(&code.tokens[name.saturating_sub(1)..=*name]), format!("vec4 {}", entry.function));
-        if let [_, parameter, _] = &code.tokens[name + 1..body.start] {
-            edits.replace(parameter.span.range(), "");
+    for (main, body) in mains {
+        edits.replace(start(main.returns)..end(main.name), format!("vec4 {}", entry.function));
+        if let [void] = &code.tokens[main.parameter_list.clone()] {
+            edits.replace(void.span.range(), "");
         }
-        let tokens = &code.tokens[body.clone()];
-        if let Some(returns) = plain_returns(code, tokens, entry.output()).filter(|_| !is_global) {
-            for (assignment, bare_return) in returns {
+        if !is_global && let Some(exits) = plain_exits(code, body, output) {
+            for Exit { assignment, bare_return } in exits {
                 edits.replace(assignment, "return ");
-                bare_return.into_iter().for_each(|range| edits.remove(range));
+                if let Some(bare_return) = bare_return {
+                    edits.remove(bare_return);
+                }
             }
-            continue;
-        }
-        if let Some((statement, local)) = early_result(code, tokens, entry.output()).filter(|_| !is_global) {
+        } else if !is_global && let Some((statement, local)) = early_result(code, body, output) {
             edits.remove(statement);
-            insert_last(code, tokens, &format!("return {};", local.text), &mut edits);
-            continue;
+            insert_last(code, body, &format!("return {};", local.text), edits);
+        } else {
+            if !is_global {
+                insert_first(code, body, &declaration, edits);
+            }
+            for statement in code.tree.statements_in(body).iter().filter(|statement| is_bare_return(statement)) {
+                edits.insert(end(&code.tokens[statement.range.start]), format!(" {}", entry.result));
+            }
+            insert_last(code, body, &format!("return {};", entry.result), edits);
         }
-        if !is_global {
-            insert_first(code, tokens, &declaration, &mut edits);
-        }
-        for pair in tokens.windows(2).filter(|pair| pair[0].is("return") && pair[1].is(";")) {
-            edits.replace(pair[0].span.range(), format!("return {}", entry.result));
-        }
-        insert_last(code, tokens, &format!("return {};", entry.result), &mut edits);
     }
     if is_global && declares {
-        let items = code.items();
-        let first_function = items.iter().find(|item| matches!(item.kind, ItemKind::Function { .. }));
-        let at = before_guards(code, first_function.map_or(code.text().len(), |item| code.range_of(item).start));
+        let at = above_functions(code);
         edits.insert(at, format!("{}{declaration}\n\n", edits.indent(at)));
     }
-    uses.iter().for_each(|token| edits.replace(token.span.range(), entry.result.as_str()));
-    edits.apply()
+    for token in code.tokens.iter().filter(|token| token.is(output)) {
+        edits.touch_up(token.span.range(), entry.result.as_str());
+    }
 }
 
-/// The start of the last line, at or before `at`, that is outside every `#if` and the comment above `at`.
-fn before_guards(code: &Code, at: usize) -> usize {
-    let unguarded = |token: &&Token| token.is("\n") && end(token) <= at && code.guard(end(token)).is_empty();
-    let mut starts = code.all.iter().rev().filter(unguarded).map(end);
+fn mentions(code: &Code<'_>, tokens: Range<usize>, word: &str) -> usize {
+    code.tokens[tokens].iter().filter(|token| token.is(word)).count()
+}
+
+fn is_bare_return(statement: &Statement<'_>) -> bool {
+    matches!(statement.kind, StatementKind::Return(None))
+}
+
+/// The start of the last line before the first function that is outside every `#if`, and above its comment.
+fn above_functions(code: &Code<'_>) -> usize {
+    let outline = &code.tree.outline;
+    let function = code.tree.items.iter().find(|item| item.function().is_some());
+    let mut first = function.map_or(code.tokens.len(), |item| item.range.start);
+    if let Some(outermost) = outline.branches_at(first).last() {
+        first = code.tree.index_of(outline.branches[outline.conditional_of(outermost).branches[0]].directive.hash);
+    }
     let follows_comment =
-        |at: &usize| code.text()[..*at].lines().next_back().is_some_and(|l| l.trim().starts_with("//"));
-    starts.find(|at| !follows_comment(at)).unwrap_or(0)
+        |at: &usize| code.text[..*at].lines().next_back().is_some_and(|line| line.trim().starts_with("//"));
+    let mut line_starts = code.tokens[..first].iter().rev().filter(|token| token.is("\n")).map(end);
+    line_starts.find(|at| !follows_comment(at)).unwrap_or(0)
 }
 
-/// The bytes of an `output = `, and of the `return;` after its statement.
-type Exit = (Range<usize>, Option<Range<usize>>);
+/// The value, if the statement is `output = value;`.
+fn assigned(code: &Code<'_>, statement: &Statement<'_>, output: &str) -> Option<ExpressionId> {
+    let StatementKind::Expression(expression) = statement.kind else { return None };
+    let ExpressionKind::Assignment { target, operator, value } = code.tree[expression].kind else { return None };
+    matches!(code.tree.tokens_of(target), [name] if name.is(output) && operator.is("=")).then_some(value)
+}
+
+/// In bytes.
+struct Exit {
+    /// The `output = `.
+    assignment: Range<usize>,
+    /// The `return;` after its statement.
+    bare_return: Option<Range<usize>>,
+}
 
 /// Each exit, if the output is only ever assigned just before leaving.
-fn plain_returns(code: &Code, body: &[Token], output: &str) -> Option<Vec<Exit>> {
-    let mut found = Vec::new();
-    let mut returns_at_end = false;
-    for (at, token) in body.iter().enumerate().filter(|(_, token)| token.is(output)) {
-        let semicolon = (at..body.len()).find(|&index| body[index].is(";"))?;
-        let is_statement = [";", "{", "}"].iter().any(|text| body[at - 1].is(text)) && body[at + 1].is("=");
-        let rest = &body[semicolon + 1..];
-        let is_last = rest.len() == 1;
-        let bare_return = rest.get(..2).filter(|next| next[0].is("return") && next[1].is(";"));
-        let is_same_branch = code.guard(start(token)) == code.guard(start(rest.first()?));
-        let reads_itself = body[at + 1..semicolon].iter().any(|own| own.is(output));
-        if !is_statement || !is_same_branch || reads_itself || !(is_last || bare_return.is_some()) {
-            return None;
+fn plain_exits<'a>(code: &Code<'a>, body: &Statement<'a>, output: &str) -> Option<Vec<Exit>> {
+    let mut exits = Vec::new();
+    for block in code.tree.statements_in(body) {
+        let statements = code.tree.block_statements(block);
+        for (at, statement) in statements.iter().enumerate() {
+            let Some(value) = assigned(code, statement, output) else { continue };
+            let (leaving, bare_return) = match statements.get(at + 1) {
+                Some(next) if is_bare_return(next) => (next.range.start, Some(code.bytes(&next.range))),
+                None if block.range == body.range => (body.range.end - 1, None),
+                _ => return None,
+            };
+            if code.branch(statement.range.start) != code.branch(leaving) {
+                return None;
+            }
+            let assignment = code.bytes(&statement.range).start..code.bytes(&code.tree[value].range).start;
+            exits.push(Exit { assignment, bare_return });
         }
-        returns_at_end |= is_last;
-        found.push((start(token)..start(&body[at + 2]), bare_return.map(range)));
     }
-    let returns = body.iter().filter(|token| token.is("return")).count();
-    (returns_at_end && returns + 1 == found.len()).then_some(found)
+    let returns_at_end = exits.iter().any(|exit| exit.bare_return.is_none());
+    let count = |word: &str| mentions(code, body.range.clone(), word);
+    (returns_at_end && count(output) == exits.len() && count("return") + 1 == exits.len()).then_some(exits)
 }
 
-/// The statement `output = local;` and that local, if it is sure to run and the local is left alone after it.
-fn early_result<'a>(code: &Code, body: &'a [Token], output: &str) -> Option<(Range<usize>, &'a Token)> {
-    let at = body.iter().position(|token| token.is(output))?;
-    let (before, statement, after) = (&body[..at], body.get(at..at + 4)?, &body[at + 4..]);
-    let local = &statement[2];
-    let count = |text: &str| before.iter().filter(|token| token.is(text)).count();
-    let always_runs = count("{") == count("}") + 1
-        && (body[at - 1].is(";") || body[at - 1].is("}"))
-        && code.guard(start(local)) == code.guard(start(&body[0]))
-        && !body.iter().any(|token| token.is("return"));
-    let is_local = before.windows(2).any(|pair| pair[0].is("vec4") && pair[1].is(&local.text));
-    let is_final = !after.iter().any(|token| token.is(output) || token.is(&local.text));
-    (statement[1].is("=") && statement[3].is(";") && always_runs && is_local && is_final)
-        .then(|| (range(statement), local))
+/// The bytes of `output = local;` and that local, if it is sure to run and the local is left alone after it.
+fn early_result<'a>(code: &Code<'a>, body: &Statement<'a>, output: &str) -> Option<(Range<usize>, &'a Token)> {
+    let mut outermost = code.tree.block_statements(body).into_iter();
+    let (statement, value) = outermost.find_map(|statement| Some((statement, assigned(code, statement, output)?)))?;
+    let ExpressionKind::Name(local) = code.tree[value].kind else { return None };
+    let symbol = code.tree.symbol_at(code.tree[value].range.start)?;
+    let is_local = !symbol.is_global && symbol.ty == Type::vector(Scalar::Float, 4);
+    let always_runs = code.branch(statement.range.start) == code.branch(body.range.start)
+        && mentions(code, body.range.clone(), "return") == 0;
+    let is_final = mentions(code, body.range.clone(), output) == 1
+        && mentions(code, statement.range.end..body.range.end, &local.text) == 0;
+    (is_local && always_runs && is_final).then(|| (code.bytes(&statement.range), local))
 }
 
-/// `body` includes its braces.
-fn body_indent<'a>(body: &[Token], edits: &Edits<'a>) -> &'a str {
-    edits.indent(start(&body[1]))
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::convert::code::assert_rewrites;
 
-pub fn insert_first(code: &Code, body: &[Token], statements: &str, edits: &mut Edits<'_>) {
-    let line_end = edits.lines(&body[0].span.range()).end;
-    let text = indented(statements, body_indent(body, edits));
-    if start(&body[1]) >= line_end && !code.text()[end(&body[0])..line_end].contains("/*") {
-        edits.insert(line_end, text);
-    } else {
-        edits.insert(end(&body[0]), format!("\n{text}"));
+    #[track_caller]
+    fn assert_becomes(before: &str, after: &str) {
+        let entry = Entry { stage: ShaderStage::Fragment, function: "frag".into(), result: "color".into() };
+        assert_rewrites(|code, edits| rewrite(code, edits, &entry, false, true), before, after);
     }
-}
 
-fn insert_last(code: &Code, body: &[Token], statement: &str, edits: &mut Edits<'_>) {
-    let brace = start(&body[body.len() - 1]);
-    let line = edits.lines(&(brace..brace)).start;
-    if code.text()[line..brace].trim().is_empty() {
-        edits.insert(line, indented(statement, body_indent(body, edits)));
-    } else {
-        edits.insert(brace, format!("{statement} "));
+    #[test]
+    fn an_output_that_is_set_on_the_way_out_is_returned() {
+        assert_becomes(
+            "void main (void) { if (a) { gl_FragColor = b; return; } gl_FragColor = c; }",
+            "vec4 frag () { if (a) { return b; } return c; }",
+        );
+        assert_becomes("void main () { vec4 c; gl_FragColor = c; f(); }", "vec4 frag () { vec4 c; f(); return c; }");
+    }
+
+    #[test]
+    fn any_other_output_gets_a_variable() {
+        assert_becomes(
+            "void main () {\n  if (a) return;\n  gl_FragColor.r = b;\n}",
+            "vec4 frag () {\n  vec4 color = vec4(0.0);\n  if (a) return color;\n  color.r = b;\n  return color;\n}",
+        );
+        assert_becomes(
+            "int a;\n// Paints.\n#if A\nvoid f () { gl_FragColor = b; }\n#endif\nvoid main () { f(); }",
+            "int a;\nvec4 color = vec4(0.0);\n\n// Paints.\n#if A\nvoid f () { color = b; }\n#endif\nvec4 frag () { f(); return color; }",
+        );
+    }
+
+    #[test]
+    fn outputs_get_locations() {
+        assert_rewrites(
+            outputs,
+            "out vec4 a; void f () { gl_FragData[0]; }",
+            "layout(location = 0) out vec4 a; void f () { gl_FragColor; }",
+        );
     }
 }

@@ -1,14 +1,16 @@
 //! Edits the YAML header of a 2.x effect where 3.8 would read it differently.
+//!
+//! Passes share text through YAML aliases, so what one pass changes another may remove. Changes here are touch-ups.
 
 use std::ops::Range;
 
-use super::edits::{Edits, indented};
 use super::programs::Programs;
 use super::states;
 use super::uniforms::{self, Slot};
 use crate::effect::header::{Data, Entry, Node};
 use crate::effect::{Effect, Pass, Property};
 use crate::shader::ShaderStage;
+use crate::source::edit::{Edits, indented};
 
 pub fn rewrite(effect: &Effect, header: &Node, programs: &Programs, edits: &mut Edits<'_>) {
     let mut yaml = Yaml { text: &effect.file.text, edits };
@@ -17,9 +19,9 @@ pub fn rewrite(effect: &Effect, header: &Node, programs: &Programs, edits: &mut 
             for (key, unit, stage) in
                 [("vert", &pass.vert, ShaderStage::Vertex), ("frag", &pass.frag, ShaderStage::Fragment)]
             {
-                let written = node.get(key).map_or(&unit.span, |own| &own.span);
+                let written = node.get(key).map_or(&unit.span, |value| &value.span);
                 let quote = written.text().get(..1).filter(|first| ["\"", "'"].contains(first)).unwrap_or_default();
-                yaml.edits.replace(written.range(), format!("{quote}{}{quote}", programs.reference(unit, stage)));
+                yaml.edits.touch_up(written.range(), format!("{quote}{}{quote}", programs.reference(unit, stage)));
             }
             yaml.states(pass, node);
             yaml.properties(pass, node, programs);
@@ -45,8 +47,8 @@ impl Yaml<'_, '_> {
         let depth = states::depth(&pass.state);
         match node.entry("depthStencilState") {
             Some(entry) if !entry.value.entries().is_empty() => self.complete(&entry.value, None, &depth),
-            empty => {
-                empty.into_iter().for_each(|entry| self.remove(node, entry));
+            _ => {
+                self.remove_key(node, "depthStencilState");
                 self.add(node, Some("frag"), &[("depthStencilState", states::flow(&depth))]);
             }
         }
@@ -54,7 +56,7 @@ impl Yaml<'_, '_> {
             if pass.in_default_phase {
                 self.remove(node, entry);
             } else {
-                self.edits.replace(self.extent(entry), "phase: shadow-caster");
+                self.edits.touch_up(self.extent(entry), "phase: shadow-caster");
             }
         }
     }
@@ -63,21 +65,19 @@ impl Yaml<'_, '_> {
         let slots = uniforms::slots(pass, programs);
         // With no property, 3.8 fills a sampler with a checker.
         let unlisted = slots.iter().filter(|(name, slot)| {
-            matches!(slot, Slot::Texture { .. }) && !pass.properties.iter().any(|own| own.uniform() == *name)
+            matches!(slot, Slot::Texture { .. }) && !pass.properties.iter().any(|property| property.uniform() == *name)
         });
         let added: Vec<(&str, String)> =
             unlisted.map(|(name, slot)| (name.as_str(), format!("{{ value: {} }}", slot.value(&[])))).collect();
-        let is_kept = |property: &Property| slots.contains_key(property.uniform());
-        let listed = node.entry("properties");
-        let Some(listed) = listed.filter(|_| pass.properties.iter().any(is_kept)) else {
-            listed.into_iter().for_each(|entry| self.remove(node, entry));
+        let first_kept = pass.properties.iter().find(|property| slots.contains_key(property.uniform()));
+        let (Some(listed), Some(first_kept)) = (node.entry("properties"), first_kept) else {
+            self.remove_key(node, "properties");
             if !added.is_empty() {
                 self.add(node, Some("frag"), &[("properties", states::flow(&added))]);
             }
             return;
         };
-        let first_kept = pass.properties.iter().find(|own| is_kept(own)).map(|own| own.name.as_str());
-        self.add_before(&listed.value, first_kept.and_then(|name| listed.value.entry(name)), &added);
+        self.add_before(&listed.value, listed.value.entry(&first_kept.name), &added);
         for property in &pass.properties {
             let Some(entry) = listed.value.entry(&property.name) else { continue };
             match slots.get(property.uniform()) {
@@ -94,7 +94,7 @@ impl Yaml<'_, '_> {
         let is_meaningless = |key: &str| matches!(key, "type" | "linear");
         if node.entries().iter().all(|entry| is_meaningless(&entry.key)) {
             added.insert(0, ("value", value));
-            return self.edits.replace(self.extent(entry), format!("{}: {}", entry.key, states::flow(&added)));
+            return self.edits.touch_up(self.extent(entry), format!("{}: {}", entry.key, states::flow(&added)));
         }
         let fits = |written: &Node| match slot {
             _ if property.target.is_some() => true,
@@ -106,17 +106,19 @@ impl Yaml<'_, '_> {
         };
         match node.entry("value") {
             Some(written) if !fits(&written.value) => {
-                self.edits.replace(self.extent(written), format!("value: {value}"))
+                self.edits.touch_up(self.extent(written), format!("value: {value}"))
             }
             None if matches!(slot, Slot::Texture { .. }) => added.push(("value", value)),
             _ => {}
         }
         self.add_before(node, node.entries().iter().find(|entry| !is_meaningless(&entry.key)), &added);
-        for own in node.entries().iter().filter(|entry| is_meaningless(&entry.key)) {
-            self.remove(node, own);
+        for meaningless in node.entries().iter().filter(|entry| is_meaningless(&entry.key)) {
+            self.remove(node, meaningless);
         }
-        if let Some(old) = node.entry("inspector").filter(|_| node.entry("editor").is_none()) {
-            self.edits.replace(old.key_span.range(), "editor");
+        if let Some(old) = node.entry("inspector")
+            && node.entry("editor").is_none()
+        {
+            self.edits.touch_up(old.key_span.range(), "editor");
         }
     }
 
@@ -125,18 +127,20 @@ impl Yaml<'_, '_> {
         for entry in node.entries() {
             let written = entry.key_span.text();
             if written.len() > entry.key.len() + 1 && written.starts_with(&format!("{}:", entry.key)) {
-                self.edits.insert(entry.key_span.range().start + entry.key.len() + 1, " ");
+                self.insert(entry.key_span.range().start + entry.key.len() + 1, " ");
             }
             self.space_colons(&entry.value);
         }
-        node.items().iter().for_each(|item| self.space_colons(item));
+        for item in node.items() {
+            self.space_colons(item);
+        }
     }
 
     /// Adds the keys that a map lacks. One given as a WebGL number gets its name, as 3.8 numbers them differently.
     fn complete(&mut self, map: &Node, after: Option<&str>, keys: &[(&str, String)]) {
         for (written, value) in keys.iter().filter_map(|(key, value)| Some((map.get(key)?, value))) {
             if matches!(written.data, Data::Number(_)) {
-                self.edits.replace(written.span.range(), value.as_str());
+                self.edits.touch_up(written.span.range(), value.as_str());
             }
         }
         let missing: Vec<_> = keys.iter().filter(|(key, _)| map.entry(key).is_none()).cloned().collect();
@@ -144,22 +148,29 @@ impl Yaml<'_, '_> {
     }
 
     fn add(&mut self, map: &Node, after: Option<&str>, keys: &[(&str, String)]) {
-        let Some(entry) = after.and_then(|key| map.entry(key)).filter(|_| !keys.is_empty()) else {
+        if keys.is_empty() {
+            return;
+        }
+        let Some(entry) = after.and_then(|key| map.entry(key)) else {
             return self.add_before(map, map.entries().first(), keys);
         };
         let extent = self.extent(entry);
         if is_flow(map) {
-            self.edits.insert(extent.end, format!(", {}", states::pairs(keys).join(", ")));
+            self.insert(extent.end, format!(", {}", states::pairs(keys).join(", ")));
         } else {
             let lines = indented(&states::pairs(keys).join("\n"), &self.margin(entry));
-            self.edits.insert(self.edits.lines(&extent).end, lines);
+            self.insert(self.edits.lines(&extent).end, lines);
         }
     }
 
     fn add_before(&mut self, map: &Node, entry: Option<&Entry>, keys: &[(&str, String)]) {
-        let Some(entry) = entry.filter(|_| !keys.is_empty()) else { return };
+        let (Some(entry), [_, ..]) = (entry, keys) else { return };
         let separator = if is_flow(map) { ", ".to_owned() } else { format!("\n{}", self.margin(entry)) };
-        self.edits.insert(entry.key_span.range().start, states::pairs(keys).join(&separator) + &separator);
+        self.insert(entry.key_span.range().start, states::pairs(keys).join(&separator) + &separator);
+    }
+
+    fn insert(&mut self, at: usize, text: impl Into<String>) {
+        self.edits.touch_up(at..at, text);
     }
 
     /// White space as wide as what stands before a key.
@@ -169,18 +180,22 @@ impl Yaml<'_, '_> {
     }
 
     fn remove_key(&mut self, map: &Node, key: &str) {
-        map.entry(key).into_iter().for_each(|entry| self.remove(map, entry));
+        if let Some(entry) = map.entry(key) {
+            self.remove(map, entry);
+        }
     }
 
     fn remove(&mut self, map: &Node, entry: &Entry) {
         let Range { start, mut end } = self.extent(entry);
         let rest = &self.text[end..];
-        if let Some(after_comma) = rest.trim_start().strip_prefix(',').filter(|_| is_flow(map)) {
+        if let Some(after_comma) = rest.trim_start().strip_prefix(',')
+            && is_flow(map)
+        {
             end += rest.len() - after_comma.len();
         }
         // The next key moves up to a list item's dash.
         if self.text[..start].trim_end_matches(' ').ends_with('-') && map.entries().len() > 1 {
-            return self.edits.replace(start..self.text.len() - self.text[end..].trim_start().len(), "");
+            return self.edits.cut(start..self.text.len() - self.text[end..].trim_start().len());
         }
         self.edits.remove(start..end);
     }
@@ -190,7 +205,9 @@ impl Yaml<'_, '_> {
         let (key, value) = (entry.key_span.range(), &entry.value);
         let last_child = || match (value.entries().last(), value.items().last()) {
             (Some(last), _) => Some(self.extent(last).end),
-            (_, Some(last)) => Some(last.entries().last().map_or(last.span.range().end, |own| self.extent(own).end)),
+            (_, Some(last)) => {
+                Some(last.entries().last().map_or(last.span.range().end, |entry| self.extent(entry).end))
+            }
             _ => None,
         };
         // An alias, or nothing at all, has no place of its own in the tree.

@@ -3,10 +3,10 @@
 //! Each rewrite edits the author's text in place, so comments, names and layout stay.
 
 mod blocks;
+mod bodies;
 mod code;
 mod conditions;
 mod directives;
-mod edits;
 mod engine;
 mod entry;
 mod globals;
@@ -27,10 +27,10 @@ pub use conditions::is_settled;
 pub use notes::CODE;
 pub use uniforms::widen;
 
-use self::edits::Edits;
 use self::programs::Programs;
 use crate::effect::{self, Dialect, Effect, container};
 use crate::glsl::{self, Kind};
+use crate::source::edit::Edits;
 use crate::source::{Diagnostic, SourceFile, paths, sort_and_dedup};
 
 /// What only a script used to set.
@@ -60,9 +60,9 @@ pub fn convert(effect: &Effect, values: &Values) -> Result<Converted, Diagnostic
         return Err(fault.with_help("if it is older, say which it is with --dialect"));
     }
     let mut converted = if effect::is_shadertoy_path(&effect.file.path) {
-        shadertoy::convert(effect)
+        shadertoy::convert(effect)?
     } else {
-        let programs = Programs::convert(effect, values);
+        let programs = Programs::convert(effect, values)?;
         Converted { text: file(effect, &programs, values)?, notes: notes::of(effect, &programs, values) }
     };
     sort_and_dedup(&mut converted.notes);
@@ -74,13 +74,14 @@ pub fn convert(effect: &Effect, values: &Values) -> Result<Converted, Diagnostic
 }
 
 fn file(effect: &Effect, programs: &Programs, values: &Values) -> Result<String, Diagnostic> {
-    let block = |program: &programs::Program| format!("CCProgram {} %{{{}\n}}%", program.name, program.text.trim_end());
+    let block =
+        |program: &programs::Draft| format!("CCProgram {} %{{{}\n}}%", program.name, program.text.as_str().trim_end());
     let Some(header) = &effect.header else {
         let name = effect.shader.as_deref().unwrap_or_default();
         let title = format!("{name}, from the Creator 2.0 script {}", paths::file_name(&effect.file.path));
         let title = format!("// {}", title.replace(['\r', '\n'], " "));
         let mut parts: Vec<String> =
-            [opening_comment(&effect.file), title].into_iter().filter(|own| !own.is_empty()).collect();
+            [opening_comment(&effect.file), title].into_iter().filter(|part| !part.is_empty()).collect();
         parts.push(new_header::write(effect, programs, values));
         parts.extend(programs.list.iter().map(block));
         return Ok(parts.join("\n\n") + "\n");
@@ -95,12 +96,15 @@ fn file(effect: &Effect, programs: &Programs, values: &Values) -> Result<String,
     }
     for (old, new) in effect.programs.iter().zip(&programs.list) {
         let body = old.body.range();
-        match text[..body.start].rfind("%%").filter(|_| container.old_syntax) {
-            Some(opening) => edits.replace(opening..body.end + "}".len(), block(new)),
-            None => edits.replace(body, new.text.as_str()),
+        if container.old_syntax
+            && let Some(opening) = text[..body.start].rfind("%%")
+        {
+            edits.replace(opening..body.end + "}".len(), block(new));
+        } else {
+            edits.replace(body, new.text.as_str());
         }
     }
-    Ok(edits.apply())
+    Ok(edits.apply()?)
 }
 
 /// The comments that open a script, where its author and licence are named.

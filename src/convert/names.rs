@@ -6,8 +6,9 @@ use indexmap::IndexMap;
 
 use super::code::{Code, FreeNames, start};
 use crate::effect::Dialect;
-use crate::glsl::{functions, words};
+use crate::glsl::words;
 use crate::shader::ShaderStage;
+use crate::source::edit::Edits;
 
 /// Reserved in GLSL ES 3.00 and free in 1.00, and the desktop functions that native builds meet.
 #[rustfmt::skip]
@@ -20,18 +21,21 @@ const TAKEN: &[&str] = &[
 pub type Renames = IndexMap<String, String>;
 
 /// The author's names that cannot stay, across all programs, so that varyings still meet.
-pub fn clashes(programs: &[Code], dialect: Dialect, free: &mut FreeNames) -> Renames {
+pub fn clashes(programs: &[Code<'_>], dialect: Dialect, free: &mut FreeNames) -> Renames {
     let mut renames = Renames::new();
     for code in programs {
-        let items = code.items();
-        let variables = items.iter().flat_map(|item| item.variables()).map(|variable| variable.name);
-        let globals = functions::defined(&items).into_iter().chain(variables);
+        let globals = code.tree.function_names().chain(code.tree.globals().map(|variable| variable.name));
         let built_in =
             globals.filter(|name| words::ES300_FUNCTIONS.contains(&name.text.as_str()) && !name.is("texture"));
         let is_new_keyword = |word: &str| {
             !dialect.rules().es300_syntax && words::is_keyword(word, true) && !words::is_keyword(word, false)
         };
-        let reserved = code.tokens.iter().filter(|own| TAKEN.contains(&own.text.as_str()) || is_new_keyword(&own.text));
+        let reserved = code
+            .tree
+            .outline
+            .code()
+            .map(|(_, token)| token)
+            .filter(|token| TAKEN.contains(&token.text.as_str()) || is_new_keyword(&token.text));
         for name in built_in.chain(reserved) {
             renames
                 .entry(name.text.to_string())
@@ -42,15 +46,22 @@ pub fn clashes(programs: &[Code], dialect: Dialect, free: &mut FreeNames) -> Ren
 }
 
 /// `own_texture` is the name for a parameter or local called `texture`, which would hide the function.
-pub fn rewrite(code: &Code, stage: Option<ShaderStage>, renames: &Renames, own_texture: &str) -> String {
-    let mut edits = code.edits();
+pub fn rewrite(
+    code: &Code<'_>,
+    edits: &mut Edits<'_>,
+    stage: Option<ShaderStage>,
+    renames: &Renames,
+    own_texture: &str,
+) {
     let includes: HashSet<usize> = code
         .directives()
-        .filter(|(own, _)| own.name == "include")
-        .flat_map(|(own, _)| own.arguments)
+        .filter(|(directive, _)| directive.name == "include")
+        .flat_map(|(directive, _)| directive.arguments)
         .map(start)
         .collect();
-    for (at, token) in code.all.iter().enumerate().filter(|(_, own)| own.is_word() && !includes.contains(&start(own))) {
+    for (at, token) in
+        code.tokens.iter().enumerate().filter(|(_, token)| token.is_word() && !includes.contains(&start(token)))
+    {
         let modern = words::modern_texture_function(&token.text);
         let is_called = code.is_followed_by(at, "(");
         let new = match (modern.as_deref().unwrap_or(&token.text), stage) {
@@ -67,5 +78,22 @@ pub fn rewrite(code: &Code, stage: Option<ShaderStage>, renames: &Renames, own_t
             edits.replace(token.span.range(), new);
         }
     }
-    edits.apply()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::convert::code::assert_rewrites;
+
+    #[test]
+    fn old_words_and_taken_names_change() {
+        let before = "varying float flat; float round (float texture) { return texture2DLodEXT(map, uv, texture).x; }";
+        let text = crate::convert::code::Text::new(before.into());
+        let renames = clashes(&[text.code()], Dialect::V20, &mut FreeNames(["myRound".into()].into()));
+        assert_rewrites(
+            |code, edits| rewrite(code, edits, Some(ShaderStage::Fragment), &renames, "tex"),
+            before,
+            "in float myFlat; float myRound2 (float tex) { return fragTextureLod(map, uv, tex).x; }",
+        );
+    }
 }

@@ -1,7 +1,6 @@
 //! Writes a YAML header for a 2.1 effect, whose own is in another syntax, or a 2.0 script, which has none.
 
 use super::Values;
-use super::edits::indented;
 use super::programs::Programs;
 use super::states::{self, Keys};
 use super::uniforms::{self, Slot};
@@ -9,12 +8,13 @@ use crate::effect::state::Named;
 use crate::effect::{Editor, Effect, Pass, Property};
 use crate::material::naming;
 use crate::shader::ShaderStage;
+use crate::source::edit::indented;
 
 pub fn write(effect: &Effect, programs: &Programs, values: &Values) -> String {
     let mut techniques = String::new();
     for technique in &effect.techniques {
         let name = technique.name.as_deref().map(|name| format!("name: {}\n", quoted(name))).unwrap_or_default();
-        let passes: String = technique.passes.iter().map(|own| item(&pass(effect, own, programs, values))).collect();
+        let passes: String = technique.passes.iter().map(|each| item(&pass(effect, each, programs, values))).collect();
         techniques += &item(&format!("{name}passes:\n{passes}"));
     }
     format!("CCEffect %{{\n{}}}%", indented(&format!("techniques:\n{techniques}"), "  "))
@@ -60,7 +60,7 @@ fn property(name: &str, listed: Option<&Property>, slot: Slot, programs: &Progra
     let mut keys = vec![("value", slot.value(numbers.unwrap_or_default()))];
     keys.extend(programs.renames.get(name).map(|uniform| ("target", uniform.clone())));
     let is_four = matches!(slot, Slot::Numbers { ty, .. } if ty.components() == 4);
-    let editor = editor(&listed.map(|own| own.editor.clone()).unwrap_or_default(), name, is_four);
+    let editor = editor(&listed.map(|property| property.editor.clone()).unwrap_or_default(), name, is_four);
     keys.extend((!editor.is_empty()).then(|| ("editor", states::flow(&editor))));
     format!("{name}: {}\n", states::flow(&keys))
 }

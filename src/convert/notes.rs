@@ -7,15 +7,17 @@ use super::blocks::stored_type;
 use super::programs::Programs;
 use super::uniforms::{self, Slot};
 use crate::effect::{Dialect, Effect, MacroKind, MacroValue, Pass};
-use crate::glsl::declarations::{self, Storage, Variable};
-use crate::glsl::{self, Scalar, Token, ValueType};
+use crate::glsl::tree::{Storage, Variable};
+use crate::glsl::{self, Scalar, Token, Tree};
 use crate::source::Diagnostic;
 
 pub const CODE: &str = "convert";
 
 pub fn of(effect: &Effect, programs: &Programs, values: &Values) -> Vec<Diagnostic> {
     let mut notes = Vec::new();
-    if let Some(shader) = effect.shader.as_ref().filter(|_| effect.shaders.len() > 1) {
+    if let Some(shader) = &effect.shader
+        && effect.shaders.len() > 1
+    {
         let message = format!("this is \"{shader}\", one of the {} shaders in the script", effect.shaders.len());
         notes.push(
             Diagnostic::note(CODE, message)
@@ -28,12 +30,11 @@ pub fn of(effect: &Effect, programs: &Programs, values: &Values) -> Vec<Diagnost
     for technique in &effect.techniques {
         for pass in &technique.passes {
             for (unit, is_vertex) in [(&pass.vert, true), (&pass.frag, false)] {
-                let own: Vec<Token> = unit.tokens.iter().filter(|token| !token.from_engine).cloned().collect();
-                let tokens = glsl::without_directives(&own);
+                let authors: Vec<Token> = unit.tokens.iter().filter(|token| !token.from_engine).cloned().collect();
+                let tokens = glsl::without_directives(&authors);
                 notes.extend(engine_values(&tokens));
-                let items = declarations::parse(&tokens);
-                let variables = items.iter().flat_map(|item| item.variables());
-                let others = variables.filter(|own| !is_sprite(&own.name.text, values));
+                let tree = Tree::parse(&tokens);
+                let others = tree.globals().filter(|global| !is_sprite(&global.name.text, values));
                 notes.extend(others.filter_map(|variable| declaration(variable, is_vertex)));
             }
             notes.extend(properties(pass, programs, values, effect.dialect));
@@ -50,15 +51,13 @@ pub fn of(effect: &Effect, programs: &Programs, values: &Values) -> Vec<Diagnost
 /// Creator 2.4 takes the last `#define` of a name, whatever `#if` is round it, which few authors meant.
 fn redefinitions(tokens: &[Token]) -> Vec<Diagnostic> {
     let mut seen = HashSet::new();
-    let defines = glsl::lines(tokens)
-        .filter_map(glsl::Directive::parse)
-        .filter(|own| own.name == "define" && own.arguments.len() > 1);
+    let defines = glsl::directives(tokens).filter(|line| line.name == "define" && line.arguments.len() > 1);
     let warning = |name: &Token| {
         Diagnostic::warning(CODE, format!("only the last definition of {} ever counted, and that stays so", name.text))
             .at(&name.span)
             .with_help("to let an #if choose between them, change `#pragma define` back to `#define`")
     };
-    defines.map(|own| &own.arguments[0]).filter(|name| !seen.insert(&name.text)).map(warning).collect()
+    defines.map(|line| &line.arguments[0]).filter(|name| !seen.insert(&name.text)).map(warning).collect()
 }
 
 fn is_sprite(name: &str, values: &Values) -> bool {
@@ -87,7 +86,7 @@ fn engine_values(tokens: &[Token]) -> Vec<Diagnostic> {
 
 fn declaration(variable: &Variable<'_>, is_vertex: bool) -> Option<Diagnostic> {
     let name = variable.name.text.as_str();
-    let note = match (variable.qualifiers.storage, ValueType::parse(&variable.ty.text)) {
+    let note = match (variable.storage(), variable.resolved.base.value()) {
         (Storage::In, _) if is_vertex && !matches!(name, "a_position" | "a_uv0" | "a_color" | "a_texCoord") => {
             Diagnostic::warning(CODE, format!("a Sprite does not supply the attribute \"{name}\""))
                 .with_help("the assembler that fills it has to be rewritten for Creator 3.8")
@@ -121,16 +120,19 @@ fn declaration(variable: &Variable<'_>, is_vertex: bool) -> Option<Diagnostic> {
 
 fn properties(pass: &Pass, programs: &Programs, values: &Values, dialect: Dialect) -> Vec<Diagnostic> {
     let slots = uniforms::slots(pass, programs);
-    let dropped =
-        pass.properties.iter().filter(|own| !is_sprite(&own.name, values) && !slots.contains_key(own.uniform()));
+    let dropped = pass
+        .properties
+        .iter()
+        .filter(|property| !is_sprite(&property.name, values) && !slots.contains_key(property.uniform()));
     let mut notes: Vec<Diagnostic> = dropped
-        .map(|own| {
-            Diagnostic::note(CODE, format!("the property \"{}\" has no uniform, so it was left out", own.name))
-                .at(&own.span)
+        .map(|property| {
+            Diagnostic::note(CODE, format!("the property \"{}\" has no uniform, so it was left out", property.name))
+                .at(&property.span)
         })
         .collect();
-    let has_default =
-        |name: &str| pass.properties.iter().any(|own| own.name == name && uniforms::default_numbers(own).is_some());
+    let has_default = |name: &str| {
+        pass.properties.iter().any(|property| property.name == name && uniforms::default_numbers(property).is_some())
+    };
     let guessed: Vec<String> = slots
         .iter()
         .filter(|(name, slot)| matches!(slot, Slot::Numbers { is_array: false, .. }) && !has_default(name))
@@ -144,9 +146,9 @@ fn properties(pass: &Pass, programs: &Programs, values: &Values, dialect: Dialec
 }
 
 fn macros(pass: &Pass, dialect: Dialect) -> impl Iterator<Item = Diagnostic> {
-    pass.macros.iter().filter_map(move |own| {
-        let name = &own.name;
-        let message = match (&own.kind, &own.suggested) {
+    pass.macros.iter().filter_map(move |switch| {
+        let name = &switch.name;
+        let message = match (&switch.kind, &switch.suggested) {
             (MacroKind::Bool, Some(MacroValue::Bool(true))) if name != "USE_TEXTURE" => {
                 format!("the script turns {name} on, which an effect cannot do: tick it in the material")
             }
@@ -155,6 +157,6 @@ fn macros(pass: &Pass, dialect: Dialect) -> impl Iterator<Item = Diagnostic> {
             }
             _ => return None,
         };
-        Some(Diagnostic::warning(CODE, message).at(&own.span))
+        Some(Diagnostic::warning(CODE, message).at(&switch.span))
     })
 }

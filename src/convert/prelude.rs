@@ -1,8 +1,8 @@
 //! The lines that a program now needs at its top.
 
 use super::code::{Code, end, start};
-use super::edits::indented;
-use crate::glsl::{join, words};
+use crate::glsl::{Token, join, words};
+use crate::source::edit::{Edits, indented};
 
 pub const DERIVATIVES_PRAGMA: &str = "#pragma extension([GL_OES_standard_derivatives, __VERSION__ < 300])";
 
@@ -19,20 +19,16 @@ fn chunk_of(word: &str) -> Option<&'static str> {
 }
 
 /// `more` are lines to add after the includes.
-pub fn add(code: &Code, lacks_precision: bool, more: &[String]) -> String {
-    let mut edits = code.edits();
-    let Some(first) = code.all.iter().find(|token| !token.is("\n")) else { return code.text().into() };
+pub fn add(code: &Code<'_>, edits: &mut Edits<'_>, lacks_precision: bool, more: &[String]) {
+    let Some(first) = code.tokens.iter().find(|token| !token.is("\n")) else { return };
     let includes: Vec<_> = code.directives().filter(|(directive, _)| directive.name == "include").collect();
-    let is_declared = |at: usize| {
-        at > 0 && code.all[at - 1].is_word() && !matches!(code.all[at - 1].text.as_str(), "return" | "else")
-    };
-    let own: Vec<&str> = (0..code.all.len()).filter(|at| is_declared(*at)).map(|at| &*code.all[at].text).collect();
-    let mut chunks: Vec<&str> = code.all.iter().filter_map(|token| chunk_of(&token.text)).collect();
+    let declared: Vec<&str> = code.tree.symbols.iter().map(|symbol| symbol.name.text.as_str()).collect();
+    let mut chunks: Vec<&str> = code.tokens.iter().filter_map(|token| chunk_of(&token.text)).collect();
     chunks.sort_unstable();
     chunks.dedup();
     chunks.retain(|chunk| {
         !includes.iter().any(|(directive, _)| join(directive.arguments).contains(chunk))
-            && !own.iter().any(|name| chunk_of(name) == Some(chunk) && !name.starts_with("cc_"))
+            && !declared.iter().any(|name| chunk_of(name) == Some(chunk) && !name.starts_with("cc_"))
     });
 
     let mut top = Vec::new();
@@ -42,10 +38,18 @@ pub fn add(code: &Code, lacks_precision: bool, more: &[String]) -> String {
     top.extend(lacks_precision.then(|| "precision highp float;".to_owned()));
     let mut rest: Vec<String> = chunks.iter().map(|chunk| format!("#include <{chunk}>")).collect();
     rest.extend_from_slice(more);
-    let is_plain = |at: usize| code.guard(at).is_empty();
-    let precision = code.tokens.first().filter(|token| token.is("precision") && is_plain(start(token)));
-    let first_code = code.tokens.iter().find(|token| token.is("{")).map_or(usize::MAX, start);
-    let include = includes.first().map(|(_, range)| range.end).filter(|at| is_plain(*at) && *at < first_code);
+    let is_plain = |token: &Token| code.branch(code.tree.index_of(token)).is_none();
+    let precision = code
+        .tree
+        .outline
+        .code()
+        .next()
+        .map(|(_, token)| token)
+        .filter(|token| token.is("precision") && is_plain(token));
+    let first_brace =
+        code.tree.outline.code().find(|(_, token)| token.is("{")).map_or(usize::MAX, |(_, brace)| start(brace));
+    let include = includes.first().filter(|(include, range)| is_plain(include.hash) && range.end < first_brace);
+    let include = include.map(|(_, range)| range.end);
     let indent = edits.indent(start(first));
     match include.or(precision.map(end)) {
         Some(at) => edits.insert(edits.lines(&(at..at)).end, indented(&rest.join("\n"), edits.indent(at))),
@@ -54,9 +58,24 @@ pub fn add(code: &Code, lacks_precision: bool, more: &[String]) -> String {
     if !top.is_empty() {
         let gap = if precision.is_some() { "" } else { "\n" };
         // A program's text starts on the line of its `%{`.
-        let at = code.text().find('\n').filter(|at| code.text()[..*at].trim().is_empty()).map(|at| at + 1);
+        let at = code.text.find('\n').filter(|at| code.text[..*at].trim().is_empty()).map(|at| at + 1);
         let opening = if at.is_some() { "" } else { "\n" };
         edits.insert(at.unwrap_or(0), format!("{opening}{}{gap}", indented(&top.join("\n"), indent)));
     }
-    edits.apply()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::convert::code::assert_rewrites;
+
+    #[test]
+    fn what_the_code_uses_and_lacks_is_included() {
+        let code = "  vec3 SRGBToLinear (vec3 c) { return c * cc_time.x; }";
+        assert_rewrites(
+            |code, edits| add(code, edits, true, &[]),
+            &format!("\n{code}"),
+            &format!("\n  precision highp float;\n  #include <builtin/uniforms/cc-global>\n\n{code}"),
+        );
+    }
 }

@@ -1,13 +1,13 @@
 //! Shadertoy code inside the effect that previews it, as one file.
 
-use super::code::Code;
-use super::edits::indented;
+use super::code::{Code, Text};
 use super::notes::CODE;
 use super::{Converted, directives, prelude};
 use crate::effect::shadertoy::{self, Wrapper};
 use crate::effect::{Dialect, Effect};
-use crate::glsl::{self, Kind, functions, words};
+use crate::glsl::{self, Kind, words};
 use crate::source::Diagnostic;
+use crate::source::edit::{Edits, Overlap, indented};
 
 /// Functions that WebGL 1 lacks. Creator refuses an effect that does not compile there.
 const STAND_INS: [(&str, &str); 5] = [
@@ -18,25 +18,17 @@ const STAND_INS: [(&str, &str); 5] = [
     ("tanh", "(1.0 - 2.0 / (exp(2.0 * min(x, 20.0)) + 1.0))"),
 ];
 
-pub fn convert(effect: &Effect) -> Converted {
-    let original = Code::new(&effect.file.text.replace("\r\n", "\n"));
-    let wrapper = Wrapper::around(&original.all);
-    let mut edits = original.edits();
-    shadertoy::superseded(&original.all).into_iter().for_each(|range| edits.remove(range));
-    for (at, token) in original.all.iter().enumerate() {
-        if let Some(name) = shadertoy::renamed(&original.all, at) {
-            edits.replace(token.span.range(), name);
-        } else if token.kind == Kind::Number && !token.text.starts_with("0x") && token.text.ends_with(['f', 'F']) {
-            edits.replace(token.span.range(), token.text.trim_end_matches(['f', 'F']));
-        }
-    }
-    let code = directives::rewrite(&Code::new(&edits.apply()), Dialect::V3, &[]);
+pub fn convert(effect: &Effect) -> Result<Converted, Overlap> {
+    let text = Text::new(effect.file.text.replace("\r\n", "\n"));
+    let original = text.code();
+    let wrapper = Wrapper::around(&original.tree);
+    let mut code = original.rewritten(adapt)?;
+    code.rewrite(|code, edits| directives::rewrite(code, edits, Dialect::V3, &[]))?;
 
-    let own = functions::defined(&original.items());
-    let is_called = |name: &str| original.all.windows(2).any(|pair| pair[0].is(name) && pair[1].is("("));
+    let is_called = |name: &str| original.tokens.windows(2).any(|pair| pair[0].is(name) && pair[1].is("("));
     let stand_ins: String = STAND_INS
         .iter()
-        .filter(|(name, _)| is_called(name) && !own.iter().any(|own| own.is(name)))
+        .filter(|(name, _)| is_called(name) && !original.tree.function_names().any(|function| function.is(name)))
         .map(|(name, body)| format!("  #define {name}(x) {body}\n"))
         .collect();
     let stand_ins = if stand_ins.is_empty() {
@@ -46,8 +38,21 @@ pub fn convert(effect: &Effect) -> Converted {
     };
     let derives = words::DERIVATIVES.into_iter().any(is_called);
     let top = if derives { format!("  {}\n", prelude::DERIVATIVES_PRAGMA) } else { String::new() };
-    let text = wrapper.effect(&top, &indented(&(stand_ins + code.trim_matches('\n')), "  "));
-    Converted { text, notes: notes(effect) }
+    let text = wrapper.effect(&top, &indented(&(stand_ins + code.as_str().trim_matches('\n')), "  "));
+    Ok(Converted { text, notes: notes(effect) })
+}
+
+fn adapt(code: &Code<'_>, edits: &mut Edits<'_>) {
+    for range in shadertoy::superseded(&code.tree) {
+        edits.remove(range);
+    }
+    for (at, token) in code.tokens.iter().enumerate() {
+        if let Some(name) = shadertoy::renamed(code.tokens, at) {
+            edits.touch_up(token.span.range(), name);
+        } else if token.kind == Kind::Number && !token.text.starts_with("0x") && token.text.ends_with(['f', 'F']) {
+            edits.touch_up(token.span.range(), token.text.trim_end_matches(['f', 'F']));
+        }
+    }
 }
 
 fn notes(effect: &Effect) -> Vec<Diagnostic> {
@@ -67,4 +72,19 @@ fn notes(effect: &Effect) -> Vec<Diagnostic> {
         Some(Diagnostic::note(CODE, message).at(&first.span))
     };
     inputs.into_iter().filter_map(note).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::convert::code::assert_rewrites;
+
+    #[test]
+    fn what_the_wrapper_supplies_goes() {
+        assert_rewrites(
+            adapt,
+            "uniform sampler2D iChannel0;\nvec4 f () { return texture(iChannel0, vec2(0.5f)); }\nvoid main () { f(1.0f); }\n",
+            "vec4 f () { return readChannel(cc_spriteTexture, vec2(0.5)); }\n",
+        );
+    }
 }

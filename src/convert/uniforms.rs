@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 
 use super::programs::Programs;
 use crate::effect::{Pass, Property, PropertyDefault};
-use crate::glsl::{ValueType, declarations};
+use crate::glsl::tree::Storage;
+use crate::glsl::{Scalar, Tree, ValueType};
 use crate::material::tidy;
 use crate::shader::ShaderStage;
 
@@ -20,12 +21,12 @@ pub fn slots(pass: &Pass, programs: &Programs) -> IndexMap<String, Slot> {
     for (unit, stage) in [(&pass.vert, ShaderStage::Vertex), (&pass.frag, ShaderStage::Fragment)] {
         let codes = programs.codes(unit, stage);
         let from_chunks: Vec<_> = unit.tokens.iter().filter(|token| token.from_engine).cloned().collect();
-        let from_chunks = crate::glsl::without_directives(&from_chunks);
-        for tokens in codes.iter().map(|code| &code.tokens).chain([&from_chunks]) {
-            for uniform in declarations::uniforms(&declarations::parse(tokens)) {
+        let of_chunks = Tree::parse(&from_chunks);
+        for tree in codes.iter().map(|code| &code.tree).chain([&of_chunks]) {
+            for uniform in tree.globals_with(Storage::Uniform) {
                 let name = uniform.name.text.as_str();
                 let old = programs.renames.iter().find(|(_, new)| *new == name).map_or(name, |(old, _)| old);
-                let slot = match ValueType::parse(&uniform.ty.text) {
+                let slot = match uniform.resolved.base.value() {
                     _ if name.starts_with("cc_") => continue,
                     Some(ty) => Slot::Numbers { ty, is_array: uniform.length.is_some() },
                     None if uniform.ty.text.starts_with("sampler") => {
@@ -71,7 +72,7 @@ impl Slot {
                 let numbers = if ty.columns == 4 && numbers.len() == 9 { &widen(numbers, mat3, ty) } else { numbers };
                 let number = |index: usize| {
                     let number = tidy(numbers.get(index).copied().unwrap_or(0.0));
-                    let is_float = ty.scalar == crate::glsl::Scalar::Float && number.fract() == 0.0;
+                    let is_float = ty.scalar == Scalar::Float && number.fract() == 0.0;
                     if is_float { format!("{number:.1}") } else { number.to_string() }
                 };
                 let list = (0..ty.components()).map(number).collect::<Vec<_>>().join(", ");

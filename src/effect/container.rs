@@ -75,7 +75,9 @@ fn programs(file: &Arc<SourceFile>, code: &str) -> Result<Vec<ProgramSource>, Di
     let mut programs: Vec<ProgramSource> = Vec::new();
     for (at, word) in code.match_indices("CCProgram") {
         let is_outside = programs.last().is_none_or(|last| last.body.range().end <= at);
-        if let Some((name, start)) = named_opening(code, at + word.len(), "%{").filter(|_| is_outside) {
+        if let Some((name, start)) = named_opening(code, at + word.len(), "%{")
+            && is_outside
+        {
             programs.push(ProgramSource { name, body: block(file, code, start)?, text: None });
         }
     }

@@ -52,7 +52,7 @@ pub fn load(file: Arc<SourceFile>, options: &LoadOptions) -> Result<Effect, Vec<
     if shader.named_items("params").chain(shader.named_items("defines")).nth(MAX_PROPERTIES).is_some() {
         return Err(too_many(&frag.span).into());
     }
-    let mut macros = shader.named_items("defines").map(define).map(|own| (own.name.clone(), own)).collect();
+    let mut macros = shader.named_items("defines").map(define).map(|switch| (switch.name.clone(), switch)).collect();
     for unit in [&vert, &frag] {
         switches::discover(&unit.tokens, dialect.rules(), &mut macros, &mut diagnostics);
     }
@@ -133,7 +133,9 @@ fn find_shaders(file: &Arc<SourceFile>) -> Result<IndexMap<String, Shader>, Diag
     let language = if paths::extension(&file.path) == "ts" { SourceType::ts() } else { SourceType::unambiguous() };
     let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
     let parsed = Parser::new(&allocator, &file.text, language).with_options(options).parse();
-    if let Some(error) = parsed.diagnostics.first().filter(|_| parsed.panicked) {
+    if let Some(error) = parsed.diagnostics.first()
+        && parsed.panicked
+    {
         let at = error.labels.first().map_or(0, |label| label.offset() as usize);
         return Err(Diagnostic::error("script", format!("this script does not parse: {}", error.message))
             .at(&file.span(at..at + 1)));

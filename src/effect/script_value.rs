@@ -81,7 +81,7 @@ pub enum ScriptValue {
 impl ScriptValue {
     pub fn get(&self, key: &str) -> Option<&Self> {
         let Self::Object(fields) = self else { return None };
-        fields.iter().find(|(own, _)| own == key).map(|(_, value)| value)
+        fields.iter().find(|(name, _)| name == key).map(|(_, value)| value)
     }
 
     pub fn items(&self) -> &[Self] {

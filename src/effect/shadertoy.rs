@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::container::ProgramSource;
 use super::{Dialect, Effect, LoadOptions, assemble};
-use crate::glsl::declarations::{self, ItemKind, Storage};
-use crate::glsl::{self, Directive, Kind, Token};
+use crate::glsl::tree::{ExpressionKind, Storage};
+use crate::glsl::{self, Kind, Origin, Token, Tree};
 use crate::source::{Diagnostic, Files, SourceFile};
 
 pub const EXTENSIONS: [&str; 4] = ["glsl", "frag", "fs", "shadertoy"];
@@ -77,18 +77,25 @@ pub fn load(file: Arc<SourceFile>, options: &LoadOptions, files: &Files) -> Resu
             .with_help("Shadertoy code defines `void mainImage(out vec4 fragColor, in vec2 fragCoord)`")
             .into());
     };
-    let wrapper = SourceFile::new(&file.path, Wrapper::around(&tokens).effect("", &format!("{PLACEHOLDER}\n")));
+    let tree = Tree::parse(&tokens);
+    let wrapper = SourceFile::new(&file.path, Wrapper::around(&tree).effect("", &format!("{PLACEHOLDER}\n")));
     let mut effect = assemble::load(wrapper, &LoadOptions { dialect: Some(Dialect::V3), ..options.clone() }, files)?;
     for pass in effect.techniques.iter_mut().flat_map(|technique| &mut technique.passes) {
         // The author never sees the wrapper, so whatever goes wrong in it is shown at `mainImage`.
         pass.span = entry.clone();
-        pass.properties.iter_mut().for_each(|property| (property.span, property.node) = (entry.clone(), None));
+        for property in &mut pass.properties {
+            (property.span, property.node) = (entry.clone(), None);
+        }
         for unit in [&mut pass.vert, &mut pass.frag].into_iter().filter_map(Arc::get_mut) {
             unit.span = entry.clone();
-            unit.includes.iter_mut().for_each(|include| include.span = entry.clone());
-            unit.tokens.iter_mut().for_each(|token| token.span = entry.clone());
+            for include in &mut unit.includes {
+                include.span = entry.clone();
+            }
+            for token in &mut unit.tokens {
+                (token.span, token.origin) = (entry.clone(), Origin::Generated);
+            }
             if let Some(at) = unit.tokens.iter().position(|token| token.is(PLACEHOLDER)) {
-                unit.tokens.splice(at..=at, adapted(&tokens));
+                unit.tokens.splice(at..=at, adapted(&tree));
             }
         }
     }
@@ -100,15 +107,15 @@ pub fn load(file: Arc<SourceFile>, options: &LoadOptions, files: &Files) -> Resu
     })
 }
 
-fn adapted(tokens: &[Token]) -> Vec<Token> {
-    let superseded = superseded(tokens);
+fn adapted(tree: &Tree<'_>) -> Vec<Token> {
+    let (tokens, superseded) = (tree.tokens, superseded(tree));
     let is_kept = |token: &Token| {
         let at = token.span.range().start;
         let before = &superseded[..superseded.partition_point(|range| range.start <= at)];
         token.kind == Kind::Newline || before.last().is_none_or(|range| range.end <= at)
     };
     let adapt =
-        |(at, token): (usize, &Token)| renamed(tokens, at).map_or_else(|| token.clone(), |own| token.renamed(own));
+        |(at, token): (usize, &Token)| renamed(tokens, at).map_or_else(|| token.clone(), |name| token.renamed(name));
     tokens.iter().enumerate().filter(|(_, token)| is_kept(token)).map(adapt).collect()
 }
 
@@ -124,21 +131,22 @@ pub fn renamed(tokens: &[Token], at: usize) -> Option<&'static str> {
 }
 
 /// The bytes, in order, of what code saved from another player declares and the wrapper does too.
-pub fn superseded(tokens: &[Token]) -> Vec<Range<usize>> {
+pub fn superseded(tree: &Tree<'_>) -> Vec<Range<usize>> {
     let extent = |first: &Token, last: &Token| first.span.range().start..last.span.range().end;
-    let is_input = |name: &str| name == "iMouse" || CHANNELS.contains(&name) || INPUTS.iter().any(|own| own.0 == name);
-    let code = glsl::without_directives(tokens);
+    let is_input =
+        |name: &str| name == "iMouse" || CHANNELS.contains(&name) || INPUTS.iter().any(|input| input.0 == name);
     let mut ranges = Vec::new();
-    for item in declarations::parse(&code) {
-        let is_supplied = match (&item.kind, item.variables()) {
-            (ItemKind::Function { name, .. }, _) => name.is("main"),
-            (_, [first, ..]) if first.qualifiers.storage == Storage::Uniform => is_input(&first.name.text),
-            (_, [first, ..]) => first.qualifiers.storage == Storage::Out,
-            _ => false,
+    for item in &tree.items {
+        let is_supplied = match item.variables() {
+            [first, ..] if first.storage() == Storage::Uniform => is_input(&first.name.text),
+            [first, ..] => first.storage() == Storage::Out,
+            [] => item.function().is_some_and(|function| function.is_ended && function.name.is("main")),
         };
-        ranges.extend(is_supplied.then(|| extent(&code[item.range.start], &code[item.range.end - 1])));
+        if is_supplied {
+            ranges.push(extent(&tree.tokens[item.range.start], &tree.tokens[item.range.end - 1]));
+        }
     }
-    let versions = glsl::lines(tokens).filter_map(Directive::parse).filter(|directive| directive.name == "version");
+    let versions = tree.outline.directives().filter(|directive| directive.name == "version");
     ranges.extend(versions.filter_map(|directive| Some(extent(directive.hash, directive.arguments.last()?))));
     ranges.sort_by_key(|range| range.start);
     ranges
@@ -146,15 +154,16 @@ pub fn superseded(tokens: &[Token]) -> Vec<Range<usize>> {
 
 /// The effect around one piece of code, with only the inputs that the code uses.
 pub struct Wrapper<'a> {
-    tokens: &'a [Token],
+    tree: &'a Tree<'a>,
     words: HashSet<&'a str>,
 }
 
 impl<'a> Wrapper<'a> {
-    pub fn around(tokens: &'a [Token]) -> Self {
+    pub fn around(tree: &'a Tree<'a>) -> Self {
+        let tokens = tree.tokens;
         let own = tokens.iter().map(|token| token.text.as_str());
         let renamed = (0..tokens.len()).filter_map(|at| renamed(tokens, at));
-        Self { tokens, words: own.chain(renamed).chain(["iResolution"]).collect() }
+        Self { tree, words: own.chain(renamed).chain(["iResolution"]).collect() }
     }
 
     /// `top` goes before the fragment program's precision line. Both it and `code` end their last line.
@@ -171,7 +180,8 @@ impl<'a> Wrapper<'a> {
         let mouse = when("iMouse", "    vec4 iMouse;\n");
         let declarations: String = inputs().map(|(_, declaration, _)| format!("  {declaration};\n")).collect();
         let assignments: String = inputs().map(|(.., assignment)| format!("    {assignment};\n")).collect();
-        let mut reads: String = READS.iter().filter(|own| uses(own.1)).map(|own| format!("  {}\n", own.2)).collect();
+        let mut reads: String =
+            READS.iter().filter(|read| uses(read.1)).map(|read| format!("  {}\n", read.2)).collect();
         if !reads.is_empty() {
             reads = format!(
                 "  // Shadertoy's pictures start at the bottom-left, and Creator's at the top-left.\n{reads}\n"
@@ -250,20 +260,17 @@ CCProgram sprite-fs %{{
 
     /// Shadertoy ignores alpha, so most code leaves anything in it. Code that passes the sprite's on means it.
     fn keeps_alpha(&self) -> bool {
-        let code = glsl::without_directives(self.tokens);
-        let parameters = code.iter().position(|token| token.is("mainImage")).map_or(&[][..], |at| &code[at..]);
-        let Some(output) = parameters.windows(2).find(|pair| pair[0].is("vec4")).map(|pair| &pair[1]) else {
-            return false;
-        };
-        let passes_on = |statement: &[Token]| {
-            let Some(at) = statement.windows(2).position(|pair| pair[0].is(&output.text) && pair[1].is("=")) else {
-                return false;
-            };
-            let value = &statement[at + 2..];
-            let is_literal_alpha = matches!(value, [first, .., comma, last, _]
+        let tree = self.tree;
+        let main = tree.functions().find(|(function, _)| function.name.is("mainImage"));
+        let Some(output) = main.and_then(|(function, _)| function.parameters.first()) else { return false };
+        let passes_on = tree.expressions.iter().any(|expression| {
+            let ExpressionKind::Assignment { target, operator, value } = expression.kind else { return false };
+            let sets_output =
+                matches!(tree.tokens_of(target), [name] if name.is(&output.name.text) && operator.is("="));
+            let is_literal_alpha = matches!(tree.tokens_of(value), [first, .., comma, last, _]
                 if first.is("vec4") && (comma.is(",") || comma.is("(")) && last.kind == Kind::Number);
-            !is_literal_alpha
-        };
-        self.words.contains(CHANNELS[0]) && parameters.split(|token| token.is(";")).any(passes_on)
+            sets_output && expression.range.start > output.declarator.start && !is_literal_alpha
+        });
+        self.words.contains(CHANNELS[0]) && passes_on
     }
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::header::{Data, Node};
 use super::{Editor, Rules, yaml};
 use crate::glsl::words::is_predefined;
-use crate::glsl::{Directive, Token, closing, join, lines};
+use crate::glsl::{Directive, Token, closing, directives, join};
 use crate::source::{Diagnostic, SourceFile, Span};
 
 #[derive(Clone, Debug)]
@@ -71,7 +71,7 @@ impl fmt::Display for MacroValue {
 }
 
 impl Macro {
-    pub(super) fn switch(name: &str, span: &Span) -> Self {
+    pub(crate) fn switch(name: &str, span: &Span) -> Self {
         let kind = if name.starts_with("CC_") { MacroKind::Constant } else { MacroKind::Bool };
         Self {
             name: name.into(),
@@ -91,7 +91,7 @@ pub(super) fn discover(
     found: &mut IndexMap<String, Macro>,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
-    let directives: Vec<Directive<'_>> = lines(tokens).filter_map(Directive::parse).collect();
+    let directives: Vec<Directive<'_>> = directives(tokens).collect();
     let given_a_value = |directive: &&Directive<'_>| directive.name == "define" && directive.arguments.len() > 1;
     let own: HashSet<&str> =
         directives.iter().filter(given_a_value).map(|directive| directive.arguments[0].text.as_str()).collect();
@@ -123,7 +123,10 @@ pub(super) fn discover(
 
 /// What follows `#pragma define-meta`, or in 2.x `#pragma define`.
 pub(super) fn annotation<'a>(directive: &Directive<'a>, rules: &Rules) -> Option<&'a [Token]> {
-    let words = Some(directive.arguments).filter(|_| directive.name == "pragma")?;
+    if directive.name != "pragma" {
+        return None;
+    }
+    let words = directive.arguments;
     let (keyword, rest) = words.split_at_checked(1 + words.iter().skip(1).take_while(|token| !token.spaced).count())?;
     (join(keyword) == rules.macro_annotation || is_old_annotation(directive)).then_some(rest)
 }

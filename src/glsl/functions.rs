@@ -1,28 +1,18 @@
-//! Which functions a program defines, and which of them it can reach.
+//! Which functions a program can reach, and how large they make it.
 
 use std::collections::HashMap;
 
-use super::declarations::{Item, ItemKind};
-use super::tree::{self, SymbolKind};
+use super::tree::{Item, SymbolKind};
 use super::{Token, Tree};
-
-/// The name of each function that has a body.
-pub fn defined<'a>(items: &[Item<'a>]) -> Vec<&'a Token> {
-    let name = |item: &Item<'a>| match item.kind {
-        ItemKind::Function { name, has_body: true } => Some(name),
-        _ => None,
-    };
-    items.iter().filter_map(name).collect()
-}
 
 /// Drops the functions that `main` cannot reach. As in Creator, reach goes by name, so overloads stay or go together.
 pub fn drop_unreachable(tree: &Tree<'_>) -> Vec<Token> {
     // One that never ends stays, for the compiler to report.
-    let droppable = |item: &tree::Item<'_>| {
+    let droppable = |item: &Item<'_>| {
         let function = item.function().filter(|function| function.is_ended && !function.name.is("main"))?;
         Some(function.name.text.clone())
     };
-    let code_of = |item: &tree::Item<'_>| &tree.tokens[item.range.clone()];
+    let code_of = |item: &Item<'_>| &tree.tokens[item.range.clone()];
     let mut unreached: HashMap<_, Vec<&[Token]>> = HashMap::new();
     let mut unvisited = Vec::new();
     for item in &tree.items {

@@ -1,7 +1,6 @@
 //! GLSL as tokens that remember where they came from, and as a tree over them. Knows nothing of Cocos or of a GPU.
 
 mod condition;
-pub mod declarations;
 pub mod functions;
 pub mod macros;
 pub mod outline;

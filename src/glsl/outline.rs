@@ -145,6 +145,12 @@ impl<'a> Outline<'a> {
         self.lines.iter().filter_map(|line| line.directive)
     }
 
+    /// The tokens that are neither in directives nor line ends, each with its index.
+    pub fn code(&self) -> impl Iterator<Item = (usize, &'a Token)> {
+        let lines = self.lines.iter().filter(|line| line.directive.is_none());
+        lines.flat_map(|line| (line.start..).zip(line.tokens)).filter(|(_, token)| !token.is_line_end())
+    }
+
     pub fn conditional_of(&self, branch: usize) -> &Conditional<'a> {
         &self.conditionals[self.branches[branch].conditional]
     }

@@ -1,5 +1,6 @@
 //! Changes to a text by byte range, so that all the rest stays as its author wrote it.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
@@ -51,7 +52,7 @@ impl<'a> Edits<'a> {
         self.replace(at..at, text);
     }
 
-    /// A change that is wanted only if its text stays, and so gives way to a replacement or removal round it.
+    /// A change that is wanted only if its text stays, and so gives way to any other change round it.
     pub fn touch_up(&mut self, range: Range<usize>, text: impl Into<String>) {
         self.touch_ups.push((range, text.into()));
     }
@@ -110,19 +111,20 @@ impl<'a> Edits<'a> {
         }
         let mut seen = HashSet::new();
         all.extend(self.changes.iter().filter(|change| seen.insert(*change)).cloned().map(|(at, new)| (at, Some(new))));
-        put_in_order(&mut all)?;
-        let firm = all.len();
-        for change @ (range, new) in &self.touch_ups {
-            let before = all[..firm].partition_point(|(other, _)| other.start < range.end);
-            let is_covered = all[..before].last().is_some_and(|(other, _)| {
-                other.start <= range.start && range.start < other.end && range.end <= other.end
-            });
-            if !is_covered && seen.insert(change) {
-                all.push((range.clone(), Some(new.clone())));
+        let firm = all.into_iter().map(|change| (change, false));
+        let touch_ups = self.touch_ups.iter().filter(|change| seen.insert(*change)).cloned();
+        let mut all: Vec<_> = firm.chain(touch_ups.map(|(at, new)| ((at, Some(new)), true))).collect();
+        // What lies round a change comes before it.
+        all.sort_by_key(|((range, _), _)| (range.start, !range.is_empty(), Reverse(range.end)));
+        let mut kept: Vec<ChangeOrCut> = Vec::new();
+        for ((range, new), gives_way) in all {
+            let is_covered = kept.last().is_some_and(|(outer, _)| range.start < outer.end && range.end <= outer.end);
+            if !(gives_way && is_covered) {
+                kept.push((range, new));
             }
         }
-        put_in_order(&mut all)?;
-        Ok(all)
+        put_in_order(&mut kept)?;
+        Ok(kept)
     }
 }
 

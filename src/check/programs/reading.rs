@@ -152,21 +152,9 @@ pub fn constant_condition(condition: &[Token], version: i64) -> Option<bool> {
     condition.iter().all(is_plain).then(|| glsl::evaluate(condition, &|_| Some(version)))?.map(|value| value != 0)
 }
 
-/// The tokens outside directives, each with its index.
-fn indexed_code(tokens: &[Token]) -> Vec<(usize, &Token)> {
-    let (mut code, mut start) = (Vec::new(), 0);
-    for line in lines(tokens) {
-        if Directive::parse(line).is_none() {
-            code.extend((start..).zip(line).filter(|(_, token)| !token.is_line_end()));
-        }
-        start += line.len();
-    }
-    code
-}
-
 /// The functions that end, found by counting braces as Creator does, and how many braces stay open.
 fn functions(tokens: &[Token]) -> (Vec<Function<'_>>, i32) {
-    let code = indexed_code(tokens);
+    let code: Vec<_> = Outline::of(tokens).code().collect();
     let (mut found, mut depth, mut parenthesis, mut started) = (Vec::new(), 0, 0, None);
     for (at, (index, token)) in code.iter().enumerate() {
         match token.text.as_str() {
@@ -261,7 +249,7 @@ fn unbalanced(unit: &Unit, entry: &str) -> Diagnostic {
         line.chars().take_while(|c| c.is_whitespace()).map(|c| if c == '\t' { 2 } else { 1 }).sum::<usize>()
     };
     let (mut open, mut unclosed, mut unopened, mut is_short): (Vec<&Token>, _, _, _) = (Vec::new(), None, None, false);
-    for (_, token) in indexed_code(&unit.tokens).into_iter().filter(|(_, token)| !token.from_engine) {
+    for (_, token) in Outline::of(&unit.tokens).code().filter(|(_, token)| !token.from_engine) {
         if token.is("{") {
             open.push(token);
         } else if token.is("}") {

@@ -176,7 +176,7 @@ impl<'a> Tree<'a> {
             Node(Range<usize>, Vec<Node>),
         }
         let mut is_layout = vec![true; self.tokens.len()];
-        for at in parser::code_indices(&self.outline) {
+        for (at, _) in self.outline.code() {
             is_layout[at] = false;
         }
         let (mut met, mut done) = (Vec::new(), 0);

@@ -55,15 +55,6 @@ impl Cursor {
     }
 }
 
-/// The indices of the tokens that are neither in directives nor line ends.
-pub(super) fn code_indices(outline: &Outline<'_>) -> Vec<usize> {
-    let mut code = Vec::new();
-    for line in outline.lines.iter().filter(|line| line.directive.is_none()) {
-        code.extend((line.start..).zip(line.tokens).filter(|(_, token)| !token.is_line_end()).map(|(at, _)| at));
-    }
-    code
-}
-
 pub(super) fn is_statement_keyword(word: &str) -> bool {
     matches!(word, "if" | "else" | "for" | "while" | "do" | "return" | "break" | "continue" | "discard")
 }
@@ -71,7 +62,7 @@ pub(super) fn is_statement_keyword(word: &str) -> bool {
 impl<'a> Parser<'a> {
     pub fn new(tokens: &'a [Token]) -> Self {
         let outline = Outline::of(tokens);
-        let cursor = Cursor::new(tokens, code_indices(&outline));
+        let cursor = Cursor::new(tokens, outline.code().map(|(at, _)| at).collect());
         let tree = Tree {
             tokens,
             outline,
