@@ -14,13 +14,13 @@ pub fn check(effect: &Effect, found: &mut Vec<Diagnostic>) {
     let start = found.len();
     for pass in effect.passes() {
         let mut material = Material::default();
-        for own in &pass.macros {
-            material.set_define(&own.name, own.suggested.clone());
+        for switch in &pass.macros {
+            material.set_define(&switch.name, switch.suggested.clone());
         }
         let mut errors = compile(effect, pass, &material);
-        if let [_, ..] = pass.macros[..] {
-            for own in pass.macros.iter().filter(|own| own.kind == MacroKind::Bool) {
-                material.set_define(&own.name, Some(MacroValue::Bool(true)));
+        if !pass.macros.is_empty() {
+            for switch in pass.macros.iter().filter(|switch| switch.kind == MacroKind::Bool) {
+                material.set_define(&switch.name, Some(MacroValue::Bool(true)));
             }
             let with_all_on = compile(effect, pass, &material);
             // Code that only one setting of the switches breaks may never run that way.

@@ -39,10 +39,10 @@ fn pass(effect: &Effect, pass: &Pass, programs: &Programs, values: &Values) -> S
     let mut slots = uniforms::slots(pass, programs);
     let mut properties = String::new();
     let mut previous_line = 0;
-    for own in &pass.properties {
-        let comments = effect.header.as_ref().map(|_| comments(own, &mut previous_line)).unwrap_or_default();
-        if let Some(slot) = slots.shift_remove(&own.name) {
-            properties += &(comments + &property(&own.name, Some(own), slot, programs, values));
+    for listed in &pass.properties {
+        let comments = if effect.header.is_some() { comments(listed, &mut previous_line) } else { String::new() };
+        if let Some(slot) = slots.shift_remove(&listed.name) {
+            properties += &(comments + &property(&listed.name, Some(listed), slot, programs, values));
         }
     }
     // A script could set any uniform, listed or not. As a property it also shows in the inspector.

@@ -138,7 +138,7 @@ fn properties(pass: &Pass, programs: &Programs, values: &Values, dialect: Dialec
         .filter(|(name, slot)| matches!(slot, Slot::Numbers { is_array: false, .. }) && !has_default(name))
         .filter_map(|(name, slot)| Some(format!("{name} = {}", slot.value(values.defaults.get(name)?))))
         .collect();
-    if !guessed.is_empty() && dialect != Dialect::V2 {
+    if !guessed.is_empty() && dialect.rules().scripts_set_uniforms {
         let message = format!("with no default in the original, these start as previewed: {}", guessed.join(", "));
         notes.push(Diagnostic::note(CODE, message));
     }
@@ -152,7 +152,7 @@ fn macros(pass: &Pass, dialect: Dialect) -> impl Iterator<Item = Diagnostic> {
             (MacroKind::Bool, Some(MacroValue::Bool(true))) if name != "USE_TEXTURE" => {
                 format!("the script turns {name} on, which an effect cannot do: tick it in the material")
             }
-            (MacroKind::Number { min, .. }, _) if *min < 0 && dialect != Dialect::V20 => {
+            (MacroKind::Number { min, .. }, _) if *min < 0 && dialect.rules().annotates_macros => {
                 format!("{name} used to start at 0, and now starts at {min}, the low end of its range")
             }
             _ => return None,

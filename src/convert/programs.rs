@@ -83,9 +83,10 @@ impl Programs {
         for (program, text) in programs.list.iter_mut().zip(packed) {
             program.text = text;
         }
-        // Only a script has no annotations of its own.
-        let ranges: Vec<_> =
-            if effect.header.is_none() { switches.into_iter().filter_map(range_of).collect() } else { Vec::new() };
+        let mut ranges = Vec::new();
+        if !effect.dialect.rules().annotates_macros {
+            ranges.extend(switches.into_iter().filter_map(range_of));
+        }
         for (unit, stage) in &units {
             programs.add_preludes(&parts(unit, *stage), &ranges)?;
         }

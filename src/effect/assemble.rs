@@ -105,7 +105,9 @@ impl Assembler<'_> {
     }
 
     fn pass(&mut self, node: &Node) -> Result<Pass, Diagnostic> {
-        if let Some(compute) = node.get("compute").filter(|_| node.get("vert").is_none()) {
+        if let Some(compute) = node.get("compute")
+            && node.get("vert").is_none()
+        {
             let message = "this is a compute effect, and spritefx previews effects for sprites";
             return Err(Diagnostic::error("unsupported", message).at(&compute.span));
         }

@@ -10,18 +10,6 @@ use super::{Dialect, MAX_SOURCE_BYTES, scope};
 use crate::project;
 use crate::source::{Diagnostic, Files, SourceFile, Span, builtin, paths};
 
-/// Names from Creator 3.0 to 3.5, and what they became.
-const RENAMED: [(&str, &str); 8] = [
-    ("common", "common/common-define"),
-    ("cc-sprite-texture", "builtin/internal/sprite-texture"),
-    ("cc-sprite-common", "builtin/internal/sprite-common"),
-    ("cc-fog-base", "legacy/fog-base"),
-    ("cc-local-batch", "legacy/local-batch"),
-    ("cc-fog-vs", "legacy/fog-vs"),
-    ("cc-fog-fs", "legacy/fog-fs"),
-    ("cc-shadow-map-vs", "legacy/shadow-map-vs"),
-];
-
 /// How many tokens may be read for one effect, counting a chunk once for each program that includes it.
 const MAX_TOKENS_READ: usize = 3_000_000;
 
@@ -89,7 +77,7 @@ impl<'a> Chunks<'a> {
         // An old install has the old names themselves.
         let is_current = |new: &str| self.installed.is_empty() || self.installed.iter().any(|(id, _)| id == new);
         if let Some((_, current)) =
-            RENAMED.iter().find(|(old, new)| *old == name && self.dialect == Dialect::V3 && is_current(new))
+            self.dialect.rules().renamed_chunks.iter().find(|(old, new)| *old == name && is_current(new))
         {
             let fault =
                 Diagnostic::error("EFX2001", format!("in Creator 3.8, the chunk \"{name}\" is called \"{current}\""))

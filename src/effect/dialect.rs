@@ -40,6 +40,14 @@ pub struct Rules {
     /// The folder of our chunks, under `shaders/chunks/`.
     pub chunks: &'static str,
     pub chunk_extension: &'static str,
+    /// Old name and new.
+    pub renamed_chunks: &'static [(&'static str, &'static str)],
+    /// Whether the engine also has chunks for post-processing, morphing and the like.
+    pub has_pipeline_chunks: bool,
+    /// Whether a macro's range is written in the program, and not in a script.
+    pub annotates_macros: bool,
+    /// Whether it is usual for a uniform to have no default, and get its value from a script.
+    pub scripts_set_uniforms: bool,
     /// The word after `#pragma` that gives a macro its range or options.
     pub macro_annotation: &'static str,
     /// Whether the effect compiler expands plain `#define`s itself, with no regard for `#if`.
@@ -67,6 +75,18 @@ pub struct Rules {
     pub default_state: PassState,
 }
 
+/// Names from Creator 3.0 to 3.5, and what they became.
+const RENAMED_CHUNKS: &[(&str, &str)] = &[
+    ("common", "common/common-define"),
+    ("cc-sprite-texture", "builtin/internal/sprite-texture"),
+    ("cc-sprite-common", "builtin/internal/sprite-common"),
+    ("cc-fog-base", "legacy/fog-base"),
+    ("cc-local-batch", "legacy/local-batch"),
+    ("cc-fog-vs", "legacy/fog-vs"),
+    ("cc-fog-fs", "legacy/fog-fs"),
+    ("cc-shadow-map-vs", "legacy/shadow-map-vs"),
+];
+
 const V2: Rules = Rules {
     name: "2.x",
     importer: Some(&importer::CREATOR_2_4),
@@ -77,6 +97,10 @@ const V2: Rules = Rules {
     glsl_version: 100,
     chunks: "2.x",
     chunk_extension: "inc",
+    renamed_chunks: &[],
+    has_pipeline_chunks: false,
+    annotates_macros: true,
+    scripts_set_uniforms: false,
     macro_annotation: "define",
     expands_plain_defines: true,
     macros_start_at_first: false,
@@ -103,6 +127,10 @@ const V3: Rules = Rules {
     glsl_version: 300,
     chunks: "3.x",
     chunk_extension: "chunk",
+    renamed_chunks: RENAMED_CHUNKS,
+    has_pipeline_chunks: true,
+    annotates_macros: true,
+    scripts_set_uniforms: false,
     macro_annotation: "define-meta",
     expands_plain_defines: false,
     macros_start_at_first: true,
@@ -120,11 +148,19 @@ const V3: Rules = Rules {
     default_state: PassState::new(Blend::OFF, Cull::Back, true),
 };
 
-const V21: Rules =
-    Rules { name: "2.1", importer: None, es300_syntax: false, expands_plain_defines: false, forced_macro: None, ..V2 };
+const V21: Rules = Rules {
+    name: "2.1",
+    scripts_set_uniforms: true,
+    importer: None,
+    es300_syntax: false,
+    expands_plain_defines: false,
+    forced_macro: None,
+    ..V2
+};
 
 const V20: Rules = Rules {
     name: "2.0",
+    annotates_macros: false,
     defines_false_macros: false,
     default_state: PassState::new(Blend::NORMAL, Cull::None, false),
     ..V21

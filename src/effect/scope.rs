@@ -46,7 +46,7 @@ fn is_lit_chunk(name: &str) -> bool {
 pub(super) fn is_engine_chunk(name: &str, dialect: Dialect) -> bool {
     let in_3x = name.starts_with("post-process/") || OTHER_3X_CHUNKS.contains(&bare(name));
     !name.starts_with('.')
-        && (is_lit_chunk(name) || OTHER_CHUNKS.contains(&bare(name)) || (dialect == Dialect::V3 && in_3x))
+        && (is_lit_chunk(name) || OTHER_CHUNKS.contains(&bare(name)) || (dialect.rules().has_pipeline_chunks && in_3x))
 }
 
 /// Says so when a pass belongs to a kind of effect that is not for sprites.

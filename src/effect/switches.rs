@@ -93,12 +93,12 @@ pub(super) fn discover(
 ) {
     let directives: Vec<Directive<'_>> = directives(tokens).collect();
     let given_a_value = |directive: &&Directive<'_>| directive.name == "define" && directive.arguments.len() > 1;
-    let own: HashSet<&str> =
+    let defined: HashSet<&str> =
         directives.iter().filter(given_a_value).map(|directive| directive.arguments[0].text.as_str()).collect();
     for directive in &directives {
         if matches!(directive.name, "if" | "elif") {
             for (name, is_compared) in
-                tested_names(directive.arguments).filter(|(name, _)| !own.contains(name.text.as_str()))
+                tested_names(directive.arguments).filter(|(name, _)| !defined.contains(name.text.as_str()))
             {
                 let entry = found.entry(name.text.to_string()).or_insert_with(|| Macro::switch(&name.text, &name.span));
                 if is_compared && entry.kind == MacroKind::Bool {
@@ -108,7 +108,7 @@ pub(super) fn discover(
         } else if let Some(rest) = annotation(directive, rules) {
             diagnostics.extend(old_annotation(directive, rules));
             match rest.split_first() {
-                Some((name, labels)) if name.is_word() && !own.contains(name.text.as_str()) => {
+                Some((name, labels)) if name.is_word() && !defined.contains(name.text.as_str()) => {
                     let entry =
                         found.entry(name.text.to_string()).or_insert_with(|| Macro::switch(&name.text, &name.span));
                     diagnostics.extend(annotate(entry, labels, rules).err());

@@ -60,7 +60,9 @@ struct Context {
 impl Context {
     fn step(&mut self, character: char) {
         if let Some(quote) = self.quote {
-            self.quote = Some(quote).filter(|_| character != quote || self.escaped);
+            if character == quote && !self.escaped {
+                self.quote = None;
+            }
             self.escaped = !self.escaped && quote == '"' && character == '\\';
             return;
         }
@@ -194,8 +196,8 @@ impl Builder<'_> {
     /// YAML reads `value:1` as one word. Its meaning is plain, so split it; `check` reports it from the key's span.
     fn entry(&self, key: &Node, value: &Node) -> Entry {
         let text = key.to_text().unwrap_or_default();
-        match text.split_once(':').filter(|_| matches!(value.data, Data::Null)) {
-            Some((name, rest)) => {
+        match text.split_once(':') {
+            Some((name, rest)) if matches!(value.data, Data::Null) => {
                 let end = key.span.range().end;
                 let value = Node {
                     span: key.span.file.span(end.saturating_sub(rest.len())..end),
@@ -203,7 +205,7 @@ impl Builder<'_> {
                 };
                 Entry { key: name.to_owned(), key_span: key.span.clone(), value }
             }
-            None => Entry { key: text, key_span: key.span.clone(), value: value.clone() },
+            _ => Entry { key: text, key_span: key.span.clone(), value: value.clone() },
         }
     }
 

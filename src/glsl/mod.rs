@@ -20,8 +20,8 @@ pub use rewrite::Rewrite;
 #[cfg(test)]
 pub(crate) use rewrite::assert_rewrites;
 pub use token::{Kind, Origin, Token, closing, lex, lex_str, split_on, tokens_at};
-pub use tree::Tree;
-pub use types::{Base, Length, Scalar, Type, ValueType};
+pub use tree::{Base, Length, Tree, Type};
+pub use types::{Scalar, ValueType};
 
 /// Holds tokens to being those of `expected`, white space aside.
 #[cfg(test)]

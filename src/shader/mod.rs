@@ -12,6 +12,7 @@ mod limits;
 mod local_constants;
 mod loop_budget;
 mod names;
+mod options;
 mod polyfills;
 pub mod repairs;
 mod sampler_arrays;
@@ -28,18 +29,13 @@ pub use backend::Module;
 pub use glslang::es100;
 pub use layout::{Sampler, Uniform, bindings};
 pub use loop_budget::{DRAWS_IN_BANDS, MAX_TURNS};
+pub use options::Options;
 pub use spirv::loop_gradients::LoopGradients;
 pub use stage::ShaderStage;
 
 use crate::effect::{Dialect, Pass, Unit};
 use crate::glsl::{self, Kind, Rewrite, Token, Tree, functions};
 use crate::source::{Diagnostic, on_large_stack};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Options {
-    /// Rounds `mediump` and `lowp` arithmetic to 16 bits, as phones do.
-    pub half_precision: bool,
-}
 
 #[derive(Debug)]
 pub struct Program {

@@ -99,6 +99,7 @@ fn deep_and_long_expressions_are_refused() {
     assert_past_limit(&returning("", &format!("{}1{}", "(".repeat(5000), ")".repeat(5000))));
     assert_past_limit(&returning("", &format!("{}1", "- ".repeat(50_000))));
     assert_past_limit(&returning("", &"w".repeat(2000)));
+    assert_past_limit(&returning(&format!("float f () {{ {} return 1.0; }}", "for (;;) ".repeat(600)), "f()"));
     assert!(
         refusal(&open(&returning(&format!("#if {}1\n#endif", "(".repeat(50_000)), "1"))).message.contains("condition")
     );

@@ -15,10 +15,10 @@ use crate::source::Diagnostic;
 /// Gives each `texture(sampler, ...)` the name that goes with its sampler's type. The `#if`s are still in.
 pub fn texture_calls(reading: &Reading<'_>, found: &mut Vec<Diagnostic>) -> Vec<Token> {
     let mut tokens = reading.tokens.clone();
+    // Creator finds these by a pattern too, in any scope and in macros.
     let samplers: BTreeMap<&str, &str> = (reading.tokens.windows(2).rev())
-        .filter_map(|pair| {
-            Some((pair[1].text.as_str(), pair[0].text.strip_prefix("sampler").filter(|_| pair[1].is_word())?))
-        })
+        .filter(|pair| pair[1].is_word())
+        .filter_map(|pair| Some((pair[1].text.as_str(), pair[0].text.strip_prefix("sampler")?)))
         .collect();
     let own_functions: HashSet<&str> = reading.functions.iter().map(|name| name.text.as_str()).collect();
     let options_macros = options_macros(reading);

@@ -23,12 +23,12 @@ impl Trial {
     pub fn new(stages: [&Reading<'_>; 2]) -> Self {
         let mut trial = Self::default();
         for reading in stages {
-            let own = own_defines(reading);
+            let defined = own_defines(reading);
             for (_, directive) in reading.directives() {
-                trial.read_condition(&directive, &own, reading.importer);
+                trial.read_condition(&directive, &defined, reading.importer);
                 if let Some([name, rest @ ..]) = annotation(&directive, reading.dialect.rules())
                     && name.is_word()
-                    && !own.contains(name.text.as_str())
+                    && !defined.contains(name.text.as_str())
                 {
                     trial.read_annotation(name, rest);
                 }
@@ -46,7 +46,7 @@ impl Trial {
     }
 
     /// Creator splits a condition at white space, and takes only the first name of each piece.
-    fn read_condition(&mut self, directive: &Directive<'_>, own: &HashSet<&str>, importer: &Importer) {
+    fn read_condition(&mut self, directive: &Directive<'_>, defined: &HashSet<&str>, importer: &Importer) {
         if !importer.switch_directives.contains(&directive.name) {
             return;
         }
@@ -55,7 +55,7 @@ impl Trial {
         for piece in directive.arguments.chunk_by(|_, next| !next.spaced).filter(|piece| piece[0].spaced) {
             match piece.iter().find(|token| token.is_word() && (reads_all || !token.is("defined"))) {
                 Some(name) if is_predefined(&name.text) && !reads_all => break,
-                Some(name) if is_predefined(&name.text) || own.contains(name.text.as_str()) => last = None,
+                Some(name) if is_predefined(&name.text) || defined.contains(name.text.as_str()) => last = None,
                 Some(name) => {
                     self.values.entry(name.text.clone()).or_insert_with(|| "1".into());
                     last = Some(&name.text);
@@ -172,12 +172,12 @@ fn with_plain_if(fault: Diagnostic, directive: &Directive<'_>, name: &Token) -> 
 
 /// The rules that need the macros of the whole pass.
 pub fn check_conditions(reading: &Reading<'_>, trial: &Trial, found: &mut Vec<Diagnostic>) {
-    let own = own_defines(reading);
+    let defined = own_defines(reading);
     for (_, directive) in reading.directives().filter(|(_, directive)| !directive.hash.from_engine) {
         match (directive.name, directive.arguments) {
             ("ifdef" | "ifndef", [name, ..])
                 if trial.has(&name.text)
-                    && !own.contains(name.text.as_str())
+                    && !defined.contains(name.text.as_str())
                     && (!reading.importer.refuses_defined_switches
                         || directive.name == "ifndef" && is_tested_by_if(reading, name)) =>
             {
@@ -189,7 +189,7 @@ pub fn check_conditions(reading: &Reading<'_>, trial: &Trial, found: &mut Vec<Di
                     let name = &condition[at];
                     let is_asked_after = condition[at.saturating_sub(2)..at].iter().any(|token| token.is("defined"));
                     let is_known =
-                        trial.has(&name.text) || own.contains(name.text.as_str()) || is_predefined(&name.text);
+                        trial.has(&name.text) || defined.contains(name.text.as_str()) || is_predefined(&name.text);
                     name.is_word() && !is_asked_after && !is_known
                 });
                 found.extend(unseen.map(|at| unseen_macro(&directive, at)));

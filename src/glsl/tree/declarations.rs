@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use super::parser::{Parser, is_statement_keyword};
-use super::*;
+use super::{
+    Block, Declaration, ExpressionId, FaultKind, Function, Item, ItemKind, Precision, Qualifiers, Storage, Struct,
+    Symbol, SymbolId, SymbolKind, Variable,
+};
 use crate::glsl::{Base, Length, Token, Type, words};
 
 /// Where a variable is declared, which decides what kind of symbol it is.

@@ -3,7 +3,7 @@
 use super::parser::{Cursor, Parser};
 use super::{ExpressionId, Meaning, Storage, SymbolKind};
 use crate::glsl::macros::split_definition;
-use crate::glsl::{Directive, Token, Type};
+use crate::glsl::{Directive, Token, Type, words};
 
 impl<'a> Parser<'a> {
     /// Reads the directives that stand before the next token, in the scope that is open.
@@ -24,8 +24,7 @@ impl<'a> Parser<'a> {
         self.read_directives();
         let definitions: Vec<&[Token]> = self.tree.outline.directives().filter_map(|line| line.definition()).collect();
         for token in definitions.into_iter().flatten() {
-            if self.tree.meaning(self.tree.index_of(token)) == Meaning::Free
-                && !crate::glsl::words::is_builtin_function(&token.text)
+            if self.tree.meaning(self.tree.index_of(token)) == Meaning::Free && !words::is_builtin_function(&token.text)
             {
                 self.resolve(token);
             }

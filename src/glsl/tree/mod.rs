@@ -16,6 +16,7 @@ mod statements;
 mod symbols;
 #[cfg(test)]
 mod tests;
+mod types;
 mod typing;
 
 use std::collections::HashMap;
@@ -24,6 +25,7 @@ use std::ops::{Index, Range};
 pub use self::nodes::*;
 pub use self::parser::MAX_DEPTH;
 pub use self::symbols::{Meaning, Symbol, SymbolId, SymbolKind};
+pub use self::types::{Base, Length, Type};
 use super::{Outline, Token};
 use crate::source::Span;
 

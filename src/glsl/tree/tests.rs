@@ -118,6 +118,19 @@ fn names_resolve_by_scope() {
 }
 
 #[test]
+fn nodes_know_what_is_round_them_and_symbols_how_far_they_reach() {
+    let tokens = lex_str("void f () { if (true) { int n = -1; } return; }");
+    let tree = Tree::parse(&tokens);
+    let text = |range: &Range<usize>| join(&tokens[range.clone()]);
+    let declaration = tree.statements.iter().find(|statement| !statement.variables().is_empty()).unwrap();
+    let around: Vec<String> = tree.ancestors(declaration).take(2).map(|statement| text(&statement.range)).collect();
+    assert_eq!(around, ["{ int n = -1; }", "if (true) { int n = -1; }"]);
+    assert_eq!(text(&tree[declaration.variables()[0].symbol].scope), "n = -1; }");
+    let one = tree.expressions.iter().find(|expression| expression.value == Some(1)).unwrap();
+    assert_eq!(one.parent, declaration.variables()[0].initializer);
+}
+
+#[test]
 fn words_of_es_300_are_names_in_older_code() {
     let tokens =
         lex_str("float flat, layout; float smooth (float case) { float uint = case; flat = uint; return flat; }");

@@ -71,11 +71,11 @@ fn explain(message: &str, tokens: &[Token], index: usize) -> Diagnostic {
         let name = if subject == "assign" { "=" } else { subject };
         let fault = error(plain.replace("{}", &format!("\"{name}\""))).with_help(*cure);
         let written = tokens[index].span.text();
-        match written.strip_suffix(['f', 'F']).filter(|_| message.contains("suffix") && tokens[index].text == written) {
-            Some(number) => {
+        match written.strip_suffix(['f', 'F']) {
+            Some(number) if message.contains("suffix") && tokens[index].text == written => {
                 fault.with_fix(format!("Change to {number}"), vec![(tokens[index].span.clone(), number.into())])
             }
-            None => fault,
+            _ => fault,
         }
     } else if rest.contains("undeclared identifier") {
         error(format!("\"{subject}\" is not declared"))
@@ -83,9 +83,10 @@ fn explain(message: &str, tokens: &[Token], index: usize) -> Diagnostic {
     } else if rest.contains("no matching overloaded function") {
         let fault = error(format!("no function \"{subject}\" takes these arguments"))
             .with_help("check its name, and the number and types of the arguments; 1 is an int and 1.0 a float");
-        let arguments = closing(tokens, at + 1)
-            .and_then(|close| tokens.get(at + 2..close))
-            .filter(|_| words::ES100_FUNCTIONS.contains(&subject));
+        if !words::ES100_FUNCTIONS.contains(&subject) {
+            return fault;
+        }
+        let arguments = closing(tokens, at + 1).and_then(|close| tokens.get(at + 2..close));
         let alone = split_on(arguments.unwrap_or_default(), ",").into_iter().filter_map(|argument| match argument {
             [number] => Some(number),
             [sign, number] if sign.is("-") => Some(number),
@@ -107,7 +108,8 @@ fn explain(message: &str, tokens: &[Token], index: usize) -> Diagnostic {
         let int_is_left = types.split(" and ").next().is_some_and(|left| left.contains("int'"));
         with_points(fault.with_help(number_help), tokens.get(if int_is_left { at.wrapping_sub(1) } else { at + 1 }))
     } else if mixes_int_and_float {
-        let last = tokens[at..end].last().filter(|_| tokens[at].is("=") && end == at + 2 && rest.ends_with("'float'"));
+        let assigns_one_token = tokens[at].is("=") && end == at + 2 && rest.ends_with("'float'");
+        let last = assigns_one_token.then(|| &tokens[at + 1]);
         with_points(error(rest).with_help(number_help), last)
     } else if let Some(types) = rest.split_once("cannot convert from ").map(|(_, types)| types) {
         error(format!("cannot convert from {types}"))

@@ -121,7 +121,11 @@ impl<'a> Walk<'a> {
             return Flow::Return;
         }
         match statement {
-            Statement::Emit(expressions) => expressions.clone().for_each(|handle| self.evaluate(call, handle)),
+            Statement::Emit(expressions) => {
+                for handle in expressions.clone() {
+                    self.evaluate(call, handle);
+                }
+            }
             Statement::Store { pointer, value } => {
                 if let Some(variable) = call.variable(*pointer) {
                     self.store(variable, call.number(*value));
