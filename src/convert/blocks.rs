@@ -42,7 +42,8 @@ impl<'a> Member<'a> {
             if starts_line { &text[lines.start - comments.map(str::len).sum::<usize>()..lines.start] } else { "" };
         let rest = text[statement.end..lines.end].trim_end();
         let is_comment = rest.trim().starts_with("//") || (rest.trim().starts_with("/*") && rest.ends_with("*/"));
-        let beside = if is_comment { rest } else { "" };
+        let ends_line = code.next(variable.statement.end - 1).is_none_or(|next| start(next) >= lines.end);
+        let beside = if is_comment && ends_line { rest } else { "" };
         let from = if above.is_empty() { statement.start } else { lines.start - above.trim_start().len() };
         // Where one statement declares several, the comments go with the first.
         let is_first = !code.previous(variable.declarator.start).is_some_and(|previous| previous.is(","));
@@ -216,6 +217,14 @@ mod tests {
                 "const int N = 2;\nuniform float a[N];\n// Tint.\nuniform vec3 b;\nvoid f (int c) { g(a[c], b, b.x); { int b; b; } }"
             ),
             "const int N = 2;\nuniform Params {\n  vec4 a[2];\n  // Tint.\n  vec4 b;\n};\nvoid f (int c) { g(a[c].x, b.xyz, b.x); { int b; b; } }",
+        );
+    }
+
+    #[test]
+    fn code_between_two_comments_is_no_comment() {
+        assert_eq!(
+            packed("uniform B {\n  float a; /* x */ vec2 b; /* y */\n};"),
+            "uniform B {\n  vec2 b; /* y */\n  float a; /* x */ \n};",
         );
     }
 
