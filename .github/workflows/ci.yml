@@ -17,9 +17,9 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { name: linux-x86_64, os: ubuntu-22.04 }
+          - { name: linux-x86_64, os: ubuntu-24.04 }
           - { name: windows-x86_64, os: windows-latest }
-          - { name: macos-arm64, os: macos-latest }
+          - { name: macos-universal, os: macos-latest }
     defaults:
       run:
         shell: bash
@@ -37,22 +37,13 @@ jobs:
         run: cargo test --locked -- --include-ignored
 
       - name: Build the archive
-        env:
-          ARCHIVE: spritefx-${{ matrix.name }}
-        run: |
-          cargo install --locked --path . --root staged
-          mkdir -p "$ARCHIVE/licenses" archives
-          cp -r staged/bin/* README.md CHANGELOG.md LICENSE docs "$ARCHIVE"
-          cp assets/fonts/*.txt "$ARCHIVE/licenses"
-          if [ "$RUNNER_OS" = Windows ]; then
-            7z a "archives/$ARCHIVE.zip" "$ARCHIVE"
-          else
-            tar czf "archives/$ARCHIVE.tar.gz" "$ARCHIVE"
-          fi
+        run: .ci/package
       - uses: actions/upload-artifact@v4
         with:
           name: spritefx-${{ matrix.name }}
-          path: archives/*
+          path: |
+            target/archives/*.zip
+            target/archives/*.tar.gz
 
   release:
     if: startsWith(github.ref, 'refs/tags/v')

@@ -1,15 +1,15 @@
 //! Microsoft's shader compiler takes what the program hands it. Wine 8 runs the compiler but makes no pipeline, so only
 //! the compiler's refusals count here. On Windows, every other test draws through Direct3D too.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use spritefx::document::{self, Document, Loaded, Loader};
+use spritefx::document::{self, Loaded};
 use spritefx::effect::MacroValue;
 use spritefx::material::Material;
 use spritefx::render::{Backend, Gpu, Scene, Shot};
 use spritefx::shader::Options;
-use spritefx::source::{Files, builtin};
+use spritefx::source::builtin;
 
 use crate::formats::open;
 use crate::support::{self, effect};
@@ -52,11 +52,22 @@ fn the_compiler_is_microsofts_and_its_refusal_is_seen() {
     assert!(reason.contains(REFUSAL) && reason.contains("X3511"), "{reason}");
 }
 
+/// `SPRITEFX_EFFECTS` may name a text file of other effects or presets to try instead, one path a line.
 #[test]
 fn every_library_effect_and_case_is_accepted() {
     let cases = support::data("cases").read_dir().unwrap().map(|case| case.unwrap().path().join("preset.json"));
-    let paths = builtin::effects().map(builtin::path).chain(cases);
-    assert_eq!(paths.flat_map(|path| refusals(&support::open(&path).1)).collect::<Vec<_>>(), [""; 0]);
+    let paths: Vec<PathBuf> = match std::env::var_os("SPRITEFX_EFFECTS") {
+        Some(list) => std::fs::read_to_string(list).unwrap().lines().map(PathBuf::from).collect(),
+        None => builtin::effects().map(builtin::path).chain(cases).collect(),
+    };
+    let mut refused = Vec::new();
+    for path in paths {
+        let began = std::time::Instant::now();
+        let reasons = refusals(&support::open(&path).1);
+        println!("{} {:.1?} {reasons:?}", path.display(), began.elapsed());
+        refused.extend(reasons);
+    }
+    assert_eq!(refused, [""; 0]);
 }
 
 #[test]
@@ -83,22 +94,4 @@ fn code_that_hlsl_has_no_plain_form_for_is_accepted() {
         let code = format!("{helpers}\nvec4 shade () {{ vec4 c = uv.xyxy; {body} return c; }}");
         assert_eq!(refusals(&open(&effect("", &code))), [""; 0], "{body}");
     }
-}
-
-/// `SPRITEFX_EFFECTS` names a text file with the path of an effect or a preset on each line.
-#[test]
-#[ignore = "for effects from outside the project"]
-fn listed_effects_are_accepted() {
-    let Some(list) = std::env::var_os("SPRITEFX_EFFECTS") else { return };
-    let mut refused: Vec<PathBuf> = Vec::new();
-    for path in std::fs::read_to_string(list).unwrap().lines().map(Path::new) {
-        let loaded = Document::open(path, &Files::default()).unwrap().load(&Loader::default());
-        let began = std::time::Instant::now();
-        let reasons = loaded.faults.is_empty().then(|| refusals(&loaded));
-        println!("{} {:.1?} {reasons:?}", path.display(), began.elapsed());
-        if reasons.is_some_and(|reasons| !reasons.is_empty()) {
-            refused.push(path.into());
-        }
-    }
-    assert_eq!(refused, Vec::<PathBuf>::new());
 }
