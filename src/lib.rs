@@ -16,3 +16,4 @@ pub mod shader;
 pub mod source;
 pub mod stage;
 pub mod ui;
+pub mod words;

@@ -1,13 +1,17 @@
 //! What is wrong with a file, where, and how to cure it.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
 
-use super::Span;
+use super::problem::Untyped;
+use super::{Problem, Span};
+use crate::words::{Language, Text, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -20,7 +24,7 @@ pub enum Severity {
 /// A mechanical cure: each span is replaced by its text.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
-    pub title: String,
+    pub title: Text,
     pub edits: Vec<(Span, String)>,
 }
 
@@ -28,17 +32,27 @@ pub struct Fix {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic(Box<Details>);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Details {
+    problem: Arc<dyn Problem>,
+    /// The cure, in words.
+    cure: Option<Text>,
     pub severity: Severity,
     /// Creator's `EFX` code where it has one, otherwise a word of ours.
     pub code: Cow<'static, str>,
+    // TRANSITION: `message` and `help` go. Use the methods of those names, and `problem`.
     pub message: String,
-    /// The cure, in words.
     pub help: Option<String>,
     pub path: Option<PathBuf>,
     pub span: Option<Span>,
     pub fix: Option<Fix>,
+}
+
+impl PartialEq for Details {
+    fn eq(&self, other: &Self) -> bool {
+        (self.severity, &self.code, &self.message, &self.help, &self.path, &self.span, &self.fix)
+            == (other.severity, &other.code, &other.message, &other.help, &other.path, &other.span, &other.fix)
+    }
 }
 
 impl std::ops::Deref for Diagnostic {
@@ -58,7 +72,53 @@ impl std::ops::DerefMut for Diagnostic {
 impl Diagnostic {
     pub fn new(severity: Severity, code: impl Into<Cow<'static, str>>, message: impl Into<String>) -> Self {
         let (code, message) = (code.into(), message.into());
-        Self(Box::new(Details { severity, code, message, help: None, path: None, span: None, fix: None }))
+        let problem = Arc::new(Untyped);
+        Self(Box::new(Details {
+            problem,
+            cure: None,
+            severity,
+            code,
+            message,
+            help: None,
+            path: None,
+            span: None,
+            fix: None,
+        }))
+    }
+
+    pub fn of(severity: Severity, problem: impl Problem) -> Self {
+        let mut diagnostic = Self::new(severity, problem.code(), problem.text().in_language(Language::English));
+        diagnostic.problem = Arc::new(problem);
+        diagnostic
+    }
+
+    /// The problem, if it is one of this stage's.
+    pub fn problem<P: Problem>(&self) -> Option<&P> {
+        (&*self.problem as &dyn Any).downcast_ref()
+    }
+
+    pub fn is<P: Problem + PartialEq>(&self, problem: &P) -> bool {
+        self.problem() == Some(problem)
+    }
+
+    /// The same place, severity and cure, with a better account of what is wrong.
+    pub fn restated(self, problem: impl Problem) -> Self {
+        let Details { cure, severity, help, path, span, fix, .. } = *self.0;
+        Self(Box::new(Details { cure, help, path, span, fix, ..*Self::of(severity, problem).0 }))
+    }
+
+    pub fn code(&self) -> &str {
+        &self.code
+    }
+
+    pub fn message(&self) -> Text {
+        if self.problem::<Untyped>().is_some() { self.message.as_str().into() } else { self.problem.text() }
+    }
+
+    /// The cure, in words.
+    pub fn help(&self) -> Option<Text> {
+        let is_current = |cure: &Text| Some(cure.in_language(Language::English)) == self.help;
+        self.cure.clone().filter(is_current).or(self.help.clone().map(Text::from))
     }
 
     pub fn error(code: &'static str, message: impl Into<String>) -> Self {
@@ -90,12 +150,14 @@ impl Diagnostic {
         self
     }
 
-    pub fn with_help(mut self, help: impl Into<String>) -> Self {
-        self.help = Some(help.into());
+    pub fn with_help(mut self, help: impl Into<Text>) -> Self {
+        let cure = help.into();
+        self.help = Some(cure.in_language(Language::English));
+        self.cure = Some(cure);
         self
     }
 
-    pub fn with_fix(mut self, title: impl Into<String>, edits: Vec<(Span, String)>) -> Self {
+    pub fn with_fix(mut self, title: impl Into<Text>, edits: Vec<(Span, String)>) -> Self {
         self.fix = Some(Fix { title: title.into(), edits });
         self
     }
@@ -103,7 +165,7 @@ impl Diagnostic {
     /// Adds "did you mean" when one of the candidates is a near spelling of `name`.
     pub fn suggesting<'a>(self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
         match nearest_name(name, candidates) {
-            Some(near) => self.with_help(format!("did you mean \"{near}\"?")),
+            Some(near) => self.with_help(text!(did_you_mean, name = near)),
             None => self,
         }
     }
@@ -129,7 +191,7 @@ impl Diagnostic {
             Severity::Note => Level::NOTE,
         };
         let path = self.path.as_deref().map(super::paths::shown);
-        let mut group = Group::with_title(level.primary_title(&self.message).id(&*self.code));
+        let mut group = Group::with_title(level.primary_title(self.message().to_string()).id(&*self.code));
         if let Some(span) = &self.span {
             let line = span.file.line_range(span.line());
             let within = |at: usize| at.min(line.end) - line.start;
@@ -139,8 +201,8 @@ impl Diagnostic {
         } else if let Some(path) = &path {
             group = group.element(Origin::path(path));
         }
-        if let Some(help) = &self.help {
-            group = group.element(Level::HELP.message(help));
+        if let Some(help) = self.help() {
+            group = group.element(Level::HELP.message(help.to_string()));
         }
         if colored { Renderer::styled() } else { Renderer::plain() }.render(&[group])
     }
@@ -155,7 +217,7 @@ impl fmt::Display for Diagnostic {
             }
             f.write_str(" ")?;
         }
-        f.write_str(&self.message)
+        self.message().fmt(f)
     }
 }
 

@@ -6,14 +6,14 @@ use std::path::Path;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 use moxcms::{ColorProfile, DataColorSpace, Layout};
 
-use super::MAX_SIDE_PX;
+use super::{MAX_SIDE_PX, StageProblem};
 
-pub fn decode(bytes: &[u8], path: &Path) -> Result<RgbaImage, String> {
+pub fn decode(bytes: &[u8], path: &Path) -> Result<RgbaImage, StageProblem> {
     match read(bytes, path) {
-        Ok(pixels) if pixels.is_empty() => Err("it has no pixels".into()),
+        Ok(pixels) if pixels.is_empty() => Err(StageProblem::EmptyPicture),
         Ok(pixels) => Ok(pixels),
-        Err(ImageError::Limits(_)) => Err(format!("it is larger than the limit of {MAX_SIDE_PX}x{MAX_SIDE_PX}")),
-        Err(error) => Err(error.to_string()),
+        Err(ImageError::Limits(_)) => Err(StageProblem::PictureTooLarge),
+        Err(error) => Err(StageProblem::UnreadablePicture { reason: error.to_string() }),
     }
 }
 

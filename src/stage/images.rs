@@ -68,8 +68,8 @@ impl ImageCache {
         {
             return Ok(image);
         }
-        let unreadable = |error| Diagnostic::error("image", format!("cannot read this picture: {error}")).in_file(path);
-        let mut pixels = decode(&files.bytes(path, Image::MAX_FILE_BYTES)?, path).map_err(unreadable)?;
+        let bytes = files.bytes(path, Image::MAX_FILE_BYTES)?;
+        let mut pixels = decode(&bytes, path).map_err(|problem| problem.error().in_file(path))?;
         if treatment.flip {
             image::imageops::flip_vertical_in_place(&mut pixels);
         }

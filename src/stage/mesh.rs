@@ -3,10 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{FillType, Layout, Sprite, Stage};
+use super::{FillType, Layout, Sprite, Stage, StageProblem};
 use crate::source::Diagnostic;
+use crate::words::text;
 
-const MAX_TILES: usize = 1 << 16;
+pub(super) const MAX_TILES: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -61,9 +62,7 @@ pub fn check_mesh(sprite: &Sprite, stage: &Stage, layout: &Layout) -> Result<(),
 fn grid(sprite: &Sprite, stage: &Stage, layout: &Layout) -> Result<[Vec<Band>; 2], Diagnostic> {
     let [columns, rows] = [0, 1].map(|axis| bands(sprite, stage, layout.node[axis] as f32, axis));
     if columns.len() * rows.len() > MAX_TILES {
-        let fault =
-            Diagnostic::error("limit", format!("this tiled sprite has more than the limit of {MAX_TILES} tiles"));
-        return Err(fault.with_help("make the node smaller, or the tile larger"));
+        return Err(StageProblem::TooManyTiles.error().with_help(text!(stage_too_many_tiles_help)));
     }
     Ok([columns, rows])
 }

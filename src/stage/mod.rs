@@ -6,6 +6,7 @@ mod fill;
 mod frames;
 mod images;
 mod mesh;
+mod problem;
 mod sprite;
 
 use std::path::PathBuf;
@@ -15,6 +16,7 @@ pub use fill::{Fill, FillType};
 pub use frames::{Frame, Play};
 pub use images::{Image, ImageCache, MAX_SIDE_PX, Texture};
 pub use mesh::{SpriteType, Vertex, check_mesh, mesh};
+pub use problem::StageProblem;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use sprite::Sprite;

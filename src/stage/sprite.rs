@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Frame, Image, ImageCache, Sampling, Stage, Texture, Wrap};
+use super::{Frame, Image, ImageCache, Sampling, Stage, StageProblem, Texture, Wrap};
 use crate::project::{AssetKind, Atlas, Meta, Region, Trim};
 use crate::source::{Diagnostic, Files};
+use crate::words::text;
 
 #[derive(Clone, Debug)]
 pub struct Sprite {
@@ -63,19 +64,16 @@ impl Sprite {
             (Some(atlas), None, name) => vec![atlas.frames[name.as_ref().map_or(Ok(0), |name| atlas.position(name))?]],
             (None, None, None) => vec![trimmed(image, meta.and_then(|meta| meta.trim()))],
             (None, ..) => {
-                let fault = Diagnostic::error("atlas", "this is a single picture, so it has no frames to choose from");
-                return Err(fault.in_file(&path).with_help("make a .plist atlas the sprite"));
+                let fault = StageProblem::FrameOfSinglePicture.error().in_file(&path);
+                return Err(fault.with_help(text!(stage_frame_of_single_picture_help)));
             }
         };
         regions.iter_mut().for_each(|region| restate(region, &frame, image.size_px()));
         // The engine draws a packer's frame that hangs over the edge. A typed one that does is a mistake.
         let is_drawable = if frame.rect.is_some() { Region::fits } else { Region::overlaps };
         let stray = regions.iter().find(|region| !is_drawable(region, image.size_px()));
-        if let Some(Region { rect: [x, y, width, height], .. }) = stray {
-            let [across, down] = image.size_px();
-            let message =
-                format!("the frame of {width}x{height} at {x},{y} does not lie within the {across}x{down} picture");
-            return Err(Diagnostic::error("frame", message).in_file(&path));
+        if let Some(&Region { rect, .. }) = stray {
+            return Err(StageProblem::FrameOutside { rect, picture_px: image.size_px() }.error().in_file(&path));
         }
         let first = whole.showing(regions[0]);
         let run = stage.play.as_ref().filter(|_| regions.len() > 1).map(|play| (regions.into(), play.fps));

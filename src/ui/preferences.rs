@@ -83,7 +83,7 @@ fn set_chunks(session: &mut Session, folder: Option<PathBuf>) {
 }
 
 fn graphics_ui(ui: &mut Ui, session: &mut Session) {
-    let label = tr("Graphics", "图形接口");
+    let label = crate::words::tr!(preferences_graphics);
     let mut options = vec![(None, tr("Automatic", "自动").to_owned())];
     options.extend(Backend::OF_THIS_SYSTEM.iter().map(|backend| (Some(*backend), backend.to_string())));
     let mut changed = false;

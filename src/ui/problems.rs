@@ -201,7 +201,7 @@ fn problem_ui(ui: &mut Ui, session: &mut Session, problem: &Diagnostic) {
                         source::open_at(session, &span.file.path, span.line());
                     }
                     if let Some(fix) = problem.fix.as_ref().filter(|_| is_users)
-                        && text_button(ui, Icon::WandSparkles, &fix.title).clicked()
+                        && text_button(ui, Icon::WandSparkles, &fix.title.to_string()).clicked()
                     {
                         let files = fix.edits.iter().map(|(span, _)| span.file.path.clone()).collect();
                         let applied = session.document.edit_with_files(files, |_| crate::source::edit::apply_fix(fix));

@@ -1,0 +1,3 @@
+list_comma = { ", " }
+did_you_mean = did you mean "{ $name }"?
+untranslated = { $words }

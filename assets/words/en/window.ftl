@@ -1,0 +1,1 @@
+preferences_graphics = Graphics

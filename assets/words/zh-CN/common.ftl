@@ -1,0 +1,3 @@
+list_comma = 、
+did_you_mean = 是否想写“{ $name }”？
+untranslated = { $words }

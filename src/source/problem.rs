@@ -1,0 +1,82 @@
+//! What went wrong, as a value. Each stage has its own enum of problems, with their arguments.
+
+use std::any::Any;
+use std::fmt::Debug;
+
+use crate::words::Text;
+
+pub trait Problem: Any + Debug + Send + Sync {
+    /// Creator's `EFX` code where it has one, otherwise a word of ours. It is for users and their scripts.
+    fn code(&self) -> &'static str;
+
+    fn text(&self) -> Text;
+}
+
+/// Defines a stage's enum of problems, each with its arguments, its code and its message, and the methods `error`,
+/// `warning` and `note`, which make a [`super::Diagnostic`] of one.
+///
+/// ```text
+/// problems! {
+///     pub enum AtlasProblem {
+///         NoFrames = "atlas" => text!(atlas_no_frames),
+///         NoSuchFrame { name: String } = "atlas" => text!(atlas_no_such_frame, name),
+///     }
+/// }
+/// ```
+macro_rules! problems {
+    ($(#[$about:meta])* $visibility:vis enum $name:ident {
+        $($(#[$variant_about:meta])* $variant:ident $({ $($field:ident: $ty:ty),+ $(,)? })? = $code:expr => $text:expr),+ $(,)?
+    }) => {
+        $(#[$about])*
+        #[derive(Clone, Debug, PartialEq)]
+        $visibility enum $name {
+            $($(#[$variant_about])* $variant $({ $($field: $ty),+ })?),+
+        }
+
+        #[allow(unused_variables, reason = "an argument may serve only the code, the message, or whoever matches on it")]
+        impl $crate::source::Problem for $name {
+            fn code(&self) -> &'static str {
+                match self {
+                    $(Self::$variant $({ $($field),+ })? => $code),+
+                }
+            }
+
+            fn text(&self) -> $crate::words::Text {
+                match self {
+                    $(Self::$variant $({ $($field),+ })? => $text),+
+                }
+            }
+        }
+
+        #[allow(dead_code, reason = "not every stage uses every severity")]
+        impl $name {
+            pub fn error(self) -> $crate::source::Diagnostic {
+                $crate::source::Diagnostic::of($crate::source::Severity::Error, self)
+            }
+
+            pub fn warning(self) -> $crate::source::Diagnostic {
+                $crate::source::Diagnostic::of($crate::source::Severity::Warning, self)
+            }
+
+            pub fn note(self) -> $crate::source::Diagnostic {
+                $crate::source::Diagnostic::of($crate::source::Severity::Note, self)
+            }
+        }
+    };
+}
+
+pub(crate) use problems;
+
+// TRANSITION: goes once every stage has its enum.
+#[derive(Debug)]
+pub(super) struct Untyped;
+
+impl Problem for Untyped {
+    fn code(&self) -> &'static str {
+        ""
+    }
+
+    fn text(&self) -> Text {
+        "".into()
+    }
+}

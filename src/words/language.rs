@@ -1,0 +1,48 @@
+//! Which language is shown.
+
+use std::cell::Cell;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::catalogue::Catalogue;
+
+/// Stored in `settings.json` under these names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    #[default]
+    System,
+    English,
+    Chinese,
+}
+
+thread_local! {
+    static PRESENT: Cell<Language> = const { Cell::new(Language::English) };
+}
+
+impl Language {
+    /// Applies to the calling thread: the one that draws a window or prints a command's output. Others hand it [`super::Text`].
+    pub fn apply(self) {
+        PRESENT.set(self.resolved());
+    }
+
+    /// English or Chinese.
+    pub fn present() -> Self {
+        PRESENT.get()
+    }
+
+    fn resolved(self) -> Self {
+        match self {
+            Self::System if sys_locale::get_locale().is_some_and(|locale| locale.starts_with("zh")) => Self::Chinese,
+            Self::System => Self::English,
+            chosen => chosen,
+        }
+    }
+
+    pub(super) fn catalogue(self) -> &'static Catalogue {
+        static ENGLISH: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::load("en"));
+        static CHINESE: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::load("zh-CN"));
+        if self.resolved() == Self::Chinese { &CHINESE } else { &ENGLISH }
+    }
+}
