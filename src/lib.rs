@@ -12,6 +12,7 @@ pub mod live;
 pub mod material;
 pub mod project;
 pub mod render;
+pub mod scene;
 pub mod shader;
 pub mod source;
 pub mod stage;

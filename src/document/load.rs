@@ -13,7 +13,7 @@ use crate::material::{
     CompiledPass, Controls, Material, Passes, Preset, Value, follow_starters, starter_macros, starter_values,
 };
 use crate::project::Treatment;
-use crate::render::{Scene, Shot};
+use crate::scene::{Scene, Shot};
 use crate::shader::{self, Program};
 use crate::source::{Diagnostic, Files, Severity, on_large_stack, sort_and_dedup};
 use crate::stage::{ImageCache, Sprite, Stage, Texture, Wrap};

@@ -13,7 +13,7 @@ use crate::effect::Dialect;
 use crate::material::mtl::{self, Contents, MaterialFile, Shape};
 use crate::material::{Material, Preset, Value, tidy};
 use crate::project::{self, AssetKind, Meta};
-use crate::render::Shot;
+use crate::scene::Shot;
 use crate::source::save::{self, Batch, Consent, Kind, Planned, Target};
 use crate::source::{Diagnostic, Files, paths};
 

@@ -177,6 +177,13 @@ impl Rules {
     }
 }
 
+impl Rules {
+    /// Those of a Sprite's vertices: position, texture coordinate and colour.
+    pub fn sprite_attributes(&self) -> [&'static str; 3] {
+        ["a_position", self.uv_attribute, "a_color"]
+    }
+}
+
 impl Dialect {
     pub const ALL: [Self; 4] = [Self::V3, Self::V2, Self::V21, Self::V20];
 

@@ -117,7 +117,6 @@ impl Named for Cull {
         &[(Self::None, "none", 0), (Self::Front, "front", 0x404), (Self::Back, "back", 0x405)];
 }
 
-/// How colour is blended. The alpha factors are not kept: the game's screen is opaque, so they never show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Blend {
     pub enabled: bool,
@@ -145,9 +144,11 @@ pub struct Depth {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PassState {
     pub blend: Blend,
+    /// How alpha is blended while `blend` is enabled. It shows only in a render texture, since the screen is opaque.
+    pub alpha_blend: Blend,
     pub blend_color: [u8; 4],
-    /// Whether red, green and blue are written.
-    pub color_mask: [bool; 3],
+    /// Whether red, green, blue and alpha are written.
+    pub color_mask: [bool; 4],
     pub cull: Cull,
     pub front_is_counter_clockwise: bool,
     pub depth: Depth,
@@ -156,7 +157,15 @@ pub struct PassState {
 impl PassState {
     pub const fn new(blend: Blend, cull: Cull, depth: bool) -> Self {
         let depth = Depth { test: depth, write: depth, compare: Compare::Less };
-        Self { blend, blend_color: [0; 4], color_mask: [true; 3], cull, front_is_counter_clockwise: true, depth }
+        Self {
+            blend,
+            alpha_blend: blend,
+            blend_color: [0; 4],
+            color_mask: [true; 4],
+            cull,
+            front_is_counter_clockwise: true,
+            depth,
+        }
     }
 
     /// Takes what a pass of a header, or a material's overrides, state. The rest stays.
@@ -166,7 +175,7 @@ impl PassState {
         if rules.has_color_mask
             && let Some(bits) = color_mask_bits(&target["blendColorMask"])
         {
-            self.color_mask = [1, 2, 4].map(|bit| bits & bit != 0);
+            self.color_mask = [1, 2, 4, 8].map(|bit| bits & bit != 0);
         }
         let color = &pass["blendState"]["blendColor"];
         for (index, (channel, name)) in self.blend_color.iter_mut().zip(["x", "y", "z", "w"]).enumerate() {
@@ -184,6 +193,9 @@ impl PassState {
         set(&mut self.blend.source, Factor::read(&blend["blendSrc"]));
         set(&mut self.blend.destination, Factor::read(&blend["blendDst"]));
         set(&mut self.blend.equation, Equation::read(&blend["blendEq"]));
+        set(&mut self.alpha_blend.source, Factor::read(&blend["blendSrcAlpha"]));
+        set(&mut self.alpha_blend.destination, Factor::read(&blend["blendDstAlpha"]));
+        set(&mut self.alpha_blend.equation, Equation::read(&blend["blendAlphaEq"]));
         set(&mut self.cull, Cull::read(&rasterizer["cullMode"]));
         set(&mut self.front_is_counter_clockwise, flag(&rasterizer["isFrontFaceCCW"]));
         set(&mut self.depth.test, flag(&depth["depthTest"]));

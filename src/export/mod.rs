@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::material::Preset;
-use crate::render::Scene;
+use crate::scene::Scene;
 use crate::source::save::{self, Comment, Consent, Kind};
 use crate::source::{Diagnostic, SourceFile};
 

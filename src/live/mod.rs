@@ -14,7 +14,8 @@ use std::time::Duration;
 pub use self::preview::Preview;
 use self::watcher::Watcher;
 use crate::document::{Loaded, Loader, Request};
-use crate::render::{Gpu, Shot};
+use crate::render::Gpu;
+use crate::scene::Shot;
 use crate::source::{Diagnostic, Files, STACK_BYTES, lock};
 
 /// A failed load waits this long for the rest of a save: editors empty or move a file before they write it.

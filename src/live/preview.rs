@@ -7,7 +7,8 @@ use std::sync::Arc;
 use super::{Activity, Job, Live};
 use crate::document::{Document, Loaded, Loader, Request};
 use crate::material::{Controls, Preset};
-use crate::render::{Gpu, Shot};
+use crate::render::Gpu;
+use crate::scene::Shot;
 use crate::source::Diagnostic;
 
 pub struct Preview {

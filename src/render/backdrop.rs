@@ -2,15 +2,20 @@
 
 use std::sync::Arc;
 
-use super::{Gpu, pipeline, target};
-use crate::effect::state::Blend;
+use super::{Frame, Gpu, TargetKind, blending};
+use crate::effect::PassState;
+use crate::effect::state::{Blend, Cull, Factor};
+use crate::source::lock;
 use crate::stage::Image;
 
 impl Gpu {
-    pub(super) fn draw_backdrop(&self, pass: &mut wgpu::RenderPass<'_>, image: &Arc<Image>, canvas_px: [u32; 2]) {
-        let pipeline = self.caches.backdrop.get_or_init(|| self.backdrop_pipeline());
+    pub(super) fn draw_backdrop(&self, pass: &mut wgpu::RenderPass<'_>, image: &Arc<Image>, frame: &Frame<'_>) {
+        let pipeline = lock(&self.caches.backdrops)
+            .entry(frame.target)
+            .or_insert_with(|| self.backdrop_pipeline(frame.target))
+            .clone();
         let ([width, height], [canvas_width, canvas_height]) =
-            (image.size_px().map(u32::cast_signed), canvas_px.map(u32::cast_signed));
+            (image.size_px().map(u32::cast_signed), frame.canvas_px.map(u32::cast_signed));
         let placement = [(canvas_width - width) / 2, (canvas_height - height) / 2 + height - 1, 0, 0];
         let (view, buffer) = (self.view(image, false, false), self.buffer(&placement, wgpu::BufferUsages::UNIFORM));
         let entries = [
@@ -18,7 +23,7 @@ impl Gpu {
             wgpu::BindGroupEntry { binding: 1, resource: buffer.as_entire_binding() },
         ];
         let layout = pipeline.get_bind_group_layout(0);
-        pass.set_pipeline(pipeline);
+        pass.set_pipeline(&pipeline);
         pass.set_bind_group(
             0,
             &self.device.create_bind_group(&wgpu::BindGroupDescriptor {
@@ -31,10 +36,10 @@ impl Gpu {
         pass.draw(0..3, 0..1);
     }
 
-    fn backdrop_pipeline(&self) -> wgpu::RenderPipeline {
-        let target =
-            wgpu::ColorTargetState { blend: Some(pipeline::blend_state(Blend::NORMAL)), ..target::FORMAT.into() };
-        self.covering_pipeline(wgpu::include_wgsl!("backdrop.wgsl"), &[], target)
+    fn backdrop_pipeline(&self, target: TargetKind) -> wgpu::RenderPipeline {
+        let alpha_blend = Blend::adding(Factor::One, Factor::OneMinusSrcAlpha);
+        let over = PassState { alpha_blend, ..PassState::new(Blend::NORMAL, Cull::None, false) };
+        self.covering_pipeline(wgpu::include_wgsl!("backdrop.wgsl"), &[], blending::color_target(&over, target))
     }
 
     /// A pipeline for a WGSL file that has one vertex function, which needs no buffer, and one fragment function.

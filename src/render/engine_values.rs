@@ -1,7 +1,9 @@
 //! The uniforms that the engine fills: the clock, and a canvas camera that makes one unit one pixel.
 
+use kurbo::Affine;
+
+use super::{Draw, Frame};
 use crate::effect::Dialect;
-use crate::material::DriverInputs;
 
 const FRAMES_PER_SECOND: f64 = 60.0;
 /// `cc_cameraPos.w`: a bit each for "y goes up" in screen space and in clip space.
@@ -36,9 +38,15 @@ impl Transform {
     }
 }
 
+fn columns_of(transform: Affine) -> [[f64; 4]; 4] {
+    let [xx, xy, yx, yy, dx, dy] = transform.as_coeffs();
+    [[xx, xy, 0.0, 0.0], [yx, yy, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [dx, dy, 0.0, 1.0]]
+}
+
 /// The numbers of a uniform that the engine fills. One that it leaves alone has none, and reads zero.
-pub fn engine_value(name: &str, dialect: Dialect, inputs: &DriverInputs) -> Vec<f64> {
-    let [width, height] = inputs.layout.canvas.map(f64::from);
+pub fn engine_value(name: &str, frame: &Frame<'_>, draw: &Draw<'_>) -> Vec<f64> {
+    let dialect = draw.material.dialect;
+    let [width, height] = frame.canvas_px.map(f64::from);
     let fills = dialect.rules().fills_screen_values;
     let (distance, near, far) =
         if dialect == Dialect::V3 { (1000.0, 0.0, 2000.0) } else { ((height / 1.1566).min(4000.0) + 1.0, 1.0, 4096.0) };
@@ -47,7 +55,7 @@ pub fn engine_value(name: &str, dialect: Dialect, inputs: &DriverInputs) -> Vec<
         scale: [2.0 / width, 2.0 / height, 2.0 / (near - far)],
         shift: [0.0, 0.0, (near + far) / (near - far)],
     };
-    let time = inputs.time_secs;
+    let time = frame.time_secs;
     match name {
         "cc_matView" | "view" => view.columns(),
         "cc_matProj" | "proj" => projection.columns(),
@@ -55,7 +63,11 @@ pub fn engine_value(name: &str, dialect: Dialect, inputs: &DriverInputs) -> Vec<
         "cc_matViewInv" => view.inverse().columns(),
         "cc_matProjInv" => projection.inverse().columns(),
         "cc_matViewProjInv" => view.then(projection).inverse().columns(),
-        "cc_matWorld" | "cc_matWorldIT" | "model" => Transform::IDENTITY.columns(),
+        "cc_matWorld" | "model" => columns_of(draw.world_from_local).concat(),
+        "cc_matWorldIT" => {
+            let inverse = columns_of(draw.world_from_local.inverse());
+            (0..4).flat_map(|row| inverse.map(|column| column[row])).collect()
+        }
         "cc_time" => {
             vec![time, FRAMES_PER_SECOND.recip(), (time * FRAMES_PER_SECOND).floor(), if fills { time } else { 0.0 }]
         }

@@ -1,9 +1,11 @@
 //! The graphics device, and the objects made on it that outlive a frame.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::ThreadId;
 use std::time::{Duration, Instant};
 
+use super::TargetKind;
 use super::pipeline::Pipelines;
 use super::textures::Textures;
 use crate::source::{Diagnostic, lock};
@@ -26,7 +28,7 @@ pub struct Gpu {
 pub(super) struct Caches {
     pub pipelines: Pipelines,
     pub textures: Textures,
-    pub backdrop: OnceLock<wgpu::RenderPipeline>,
+    pub backdrops: Mutex<HashMap<TargetKind, wgpu::RenderPipeline>>,
 }
 
 impl Gpu {
@@ -34,6 +36,8 @@ impl Gpu {
     pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
         wgpu::DeviceDescriptor {
             label: Some("spritefx"),
+            required_features: adapter.features()
+                & (wgpu::Features::FLOAT32_FILTERABLE | wgpu::Features::FLOAT32_BLENDABLE),
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use image::RgbaImage;
+use image::{DynamicImage, Rgba32FImage, RgbaImage};
 
-use super::{Gpu, Shot, Target};
+use super::{DrawSource, Gpu, Target, TargetKind};
 use crate::shader::MAX_TURNS;
 use crate::source::Diagnostic;
 
@@ -24,6 +24,7 @@ pub struct PendingPicture {
     gpu: Gpu,
     /// The overrun flag, the colour rows, then any rows drawn on white.
     buffer: wgpu::Buffer,
+    kind: TargetKind,
     size_px: [u32; 2],
     has_on_white: bool,
     submission: wgpu::SubmissionIndex,
@@ -31,8 +32,8 @@ pub struct PendingPicture {
 }
 
 impl Gpu {
-    pub fn picture(&self, shot: &Shot<'_>) -> Result<Picture, Diagnostic> {
-        self.read(&self.draw(shot, None)?)?.wait()
+    pub fn picture(&self, source: &impl DrawSource) -> Result<Picture, Diagnostic> {
+        self.read(&self.draw(source, None)?)?.wait()
     }
 
     pub fn read(&self, target: &Target) -> Result<PendingPicture, Diagnostic> {
@@ -48,7 +49,7 @@ impl Gpu {
     ) -> Result<PendingPicture, Diagnostic> {
         self.checked(|| {
             let views: Vec<_> = [&target.color].into_iter().chain(&target.on_white).collect();
-            let plane = u64::from(stride(size_px) * size_px[1]);
+            let plane = u64::from(stride(size_px, target.kind)) * u64::from(size_px[1]);
             let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
             let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
                 label: Some("read-back"),
@@ -69,7 +70,7 @@ impl Gpu {
                 };
                 let layout = wgpu::TexelCopyBufferLayout {
                     offset: 2 * FLAG_BYTES + plane * index,
-                    bytes_per_row: Some(stride(size_px)),
+                    bytes_per_row: Some(stride(size_px, target.kind)),
                     rows_per_image: None,
                 };
                 let size = wgpu::Extent3d { width: size_px[0], height: size_px[1], depth_or_array_layers: 1 };
@@ -87,6 +88,7 @@ impl Gpu {
             Ok(PendingPicture {
                 gpu: self.clone(),
                 buffer,
+                kind: target.kind,
                 size_px,
                 has_on_white: target.on_white.is_some(),
                 submission,
@@ -103,6 +105,37 @@ impl PendingPicture {
     }
 
     pub fn wait(self) -> Result<Picture, Diagnostic> {
+        if self.kind != TargetKind::Screen {
+            return Ok(Picture { pixels: DynamicImage::from(self.wait_for_values()?).into_rgba8(), is_exact: true });
+        }
+        let bytes = self.mapped_bytes()?;
+        let rows: Vec<&[[u8; 4]]> = self.rows(&bytes).map(|row| row.as_chunks().0).collect();
+        let (color, on_white) = rows.split_at(self.size_px[1] as usize);
+        Ok(straight_picture(color, self.has_on_white.then_some(on_white), self.size_px))
+    }
+
+    /// The numbers that the target holds, upright, with bytes as 0 to 1.
+    pub fn wait_for_values(self) -> Result<Rgba32FImage, Diagnostic> {
+        let bytes = self.mapped_bytes()?;
+        let [width, height] = self.size_px;
+        let mut values: Vec<f32> = Vec::new();
+        for row in self.rows(&bytes).take(height as usize).rev() {
+            if self.kind == TargetKind::FloatTexture {
+                values.extend(row.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)));
+            } else {
+                values.extend(row.iter().map(|byte| f32::from(*byte) / 255.0));
+            }
+        }
+        Ok(Rgba32FImage::from_raw(width, height, values).unwrap_or_default())
+    }
+
+    /// From the bottom up, without their padding.
+    fn rows<'a>(&self, bytes: &'a [u8]) -> impl DoubleEndedIterator<Item = &'a [u8]> + ExactSizeIterator + use<'a> {
+        let length = (self.size_px[0] * pixel_bytes(self.kind)) as usize;
+        bytes[2 * FLAG_BYTES as usize..].chunks(stride(self.size_px, self.kind) as usize).map(move |row| &row[..length])
+    }
+
+    fn mapped_bytes(&self) -> Result<wgpu::BufferView, Diagnostic> {
         let failed = || {
             self.gpu
                 .lost()
@@ -126,39 +159,41 @@ impl PendingPicture {
             );
             return Err(fault.with_help("check each loop's condition and step, and the values that they depend on"));
         }
-        let [width, height] = self.size_px;
-        let rows: Vec<&[[u8; 4]]> = bytes[2 * FLAG_BYTES as usize..]
-            .chunks(stride(self.size_px) as usize)
-            .map(|row| &row.as_chunks().0[..width as usize])
-            .collect();
-        let (color, on_white) = rows.split_at(height as usize);
-        let mut picture = Picture { pixels: RgbaImage::new(width, height), is_exact: true };
-        for (y, output) in picture.pixels.as_chunks_mut().0.chunks_mut(width as usize).rev().enumerate() {
-            if !self.has_on_white && color[y].iter().fold(0, |any, pixel| any | pixel[3]) == 0 {
-                output
-                    .iter_mut()
-                    .zip(color[y])
-                    .for_each(|(output, pixel)| *output = (u32::from_le_bytes(*pixel) | 0xff00_0000).to_le_bytes());
-                continue;
-            }
-            for (x, output) in output.iter_mut().enumerate() {
-                let pixel = color[y][x];
-                let transmittance = if self.has_on_white {
-                    [0, 1, 2].map(|channel| on_white[y][x][channel].saturating_sub(pixel[channel]))
-                } else {
-                    [pixel[3]; 3]
-                };
-                let is_exact;
-                (*output, is_exact) = straighten([pixel[0], pixel[1], pixel[2]], transmittance);
-                picture.is_exact &= is_exact;
-            }
-        }
-        Ok(picture)
+        Ok(bytes)
     }
 }
 
-fn stride([width, _]: [u32; 2]) -> u32 {
-    (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+fn pixel_bytes(kind: TargetKind) -> u32 {
+    kind.format().block_copy_size(None).unwrap_or_default()
+}
+
+fn stride([width, _]: [u32; 2], kind: TargetKind) -> u32 {
+    (width * pixel_bytes(kind)).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+}
+
+/// The rows run from the bottom up.
+fn straight_picture(color: &[&[[u8; 4]]], on_white: Option<&[&[[u8; 4]]]>, [width, height]: [u32; 2]) -> Picture {
+    let mut picture = Picture { pixels: RgbaImage::new(width, height), is_exact: true };
+    for (y, output) in picture.pixels.as_chunks_mut().0.chunks_mut(width as usize).rev().enumerate() {
+        // Most rows are opaque, and this form of the test and the copy is one that the compiler vectorises.
+        if on_white.is_none() && color[y].iter().fold(0, |any, pixel| any | pixel[3]) == 0 {
+            for (output, pixel) in output.iter_mut().zip(color[y]) {
+                *output = (u32::from_le_bytes(*pixel) | 0xff00_0000).to_le_bytes();
+            }
+            continue;
+        }
+        for (x, output) in output.iter_mut().enumerate() {
+            let pixel = color[y][x];
+            let transmittance = match on_white {
+                Some(on_white) => [0, 1, 2].map(|channel| on_white[y][x][channel].saturating_sub(pixel[channel])),
+                None => [pixel[3]; 3],
+            };
+            let is_exact;
+            (*output, is_exact) = straighten([pixel[0], pixel[1], pixel[2]], transmittance);
+            picture.is_exact &= is_exact;
+        }
+    }
+    picture
 }
 
 /// The straight-alpha pixel that comes nearest to `color + behind * transmittance`, and whether it is near enough.

@@ -4,15 +4,32 @@ use wgpu::{BufferUsages, TextureUsages};
 
 use super::Gpu;
 
-pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+pub const BYTE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TargetKind {
+    /// The game's screen, and what would show through the canvas from behind it.
+    Screen,
+    /// A render texture: colour and alpha as the engine leaves them.
+    Texture,
+    /// The same in 32-bit floats. Not every device can blend into one, or read one in a later draw.
+    FloatTexture,
+}
+
+impl TargetKind {
+    pub(super) fn format(self) -> wgpu::TextureFormat {
+        if self == Self::FloatTexture { wgpu::TextureFormat::Rgba32Float } else { BYTE_FORMAT }
+    }
+}
 
 /// A drawn frame. Rows run from the bottom of the picture upwards.
 ///
-/// Over a colour `behind`, the frame looks like `color.rgb + behind * transmittance`. The transmittance is `color.a`,
+/// For a screen: over a colour `behind`, the frame looks like `color.rgb + behind * transmittance`. The transmittance is `color.a`,
 /// or, for blending that depends on what is behind, `on_white.rgb - color.rgb`.
 #[derive(Clone)]
 pub struct Target {
+    pub kind: TargetKind,
     pub color: wgpu::TextureView,
     pub on_white: Option<wgpu::TextureView>,
     pub(super) depth: Option<wgpu::TextureView>,
@@ -30,6 +47,7 @@ pub(super) struct Overrun {
 /// Which parts a frame needs.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Needs {
+    pub kind: TargetKind,
     pub size_px: [u32; 2],
     pub on_white: bool,
     pub depth: bool,
@@ -44,9 +62,10 @@ impl Target {
                 .create_texture(&descriptor("canvas", size, format, TextureUsages::RENDER_ATTACHMENT | usage))
                 .create_view(&Default::default())
         };
-        let color = || view(FORMAT, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC);
+        let color = || view(needs.kind.format(), TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC);
         let flag = |usage| gpu.buffer(&[0_u32; 4], usage | BufferUsages::COPY_SRC | BufferUsages::COPY_DST);
         Self {
+            kind: needs.kind,
             color: color(),
             on_white: needs.on_white.then(color),
             depth: needs.depth.then(|| view(DEPTH_FORMAT, TextureUsages::empty())),
@@ -67,6 +86,7 @@ impl Target {
 
     pub(super) fn has(&self) -> Needs {
         Needs {
+            kind: self.kind,
             size_px: self.size_px(),
             on_white: self.on_white.is_some(),
             depth: self.depth.is_some(),

@@ -1,16 +1,15 @@
-//! Images and samplers on the device, and the engine's default textures.
+//! Images and samplers on the device.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
+use image::RgbaImage;
 use image::imageops::{FilterType, resize};
-use image::{Rgba, RgbaImage};
-use serde_json::Value;
 use wgpu::util::DeviceExt;
 
 use super::{Gpu, target};
 use crate::source::lock;
-use crate::stage::{Filter, Image, Sampling, Texture, Wrap};
+use crate::stage::{Filter, Image, Sampling, Wrap};
 
 /// The image's address, which a `Weak` keeps from being reused; then whether it is a cube, and has mipmaps.
 type ViewKey = (usize, bool, bool);
@@ -54,7 +53,7 @@ impl Gpu {
             ..target::descriptor(
                 "image",
                 [top.width(), top.height(), layers as u32],
-                target::FORMAT,
+                target::BYTE_FORMAT,
                 wgpu::TextureUsages::TEXTURE_BINDING,
             )
         };
@@ -97,40 +96,4 @@ impl Gpu {
             .or_insert_with(|| self.device.create_sampler(&descriptor))
             .clone()
     }
-}
-
-/// `options` are the header's `sampler:` options, which act only on these textures.
-pub fn default_texture(name: &str, options: Option<&Value>) -> Texture {
-    static PLAIN: LazyLock<[(&str, Arc<Image>); 5]> = LazyLock::new(|| {
-        let colors = [
-            ("white", [255; 4]),
-            ("black", [0, 0, 0, 255]),
-            ("grey", [119, 119, 119, 255]),
-            ("normal", [127, 127, 255, 255]),
-            ("empty", [0; 4]),
-        ];
-        colors.map(|(name, color)| (name, Image::new(RgbaImage::from_pixel(2, 2, Rgba(color)))))
-    });
-    static CHECKER: LazyLock<Arc<Image>> = LazyLock::new(|| {
-        Image::new(RgbaImage::from_fn(16, 16, |x, y| {
-            Rgba(if x / 8 == y / 8 { [85, 85, 85, 255] } else { [221, 221, 221, 255] })
-        }))
-    });
-
-    let image = PLAIN
-        .iter()
-        .find(|(own, _)| *own == name.trim_end_matches("-cube"))
-        .map_or(&*CHECKER, |(_, image)| image)
-        .clone();
-    let Some(options) = options else { return Texture { image, sampling: Sampling::linear(Wrap::Repeat) } };
-    let word = |key: &str| options[key].as_str().unwrap_or_default().to_lowercase();
-    let filter = |key: &str| {
-        if matches!(word(key).as_str(), "linear" | "anisotropic") { Filter::Linear } else { Filter::Nearest }
-    };
-    let wrap = ["addressU", "addressV"].map(|key| match word(key).as_str() {
-        "clamp" | "border" => Wrap::Clamp,
-        "mirror" => Wrap::Mirror,
-        _ => Wrap::Repeat,
-    });
-    Texture { image, sampling: Sampling { min: filter("minFilter"), mag: filter("magFilter"), mip: None, wrap } }
 }

@@ -10,7 +10,6 @@ use super::names;
 use super::stage::ShaderStage;
 use super::uniforms::UniformBlock;
 use super::varyings::Varying;
-use crate::effect::Rules;
 use crate::glsl::tree::{Block, Declaration, Item, ItemKind, Storage, Variable};
 use crate::glsl::{Base, Rewrite, Token, Tree, tokens_at};
 use crate::source::Diagnostic;
@@ -19,12 +18,12 @@ pub fn apply(
     tree: &Tree<'_>,
     rewrite: &mut Rewrite<'_>,
     stage: ShaderStage,
-    rules: &Rules,
+    mesh_attributes: &[&str],
     varyings: &[Varying],
 ) -> Result<Layout, Diagnostic> {
     let mut rewriter = Rewriter {
         stage,
-        rules,
+        mesh_attributes,
         varyings: varyings.iter().map(|varying| (varying.name.as_str(), varying)).collect(),
         mentions: tree.global_mentions(),
         block: UniformBlock::new(tree),
@@ -46,7 +45,7 @@ pub fn apply(
 
 struct Rewriter<'a> {
     stage: ShaderStage,
-    rules: &'a Rules,
+    mesh_attributes: &'a [&'a str],
     varyings: HashMap<&'a str, &'a Varying>,
     mentions: HashMap<&'a str, usize>,
     block: UniformBlock<'a>,
@@ -131,9 +130,7 @@ impl Rewriter<'_> {
         if self.attributes.insert(variable.name.text.to_string(), is_from_engine) == Some(!is_from_engine) {
             return Ok(String::new());
         }
-        let supplied = ["a_position", self.rules.uv_attribute, "a_color"]
-            .iter()
-            .position(|name| *name == names::original(&variable.name.text));
+        let supplied = self.mesh_attributes.iter().position(|name| *name == names::original(&variable.name.text));
         match supplied {
             Some(location) => {
                 Ok(format!("{} = {}(_attribute{location});", variable.plain_declaration(), variable.ty.text))
@@ -155,9 +152,9 @@ impl Rewriter<'_> {
             .map(|(ty, name, length)| (ty, names::of(name), length))
             .filter(|(_, name, _)| self.mentions.contains_key(name.as_str()));
         let inputs = match self.stage {
-            ShaderStage::Vertex => {
-                (0..3).map(|location| format!("layout(location = {location}) in vec4 _attribute{location}; ")).collect()
-            }
+            ShaderStage::Vertex => (0..self.mesh_attributes.len())
+                .map(|location| format!("layout(location = {location}) in vec4 _attribute{location}; "))
+                .collect(),
             ShaderStage::Fragment => "layout(location = 0) out vec4 _color; ".to_owned(),
         };
         self.block.declaration()
@@ -194,7 +191,7 @@ mod tests {
     #[test]
     fn uniforms_and_outputs_become_globals_and_a_broken_one_stays() {
         let fragment = |tree: &Tree<'_>, rewrite: &mut Rewrite<'_>| {
-            apply(tree, rewrite, ShaderStage::Fragment, Dialect::V3.rules(), &[]).unwrap();
+            apply(tree, rewrite, ShaderStage::Fragment, &Dialect::V3.rules().sprite_attributes(), &[]).unwrap();
         };
         assert_rewrites(
             fragment,

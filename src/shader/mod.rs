@@ -41,6 +41,8 @@ use crate::source::{Diagnostic, on_large_stack};
 pub struct Program {
     pub vertex: StageProgram,
     pub fragment: StageProgram,
+    /// The attributes that the vertex stage takes from the mesh, in order of location.
+    pub attributes: Vec<&'static str>,
     /// What Creator would make of the liberties that we took to draw this.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -139,12 +141,13 @@ fn compile_here(
         prepare(&pass.frag, ShaderStage::Fragment).map_err(Vec::from),
     )?;
     let trees = [Tree::parse(&vertex.1.tokens), Tree::parse(&fragment.1.tokens)];
+    let attributes = [&rules.sprite_attributes(), options.extra_attributes].concat();
     let links = varyings::link(&trees[0], &trees[1]);
     let finish = |source: Vec<Token>, renamed: &names::Renamed, stage: ShaderStage| {
         let (tokens, reports_overrun) = rewrite_functions(&trees[stage as usize], stage)?;
         let (tree, mut rewrite) = (Tree::parse(&tokens), Rewrite::new(&tokens));
         sampler_arrays::choices(&tree, &mut rewrite);
-        let layout = interface::apply(&tree, &mut rewrite, stage, rules, &links.varyings)?;
+        let layout = interface::apply(&tree, &mut rewrite, stage, &attributes, &links.varyings)?;
         let tokens = rewrite.finish().map_err(Diagnostic::from)?;
         let module = backend::compile(&tokens, stage, renamed.overloads_builtins, options)
             .map_err(|errors| explain::with_near_names(errors, &Tree::parse(&source)))?;
@@ -159,7 +162,7 @@ fn compile_here(
     };
     let (vertex, fragment) =
         both(finish(vertex.0, &vertex.1, ShaderStage::Vertex), finish(fragment.0, &fragment.1, ShaderStage::Fragment))?;
-    if links.faults.is_empty() { Ok(Program { vertex, fragment, diagnostics }) } else { Err(links.faults) }
+    if links.faults.is_empty() { Ok(Program { vertex, fragment, attributes, diagnostics }) } else { Err(links.faults) }
 }
 
 /// Also returns whether the stage now reports a loop that runs out of turns.

@@ -14,6 +14,14 @@ use crate::source::{Diagnostic, Files, lock};
 /// The longest side of a picture or canvas.
 pub const MAX_SIDE_PX: u32 = 8192;
 
+pub fn check_size([width, height]: [u32; 2]) -> Result<(), Diagnostic> {
+    if [width, height].iter().all(|side| (1..=MAX_SIDE_PX).contains(side)) {
+        return Ok(());
+    }
+    let message = format!("cannot draw at {width}x{height}: each side must be from 1 to {MAX_SIDE_PX} pixels");
+    Err(Diagnostic::error("limit", message))
+}
+
 /// In sRGB, and not premultiplied unless asked, as in the engine.
 #[derive(Debug)]
 pub struct Image {

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 pub use color::Color;
 pub use fill::{Fill, FillType};
 pub use frames::{Frame, Play};
-pub use images::{Image, ImageCache, MAX_SIDE_PX, Texture};
+pub use images::{Image, ImageCache, MAX_SIDE_PX, Texture, check_size};
 pub use mesh::{SpriteType, Vertex, check_mesh, mesh};
 pub use problem::StageProblem;
 use schemars::JsonSchema;

@@ -8,7 +8,8 @@ use egui::{Color32, Rect, Ui, Vec2, vec2};
 
 use super::theme::palette;
 use crate::material::Material;
-use crate::render::{Gpu, Scene, Shot, Target};
+use crate::render::{Gpu, Target};
+use crate::scene::{Scene, Shot};
 use crate::source::{Diagnostic, lock};
 use crate::stage::{Sampling, Stage, Wrap};
 

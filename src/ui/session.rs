@@ -16,7 +16,8 @@ use super::thumbnails::Thumbnails;
 use crate::document::{Document, Loaded, Loader};
 use crate::effect::Effect;
 use crate::live::Preview;
-use crate::render::{Gpu, Shot};
+use crate::render::Gpu;
+use crate::scene::Shot;
 use crate::source::on_large_stack;
 
 pub(super) type Continuation = Box<dyn FnOnce(&mut Session) + Send>;

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use spritefx::document::{self, Loaded};
 use spritefx::effect::MacroValue;
 use spritefx::material::Material;
-use spritefx::render::{Backend, Gpu, Scene, Shot};
+use spritefx::render::{Backend, Gpu};
+use spritefx::scene::{Scene, Shot};
 use spritefx::shader::Options;
 use spritefx::source::builtin;
 
@@ -27,7 +28,9 @@ fn refusals(loaded: &Loaded) -> Vec<String> {
     }
     let mut refusals = Vec::new();
     let mut compile = |material: &Material, half_precision: bool| {
-        for program in document::compile(&shot.scene.effect, material, Options { half_precision }).unwrap_or_default() {
+        for program in document::compile(&shot.scene.effect, material, Options { half_precision, ..Options::default() })
+            .unwrap_or_default()
+        {
             let scene = Scene { programs: vec![program], ..shot.scene.clone() };
             let fault = DIRECT3D.try_out(&Shot { scene: &scene, material, ..shot }).err();
             refusals.extend(fault.map(|fault| fault.to_string()).filter(|reason| reason.contains(REFUSAL)));

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use spritefx::check::runtime::{Condition, Finding, Hazard, Symptom, Work, detect};
 use spritefx::document::Loaded;
-use spritefx::render::Shot;
+use spritefx::scene::Shot;
 use spritefx::source::builtin;
 
 use crate::support::{Folder, compare, data, draw, gpu, open};

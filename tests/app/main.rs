@@ -6,6 +6,7 @@ mod cli;
 mod convert;
 #[cfg(windows)]
 mod direct3d;
+mod draw_list;
 mod driver;
 mod export;
 mod formats;

@@ -3,7 +3,7 @@
 use super::atlas;
 use crate::document;
 use crate::material::Material;
-use crate::render::Scene;
+use crate::scene::Scene;
 use crate::shader::Options;
 use crate::source::Diagnostic;
 use crate::stage::{Color, Stage};
@@ -93,8 +93,9 @@ impl Condition {
         match self.hazard() {
             Hazard::Atlas => scene.sprite = atlas::pack(&scene.sprite, self == Self::PackedRotated),
             Hazard::Precision => {
-                scene.programs = document::compile(&scene.effect, material, Options { half_precision: true })
-                    .map_err(|mut faults| faults.swap_remove(0))?;
+                scene.programs =
+                    document::compile(&scene.effect, material, Options { half_precision: true, ..Options::default() })
+                        .map_err(|mut faults| faults.swap_remove(0))?;
             }
             Hazard::Uptime | Hazard::Opacity => {}
         }

@@ -2,7 +2,8 @@
 
 use super::probe::Probe;
 use super::{Condition, Finding, Hazard, Symptom, atlas, uptime};
-use crate::render::{Gpu, Shot};
+use crate::render::Gpu;
+use crate::scene::Shot;
 use crate::source::Diagnostic;
 
 /// The share of the canvas that must visibly change.

@@ -1,7 +1,7 @@
 //! What was seen under a condition, in words.
 
 use super::{Condition, Hazard};
-use crate::render::Scene;
+use crate::scene::Scene;
 use crate::source::{Diagnostic, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,7 +7,8 @@ use image::{Rgba, RgbaImage};
 use super::Condition;
 use super::frame::Frame;
 use crate::material::Material;
-use crate::render::{Gpu, Scene, Shot};
+use crate::render::Gpu;
+use crate::scene::{Scene, Shot};
 use crate::source::Diagnostic;
 use crate::stage::{Color, Image, Sampling, Sprite, Stage, Texture};
 

@@ -6,7 +6,7 @@ use super::lifecycle;
 use super::script::{Script, indented, literal, pascal_case};
 use super::settings::Settings;
 use crate::material::Material;
-use crate::render::Scene;
+use crate::scene::Scene;
 use crate::source::paths;
 
 const SPEED_FIELD: &str =

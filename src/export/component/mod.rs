@@ -15,7 +15,7 @@ use super::Sources;
 use crate::effect::{Effect, is_shadertoy_path};
 use crate::glsl::Scalar;
 use crate::material::Preset;
-use crate::render::Scene;
+use crate::scene::Scene;
 use crate::source::save::Consent;
 use crate::source::{Diagnostic, builtin, paths};
 

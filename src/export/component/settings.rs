@@ -11,7 +11,7 @@ use crate::glsl::{Scalar, ValueType};
 use crate::material::{
     CompiledPass, Controls, Material, Motion, PassUniforms, Passes, Value, engine_states, split_element,
 };
-use crate::render::Scene;
+use crate::scene::Scene;
 use crate::shader::{Sampler, Uniform};
 use crate::source::paths;
 

@@ -8,7 +8,8 @@ use crate::convert;
 use crate::document::{Loaded, Loader, Request};
 use crate::effect::{Dialect, Macro, MacroKind, MacroValue};
 use crate::material::{Controls, Material, Preset, Value};
-use crate::render::{Gpu, Shot};
+use crate::render::Gpu;
+use crate::scene::Shot;
 use crate::source::{Diagnostic, Files};
 use crate::stage::Color;
 

@@ -8,7 +8,8 @@ use std::sync::mpsc;
 use image::RgbaImage;
 
 use super::{Error, Timing};
-use crate::render::{Gpu, PendingPicture, Shot};
+use crate::render::{Gpu, PendingPicture};
+use crate::scene::Shot;
 use crate::source::Diagnostic;
 
 /// Large frames are taken fewer at a time.

@@ -18,7 +18,8 @@ pub use sheet::sheet_size_px;
 use self::frames::Frames;
 use super::Sources;
 use crate::material::Preset;
-use crate::render::{Gpu, Scene, Shot};
+use crate::render::Gpu;
+use crate::scene::{Scene, Shot};
 use crate::source::Diagnostic;
 use crate::source::save::{self, Batch, Consent, Error, Kind, Target};
 

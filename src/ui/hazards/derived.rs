@@ -4,7 +4,8 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::Duration;
 
 use super::Still;
-use crate::render::{Gpu, Shot};
+use crate::render::Gpu;
+use crate::scene::Shot;
 use crate::source::Diagnostic;
 use crate::ui::Session;
 

@@ -3,7 +3,7 @@
 use super::Still;
 use super::derived::{Derived, Follows};
 use crate::check::runtime::Condition;
-use crate::render::{Scene, Shot};
+use crate::scene::{Scene, Shot};
 use crate::source::Diagnostic;
 use crate::ui::Session;
 

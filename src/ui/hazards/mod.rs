@@ -19,7 +19,7 @@ use super::theme::{GAP, PADDING, palette};
 use super::widgets::{Icon, icon_toggle, segmented};
 use crate::check::runtime::{Condition, Finding, Hazard, detect};
 use crate::material::Material;
-use crate::render::{Scene, Shot};
+use crate::scene::{Scene, Shot};
 use crate::stage::Stage;
 
 /// A narrower toolbar has no room for a word beside the viewport's own tools.

@@ -6,7 +6,7 @@ use super::derived::{Derived, Follows};
 use super::exposure::Exposure;
 use super::{Switches, cost, words};
 use crate::check::runtime::{Cost, Finding, Hazard, can_pack};
-use crate::render::Shot;
+use crate::scene::Shot;
 use crate::ui::Session;
 use crate::ui::canvas::Canvas;
 use crate::ui::language::tr;

@@ -20,7 +20,7 @@ use super::presets::Known;
 use super::theme::{OVERLAY_INK, OVERLAY_SHADE, palette};
 use super::widgets::{Icon, bar, choice, number};
 use super::{Command, Session};
-use crate::render::Shot;
+use crate::scene::Shot;
 use crate::stage::Layout;
 
 #[derive(Default)]

@@ -8,7 +8,8 @@ mod work;
 pub use timing::Timing;
 pub use work::Work;
 
-use crate::render::{Gpu, Scene, Shot};
+use crate::render::Gpu;
+use crate::scene::{Scene, Shot};
 use crate::source::{Diagnostic, on_large_stack};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

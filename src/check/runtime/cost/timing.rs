@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use crate::document::{Document, Loaded, Loader};
-use crate::render::{Gpu, Scene, Shot, Target};
+use crate::render::{Gpu, Target};
+use crate::scene::{Scene, Shot};
 use crate::source::Diagnostic;
 use crate::stage::{Color, Stage};
 
