@@ -76,12 +76,10 @@ impl Gpu {
             bind_group_layouts: &layouts.each_ref().map(Some),
             immediate_size: 0,
         });
+        // wgpu's own bound on loops stays beside our budget: without it, FXC miscompiles some (X8000).
         let [vertex, fragment] = [program.vertex.module.ir.clone(), fragment].map(|ir| {
             let source = wgpu::ShaderSource::Naga(Cow::Owned(ir));
-            let checks =
-                wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
-            // SAFETY: the loop budget makes every loop end. wgpu's own counter beside it would only slow the compilers.
-            unsafe { self.device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label, source }, checks) }
+            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source })
         });
         let attribute = |location: u32| wgpu::VertexAttribute {
             format: ATTRIBUTE_FORMAT,

@@ -15,8 +15,8 @@ pub const MAX_TURNS: u32 = 60_000;
 /// refuses any texture read that follows from reading a writable buffer (X3662).
 pub const DRAWS_IN_BANDS: bool = cfg!(windows);
 
-/// Returns whether the stage now needs the flag's buffer.
-pub fn apply(tree: &Tree<'_>, rewrite: &mut Rewrite<'_>, stage: ShaderStage) -> bool {
+/// Returns whether there are loops, and so whether the stage needs its [`declarations`].
+pub fn apply(tree: &Tree<'_>, rewrite: &mut Rewrite<'_>) -> bool {
     let mut has_loops = false;
     for statement in &tree.statements {
         match statement.kind {
@@ -35,14 +35,15 @@ pub fn apply(tree: &Tree<'_>, rewrite: &mut Rewrite<'_>, stage: ShaderStage) -> 
         }
         has_loops = true;
     }
-    if has_loops {
-        let budget = match stage {
-            ShaderStage::Vertex => format!("int _turns = {MAX_TURNS}; bool _turn() {{ return --_turns >= 0; }}"),
-            ShaderStage::Fragment => fragment_budget(),
-        };
-        rewrite.insert_before(0, &budget);
+    has_loops
+}
+
+/// They go in last, so that no other rewrite takes their uniform for one of the author's.
+pub fn declarations(stage: ShaderStage) -> String {
+    match stage {
+        ShaderStage::Vertex => format!("int _turns = {MAX_TURNS}; bool _turn() {{ return --_turns >= 0; }}"),
+        ShaderStage::Fragment => fragment_budget(),
     }
-    has_loops && stage == ShaderStage::Fragment
 }
 
 fn fragment_budget() -> String {
@@ -69,19 +70,11 @@ mod tests {
         let before = "void f () { for (;;) while (bool b = c) do ; while (d, e); for (int i; i < 2; i++); }";
         let after = "void f () { for (; _turn();) while (bool b = (c) && _turn()) do ; while ((d, e) && _turn());
             for (int i; (i < 2) && _turn(); i++); }";
-        assert_rewrites(
-            |tree, rewrite| assert!(apply(tree, rewrite, ShaderStage::Fragment)),
-            before,
-            &(fragment_budget() + after),
-        );
+        assert_rewrites(|tree, rewrite| assert!(apply(tree, rewrite)), before, after);
     }
 
     #[test]
     fn code_with_no_loop_stays() {
-        assert_rewrites(
-            |tree, rewrite| assert!(!apply(tree, rewrite, ShaderStage::Fragment)),
-            "void f () {}",
-            "void f () {}",
-        );
+        assert_rewrites(|tree, rewrite| assert!(!apply(tree, rewrite)), "void f () {}", "void f () {}");
     }
 }

@@ -144,8 +144,11 @@ fn compile_here(
     let attributes = [&rules.sprite_attributes(), options.extra_attributes].concat();
     let links = varyings::link(&trees[0], &trees[1]);
     let finish = |source: Vec<Token>, renamed: &names::Renamed, stage: ShaderStage| {
-        let (tokens, reports_overrun) = rewrite_functions(&trees[stage as usize], stage)?;
+        let (tokens, has_loops) = rewrite_functions(&trees[stage as usize])?;
         let (tree, mut rewrite) = (Tree::parse(&tokens), Rewrite::new(&tokens));
+        if has_loops {
+            rewrite.insert_before(0, &loop_budget::declarations(stage));
+        }
         sampler_arrays::choices(&tree, &mut rewrite);
         let layout = interface::apply(&tree, &mut rewrite, stage, &attributes, &links.varyings)?;
         let tokens = rewrite.finish().map_err(Diagnostic::from)?;
@@ -156,7 +159,7 @@ fn compile_here(
             uniforms: layout.uniforms,
             samplers: layout.samplers,
             slots: layout.slots,
-            reports_overrun,
+            reports_overrun: has_loops && stage == ShaderStage::Fragment,
             source,
         })
     };
@@ -166,14 +169,14 @@ fn compile_here(
 }
 
 /// Also returns whether the stage now reports a loop that runs out of turns.
-fn rewrite_functions(tree: &Tree<'_>, stage: ShaderStage) -> Result<(Vec<Token>, bool), Diagnostic> {
+fn rewrite_functions(tree: &Tree<'_>) -> Result<(Vec<Token>, bool), Diagnostic> {
     let mut rewrite = Rewrite::new(tree.tokens);
     zero_locals::apply(tree, &mut rewrite);
     switch::apply(tree, &mut rewrite);
     polyfills::apply(tree, &mut rewrite);
     sampler_arrays::fixed_indices(tree, &mut rewrite);
-    let reports_overrun = loop_budget::apply(tree, &mut rewrite, stage);
-    Ok((rewrite.finish()?, reports_overrun))
+    let has_loops = loop_budget::apply(tree, &mut rewrite);
+    Ok((rewrite.finish()?, has_loops))
 }
 
 /// Both values, or the errors of both.

@@ -44,10 +44,9 @@ fn refusals(loaded: &Loaded) -> Vec<String> {
 
 #[test]
 fn the_compiler_is_microsofts_and_its_refusal_is_seen() {
-    let needs_unrolling = "@group(0) @binding(0) var<uniform> turns: f32;
-        @vertex fn place() -> @builtin(position) vec4<f32> { return vec4<f32>(0.0); }
+    let needs_unrolling = "@vertex fn place() -> @builtin(position) vec4<f32> { return vec4<f32>(0.0); }
         @fragment fn shade(@builtin(position) at: vec4<f32>) -> @location(0) vec4<f32> {
-            var sum = at; for (var turn = 0.0; turn < turns; turn += 1.0) { sum += dpdx(sum * sum); } return sum; }";
+            var sum = at; for (var turn = 0.0; turn < at.x; turn += 1.0) { sum += dpdx(sum * sum); } return sum; }";
     let shader = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(needs_unrolling.into()) };
     let scope = DIRECT3D.device.push_error_scope(wgpu::ErrorFilter::Internal);
     DIRECT3D.covering_pipeline(shader, &[], wgpu::TextureFormat::Rgba8Unorm.into());
@@ -93,8 +92,7 @@ fn code_that_hlsl_has_no_plain_form_for_is_accepted() {
         vec4 read (vec2 at) { return texture(picture, at); }
         vec4 kept (vec4 c) { if (c.x > 0.5) return c; else discard; }
         vec4 first (vec4 c) { for (;;) { if (c.y > 0.5) return c; c.y += 0.1; } }";
-    for body in bodies {
-        let code = format!("{helpers}\nvec4 shade () {{ vec4 c = uv.xyxy; {body} return c; }}");
-        assert_eq!(refusals(&open(&effect("", &code))), [""; 0], "{body}");
-    }
+    let code = |body: &&str| format!("{helpers}\nvec4 shade () {{ vec4 c = uv.xyxy; {body} return c; }}");
+    let refused = bodies.iter().filter_map(|body| Some((body, refusals(&open(&effect("", &code(body)))).pop()?)));
+    assert_eq!(refused.collect::<Vec<_>>(), []);
 }

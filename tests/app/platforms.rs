@@ -22,6 +22,7 @@ fn a_large_frame_with_loops_is_whole_and_an_endless_one_is_caught() {
     let picture = |body: &str| {
         let (_, mut loaded) =
             support::open(&folder.write("a.effect", effect("", &format!("vec4 shade () {{ {body} }}"))));
+        assert!(loaded.controls.properties.is_empty(), "the budget is none of the author's uniforms");
         loaded.request.preset.stage.size = Some([256, 500]);
         gpu().picture(&loaded.shot(0.0).unwrap()).map(|picture| picture.pixels)
     };
