@@ -37,7 +37,8 @@ impl Gpu {
     pub(super) fn pipeline(&self, draw: &Draw<'_>, target: &Target) -> Result<Arc<Pipeline>, Diagnostic> {
         let program = draw.material.program;
         let module = &program.fragment.module;
-        let may_drop_gradients = self.backend == wgpu::Backend::Dx12 && module.loop_gradients != LoopGradients::None;
+        let is_direct3d = self.backend == wgpu::Backend::Dx12;
+        let may_drop_gradients = is_direct3d && module.loop_gradients != LoopGradients::None;
         let needs_gradients = module.loop_gradients == LoopGradients::Derivatives
             || draw.textures.values().any(|texture| texture.sampling().depends_on_scale());
         let key = Key {
@@ -51,13 +52,14 @@ impl Gpu {
             return Ok(known.clone());
         }
         // Built with no lock held, so that a slow build on one thread never holds up a frame on another.
-        let build = |fragment: naga::Module| self.checked(|| Ok(self.build(program, fragment, key)));
-        let build_without_gradients =
-            || build(module.without_loop_gradients().map_err(|reason| Diagnostic::error("gpu", reason))?);
-        let pipeline = Arc::new(match key.keeps_loop_gradients.then(|| build(module.ir.clone())) {
-            Some(Err(_)) if may_drop_gradients => build_without_gradients()?,
-            Some(outcome) => outcome?,
-            None => build_without_gradients()?,
+        let build = |keeps_loop_gradients: bool| {
+            let fragment = if is_direct3d { module.for_direct3d(keeps_loop_gradients) } else { Ok(module.ir.clone()) };
+            let fragment = fragment.map_err(|reason| Diagnostic::error("gpu", reason))?;
+            self.checked(|| Ok(self.build(program, fragment, key)))
+        };
+        let pipeline = Arc::new(match build(key.keeps_loop_gradients) {
+            Err(_) if key.keeps_loop_gradients && may_drop_gradients => build(false)?,
+            outcome => outcome?,
         });
         let mut pipelines = lock(&self.caches.pipelines.0);
         pipelines.retain(|_, known| known.modules.iter().all(|module| module.strong_count() > 0));

@@ -9,7 +9,7 @@ use rspirv::binary::Assemble;
 
 use super::glslang::Input;
 use super::spirv::loop_gradients::{self, LoopGradients};
-use super::{Options, ShaderStage, bindings, limits, local_constants, spirv};
+use super::{Options, ShaderStage, bindings, limits, local_constants, one_discard, spirv};
 use crate::glsl::Token;
 use crate::source::{Diagnostic, lock};
 
@@ -43,14 +43,17 @@ impl Module {
         Ok(Self { id, ir: to_naga(words, stage)?, loop_gradients, words: kept, stage })
     }
 
-    /// The same code in a form that Direct3D's compiler need not unroll.
-    pub fn without_loop_gradients(&self) -> Result<naga::Module, String> {
-        if self.loop_gradients == LoopGradients::None {
-            return Ok(self.ir.clone());
-        }
-        let mut module = rspirv::dr::load_words(&self.words).map_err(|error| error.to_string())?;
-        loop_gradients::remove(&mut module);
-        to_naga(module.assemble(), self.stage)
+    /// The same code in a form that Direct3D's compiler takes. It must unroll any loop that keeps a gradient.
+    pub fn for_direct3d(&self, keeps_loop_gradients: bool) -> Result<naga::Module, String> {
+        let mut ir = if keeps_loop_gradients || self.loop_gradients == LoopGradients::None {
+            self.ir.clone()
+        } else {
+            let mut module = rspirv::dr::load_words(&self.words).map_err(|error| error.to_string())?;
+            loop_gradients::remove(&mut module);
+            to_naga(module.assemble(), self.stage)?
+        };
+        one_discard::apply(&mut ir);
+        Ok(ir)
     }
 }
 

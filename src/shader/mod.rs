@@ -12,6 +12,7 @@ mod limits;
 mod local_constants;
 mod loop_budget;
 mod names;
+mod one_discard;
 mod options;
 mod polyfills;
 pub mod repairs;
@@ -168,7 +169,7 @@ fn compile_here(
     if links.faults.is_empty() { Ok(Program { vertex, fragment, attributes, diagnostics }) } else { Err(links.faults) }
 }
 
-/// Also returns whether the stage now reports a loop that runs out of turns.
+/// Also returns whether there are loops.
 fn rewrite_functions(tree: &Tree<'_>) -> Result<(Vec<Token>, bool), Diagnostic> {
     let mut rewrite = Rewrite::new(tree.tokens);
     zero_locals::apply(tree, &mut rewrite);

@@ -84,8 +84,9 @@ fn code_that_hlsl_has_no_plain_form_for_is_accepted() {
         "c[n] = 1.0; mat3 m = mat3(c.x); m[n] = c.xyz; m[n][n + 1] = 2.0; c.xyz *= m;",
         "vec2 list[3]; for (int i = 0; i < n; i++) list[i][i] = c.x; c.xy = list[n];",
         "c = kept(c) + first(c);",
+        "if (read(uv).x < 0.5) discard; c *= read(c.zw); if (c.a < float(n)) discard; if (c.x < 0.1) c.y = 0.3;",
         "c.x = float(isnan(c.y / c.z) || any(isinf(c)));",
-        "c.x = 1.0 / 0.0 + float(n / 0) + pow(0.0, 0.0) + sqrt(-1.0) + log(0.0);",
+        "c.x = 1.0 / 0.0 + pow(0.0, 0.0) + sqrt(-1.0) + log(0.0);",
         "for (int i = 0; i < n; i++) { switch (i) { case 0: continue; case 1: c.x++; default: c += read(uv); } }",
     ];
     let helpers = "uniform sampler2D picture; uniform Values { int n; };

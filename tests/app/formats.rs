@@ -47,23 +47,33 @@ pub fn color(loaded: &Loaded) -> [u8; 4] {
 fn draw(loaded: &Loaded) -> RgbaImage {
     assert_eq!(loaded.faults.iter().map(|fault| fault.render(false)).collect::<String>(), "");
     for (_, program) in &loaded.scene.as_ref().unwrap().programs {
-        program.stages().into_iter().for_each(|stage| emit_hlsl_and_msl(&stage.module.ir));
+        emit_for_every_platform(program);
     }
     support::draw(loaded)
 }
 
-fn emit_hlsl_and_msl(module: &naga::Module) {
+fn emit_for_every_platform(program: &spritefx::shader::Program) {
+    for stage in program.stages() {
+        emit_hlsl_and_msl(&stage.module.ir);
+        emit_hlsl_and_msl(&stage.module.for_direct3d(false).unwrap());
+    }
+}
+
+/// Returns the HLSL.
+fn emit_hlsl_and_msl(module: &naga::Module) -> String {
     use naga::back::{hlsl, msl};
     use naga::valid::{Capabilities, ValidationFlags, Validator};
 
     let capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
     let info = Validator::new(ValidationFlags::all(), capabilities).validate(module).unwrap();
     let (options, pipeline) = (hlsl::Options::default(), hlsl::PipelineOptions::default());
-    let written = hlsl::Writer::new(String::new(), &options, &pipeline).write(module, &info, None).unwrap();
+    let mut hlsl = String::new();
+    let written = hlsl::Writer::new(&mut hlsl, &options, &pipeline).write(module, &info, None).unwrap();
     assert!(written.entry_point_names.iter().all(Result::is_ok));
     let options = msl::Options { lang_version: (2, 0), ..msl::Options::default() };
     let (_, written) = msl::write_string(module, &info, &options, &msl::PipelineOptions::default()).unwrap();
     assert!(written.entry_point_names.iter().all(Result::is_ok));
+    hlsl
 }
 
 /// The line that a diagnostic points at, trimmed.
@@ -96,7 +106,7 @@ fn every_library_effect_has_hlsl_and_msl_under_each_switch() {
         all_on.preset.material.defines.extend(own_switches.map(|own| (own.name.clone(), MacroValue::Bool(true))));
         for loaded in [loaded, Loader::default().load(all_on, &Files::default())] {
             for (_, program) in &loaded.scene.unwrap_or_else(|| panic!("{name}: {:?}", loaded.faults)).programs {
-                program.stages().into_iter().for_each(|stage| emit_hlsl_and_msl(&stage.module.ir));
+                emit_for_every_platform(program);
             }
         }
     }

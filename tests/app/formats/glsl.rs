@@ -189,7 +189,7 @@ fn direct3d_gets_a_form_with_no_gradient_in_any_loop() {
         vec4 read (vec2 at) { return textureOffset(t, at, ivec2(1), 1.0) + fwidth(at.x); }
         vec4 shade () { vec4 c = texture(t, uv); for (int i = 0; i < 9; i++) c += read(c.xy); return texture(t, c.xy); }";
     let loaded = open(&effect("", code));
-    let module = loaded.scene.unwrap().programs[0].1.fragment.module.without_loop_gradients().unwrap();
+    let module = loaded.scene.unwrap().programs[0].1.fragment.module.for_direct3d(false).unwrap();
     let mut seen = Vec::new();
     for (_, expression) in module.functions.iter().flat_map(|(_, function)| function.expressions.iter()) {
         match expression {
@@ -203,4 +203,15 @@ fn direct3d_gets_a_form_with_no_gradient_in_any_loop() {
     }
     seen.sort_unstable();
     assert_eq!(seen, ["chosen", "chosen", "top"]);
+}
+
+#[test]
+fn a_discard_may_be_what_ends_a_loop_and_direct3d_gets_only_one() {
+    let code = "float kept (float x) { if (x > 0.3) return x; else discard; }
+        vec4 shade () { float x = kept(uv.x); while (uv.y < 0.3) { x += 0.1; if (x > 2.0) discard; } return vec4(0, 1, 0, 1); }";
+    let loaded = open(&effect("", code));
+    let picture = super::draw(&loaded);
+    assert_eq!([(4, 4), (0, 4), (4, 0)].map(|at| picture[at].0), [GREEN, [0; 4], [0; 4]]);
+    let module = loaded.scene.unwrap().programs[0].1.fragment.module.for_direct3d(true).unwrap();
+    assert_eq!(super::emit_hlsl_and_msl(&module).matches("discard;").count(), 1);
 }
