@@ -1,5 +1,6 @@
 //! Records and submits one frame.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use wgpu::util::DeviceExt;
@@ -26,16 +27,23 @@ impl Gpu {
     /// Draws into `reuse` if it fits, otherwise into a new target. Returns once the work is queued.
     pub fn draw(&self, source: &impl DrawSource, reuse: Option<Target>) -> Result<Target, Diagnostic> {
         let frame = source.frame()?;
-        self.draw_sized(&frame, reuse, frame.canvas_px)
+        self.draw_rows(&frame, reuse, frame.canvas_px, 0..frame.canvas_px[1])
     }
 
     /// Draws the frame a few pixels wide and waits for it. Drivers finish compiling only at the first draw, and
     /// an endless loop shows here at almost no cost.
     pub fn try_out(&self, source: &impl DrawSource) -> Result<(), Diagnostic> {
-        self.read(&self.draw_sized(&*source.frame()?, None, TRIAL_SIZE_PX)?)?.wait().map(drop)
+        self.read(&self.draw_rows(&*source.frame()?, None, TRIAL_SIZE_PX, 0..TRIAL_SIZE_PX[1])?)?.wait().map(drop)
     }
 
-    fn draw_sized(&self, frame: &Frame<'_>, reuse: Option<Target>, size_px: [u32; 2]) -> Result<Target, Diagnostic> {
+    /// The rows from 0 start the frame, and later ones add to it.
+    pub(super) fn draw_rows(
+        &self,
+        frame: &Frame<'_>,
+        reuse: Option<Target>,
+        size_px: [u32; 2],
+        rows: Range<u32>,
+    ) -> Result<Target, Diagnostic> {
         stage::check_size(frame.canvas_px)?;
         let materials = || frame.draws.iter().map(|draw| &draw.material);
         let is_transparent_screen = frame.target == TargetKind::Screen && frame.background.is_none();
@@ -44,12 +52,12 @@ impl Gpu {
             size_px,
             on_white: is_transparent_screen && !materials().all(|material| blending::only_covers(&material.state)),
             depth: materials().any(|material| material.state.depth.test),
-            overrun: materials().any(|material| material.program.fragment.reports_overrun),
+            overrun: frame.has_loops(),
         };
         self.checked(|| {
             let target = reuse.filter(|target| target.has() == needs).unwrap_or_else(|| Target::new(self, needs));
             let draws = frame.draws.iter().map(|draw| self.prepare(frame, draw, &target));
-            self.submit(frame, &draws.collect::<Result<Vec<_>, _>>()?, &target);
+            self.submit(frame, &draws.collect::<Result<Vec<_>, _>>()?, &target, rows);
             Ok(target)
         })
     }
@@ -70,13 +78,13 @@ impl Gpu {
         })
     }
 
-    fn submit(&self, frame: &Frame<'_>, draws: &[Prepared], target: &Target) {
+    fn submit(&self, frame: &Frame<'_>, draws: &[Prepared], target: &Target, rows: Range<u32>) {
         let mut views = vec![(&target.color, clear_color(frame))];
         if let Some(on_white) = &target.on_white {
             views.push((on_white, wgpu::Color { a: 0.0, ..wgpu::Color::WHITE }));
         }
         let [width, _] = target.size_px();
-        for rows in bands(target.size_px(), target.can_overrun()) {
+        for rows in bands(width, rows, target.can_overrun()) {
             let is_first = rows.start == 0;
             let mut encoder =
                 self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });

@@ -59,6 +59,13 @@ pub trait DrawSource {
     fn frame(&self) -> Result<Cow<'_, Frame<'_>>, Diagnostic>;
 }
 
+impl Frame<'_> {
+    /// Only these can make a frame take seconds.
+    pub(super) fn has_loops(&self) -> bool {
+        self.draws.iter().any(|draw| draw.material.program.fragment.reports_overrun)
+    }
+}
+
 impl DrawSource for Frame<'_> {
     fn frame(&self) -> Result<Cow<'_, Frame<'_>>, Diagnostic> {
         Ok(Cow::Borrowed(self))

@@ -33,7 +33,7 @@ pub struct PendingPicture {
 
 impl Gpu {
     pub fn picture(&self, source: &impl DrawSource) -> Result<Picture, Diagnostic> {
-        self.read(&self.draw(source, None)?)?.wait()
+        self.read(&self.draw_gradually(source, None, || Ok(()))?)?.wait()
     }
 
     pub fn read(&self, target: &Target) -> Result<PendingPicture, Diagnostic> {

@@ -189,6 +189,7 @@ impl App {
         if session.settings.browser_tab.is_none() && is_cramped() {
             ctx.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
         }
+        session.is_drawing.set(false);
         session.finish_jobs();
         session.thumbnails.begin_frame();
         self.finish_opening();

@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use egui::emath::GuiRounding;
 use egui::{Color32, Rect, Ui, Vec2, vec2};
 
+use super::Session;
 use super::theme::palette;
 use crate::material::Material;
-use crate::render::{Gpu, Target};
+use crate::render::{Gpu, Gradual, Target};
 use crate::scene::{Scene, Shot};
 use crate::source::{Diagnostic, lock};
 use crate::stage::{Sampling, Stage, Wrap};
@@ -145,29 +147,69 @@ impl egui_wgpu::CallbackTrait for Paint {
     }
 }
 
+/// How much of one of the window's frames may go to drawing a slow picture.
+const DRAWING_BUDGET: Duration = Duration::from_millis(50);
+/// New values wait for a picture younger than this, so that a drag still shows some. An older one is given up.
+const PATIENCE: Duration = Duration::from_secs(1);
+
 /// A frame that is drawn again only when something that it depends on has changed.
 #[derive(Default)]
 pub struct Canvas {
+    /// What the newest drawing is of, finished or not.
     drawn: Option<(Scene, Material, Stage, f64)>,
     target: Option<Target>,
+    /// A slow drawing, which goes on over several of the window's frames, and when it began.
+    unfinished: Option<(Gradual, Instant)>,
+    /// What that is drawn into, while `target` is on show.
+    spare: Option<Target>,
     fault: Option<Diagnostic>,
     /// Goes up with each drawing.
     pub version: u64,
 }
 
 impl Canvas {
-    /// The frame, or if it cannot be drawn the last one that could.
-    pub fn draw(&mut self, gpu: &Gpu, shot: &Shot<'_>) -> Option<&Target> {
+    /// The frame, or if it cannot be drawn, or not yet, the last one that could.
+    pub fn draw(&mut self, session: &Session, shot: &Shot<'_>) -> Option<&Target> {
         let time = if shot.scene.is_animated(shot.material) { shot.time_secs } else { 0.0 };
-        let is_current = |(scene, material, stage, at): &(Scene, Material, Stage, f64)| {
-            *at == time && scene.is_same(shot.scene) && material == shot.material && stage == shot.stage
+        let (has_same_values, has_same_time) = match &self.drawn {
+            Some((scene, material, stage, at)) => {
+                (scene.is_same(shot.scene) && material == shot.material && stage == shot.stage, *at == time)
+            }
+            None => (false, false),
         };
-        if !self.drawn.as_ref().is_some_and(is_current) {
-            self.fault = gpu.draw(shot, self.target.clone()).map(|target| self.target = Some(target)).err();
+        self.unfinished.take_if(|(_, began)| !has_same_values && began.elapsed() > PATIENCE);
+        let was_unfinished = self.unfinished.is_some();
+        let is_current = has_same_values && has_same_time;
+        if !was_unfinished && !is_current {
             self.drawn = Some((shot.scene.clone(), shot.material.clone(), shot.stage.clone(), time));
-            self.version += 1;
+            if shot.scene.may_be_slow() {
+                self.unfinished = Some((Gradual::new(self.spare.take()), Instant::now()));
+            } else {
+                self.fault = session.gpu.draw(shot, self.target.clone()).map(|target| self.target = Some(target)).err();
+                self.version += 1;
+            }
         }
-        self.target.as_ref()
+        self.go_on(&session.gpu);
+        // What has just been finished may be of earlier values.
+        if was_unfinished || self.unfinished.is_some() {
+            session.is_drawing.set(true);
+            session.ctx.request_repaint();
+        }
+        self.target.as_ref().or_else(|| self.unfinished.as_ref()?.0.target())
+    }
+
+    fn go_on(&mut self, gpu: &Gpu) {
+        let (Some((gradual, _)), Some((scene, material, stage, time_secs))) = (&mut self.unfinished, &self.drawn)
+        else {
+            return;
+        };
+        match gpu.draw_more(&Shot { scene, material, stage, time_secs: *time_secs }, gradual, DRAWING_BUDGET) {
+            Ok(None) => return,
+            Ok(Some(whole)) => (self.spare, self.fault) = (self.target.replace(whole), None),
+            Err(fault) => self.fault = Some(fault),
+        }
+        self.unfinished = None;
+        self.version += 1;
     }
 
     /// Why the last drawing failed.

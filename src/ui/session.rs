@@ -1,5 +1,6 @@
 //! What every panel shares: the document, its preview, the clock, and ways to ask for things.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -38,6 +39,8 @@ pub struct Session {
     pub loads: u64,
     /// Set it on each frame that shows something moving, to keep the clock running.
     pub needs_clock: bool,
+    /// Whether this frame left a slow picture for the next to go on with.
+    pub(super) is_drawing: Cell<bool>,
     /// For tests: answers the next file dialog in the user's place.
     pub picked_ahead: Option<PathBuf>,
     /// The folder that the Project tab lists.
@@ -73,6 +76,7 @@ impl Session {
             clock: Clock::default(),
             loads: 0,
             needs_clock: false,
+            is_drawing: Cell::new(false),
             picked_ahead: None,
             project: None,
             sprite_choice: SpriteChoice::default(),
@@ -140,6 +144,10 @@ impl Session {
 
     /// Whether anything is still to come from another thread.
     pub fn is_busy(&self) -> bool {
-        self.running > 0 || self.preview.is_loading() || self.thumbnails.is_busy() || !self.commands.is_empty()
+        self.running > 0
+            || self.is_drawing.get()
+            || self.preview.is_loading()
+            || self.thumbnails.is_busy()
+            || !self.commands.is_empty()
     }
 }

@@ -185,7 +185,7 @@ fn make(order: &Order, gpu: &Gpu) -> Option<Made> {
     shrink(&mut loaded)?;
     let shot = loaded.shot(loaded.request.preset.stage.time.unwrap_or(STILL_SECS)).ok()?;
     gpu.try_out(&shot).ok()?;
-    let (target, time_secs) = (gpu.draw(&shot, None).ok()?, shot.time_secs);
+    let (target, time_secs) = (gpu.draw_gradually(&shot, None, || Ok(())).ok()?, shot.time_secs);
     let moves = order.is_live && shot.scene.is_animated(shot.material);
     Some(Made { target, moving: moves.then_some(loaded), time_secs })
 }

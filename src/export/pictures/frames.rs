@@ -87,7 +87,8 @@ impl<'a> Frames<'a> {
                 for frame in undrawn.by_ref().take(most_in_flight - in_flight.len()) {
                     self.progress.go_on()?;
                     let shot = Shot { time_secs: self.timing.time_secs(frame), ..self.first };
-                    let drawn = self.gpu.draw(&shot, target.take()).map_err(in_effect)?;
+                    let drawn =
+                        self.gpu.draw_gradually(&shot, target.take(), || self.progress.go_on()).map_err(in_effect)?;
                     let pending = self.gpu.read(target.insert(drawn)).map_err(in_effect)?;
                     let (sender, receiver) = mpsc::sync_channel(1);
                     scope.spawn_fifo(move |_| drop(sender.send(finish(frame, pending))));

@@ -157,7 +157,7 @@ fn picture_ui(
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &label));
     let is_lit = response.hovered() || response.has_focus();
     ui.painter().rect_filled(rect, CORNER, if is_lit { palette(ui).hover } else { palette(ui).band });
-    if let Some(target) = shot.filter(|_| ui.is_rect_visible(rect)).and_then(|shot| canvas.draw(&session.gpu, &shot)) {
+    if let Some(target) = shot.filter(|_| ui.is_rect_visible(rect)).and_then(|shot| canvas.draw(session, &shot)) {
         session.screen.paint_fitted(ui, rect.shrink(3.0), target);
     }
     response.on_hover_cursor(egui::CursorIcon::ZoomIn).clicked()

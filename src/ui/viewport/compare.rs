@@ -128,7 +128,7 @@ impl Compare {
         if self.is_side_by_side {
             session.screen.surround(ui, other_pane, rect);
         }
-        if let Some(target) = shot.and_then(|shot| canvas.draw(&session.gpu, &shot)) {
+        if let Some(target) = shot.and_then(|shot| canvas.draw(session, &shot)) {
             session.screen.paint(&clipped(ui, visible), rect, target, channel);
         }
         let name = |document: &Document| document.preset.name.clone().unwrap_or_else(|| paths::stem(document.path()));

@@ -91,8 +91,7 @@ impl Viewport {
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, tr("Viewport", "视口")));
         let altered = hazards.alter(session);
         let shot = altered.as_ref().map(|altered| altered.shot()).or_else(|| session.shot());
-        let Some((shot, target)) = shot.and_then(|shot| Some((shot, self.canvas.draw(&session.gpu, &shot)?.clone())))
-        else {
+        let Some((shot, target)) = shot.and_then(|shot| Some((shot, self.canvas.draw(session, &shot)?.clone()))) else {
             ui.painter().rect_filled(area, 0.0, palette(ui).viewport);
             return;
         };

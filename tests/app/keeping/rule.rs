@@ -1,7 +1,7 @@
 //! What the commands may replace.
 
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use spritefx::source::save::{self, Batch, Consent, Kind, Target};
 
@@ -161,8 +161,8 @@ fn ctrl_c_does_not_wait_for_a_slow_frame() {
     std::thread::sleep(Duration::from_secs(1));
     Command::new("kill").args(["-INT", &export.id().to_string()]).status().unwrap();
     // The deadline only turns a hang into a failure.
-    let deadline = Instant::now() + Duration::from_secs(30);
-    while export.try_wait().unwrap().is_none() && Instant::now() < deadline {
+    let deadline = std::time::Instant::now() + Duration::from_secs(30);
+    while export.try_wait().unwrap().is_none() && std::time::Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(20));
     }
     export.kill().ok();

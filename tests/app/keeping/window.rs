@@ -212,3 +212,31 @@ fn the_next_start_clears_what_a_killed_export_left() {
     drop(Window::open(&folder, None));
     assert_eq!((hidden_files(&folder), folder.path("a.png").exists()), (0, true));
 }
+
+#[test]
+fn a_save_is_made_while_a_slow_frame_is_still_being_drawn() {
+    let folder = Folder::new();
+    let code = "uniform K { float turns; };
+      vec4 shade () { float x = uv.x; for (int i = 0; i < int(turns); i++) x = sin(x + uv.y); return vec4(x, uv, 1.0); }";
+    folder.write("a.effect", crate::support::effect("turns: { value: 1 }", code));
+    let mut window = Window::open(&folder, Some(&folder.write("a.json", r#"{"version": 1, "effect": "a.effect"}"#)));
+    let quick = window.picture_pixel();
+    window.session().document.preset.material.set("turns", Some(Value::Number(20_000.0)));
+    window.session().send(Command::Save);
+    window.step();
+    assert!(folder.read("a.json").contains("20000"));
+    if crate::support::gpu().is_software() {
+        assert_eq!(window.picture_pixel(), quick, "the window waited for the whole frame");
+    }
+}
+
+#[test]
+fn bands_add_up_to_the_whole_frame() {
+    let gpu = crate::support::gpu();
+    let mut loaded = crate::support::open(&builtin::path("outer-glow")).1;
+    loaded.request.preset.stage.size = Some([90, 131]);
+    let shot = loaded.shot(0.5).unwrap();
+    assert!(shot.scene.may_be_slow());
+    let whole = gpu.read(&gpu.draw(&shot, None).unwrap()).unwrap().wait().unwrap();
+    assert!(gpu.picture(&shot).unwrap().pixels == whole.pixels);
+}
