@@ -9,7 +9,7 @@ use crate::material::mtl::{Contents, MaterialFile};
 use crate::material::{CompiledPass, Controls, Material, Passes, Preset, Value, starter_macros, starter_values};
 use crate::project::{Atlas, Meta};
 use crate::shader;
-use crate::source::{Diagnostic, Files};
+use crate::source::{Diagnostic, Workspace, SourceFile};
 
 pub fn effect(bytes: &[u8]) {
     load("/fuzz/a.effect", bytes);
@@ -24,7 +24,7 @@ pub fn script(bytes: &[u8]) {
 }
 
 pub fn glsl(bytes: &[u8]) {
-    let file = Files::decode(Path::new("/fuzz/a.chunk"), bytes);
+    let file = SourceFile::decode(Path::new("/fuzz/a.chunk"), bytes);
     let tokens = glsl::lex(&file.span(0..file.text.len()));
     let Some(preprocessed) = shown(glsl::preprocess(&tokens, &[]).map_err(Vec::from)) else { return };
     let tree = Tree::parse(&preprocessed.code);
@@ -34,7 +34,7 @@ pub fn glsl(bytes: &[u8]) {
 
 /// The parser, with its scopes and types, on an author's text.
 pub fn tree(bytes: &[u8]) {
-    let file = Files::decode(Path::new("/fuzz/a.chunk"), bytes);
+    let file = SourceFile::decode(Path::new("/fuzz/a.chunk"), bytes);
     let source = file.span(0..file.text.len());
     let tokens = glsl::lex(&source);
     let tree = Tree::parse(&tokens);
@@ -49,7 +49,7 @@ pub fn compile(bytes: &[u8]) {
     let (passes, dialect) = (&effect.techniques[0].passes[..1], effect.dialect);
     let material = Material { defines: starter_macros(passes, dialect).0, ..Material::default() };
     let Some(defines) = material.defines_of(Passes::of(&effect, 0), 0) else { return };
-    let Some(program) = shown(shader::compile(&passes[0], dialect, &defines, shader::Options::default())) else {
+    let Some(program) = shown(shader::compile(&passes[0], dialect, &defines, shader::Options::default(), &shader::Cache::default())) else {
         return;
     };
     let compiled = [CompiledPass { index: 0, pass: &passes[0], program: &program }];
@@ -58,14 +58,14 @@ pub fn compile(bytes: &[u8]) {
 
 pub fn preset(bytes: &[u8]) {
     let path = Path::new("/fuzz/a.json");
-    let parse = |bytes: &[u8]| shown(Preset::parse(&Files::decode(path, bytes)).map_err(Vec::from));
+    let parse = |bytes: &[u8]| shown(Preset::parse(&SourceFile::decode(path, bytes)).map_err(Vec::from));
     let Some(preset) = parse(bytes) else { return };
     let again = parse(preset.to_json(path).as_bytes()).expect("a saved preset opens");
     assert_eq!(again.material.defines, preset.material.defines);
 }
 
 pub fn material(bytes: &[u8]) {
-    let parse = |bytes: &[u8]| MaterialFile::parse(Files::decode(Path::new("/fuzz/a.mtl"), bytes)).map_err(Vec::from);
+    let parse = |bytes: &[u8]| MaterialFile::parse(SourceFile::decode(Path::new("/fuzz/a.mtl"), bytes)).map_err(Vec::from);
     let Some(file) = shown(parse(bytes)) else { return };
     let mut material = file.material(None, |_, _| None, &mut Vec::new());
     if let Some(name) = material.properties.keys().next().cloned() {
@@ -85,7 +85,7 @@ pub fn material(bytes: &[u8]) {
 }
 
 pub fn meta(bytes: &[u8]) {
-    let meta = Meta::of(Path::new("/fuzz/a.png"), &Files::default().with("/fuzz/a.png.meta", bytes));
+    let meta = Meta::of(Path::new("/fuzz/a.png"), &Workspace::default().files().with("/fuzz/a.png.meta", bytes));
     if let Some(Some(meta)) = shown(meta.map_err(Vec::from)) {
         std::hint::black_box((meta.trim(), meta.sampling([64, 48]), meta.treatment(), meta.texture()));
     }
@@ -93,13 +93,13 @@ pub fn meta(bytes: &[u8]) {
 
 pub fn atlas(bytes: &[u8]) {
     let path = Path::new("/fuzz/a.plist");
-    if let Some(atlas) = shown(Atlas::load(path, &Files::default().with(path, bytes)).map_err(Vec::from)) {
+    if let Some(atlas) = shown(Atlas::load(path, &Workspace::default().files().with(path, bytes)).map_err(Vec::from)) {
         std::hint::black_box(atlas.frames.values().filter(|region| region.fits([64, 48])).count());
     }
 }
 
 fn load(path: &str, bytes: &[u8]) -> Option<Effect> {
-    let effect = shown(effect::load(Path::new(path), &LoadOptions::default(), &Files::default().with(path, bytes)))?;
+    let effect = shown(effect::load(Path::new(path), &LoadOptions::default(), &Workspace::default().files().with(path, bytes)))?;
     show(&effect.diagnostics);
     Controls::new(Passes::of(&effect, 0), &[]);
     Some(effect)

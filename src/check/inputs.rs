@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::source::{Diagnostic, Files, paths};
+use crate::source::{Diagnostic, disk, paths};
 use crate::{effect, project};
 
 /// What Creator generates.
@@ -40,9 +40,8 @@ fn is_in_assets(path: &Path) -> bool {
 fn is_wanted(entry: &DirEntry) -> bool {
     let path = entry.path();
     // A script that says `glsl1` holds an effect that Creator has already compiled.
-    let may_hold_shader = || {
-        Files::default().text(path).is_ok_and(|file| file.text.contains("gl_FragColor") && !file.text.contains("glsl1"))
-    };
+    let may_hold_shader =
+        || disk::text(path).is_ok_and(|file| file.text.contains("gl_FragColor") && !file.text.contains("glsl1"));
     entry.file_type().is_file()
         && (paths::extension(path) == "effect" || (effect::is_script_path(path) && may_hold_shader()))
 }

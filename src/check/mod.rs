@@ -68,11 +68,11 @@ fn check(effect: &Effect, files: &Files) -> Vec<Diagnostic> {
     match importer(effect) {
         Some(importer) => {
             includes::check(effect, importer, &mut found);
-            let summaries = programs::check(effect, importer, &mut found);
+            let summaries = programs::check(effect, importer, &files.cache(), &mut found);
             header::check(effect, importer, &summaries, &mut found);
             versions::soften(effect, importer, files, &mut found);
         }
-        None => plain_glsl::check(effect, &mut found),
+        None => plain_glsl::check(effect, &files.cache(), &mut found),
     }
     found
 }

@@ -5,24 +5,24 @@ use crate::effect::{self, Effect, MacroKind, MacroValue, Pass};
 use crate::glsl::{self, Tree};
 use crate::material::{Material, Passes};
 use crate::shader::explain::without_strays;
-use crate::shader::{self, ShaderStage, es100};
+use crate::shader::{self, Cache, ShaderStage, es100};
 use crate::source::{Diagnostic, Severity};
 
 const EXTENSIONS: [&str; 2] = ["GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod"];
 
-pub fn check(effect: &Effect, found: &mut Vec<Diagnostic>) {
+pub fn check(effect: &Effect, cache: &Cache, found: &mut Vec<Diagnostic>) {
     let start = found.len();
     for pass in effect.passes() {
         let mut material = Material::default();
         for switch in &pass.macros {
             material.set_define(&switch.name, switch.suggested.clone());
         }
-        let mut errors = compile(effect, pass, &material);
+        let mut errors = compile(effect, pass, &material, cache);
         if !pass.macros.is_empty() {
             for switch in pass.macros.iter().filter(|switch| switch.kind == MacroKind::Bool) {
                 material.set_define(&switch.name, Some(MacroValue::Bool(true)));
             }
-            let with_all_on = compile(effect, pass, &material);
+            let with_all_on = compile(effect, pass, &material, cache);
             // Code that only one setting of the switches breaks may never run that way.
             let fails_both_ways = !errors.is_empty() && !with_all_on.is_empty();
             errors = with_all_on;
@@ -39,10 +39,12 @@ pub fn check(effect: &Effect, found: &mut Vec<Diagnostic>) {
     }
 }
 
-fn compile(effect: &Effect, pass: &Pass, material: &Material) -> Vec<Diagnostic> {
+fn compile(effect: &Effect, pass: &Pass, material: &Material, cache: &Cache) -> Vec<Diagnostic> {
     let defines = material.defines_of(Passes::lone(pass, effect.dialect), 0).unwrap_or_default();
     if effect::is_shadertoy_path(&effect.file.path) {
-        return shader::compile(pass, effect.dialect, &defines, shader::Options::default()).err().unwrap_or_default();
+        return shader::compile(pass, effect.dialect, &defines, shader::Options::default(), cache)
+            .err()
+            .unwrap_or_default();
     }
     if [&pass.vert, &pass.frag].iter().flat_map(|unit| &unit.includes).any(|include| !include.found) {
         return Vec::new();
@@ -52,7 +54,8 @@ fn compile(effect: &Effect, pass: &Pass, material: &Material) -> Vec<Diagnostic>
     let stages = [(&pass.vert, ShaderStage::Vertex), (&pass.frag, ShaderStage::Fragment)].map(|(unit, stage)| {
         let code = glsl::preprocess(&unit.tokens, &defines).map_err(|fault| found.push(fault)).ok()?.code;
         let code = without_strays(&code, &mut found);
-        let errors = es100::validate(&code, stage, es100::Options { extensions: &EXTENSIONS, adds_precision: true });
+        let errors =
+            es100::validate(&code, stage, es100::Options { extensions: &EXTENSIONS, adds_precision: true }, cache);
         // Our chunks are written for 2.4, with blocks; the ones of this engine were not.
         let is_authors =
             |fault: &Diagnostic| unit.includes.iter().skip(1).all(|include| fault.span.as_ref() != Some(&include.span));

@@ -12,7 +12,7 @@ use crate::check::{self, Report};
 use crate::document::{Document, Origin, Overrides};
 use crate::effect::LoadOptions;
 use crate::render::Gpu;
-use crate::source::{Diagnostic, Files, Severity, paths};
+use crate::source::{Diagnostic, Severity, Workspace, paths};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -45,14 +45,15 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let gpu = arguments.runtime.then(Gpu::new).transpose()?;
     let mut output = Output { format: arguments.format, files: 0, errors: 0, warnings: 0 };
     let inputs = inputs(&arguments.paths, &mut output);
-    let reports: Vec<_> = inputs.par_iter().map(|input| judge(&input.path, &arguments.overrides)).collect();
+    let workspace = arguments.overrides.workspace();
+    let reports: Vec<_> = inputs.par_iter().map(|input| judge(&input.path, &arguments.overrides, &workspace)).collect();
     for (input, (document, mut report)) in inputs.iter().zip(reports) {
         if !input.is_named && report.diagnostics.iter().any(|fault| matches!(&*fault.code, "no-shader" | "script")) {
             continue;
         }
         if let Some((gpu, document)) = gpu.as_ref().zip(document) {
             let is_refused = report.diagnostics.iter().any(Diagnostic::is_error);
-            report.diagnostics.extend(hazards(gpu, document, &arguments.overrides, is_refused));
+            report.diagnostics.extend(hazards(gpu, document, &arguments.overrides, &workspace, is_refused));
         }
         output.report(&input.path, &report);
     }
@@ -83,9 +84,8 @@ fn inputs(named: &[PathBuf], output: &mut Output) -> Vec<Input> {
 }
 
 /// A preset or a material stands for its effect.
-fn judge(path: &Path, overrides: &Overrides) -> (Option<Document>, Report) {
-    let files = Files::default();
-    let mut document = match Document::open(path, &files) {
+fn judge(path: &Path, overrides: &Overrides, workspace: &Workspace) -> (Option<Document>, Report) {
+    let mut document = match Document::open(path, workspace) {
         Ok(document) => document,
         Err(fault) => return (None, Report { judge: None, diagnostics: vec![fault] }),
     };
@@ -95,17 +95,22 @@ fn judge(path: &Path, overrides: &Overrides) -> (Option<Document>, Report) {
     }
     let preset = &mut document.preset;
     overrides.apply(preset);
-    let options =
-        LoadOptions { dialect: preset.dialect, shader: preset.shader.clone(), chunks: overrides.chunks.clone() };
-    let mut report = check::report(&preset.effect, &options, &files);
+    let options = LoadOptions { dialect: preset.dialect, shader: preset.shader.clone() };
+    let mut report = check::report(&preset.effect, &options, &workspace.files());
     if matches!(document.origin, Origin::Preset { .. }) {
         report.diagnostics.extend_from_slice(document.remarks());
     }
     (Some(document), report)
 }
 
-fn hazards(gpu: &Gpu, mut document: Document, overrides: &Overrides, is_refused: bool) -> Vec<Diagnostic> {
-    let loaded = document.load(&overrides.loader());
+fn hazards(
+    gpu: &Gpu,
+    mut document: Document,
+    overrides: &Overrides,
+    workspace: &Workspace,
+    is_refused: bool,
+) -> Vec<Diagnostic> {
+    let loaded = document.load(workspace);
     let misfits = overrides.misfits(&loaded);
     if !misfits.is_empty() {
         return misfits;

@@ -9,7 +9,7 @@ use crate::convert::CODE;
 use crate::document::{Document, Overrides};
 use crate::export::conversion::{Comparison, Conversion, misplaced};
 use crate::render::Gpu;
-use crate::source::{Diagnostic, Files, paths};
+use crate::source::{Diagnostic, paths};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -30,20 +30,21 @@ pub fn run(Arguments { path, output, force, overrides }: &Arguments) -> Result<(
     }
     // The device starts while the effect compiles.
     let gpu = std::thread::spawn(Gpu::new);
+    let workspace = overrides.workspace();
     // What an older Creator thinks of the original is beside the point, so the effect's remarks are not printed.
-    let mut document = Document::open(path, &Files::default())?;
+    let mut document = Document::open(path, &workspace)?;
     super::report(&Vec::from_iter(document.remarks().iter().filter(|remark| !remark.is_error()).cloned()));
     overrides.apply(&mut document.preset);
-    let loader = overrides.loader();
-    let old = document.load(&loader);
+
+    let old = document.load(&workspace);
     let misfits = overrides.misfits(&old);
     let gpu = gpu.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     if !misfits.is_empty() {
         return Err(misfits.into());
     }
-    let conversion = Conversion::new(&old, &loader, gpu.as_ref().map_err(Clone::clone), output)?;
+    let conversion = Conversion::new(&old, &workspace, gpu.as_ref().map_err(Clone::clone), output)?;
     conversion.save(output, &force.consent())?;
-    super::report(&conversion.findings().into_iter().cloned().chain(misplaced(output)).collect::<Vec<_>>());
+    super::report(&conversion.findings().into_iter().cloned().chain(misplaced(output, &workspace)).collect::<Vec<_>>());
     let pictures = conversion.comparison.as_ref().map_or_else(|_| "Old and new could not be compared.".into(), outcome);
     super::print(&format!("Wrote {}. {pictures}", paths::shown(output)));
     if conversion.is_accepted() {

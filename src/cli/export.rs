@@ -27,16 +27,17 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     if !matches!(extension.as_str(), "json" | "mtl" | "ts") {
         return Err(Failure::Usage("the output must end in .json, .mtl or .ts".into()));
     }
-    let (mut document, loaded) = super::open(&arguments.path, &arguments.overrides)?;
+    let workspace = arguments.overrides.workspace();
+    let (mut document, loaded) = super::open(&arguments.path, &arguments.overrides, &workspace)?;
     let consent = arguments.force.consent();
     if extension == "ts" {
         super::report(&component::write(loaded.shot(0.0)?.scene, &document.preset, &arguments.output, &consent)?);
         return Ok(());
     }
     if extension == "mtl" {
-        super::report(&document.material_cannot_hold());
+        super::report(&document.material_cannot_hold(&workspace));
     }
-    document.save_as(&arguments.output, &consent)?;
+    document.save_as(&arguments.output, &consent, &workspace)?;
     super::report(document.save_notes());
     Ok(())
 }

@@ -23,7 +23,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let (document, loaded) = super::open(&arguments.path, &arguments.overrides)?;
+    let (document, loaded) = super::open(&arguments.path, &arguments.overrides, &arguments.overrides.workspace())?;
     let (scene, material) = (loaded.shot(0.0)?.scene, &document.preset.material);
     let mut description = describe(&scene.effect, &loaded, material);
     if arguments.glsl {

@@ -4,8 +4,10 @@ mod check;
 mod convert;
 mod export;
 mod inspect;
+mod language;
 mod render;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -14,11 +16,11 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::document::{Document, Loaded, Overrides};
 use crate::source::save::Consent;
-use crate::source::{Diagnostic, Files, builtin, on_large_stack};
+use crate::source::{Diagnostic, Workspace, builtin, on_large_stack};
 
 /// Previews Cocos Creator shader effects live on a sprite.
 #[derive(Parser)]
-#[command(name = "spritefx", version, args_conflicts_with_subcommands = true)]
+#[command(name = "spritefx", version, args_conflicts_with_subcommands = true, arg = language::option())]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -73,7 +75,11 @@ impl<T: Into<Vec<Diagnostic>>> From<T> for Failure {
 }
 
 pub fn main() -> ExitCode {
-    let arguments = Arguments::try_parse().unwrap_or_else(|error| explain_usage(error).exit());
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    let chosen = language::take(&mut words);
+    let language = chosen.unwrap_or_default();
+    language.apply();
+    let arguments = Arguments::try_parse_from(&words).unwrap_or_else(|error| explain_usage(error, &words).exit());
     if let Some(path) = &arguments.path
         && is_bare_word(path)
     {
@@ -81,8 +87,15 @@ pub fn main() -> ExitCode {
     }
     let outcome = match arguments.command {
         // Some platforms allow a window only on the main thread.
-        None => crate::ui::run(arguments.path.as_deref(), arguments.overrides).map_err(Failure::from),
-        Some(command) => on_large_stack(|| run(command)).unwrap_or_else(|bug| Err(bug.into())),
+        None => crate::ui::run(arguments.path.as_deref(), Overrides { language: chosen, ..arguments.overrides })
+            .map_err(Failure::from),
+        Some(command) => {
+            let work = || {
+                language.apply();
+                run(command)
+            };
+            on_large_stack(work).unwrap_or_else(|bug| Err(bug.into()))
+        }
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -102,8 +115,8 @@ fn is_bare_word(path: &Path) -> bool {
 }
 
 /// A misspelt command is taken for a path, and clap then blames the real path.
-fn explain_usage(error: clap::Error) -> clap::Error {
-    let first = std::env::args_os().nth(1).unwrap_or_default().to_string_lossy().into_owned();
+fn explain_usage(error: clap::Error, words: &[OsString]) -> clap::Error {
+    let first = words.get(1).map(|word| word.to_string_lossy().into_owned()).unwrap_or_default();
     let is_known = first.starts_with('-') || first == "help" || Arguments::command().find_subcommand(&first).is_some();
     if error.use_stderr() && !is_known && is_bare_word(first.as_ref()) { unknown_command(&first) } else { error }
 }
@@ -134,10 +147,10 @@ fn run(command: Command) -> Result<(), Failure> {
 }
 
 /// Opens and loads a path with the options applied, and prints the remarks. Fails unless it can be drawn.
-fn open(path: &Path, overrides: &Overrides) -> Result<(Document, Loaded), Failure> {
-    let mut document = Document::open(path, &Files::default())?;
+fn open(path: &Path, overrides: &Overrides, workspace: &Workspace) -> Result<(Document, Loaded), Failure> {
+    let mut document = Document::open(path, workspace)?;
     overrides.apply(&mut document.preset);
-    let mut loaded = document.load(&overrides.loader());
+    let mut loaded = document.load(workspace);
     let misfits = overrides.misfits(&loaded);
     if !misfits.is_empty() {
         return Err(misfits.into());

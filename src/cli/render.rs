@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     format.accepts(asked).map_err(Failure::Usage)?;
     // The device starts while the effect compiles.
     let gpu = std::thread::spawn(Gpu::new);
-    let opened = super::open(&arguments.path, &arguments.overrides);
+    let opened = super::open(&arguments.path, &arguments.overrides, &arguments.overrides.workspace());
     let gpu = gpu.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     let ((document, loaded), gpu) = (opened?, gpu?);
 

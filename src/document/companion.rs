@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::material::{Controls, Material, Preset};
 use crate::project::{self, Scope};
 use crate::source::save::{self, Kind, Planned, Target};
-use crate::source::{Diagnostic, Files, paths};
+use crate::source::{Diagnostic, SourceFile, disk, paths};
 
 const FOLDER: &str = ".spritefx";
 
@@ -23,11 +23,11 @@ pub(super) struct Companion {
 
 impl Companion {
     /// A material opens whatever is wrong with its companion, so faults come back as warnings.
-    pub fn read(material: &Path, files: &Files, remarks: &mut Vec<Diagnostic>) -> Self {
+    pub fn read(material: &Path, remarks: &mut Vec<Diagnostic>) -> Self {
         let Some(path) = existing(material) else { return Self::default() };
-        let bytes = files.bytes(&path, Files::MAX_TEXT_BYTES).map(Vec::from);
+        let bytes = disk::undecoded(&path);
         let parsed = bytes.clone().and_then(|bytes| {
-            let file = Files::decode(&path, &bytes);
+            let file = SourceFile::decode(&path, &bytes);
             file.check_decoded()?;
             Preset::parse(&file)
         });
@@ -41,7 +41,7 @@ impl Companion {
             }
         };
         let mut is_gone = |picture: &PathBuf| {
-            let is_gone = !files.exists(picture);
+            let is_gone = !disk::exists(picture);
             if is_gone {
                 let message = format!("{} was last shown with this picture, which is gone", paths::file_name(material));
                 remarks.push(Diagnostic::note("stage", message).in_file(picture));
@@ -72,7 +72,7 @@ impl Companion {
         preset: &Preset,
         controls: &Controls,
     ) -> Result<(Self, Option<Planned>), Diagnostic> {
-        let on_disk = Self::read(material, &Files::default(), &mut Vec::new());
+        let on_disk = Self::read(material, &mut Vec::new());
         let known = own.unwrap_or(&on_disk);
         let kept = known.keeping(preset, controls);
         let is_deleted = known.bytes.is_some() && on_disk.bytes.is_none();

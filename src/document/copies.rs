@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::material::mtl::Shape;
 use crate::project::{AssetKind, Meta, Scope};
-use crate::source::{Files, paths};
+use crate::source::{disk, paths};
 use crate::stage::Image;
 
 /// A file with a `.meta` needs no search, since its copy keeps its UUID.
@@ -13,9 +13,9 @@ pub(super) fn copy_in_project(asset: &Path, kind: AssetKind, material: &Path) ->
     if !scope.is_project || scope.imports(asset) || Shape::is_sprite_effect(asset) || Meta::path_for(asset).exists() {
         return None;
     }
-    let (files, stem) = (Files::default(), paths::stem(asset));
+    let stem = paths::stem(asset);
     let contents = |path: &Path| {
-        let mut bytes = files.bytes(path, Image::MAX_FILE_BYTES).ok()?.into_owned();
+        let mut bytes = disk::bytes(path, Image::MAX_FILE_BYTES).ok()?.into_owned();
         // Git may have changed the copy's line ends.
         if kind == AssetKind::Effect {
             bytes.retain(|byte| *byte != b'\r');

@@ -6,22 +6,23 @@ use super::links::Links;
 use super::{Document, Origin};
 use crate::material::{Material, Preset, Value};
 use crate::project::{AssetKind, Scope, Uuids};
-use crate::source::Files;
+use crate::source::{Workspace, disk};
 
 impl Document {
     /// Whether the material, or an effect or texture that it names, is missing, or no longer where it was.
     pub fn has_broken_links(&self) -> bool {
         let Links { uuids, missing_textures, stand_in, own_uuid, .. } = &self.links;
         let mut files = uuids.keys().map(PathBuf::as_path).chain(own_uuid.as_ref().map(|_| self.path()));
-        stand_in.is_some() || !missing_textures.is_empty() || files.any(|path| !Files::default().exists(path))
+        stand_in.is_some() || !missing_textures.is_empty() || files.any(|path| !disk::exists(path))
     }
 
     /// The material opened afresh, wherever it is now. This may search the whole project.
-    pub fn found_again(&self) -> Option<Self> {
+    pub fn found_again(&self, workspace: &Workspace) -> Option<Self> {
         let path = self.path();
         let moved = self.links.own_uuid.as_ref().filter(|_| !path.exists());
-        let found = moved.and_then(|uuid| Uuids::new(Scope::around(path)).find(uuid, AssetKind::Material, path));
-        Self::open(found.as_deref().unwrap_or(path), &Files::default()).ok()
+        let found =
+            moved.and_then(|uuid| Uuids::new(Scope::around(path), workspace).find(uuid, AssetKind::Material, path));
+        Self::open(found.as_deref().unwrap_or(path), workspace).ok()
     }
 
     /// Follows what moved or turned up, given [`Self::found_again`]. Edits and their history stay.

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use crate::effect::{self, LoadOptions};
 use crate::material::mtl::Shape;
 use crate::project::{AssetKind, Meta, Scope, Uuids};
-use crate::source::{Diagnostic, Files, on_large_stack, paths};
+use crate::source::{Diagnostic, Workspace, disk, on_large_stack, paths};
 use crate::stage::Image;
 
 /// Plans first and writes later, so that a save that is refused leaves nothing behind. Only ever adds files.
 pub(super) struct Imports<'a> {
     material: &'a Path,
+    workspace: &'a Workspace,
     shape: Shape,
     scope: Scope,
     uuids: Uuids,
@@ -21,12 +22,13 @@ pub(super) struct Imports<'a> {
 }
 
 impl<'a> Imports<'a> {
-    pub fn new(material: &'a Path, shape: Shape) -> Self {
+    pub fn new(material: &'a Path, shape: Shape, workspace: &'a Workspace) -> Self {
         let scope = Scope::around(material);
         Self {
             material,
+            workspace,
             shape,
-            uuids: Uuids::new(scope.clone()),
+            uuids: Uuids::new(scope.clone(), workspace),
             scope,
             new_files: Vec::new(),
             copies: Vec::new(),
@@ -44,7 +46,7 @@ impl<'a> Imports<'a> {
         if Shape::is_sprite_effect(asset) {
             return Ok(self.shape.sprite_effect().1.into());
         }
-        let meta = match Meta::of(asset, &Files::default())? {
+        let meta = match Meta::on_disk(asset)? {
             Some(meta) if self.scope.imports(asset) || self.knows(&meta, kind) => meta,
             Some(meta) if !self.scope.is_project => {
                 let message = format!(
@@ -123,7 +125,7 @@ impl<'a> Imports<'a> {
         original: Option<Meta>,
         is_cube: bool,
     ) -> Result<Meta, Diagnostic> {
-        if AssetKind::of(asset) != Some(kind) || (kind == AssetKind::Effect && includes_files(asset)) {
+        if AssetKind::of(asset) != Some(kind) || (kind == AssetKind::Effect && includes_files(asset, self.workspace)) {
             let fault = Diagnostic::error(
                 "import",
                 "this file is outside the material's project, and cannot be copied there by itself",
@@ -132,10 +134,9 @@ impl<'a> Imports<'a> {
                 .in_file(asset)
                 .with_help("copy it into the project with whatever it includes, and open it there"));
         }
-        let files = Files::default();
-        let contents = files.bytes(asset, Image::MAX_FILE_BYTES)?;
+        let contents = disk::bytes(asset, Image::MAX_FILE_BYTES)?;
         let wanted = self.material.with_file_name(format!("{}.{}", paths::stem(asset), paths::extension(asset)));
-        let is_same = |path: &Path| files.bytes(path, Image::MAX_FILE_BYTES).is_ok_and(|own| own == contents);
+        let is_same = |path: &Path| disk::bytes(path, Image::MAX_FILE_BYTES).is_ok_and(|own| own == contents);
         let is_usable = |path: &PathBuf| {
             !self.copies.iter().any(|(_, copy)| copy == path)
                 && (is_same(path) || (is_free(path) && is_free(&Meta::path_for(path))))
@@ -148,7 +149,7 @@ impl<'a> Imports<'a> {
             self.notes.push(Diagnostic::note("import", message).in_file(&copy));
             self.new_files.push((copy.clone(), contents.into_owned()));
         }
-        Ok(Meta::of(&copy, &files)?.unwrap_or_else(|| self.add_meta(&copy, kind, original, is_cube)))
+        Ok(Meta::on_disk(&copy)?.unwrap_or_else(|| self.add_meta(&copy, kind, original, is_cube)))
     }
 }
 
@@ -156,8 +157,8 @@ fn is_free(path: &Path) -> bool {
     path.symlink_metadata().is_err()
 }
 
-fn includes_files(effect: &Path) -> bool {
-    let files = Files::default();
+fn includes_files(effect: &Path, workspace: &Workspace) -> bool {
+    let files = workspace.files().without_chunks();
     on_large_stack(|| drop(effect::load(effect, &LoadOptions::default(), &files))).ok();
     files
         .wanted()

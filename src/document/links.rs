@@ -39,7 +39,7 @@ impl Links {
         let (scope, mut links) = (Scope::around(path), Self { own_uuid: uuid_of(path), ..Self::default() });
         let help =
             format!("no .meta under {} has it; it may be built into Creator, or deleted", paths::shown(&scope.folder));
-        let mut uuids = Uuids::new(scope);
+        let mut uuids = Uuids::new(scope, files.workspace());
         let (sprite_effect, sprite_uuid) = file.shape.sprite_effect();
         let found = file.effect_uuid().and_then(|uuid| {
             let effect =

@@ -25,14 +25,6 @@ const MAX_TOKENS: usize = 2_000_000;
 /// Of each kind, faults and remarks.
 const MAX_DIAGNOSTICS: usize = 200;
 
-/// Cheap to clone; clones share decoded pictures.
-#[derive(Clone, Default)]
-pub struct Loader {
-    pub images: Arc<ImageCache>,
-    /// The chunk folder of a Creator install.
-    pub chunks: Option<PathBuf>,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Request {
     pub preset: Preset,
@@ -126,10 +118,10 @@ impl Loaded {
     }
 }
 
-impl Loader {
-    pub fn load(&self, request: Request, files: &Files) -> Loaded {
+impl Request {
+    pub fn load(self, files: &Files) -> Loaded {
         let mut loaded = Loaded {
-            request,
+            request: self,
             effect: None,
             controls: Controls::default(),
             suggested: Material::default(),
@@ -138,7 +130,7 @@ impl Loader {
             faults: Vec::new(),
             remarks: Vec::new(),
         };
-        let outcome = on_large_stack(|| self.fill(&mut loaded, files));
+        let outcome = on_large_stack(|| fill(&mut loaded, files));
         loaded.faults.extend(
             outcome
                 .unwrap_or_else(|bug| Err(bug.in_file(&loaded.request.preset.effect).into()))
@@ -155,103 +147,103 @@ impl Loader {
         });
         loaded
     }
+}
 
-    fn fill(&self, loaded: &mut Loaded, files: &Files) -> Result<(), Vec<Diagnostic>> {
-        let preset = &loaded.request.preset;
-        let options =
-            LoadOptions { dialect: preset.dialect, shader: preset.shader.clone(), chunks: self.chunks.clone() };
-        let effect = loaded.effect.insert(Arc::new(effect::load(&preset.effect, &options, files)?)).clone();
-        loaded.remarks.extend(effect.diagnostics.iter().cloned());
-        let technique = preset.material.technique;
-        let Some(passes) = effect.techniques.get(technique).map(|technique| &technique.passes) else {
-            let message = format!(
-                "there is no technique {technique}: this effect has {}, counted from 0",
-                effect.techniques.len()
-            );
-            return Err(Diagnostic::error("technique", message).in_file(&preset.effect).into());
-        };
-        // A chunk that we lack matters only if the code needs it, and then the compiler's errors name it.
-        loaded.remarks.retain(|remark| remark.code != "unsupported");
-        let scope = passes.iter().filter(|pass| pass.in_default_phase).find_map(effect::out_of_scope);
-        loaded.remarks.extend(scope.clone());
-        let programs = compile_with_starters(&effect, &mut loaded.request).map_err(|errors| {
-            loaded.controls = Controls::new(Passes::of(&effect, technique), &[]);
-            let lacks_chunk = errors.iter().any(|error| error.code == "unsupported");
-            let Some(mut scope) = scope.filter(|_| lacks_chunk) else { return errors };
-            loaded.remarks.clear();
-            scope.severity = Severity::Error;
-            scope
-                .with_help("to draw it on a quad all the same, give spritefx your Creator's chunks: --chunks DIR")
-                .into()
-        })?;
-        loaded.remarks.extend(programs.iter().flat_map(|(_, program)| program.diagnostics.iter().cloned()));
-        if programs.is_empty() {
-            let note = Diagnostic::note("no-pass", "a Sprite draws no pass of this technique").at(&passes[0].span);
-            loaded.remarks.push(note.with_help("each pass has another `phase`, or a `switch` that is off"));
-        }
-
-        let compiled: Vec<_> = programs
-            .iter()
-            .map(|(index, program)| CompiledPass { index: *index, pass: &passes[*index], program })
-            .collect();
-        loaded.controls = Controls::new(Passes::of(&effect, technique), &compiled);
-        let defines = loaded
-            .request
-            .starters
-            .as_ref()
-            .map_or_else(|| starter_macros(passes, effect.dialect).0, |starters| starters.defines.clone());
-        loaded.suggested = Material { defines, ..starter_values(&loaded.controls, &compiled, effect.dialect) };
-        loaded.request.set_starters(loaded.suggested.clone());
-        loaded.remarks.extend(stale_names(&loaded.request.preset, &loaded.controls, &effect));
-        if !loaded.request.is_material {
-            for misfit in misfits(&loaded.request.preset.material, &loaded.controls) {
-                let list = if misfit.is_error() { &mut loaded.faults } else { &mut loaded.remarks };
-                list.push(misfit.in_file(&effect.file.path));
-            }
-        }
-
-        let stage = &loaded.request.preset.stage;
-        let sprite = Sprite::load(stage, &self.images, files).or_else(|fault| {
-            loaded.faults.push(fault);
-            loaded.lacks_sprite = true;
-            Sprite::load(&Stage::default(), &self.images, files)
-        })?;
-        let backdrop = stage.backdrop.as_ref().and_then(|path| {
-            self.images.load(path, Treatment::default(), files).map_err(|fault| loaded.faults.push(fault)).ok()
-        });
-        let textures = self.textures(loaded, &effect, files);
-        loaded.scene = Some(Scene { effect, technique, programs, sprite, backdrop, textures });
-        Ok(())
+fn fill(loaded: &mut Loaded, files: &Files) -> Result<(), Vec<Diagnostic>> {
+    let preset = &loaded.request.preset;
+    let options = LoadOptions { dialect: preset.dialect, shader: preset.shader.clone() };
+    let effect = loaded.effect.insert(Arc::new(effect::load(&preset.effect, &options, files)?)).clone();
+    loaded.remarks.extend(effect.diagnostics.iter().cloned());
+    let technique = preset.material.technique;
+    let Some(passes) = effect.techniques.get(technique).map(|technique| &technique.passes) else {
+        let message =
+            format!("there is no technique {technique}: this effect has {}, counted from 0", effect.techniques.len());
+        return Err(Diagnostic::error("technique", message).in_file(&preset.effect).into());
+    };
+    // A chunk that we lack matters only if the code needs it, and then the compiler's errors name it.
+    loaded.remarks.retain(|remark| remark.code != "unsupported");
+    let scope = passes.iter().filter(|pass| pass.in_default_phase).find_map(effect::out_of_scope);
+    loaded.remarks.extend(scope.clone());
+    let programs = compile_with_starters(&effect, &mut loaded.request, &files.cache()).map_err(|errors| {
+        loaded.controls = Controls::new(Passes::of(&effect, technique), &[]);
+        let lacks_chunk = errors.iter().any(|error| error.code == "unsupported");
+        let Some(mut scope) = scope.filter(|_| lacks_chunk) else { return errors };
+        loaded.remarks.clear();
+        scope.severity = Severity::Error;
+        scope.with_help("to draw it on a quad all the same, give spritefx your Creator's chunks: --chunks DIR").into()
+    })?;
+    loaded.remarks.extend(programs.iter().flat_map(|(_, program)| program.diagnostics.iter().cloned()));
+    if programs.is_empty() {
+        let note = Diagnostic::note("no-pass", "a Sprite draws no pass of this technique").at(&passes[0].span);
+        loaded.remarks.push(note.with_help("each pass has another `phase`, or a `switch` that is off"));
     }
 
-    fn textures(&self, loaded: &mut Loaded, effect: &Effect, files: &Files) -> HashMap<PathBuf, Texture> {
-        let wrap = if effect.dialect.rules().textures_repeat { Wrap::Repeat } else { Wrap::Clamp };
-        let material = &loaded.request.preset.material;
-        let active =
-            loaded.controls.properties.values().filter(|control| control.active && control.numbers().is_none());
-        let mut textures = HashMap::new();
-        for value in
-            active.flat_map(|control| control.passes.iter().filter_map(|pass| material.value(*pass, &control.name)))
-        {
-            let Value::Texture(path) = value else { continue };
-            match Texture::load(path, wrap, &self.images, files) {
-                Ok(texture) => drop(textures.insert(path.clone(), texture)),
-                Err(fault) => loaded.faults.push(fault),
-            }
+    let compiled: Vec<_> = programs
+        .iter()
+        .map(|(index, program)| CompiledPass { index: *index, pass: &passes[*index], program })
+        .collect();
+    loaded.controls = Controls::new(Passes::of(&effect, technique), &compiled);
+    let defines = loaded
+        .request
+        .starters
+        .as_ref()
+        .map_or_else(|| starter_macros(passes, effect.dialect).0, |starters| starters.defines.clone());
+    loaded.suggested = Material { defines, ..starter_values(&loaded.controls, &compiled, effect.dialect) };
+    loaded.request.set_starters(loaded.suggested.clone());
+    loaded.remarks.extend(stale_names(&loaded.request.preset, &loaded.controls, &effect));
+    if !loaded.request.is_material {
+        for misfit in misfits(&loaded.request.preset.material, &loaded.controls) {
+            let list = if misfit.is_error() { &mut loaded.faults } else { &mut loaded.remarks };
+            list.push(misfit.in_file(&effect.file.path));
         }
-        textures
     }
+
+    let (stage, images) = (&loaded.request.preset.stage, files.cache::<ImageCache>());
+    let sprite = Sprite::load(stage, &images, files).or_else(|fault| {
+        loaded.faults.push(fault);
+        loaded.lacks_sprite = true;
+        Sprite::load(&Stage::default(), &images, files)
+    })?;
+    let backdrop = stage.backdrop.as_ref().and_then(|path| {
+        images.load(path, Treatment::default(), files).map_err(|fault| loaded.faults.push(fault)).ok()
+    });
+    let textures = textures(loaded, &effect, files);
+    loaded.scene =
+        Some(Scene { effect, technique, programs, sprite, backdrop, textures, workspace: files.workspace().clone() });
+    Ok(())
+}
+
+fn textures(loaded: &mut Loaded, effect: &Effect, files: &Files) -> HashMap<PathBuf, Texture> {
+    let wrap = if effect.dialect.rules().textures_repeat { Wrap::Repeat } else { Wrap::Clamp };
+    let material = &loaded.request.preset.material;
+    let active = loaded.controls.properties.values().filter(|control| control.active && control.numbers().is_none());
+    let mut textures = HashMap::new();
+    for value in
+        active.flat_map(|control| control.passes.iter().filter_map(|pass| material.value(*pass, &control.name)))
+    {
+        let Value::Texture(path) = value else { continue };
+        match Texture::load(path, wrap, &files.cache(), files) {
+            Ok(texture) => drop(textures.insert(path.clone(), texture)),
+            Err(fault) => loaded.faults.push(fault),
+        }
+    }
+    textures
 }
 
 /// Compiles each pass of the material's technique that a Sprite draws.
-pub fn compile(effect: &Effect, material: &Material, options: shader::Options) -> Result<Programs, Vec<Diagnostic>> {
+pub fn compile(
+    effect: &Effect,
+    material: &Material,
+    options: shader::Options,
+    cache: &shader::Cache,
+) -> Result<Programs, Vec<Diagnostic>> {
     let (mut programs, mut errors, mut tokens) = (Vec::new(), Vec::new(), 0);
     for (index, pass) in
         effect.techniques.get(material.technique).into_iter().flat_map(|technique| &technique.passes).enumerate()
     {
         match material
             .defines_of(Passes::of(effect, material.technique), index)
-            .map(|defines| shader::compile(pass, effect.dialect, &defines, options))
+            .map(|defines| shader::compile(pass, effect.dialect, &defines, options, cache))
         {
             Some(Ok(program)) => {
                 tokens += program.vertex.source.len() + program.fragment.source.len();
@@ -274,8 +266,12 @@ pub fn compile(effect: &Effect, material: &Material, options: shader::Options) -
 }
 
 /// Gives a bare effect its starter macros first, and then any switch that it cannot compile without.
-fn compile_with_starters(effect: &Effect, request: &mut Request) -> Result<Programs, Vec<Diagnostic>> {
-    let compile = |request: &Request| compile(effect, &request.preset.material, shader::Options::default());
+fn compile_with_starters(
+    effect: &Effect,
+    request: &mut Request,
+    cache: &shader::Cache,
+) -> Result<Programs, Vec<Diagnostic>> {
+    let compile = |request: &Request| compile(effect, &request.preset.material, shader::Options::default(), cache);
     let Some(old) = request.starters.clone() else { return compile(request) };
     let passes = &effect.techniques[request.preset.material.technique].passes;
     let macros = Controls::new(Passes::of(effect, request.preset.material.technique), &[]).macros;

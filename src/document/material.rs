@@ -8,42 +8,47 @@ use super::companion::Companion;
 use super::copies::copy_in_project;
 use super::imports::Imports;
 use super::unheld::as_held;
-use super::{Document, Loaded, Loader, Origin};
+use super::{Document, Loaded, Origin, Request};
 use crate::effect::Dialect;
 use crate::material::mtl::{self, Contents, MaterialFile, Shape};
 use crate::material::{Material, Preset, Value, tidy};
 use crate::project::{self, AssetKind, Meta};
 use crate::scene::Shot;
 use crate::source::save::{self, Batch, Consent, Kind, Planned, Target};
-use crate::source::{Diagnostic, Files, paths};
+use crate::source::{Diagnostic, SourceFile, Workspace, disk, paths};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 impl Document {
     /// What would be left out of a `.mtl`, as of the last load.
-    pub fn material_cannot_hold(&self) -> Vec<Diagnostic> {
+    pub fn material_cannot_hold(&self, workspace: &Workspace) -> Vec<Diagnostic> {
         let Some((loaded, effect)) = self.last_load.as_ref().and_then(|loaded| Some((loaded, loaded.effect.as_ref()?)))
         else {
             return Vec::new();
         };
         let own = match &self.origin {
             Origin::Material { path, bytes } => {
-                MaterialFile::parse(Files::decode(path, bytes)).ok().map(|file| file.shape)
+                MaterialFile::parse(SourceFile::decode(path, bytes)).ok().map(|file| file.shape)
             }
-            _ => shape_of_project(&self.preset.effect),
+            _ => shape_of_project(&self.preset.effect, workspace),
         };
         mtl::cannot_hold(&self.preset, &loaded.controls, own.unwrap_or(Shape::of_dialect(effect.dialect)))
     }
 
     /// Writes the material, what it needs in its project, and its companion: all of them, or none.
-    pub(super) fn save_material(&mut self, path: &Path, consent: &Consent) -> Result<(), Diagnostic> {
+    pub(super) fn save_material(
+        &mut self,
+        path: &Path,
+        consent: &Consent,
+        workspace: &Workspace,
+    ) -> Result<(), Diagnostic> {
         let target = Target::new(path, self.kind_at(path, Kind::Material));
-        let loaded = self.current_load();
+        let loaded = self.current_load(workspace);
         let effect = loaded.effect.as_deref().filter(|_| !self.links.lacks_effect(&self.preset));
-        let base = self.base_for(path)?;
+        let base = self.base_for(path, workspace)?;
         let shape = match (&base, &loaded.effect) {
             (Some((.., file)), _) => file.shape,
-            (None, Some(effect)) => shape_of_project(path).unwrap_or(Shape::of_dialect(effect.dialect)),
+            (None, Some(effect)) => shape_of_project(path, workspace).unwrap_or(Shape::of_dialect(effect.dialect)),
             (None, None) => {
                 return Err(loaded
                     .faults
@@ -52,11 +57,11 @@ impl Document {
                     .unwrap_or_else(|| save::write_fault(path, &"its effect cannot be read")));
             }
         };
-        let mut imports = Imports::new(path, shape);
+        let mut imports = Imports::new(path, shape, workspace);
         let stays = matches!(self.origin, Origin::Material { .. }) && !imports.leaves_project_of(self.path());
         let mut uuids = if stays { self.links.uuids.clone() } else { HashMap::new() };
         if let Some(effect) = effect.filter(|_| !uuids.contains_key(&self.preset.effect)) {
-            check_fit(&self.preset.effect, effect.dialect, shape, path)?;
+            check_fit(&self.preset.effect, effect.dialect, shape, path, workspace)?;
         }
         let material = self.held_values(&loaded);
         let mut moves = Vec::new();
@@ -83,7 +88,7 @@ impl Document {
             None => MaterialFile::new(path, shape, &contents).text().into(),
         };
 
-        let file = MaterialFile::parse(Files::decode(path, &bytes))?;
+        let file = MaterialFile::parse(SourceFile::decode(path, &bytes))?;
         if base.as_ref().is_none_or(|(_, old, _)| *old != bytes) {
             self.check_undamaged(file.text())?;
         }
@@ -124,25 +129,29 @@ impl Document {
     }
 
     /// The file to make the least change to: the material that is open, or else the one that is being replaced.
-    fn base_for(&self, path: &Path) -> Result<Option<(PathBuf, Vec<u8>, MaterialFile)>, Diagnostic> {
+    fn base_for(
+        &self,
+        path: &Path,
+        workspace: &Workspace,
+    ) -> Result<Option<(PathBuf, Vec<u8>, MaterialFile)>, Diagnostic> {
         let (source, bytes) = match &self.origin {
             Origin::Material { path, bytes } => (path.as_path(), bytes.clone()),
-            _ if path.is_file() => (path, Files::default().bytes(path, Files::MAX_TEXT_BYTES)?.into_owned()),
+            _ if path.is_file() => (path, disk::undecoded(path)?),
             _ => return Ok(None),
         };
-        let Ok(file) = MaterialFile::parse(Files::decode(source, &bytes)) else { return Ok(None) };
+        let Ok(file) = MaterialFile::parse(SourceFile::decode(source, &bytes)) else { return Ok(None) };
         // Another project's Creator may not read this shape.
         let changes_project =
             project::root_of(source) != project::root_of(path) && !self.links.lacks_effect(&self.preset);
-        let fits = !changes_project || shape_of_project(path).is_none_or(|wanted| wanted == file.shape);
+        let fits = !changes_project || shape_of_project(path, workspace).is_none_or(|wanted| wanted == file.shape);
         Ok(fits.then_some((source.to_owned(), bytes, file)))
     }
 
     /// While the effect is broken, the load whose controls the values were tuned with.
-    fn current_load(&self) -> Arc<Loaded> {
+    fn current_load(&self, workspace: &Workspace) -> Arc<Loaded> {
         let current = match &self.last_load {
             Some(last) if last.request.serves(&self.preset) => last.clone(),
-            _ => Arc::new(Loader::default().load(self.preset.clone().into(), &Files::default())),
+            _ => Arc::new(Request::from(self.preset.clone()).load(&workspace.files())),
         };
         let subject = |preset: &Preset| (preset.effect.clone(), preset.material.technique);
         match &self.last_compiled {
@@ -196,16 +205,22 @@ fn new_files(imports: &mut Imports<'_>) -> Vec<Planned> {
 
 /// The `.meta` of a copy is written from the text of its original's.
 fn check_meta_decoded(original: &Path) -> Result<(), Diagnostic> {
-    Files::default().text(&Meta::path_for(original)).map_or(Ok(()), |meta| meta.check_decoded())
+    disk::text(&Meta::path_for(original)).map_or(Ok(()), |meta| meta.check_decoded())
 }
 
-fn shape_of_project(file: &Path) -> Option<Shape> {
-    project::version_of_project(project::root_of(file)?, &Files::default()).map(Shape::of_version)
+fn shape_of_project(file: &Path, workspace: &Workspace) -> Option<Shape> {
+    project::version_of_project(project::root_of(file)?, &workspace.files()).map(Shape::of_version)
 }
 
 /// Refuses a material that Creator could not use.
-fn check_fit(effect: &Path, dialect: Dialect, shape: Shape, material: &Path) -> Result<(), Diagnostic> {
-    let is_3x = shape_of_project(material).unwrap_or(shape).is_3x();
+fn check_fit(
+    effect: &Path,
+    dialect: Dialect,
+    shape: Shape,
+    material: &Path,
+    workspace: &Workspace,
+) -> Result<(), Diagnostic> {
+    let is_3x = shape_of_project(material, workspace).unwrap_or(shape).is_3x();
     let convert = "`spritefx convert` rewrites it as an effect for Creator 3.8";
     let (message, help) = match (dialect == Dialect::V3, is_3x) {
         _ if paths::extension(effect) != "effect" => {

@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use companion::has_companion;
-pub use load::{Loaded, Loader, Request, compile};
+pub use load::{Loaded, Request, compile};
 pub use overrides::Overrides;
 
 use self::companion::Companion;
@@ -26,7 +26,7 @@ use self::history::{FileEdit, History};
 use self::links::Links;
 use crate::material::mtl::MaterialFile;
 use crate::material::{Material, Preset, follow_starters};
-use crate::source::{Diagnostic, Files, builtin, paths};
+use crate::source::{Diagnostic, Files, SourceFile, Workspace, builtin, disk, paths};
 
 const DEFAULT_EFFECT: &str = "color-rotate";
 
@@ -73,7 +73,7 @@ pub struct Document {
 
 impl Document {
     /// Opens an effect, a script, a preset or a material. The effect's faults show when the document is loaded.
-    pub fn open(path: &Path, files: &Files) -> Result<Self, Diagnostic> {
+    pub fn open(path: &Path, workspace: &Workspace) -> Result<Self, Diagnostic> {
         let path = paths::absolute(path);
         let extension = paths::extension(&path);
         if extension != "json" && extension != "mtl" {
@@ -81,8 +81,9 @@ impl Document {
         }
         // A preset's paths lead from where the file really is.
         let path = if extension == "json" { through_link(path) } else { path };
+        let files = &workspace.files();
         let bytes = files.bytes(&path, Files::MAX_TEXT_BYTES)?.into_owned();
-        let file = Files::decode(&path, &bytes);
+        let file = SourceFile::decode(&path, &bytes);
         let mut remarks = Vec::from_iter(file.check_decoded().err().map(Diagnostic::into_warning));
         let mut document = if extension == "json" {
             let (preset, found) = Preset::parse_with_remarks(&file)?;
@@ -90,7 +91,7 @@ impl Document {
             Self::new(preset, Origin::Preset { path, bytes })
         } else {
             let (mut preset, links) = Links::resolve(&path, &MaterialFile::parse(file)?, files);
-            let companion = Companion::read(&path, files, &mut remarks);
+            let companion = Companion::read(&path, &mut remarks);
             companion.apply(&mut preset);
             Self { links, companion, ..Self::new(preset, Origin::Material { path, bytes }) }
         };
@@ -99,8 +100,8 @@ impl Document {
     }
 
     /// Reads the document's file again, dropping unsaved changes. On a fault, nothing changes.
-    pub fn reload(&mut self) -> Result<(), Diagnostic> {
-        self.replace_with(Self::open(self.path(), &Files::default())?);
+    pub fn reload(&mut self, workspace: &Workspace) -> Result<(), Diagnostic> {
+        self.replace_with(Self::open(self.path(), workspace)?);
         Ok(())
     }
 
@@ -172,8 +173,8 @@ impl Document {
     }
 
     /// Loads on this thread, takes the starter values, and adds [`Self::remarks`] to the outcome.
-    pub fn load(&mut self, loader: &Loader) -> Loaded {
-        let mut loaded = loader.load(self.request(), &Files::default());
+    pub fn load(&mut self, workspace: &Workspace) -> Loaded {
+        let mut loaded = self.request().load(&workspace.files());
         self.adopt_starters(&loaded);
         if self.links.lacks_effect(&self.preset) {
             loaded.remarks.clear();
@@ -264,15 +265,14 @@ impl Document {
         paths: BTreeSet<PathBuf>,
         edit: impl FnOnce(&mut Preset) -> Result<(), Diagnostic>,
     ) -> Result<(), Diagnostic> {
-        let read = |path: &Path| Files::default().bytes(path, Files::MAX_TEXT_BYTES).map(Vec::from);
         self.checkpoint();
         let mut edits = Vec::new();
         for path in paths {
-            edits.push(FileEdit { before: read(&path)?, after: Vec::new(), path });
+            edits.push(FileEdit { before: disk::undecoded(&path)?, after: Vec::new(), path });
         }
         edit(&mut self.preset)?;
         for edit in &mut edits {
-            edit.after = read(&edit.path)?;
+            edit.after = disk::undecoded(&edit.path)?;
         }
         self.history.record(&self.preset, edits);
         Ok(())

@@ -6,11 +6,12 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::de::DeserializeOwned;
 
-use super::{Loaded, Loader};
+use super::Loaded;
 use crate::effect::{Dialect, MacroKind, MacroValue};
 use crate::material::{Preset, Value};
-use crate::source::{Diagnostic, paths};
+use crate::source::{Diagnostic, Workspace, paths};
 use crate::stage::{Color, Frame, MAX_SIDE_PX, SpriteType, Wrap};
+use crate::words::Language;
 
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Picture")]
@@ -66,11 +67,14 @@ pub struct Overrides {
     /// Set a macro: NAME=true, NAME=4 or NAME=word
     #[arg(long, value_name = "NAME=VALUE", value_parser = define)]
     pub define: Vec<(String, MacroValue)>,
+    /// `--lang`, which the window prefers to its own setting.
+    #[arg(skip)]
+    pub language: Option<Language>,
 }
 
 impl Overrides {
-    pub fn loader(&self) -> Loader {
-        Loader { chunks: self.chunks.clone(), ..Loader::default() }
+    pub fn workspace(&self) -> Workspace {
+        Workspace::with_chunks(self.chunks.clone())
     }
 
     pub fn apply(&self, preset: &mut Preset) {

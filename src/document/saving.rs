@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Document, Origin, through_link};
 use crate::material::Preset;
 use crate::source::save::{self, Consent, Kind};
-use crate::source::{Diagnostic, Files, SourceFile, paths};
+use crate::source::{Diagnostic, SourceFile, Workspace, paths};
 
 impl Document {
     /// Trying another sprite is a way of looking, and no change, though the next save keeps it.
@@ -22,13 +22,13 @@ impl Document {
     /// Writes the values to `path`, as a material if it ends in `.mtl` and else as a preset, and makes it the
     /// document's file. Its own file is never written over an outside change. What a material has no place for stays
     /// unsaved.
-    pub fn save_as(&mut self, path: &Path, consent: &Consent) -> Result<(), Diagnostic> {
+    pub fn save_as(&mut self, path: &Path, consent: &Consent, workspace: &Workspace) -> Result<(), Diagnostic> {
         let path = paths::absolute(path);
         if self.is_own_file(&path) && self.changed_outside() {
             return Err(save::changed_outside(&path));
         }
         if paths::extension(&path) == "mtl" {
-            self.save_material(&path, consent)?;
+            self.save_material(&path, consent, workspace)?;
         } else {
             self.save_preset(&path, consent)?;
         }
@@ -40,7 +40,7 @@ impl Document {
     /// Names a preset, in its file too, and leaves unsaved edits unsaved.
     pub fn rename(&mut self, name: &str) -> Result<(), Diagnostic> {
         let Origin::Preset { path, bytes } = &mut self.origin else { return Ok(()) };
-        let file = Files::decode(path, bytes);
+        let file = SourceFile::decode(path, bytes);
         let renamed = Preset { name: Some(name.into()), ..Preset::parse(&file)? }.to_json(path);
         file.check_copied_into(&renamed)?;
         save::replace(path, bytes, renamed.as_bytes())?;
@@ -105,6 +105,6 @@ impl Document {
     }
 
     fn own_text(&self) -> Option<Arc<SourceFile>> {
-        Some(Files::decode(self.path(), self.origin.bytes()?))
+        Some(SourceFile::decode(self.path(), self.origin.bytes()?))
     }
 }

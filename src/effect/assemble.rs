@@ -32,8 +32,8 @@ pub fn load(file: Arc<SourceFile>, options: &LoadOptions, files: &Files) -> Resu
         let header = yaml::parse(&container.header, &mut diagnostics)?;
         (header, options.dialect.unwrap_or_else(|| detect::dialect(&file.path, &container.programs, files)))
     };
-    let chunks = Chunks::new(dialect, &file.path, &container.programs, options.chunks.as_deref(), files);
-    diagnostics.extend(options.chunks.as_deref().and_then(|folder| chunks.note_if_unused(folder)));
+    let chunks = Chunks::new(dialect, &file.path, &container.programs, files.chunks(), files);
+    diagnostics.extend(files.chunks().and_then(|folder| chunks.note_if_unused(folder)));
     let mut assembler = Assembler {
         dialect,
         chunks,

@@ -18,7 +18,7 @@ pub mod state;
 mod switches;
 mod yaml;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 pub use dialect::{Dialect, Rules};
@@ -79,8 +79,6 @@ pub struct LoadOptions {
     pub dialect: Option<Dialect>,
     /// Which shader of a script; the first if none.
     pub shader: Option<String>,
-    /// The chunk folder of a Creator install, used in place of our chunks.
-    pub chunks: Option<PathBuf>,
 }
 
 impl Effect {

@@ -13,10 +13,11 @@ use std::time::Duration;
 
 pub use self::preview::Preview;
 use self::watcher::Watcher;
-use crate::document::{Loaded, Loader, Request};
+use crate::document::{Loaded, Request};
 use crate::render::Gpu;
 use crate::scene::Shot;
-use crate::source::{Diagnostic, Files, STACK_BYTES, lock};
+use crate::source::{Diagnostic, STACK_BYTES, Workspace, lock};
+use crate::stage::ImageCache;
 
 /// A failed load waits this long for the rest of a save: editors empty or move a file before they write it.
 const SETTLE: Duration = Duration::from_millis(60);
@@ -25,7 +26,7 @@ const SETTLE: Duration = Duration::from_millis(60);
 #[derive(Clone)]
 pub struct Job {
     pub request: Request,
-    pub loader: Loader,
+    pub workspace: Workspace,
     /// The preset or material that the values came from, which is watched too.
     pub document_path: PathBuf,
     /// Comes back with each result, so that results for an earlier document can be told apart.
@@ -120,7 +121,7 @@ fn run(
     while let Some(first) = waiting.take().or_else(|| inbox.recv().ok()) {
         activity.set(true);
         let signals: Vec<Signal> = [first].into_iter().chain(inbox.try_iter()).collect();
-        let Job { request, loader, document_path, generation } = lock(job).clone();
+        let Job { request, workspace, document_path, generation } = lock(job).clone();
         let mut follows_save = false;
         for signal in signals {
             match signal {
@@ -128,13 +129,15 @@ fn run(
                 Signal::Reload => {}
                 Signal::Changed(paths) => {
                     follows_save = true;
-                    paths.iter().for_each(|path| loader.images.forget(path));
+                    for path in &paths {
+                        workspace.cache::<ImageCache>().forget(path);
+                    }
                 }
             }
         }
-        let files = Files::default();
+        let files = workspace.files();
         files.want(&document_path);
-        let mut loaded = loader.load(request, &files);
+        let mut loaded = request.load(&files);
         // A load that stopped early did not get to its includes or pictures, which are still wanted.
         wanted = if loaded.faults.is_empty() { files.wanted() } else { &wanted | &files.wanted() };
         // A save that fell between reading a file and watching it would be missed, so read once more.

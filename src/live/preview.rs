@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Activity, Job, Live};
-use crate::document::{Document, Loaded, Loader, Request};
+use crate::document::{Document, Loaded, Request};
 use crate::material::{Controls, Preset};
 use crate::render::Gpu;
 use crate::scene::Shot;
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Workspace};
 
 pub struct Preview {
     live: Live,
@@ -29,11 +29,11 @@ impl Preview {
     /// See [`Live::start`].
     pub fn start(
         document: &Document,
-        loader: Loader,
+        workspace: Workspace,
         gpu: impl FnOnce() -> Gpu + Send + 'static,
         on_update: impl Fn() + Send + 'static,
     ) -> Self {
-        let job = Job { request: document.request(), loader, document_path: document.path().into(), generation: 0 };
+        let job = Job { request: document.request(), workspace, document_path: document.path().into(), generation: 0 };
         Self {
             sent: job.request.clone(),
             live: Live::start(job, gpu, on_update),
@@ -46,18 +46,15 @@ impl Preview {
         }
     }
 
-    /// For another document, another file for this one, or another loader.
-    pub fn restart(&mut self, document: &Document, loader: Loader) {
+    /// For another document or another file for this one, and after a change to the workspace.
+    pub fn restart(&mut self, document: &Document) {
         self.generation += 1;
         self.sent = self.request(document);
         self.is_leftover = self.good.as_ref().is_some_and(|good| good.request.preset.effect != document.preset.effect);
         self.live.edit(|job| {
-            *job = Job {
-                request: self.sent.clone(),
-                loader,
-                document_path: document.path().into(),
-                generation: self.generation,
-            }
+            job.request = self.sent.clone();
+            job.document_path = document.path().into();
+            job.generation = self.generation;
         });
         self.reload();
     }

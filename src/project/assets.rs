@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::{Meta, natural, root_of};
-use crate::source::{Files, paths};
+use crate::source::{disk, paths};
 
 pub const IMAGE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "bmp", "tga"];
 
@@ -132,9 +132,7 @@ impl Scope {
 
     /// The `.meta` of some asset of this kind.
     pub fn any_meta(&self, kind: AssetKind) -> Option<Meta> {
-        self.files()
-            .filter(|path| AssetKind::of(path) == Some(kind))
-            .find_map(|path| Meta::of(&path, &Files::default()).ok()?)
+        self.files().filter(|path| AssetKind::of(path) == Some(kind)).find_map(|path| Meta::on_disk(&path).ok()?)
     }
 
     pub fn list(&self) -> Listing {
@@ -164,5 +162,5 @@ impl Listing {
 
 /// Tells an atlas from a particle system, which is a `.plist` too.
 fn lists_frames(path: &Path) -> bool {
-    Files::default().text(path).is_ok_and(|file| file.text.contains("<key>frames</key>"))
+    disk::text(path).is_ok_and(|file| file.text.contains("<key>frames</key>"))
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::{AssetKind, Filter, Region, Sampling, Treatment, Wrap, json_number, parse_json};
-use crate::source::{Diagnostic, Files, builtin, paths};
+use crate::source::{Diagnostic, Files, builtin, disk, paths};
 
 /// By a picture's Type in 3.x, the texture that Creator makes of it. The ids are hashes of fixed names.
 const TEXTURES: [(&str, SubTexture); 4] = [
@@ -49,6 +49,15 @@ impl Meta {
             return Ok(None);
         }
         Ok(Some(Self(parse_json(&files.text(&path)?, "meta")?)))
+    }
+
+    /// The one that Creator sees, whatever is unsaved.
+    pub fn on_disk(asset: &Path) -> Result<Option<Self>, Diagnostic> {
+        let path = Self::path_for(asset);
+        if !disk::exists(&path) {
+            return Ok(None);
+        }
+        Ok(Some(Self(parse_json(&disk::text(&path)?, "meta")?)))
     }
 
     /// The `.meta` of a new asset, with a fresh UUID. Creator fills in the rest when it imports the asset.

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use rayon::prelude::*;
 
 use super::{AssetKind, Meta, Scope};
-use crate::source::{Files, lock};
+use crate::source::{Workspace, lock};
 
 /// How many projects' indexes stay in memory.
 const MAX_REMEMBERED: usize = 8;
@@ -22,18 +22,23 @@ struct Index {
 }
 
 type Stamp = (u64, SystemTime);
-type Remembered = Vec<((Scope, AssetKind), Arc<Index>)>;
+type Key = (Scope, AssetKind);
+
+/// A workspace's indexes, the newest first.
+#[derive(Default)]
+struct Indexes(Mutex<Vec<(Key, Arc<Index>)>>);
 
 /// One round of look-ups. Indexes outlive it, since a large project takes a while to read; so every answer is checked
 /// against its `.meta`, and the first miss of a round looks at the disk again.
 pub struct Uuids {
     scope: Scope,
+    indexes: Arc<Indexes>,
     refreshed: HashMap<AssetKind, Arc<Index>>,
 }
 
 impl Uuids {
-    pub fn new(scope: Scope) -> Self {
-        Self { scope, refreshed: HashMap::new() }
+    pub fn new(scope: Scope, workspace: &Workspace) -> Self {
+        Self { scope, indexes: workspace.cache(), refreshed: HashMap::new() }
     }
 
     /// The asset with this UUID, or that holds the 3.x sub-asset `UUID@id`. Of several, the one nearest to `user`.
@@ -54,7 +59,7 @@ impl Uuids {
     }
 
     fn remembered(&self, kind: AssetKind) -> Option<Arc<Index>> {
-        remembered()
+        lock(&self.indexes.0)
             .iter()
             .find(|((scope, own), _)| *scope == self.scope && *own == kind)
             .map(|(_, index)| index.clone())
@@ -80,7 +85,7 @@ impl Uuids {
         index.by_uuid.values_mut().for_each(|paths| paths.sort());
 
         let (key, index) = ((self.scope.clone(), kind), Arc::new(index));
-        let mut all = remembered();
+        let mut all = lock(&self.indexes.0);
         all.retain(|(own, _)| *own != key);
         all.insert(0, (key, index.clone()));
         all.truncate(MAX_REMEMBERED * 2);
@@ -89,12 +94,7 @@ impl Uuids {
     }
 }
 
-fn remembered() -> MutexGuard<'static, Remembered> {
-    static REMEMBERED: Mutex<Remembered> = Mutex::new(Vec::new());
-    lock(&REMEMBERED)
-}
-
 /// In lower case. Nothing if the asset has no readable `.meta`.
 pub fn uuid_of(asset: &Path) -> Option<String> {
-    Meta::of(asset, &Files::default()).ok()??.uuid().map(str::to_lowercase)
+    Meta::on_disk(asset).ok()??.uuid().map(str::to_lowercase)
 }

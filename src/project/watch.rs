@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use notify::{EventKindMask, RecursiveMode, Watcher};
 
 use super::{AssetKind, Listing, Scope, Uuids, Version, version_of_project};
-use crate::source::Files;
+use crate::source::Workspace;
 
 /// Changes are gathered until there has been none for this long...
 const QUIET: Duration = Duration::from_millis(100);
@@ -45,11 +45,11 @@ enum Signal {
 
 impl ProjectWatch {
     /// `wake` is called, on the other thread, whenever there is an update to take.
-    pub fn start(folder: &Path, wake: impl Fn() + Send + 'static) -> Self {
+    pub fn start(folder: &Path, workspace: Workspace, wake: impl Fn() + Send + 'static) -> Self {
         let ((signals, signalled), (updated, updates)) = (mpsc::channel(), mpsc::channel());
         let (folder, events) = (folder.to_owned(), signals.clone());
         std::thread::spawn(move || {
-            follow(&folder, events, &signalled, |update| {
+            follow(&folder, &workspace, events, &signalled, |update| {
                 updated.send(update).ok();
                 wake();
             });
@@ -69,7 +69,13 @@ impl Drop for ProjectWatch {
     }
 }
 
-fn follow(folder: &Path, events: Sender<Signal>, signals: &Receiver<Signal>, publish: impl Fn(Update)) {
+fn follow(
+    folder: &Path,
+    workspace: &Workspace,
+    events: Sender<Signal>,
+    signals: &Receiver<Signal>,
+    publish: impl Fn(Update),
+) {
     let forward = move |event: notify::Result<notify::Event>| {
         events.send(Signal::Changed(event.map(|event| event.paths).unwrap_or_default())).ok();
     };
@@ -83,11 +89,11 @@ fn follow(folder: &Path, events: Sender<Signal>, signals: &Receiver<Signal>, pub
         let is_watched = watcher.as_mut().is_some_and(|watcher| watch_folders(scope, watcher, &mut watched));
         let listing = Arc::new(scope.list());
         if last.as_ref() != Some(&listing) || !changed.is_empty() {
-            let version = version_of_project(&scope.folder, &Files::default());
+            let version = version_of_project(&scope.folder, &workspace.files());
             publish(Update { listing: listing.clone(), version, changed });
         }
         if last.replace(listing).is_none() {
-            Uuids::new(scope.clone()).prepare();
+            Uuids::new(scope.clone(), workspace).prepare();
         }
         let Some(paths) = next_burst(scope, signals, if is_watched { Duration::MAX } else { POLL }) else { return };
         // A folder that was replaced needs a new watch.

@@ -11,6 +11,7 @@ use crate::effect::state::{Blend, Factor};
 use crate::effect::{Effect, Pass, PassState};
 use crate::material::{CompiledPass, DriverInputs, Material};
 use crate::shader::{Program, StageProgram};
+use crate::source::Workspace;
 use crate::stage::{BlendMode, Image, Layout, Sprite, Stage, Texture};
 
 /// The parts of a picture that take time to make: compiled programs and decoded images.
@@ -23,6 +24,8 @@ pub struct Scene {
     pub sprite: Sprite,
     pub backdrop: Option<Arc<Image>>,
     pub textures: HashMap<PathBuf, Texture>,
+    /// The one that it was loaded in, where its variants are compiled too.
+    pub workspace: Workspace,
 }
 
 /// Everything that one frame depends on.

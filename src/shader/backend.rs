@@ -1,20 +1,17 @@
-//! Rewritten GLSL into a checked naga module, with a cache so that a stage that did not change is not compiled again.
+//! Rewritten GLSL into a checked naga module.
 
-use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use rspirv::binary::Assemble;
 
+use super::cache::Cache;
 use super::glslang::Input;
 use super::spirv::loop_gradients::{self, LoopGradients};
 use super::{Options, ShaderStage, bindings, limits, local_constants, one_discard, spirv};
 use crate::glsl::Token;
-use crate::source::{Diagnostic, lock};
-
-/// Each keeps its pipelines alive, which cost a software renderer over half a megabyte.
-const CACHED_MODULES: usize = 16;
+use crate::source::Diagnostic;
 
 /// glslang builds the built-in functions of a version on first use, several times faster for ES than for desktop GLSL.
 const ES_PRELUDE: &str = "#version 310 es\n#extension GL_EXT_shader_non_constant_global_initializers : enable\nprecision highp float; precision highp int;";
@@ -62,27 +59,15 @@ pub fn compile(
     stage: ShaderStage,
     overloads_builtins: bool,
     options: Options,
+    cache: &Cache,
 ) -> Result<Arc<Module>, Vec<Diagnostic>> {
-    static RECENT: Mutex<VecDeque<(String, Options, Arc<Module>)>> = Mutex::new(VecDeque::new());
-    let recent = || lock(&RECENT);
-
     let input = Input::new(if overloads_builtins { DESKTOP_PRELUDE } else { ES_PRELUDE }, tokens, stage);
-    let cached = {
-        let mut recent = recent();
-        recent
-            .iter()
-            .position(|(text, own, _)| *text == input.text && *own == options)
-            .and_then(|index| recent.remove(index))
-    };
-    let module = match cached {
-        Some((.., module)) => module,
-        None => {
-            Arc::new(Module::new(&input.to_spirv()?, stage, options).map_err(|reason| unsupported(&reason, tokens))?)
-        }
-    };
-    let mut recent = recent();
-    recent.push_front((input.text, options, module.clone()));
-    recent.truncate(CACHED_MODULES);
+    if let Some(module) = cache.module(&input.text, options) {
+        return Ok(module);
+    }
+    let module =
+        Arc::new(Module::new(&input.to_spirv()?, stage, options).map_err(|reason| unsupported(&reason, tokens))?);
+    cache.add_module(input.text, options, module.clone());
     Ok(module)
 }
 

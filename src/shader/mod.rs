@@ -4,6 +4,7 @@
 //! patched as SPIR-V and read by naga. The rewrites are lenient: what Creator refuses is for `check` to say.
 
 mod backend;
+mod cache;
 pub mod explain;
 mod glslang;
 mod interface;
@@ -27,6 +28,7 @@ mod zero_locals;
 use std::sync::Arc;
 
 pub use backend::Module;
+pub use cache::Cache;
 pub use glslang::es100;
 pub use layout::{Sampler, Uniform, bindings};
 pub use loop_budget::{DRAWS_IN_BANDS, MAX_TURNS};
@@ -73,8 +75,9 @@ pub fn compile(
     dialect: Dialect,
     defines: &[(String, String)],
     options: Options,
+    cache: &Cache,
 ) -> Result<Program, Vec<Diagnostic>> {
-    let compiled = on_large_stack(|| compile_here(pass, dialect, defines, options));
+    let compiled = on_large_stack(|| compile_here(pass, dialect, defines, options, cache));
     compiled.unwrap_or_else(|fault| Err(fault.at(&pass.frag.span).into())).map_err(|errors| {
         // After a failed include, the compiler's own errors are only echoes.
         let causes = [&pass.vert, &pass.frag]
@@ -128,6 +131,7 @@ fn compile_here(
     dialect: Dialect,
     defines: &[(String, String)],
     options: Options,
+    cache: &Cache,
 ) -> Result<Program, Vec<Diagnostic>> {
     let rules = dialect.rules();
     let mut diagnostics = Vec::new();
@@ -153,7 +157,7 @@ fn compile_here(
         sampler_arrays::choices(&tree, &mut rewrite);
         let layout = interface::apply(&tree, &mut rewrite, stage, &attributes, &links.varyings)?;
         let tokens = rewrite.finish().map_err(Diagnostic::from)?;
-        let module = backend::compile(&tokens, stage, renamed.overloads_builtins, options)
+        let module = backend::compile(&tokens, stage, renamed.overloads_builtins, options, cache)
             .map_err(|errors| explain::with_near_names(errors, &Tree::parse(&source)))?;
         Ok(StageProgram {
             module,

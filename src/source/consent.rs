@@ -9,7 +9,7 @@ use image::ImageFormat;
 use serde_json::Value;
 
 use super::stamp::{self, Comment};
-use super::{Diagnostic, Files};
+use super::{Diagnostic, disk};
 
 /// Enough to hold the signature of any picture.
 const SIGNATURE_BYTES: u64 = 16;
@@ -83,7 +83,7 @@ impl Target {
         let is_empty = metadata.is_some_and(|metadata| metadata.len() == 0);
         let renews = *consent == Consent::Renew;
         let objection = match &self.kind {
-            Kind::Revision(old) if *Files::default().bytes(path, Files::MAX_TEXT_BYTES)? != **old => {
+            Kind::Revision(old) if disk::undecoded(path)? != *old => {
                 return Err(super::save::changed_outside(path));
             }
             Kind::Revision(_) | Kind::Private => return Ok(()),
@@ -121,12 +121,12 @@ fn is_preset(path: &Path) -> bool {
 
 /// Null if the file holds none.
 fn json_in(path: &Path) -> Value {
-    let Ok(file) = Files::default().text(path) else { return Value::Null };
+    let Ok(file) = disk::text(path) else { return Value::Null };
     serde_json::from_str(&file.text).unwrap_or_default()
 }
 
 fn is_our_output(path: &Path, comment: Comment) -> bool {
     // The description of a sheet with the most frames is larger than any text that is otherwise read.
-    let file = Files::default().text_within(path, 4 * Files::MAX_TEXT_BYTES);
+    let file = disk::text_within(path, 4 * disk::MAX_TEXT_BYTES);
     file.is_ok_and(|file| stamp::is_intact(&file.text, comment))
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use super::{Diagnostic, Files, Fix, SourceFile, save};
+use super::{Diagnostic, Fix, SourceFile, disk, save};
 
 /// Two changes want the same text, or one lies outside it. Then none is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -163,8 +163,8 @@ pub fn apply_fix(fix: &Fix) -> Result<(), Diagnostic> {
 /// Replaces byte ranges of `file.text` in the file that it was read from. New lines get the file's own line ends.
 pub fn edit_file(file: &SourceFile, edits: &[(Range<usize>, String)]) -> Result<(), Diagnostic> {
     let refusal = |message: &str| Diagnostic::error("save", message).in_file(&file.path);
-    let old = Files::default().bytes(&file.path, Files::MAX_TEXT_BYTES)?.into_owned();
-    if Files::decode(&file.path, &old).text != file.text {
+    let old = disk::undecoded(&file.path)?;
+    if SourceFile::decode(&file.path, &old).text != file.text {
         return Err(save::changed_outside(&file.path));
     }
     if encode_like(&old, &file.text) != old {

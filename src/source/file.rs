@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Diagnostic;
@@ -21,7 +21,13 @@ impl SourceFile {
         Self::decoded(path.into(), text.into(), false)
     }
 
-    pub(super) fn decoded(path: PathBuf, text: String, is_lossy: bool) -> Arc<Self> {
+    /// UTF-8, or UTF-16 with a byte-order mark. Other bytes, such as GBK in a comment, become U+FFFD.
+    pub fn decode(path: &Path, bytes: &[u8]) -> Arc<Self> {
+        let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
+        Self::decoded(path.into(), text.into(), is_lossy)
+    }
+
+    fn decoded(path: PathBuf, text: String, is_lossy: bool) -> Arc<Self> {
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         Arc::new(Self { path, text, line_starts, is_lossy })
     }

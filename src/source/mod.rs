@@ -1,8 +1,9 @@
-//! Text with file and span, diagnostics, and reading and writing files. Knows nothing of Cocos.
+//! Text with file and span, diagnostics, and the workspace, and reading and writing files. Knows nothing of Cocos.
 
 pub mod builtin;
 mod consent;
 mod diagnostic;
+pub mod disk;
 pub mod edit;
 mod file;
 mod files;
@@ -13,6 +14,7 @@ pub mod save;
 mod scratch;
 mod stamp;
 mod threads;
+mod workspace;
 
 pub use diagnostic::{Diagnostic, Fix, Severity, nearest_name, sort_and_dedup};
 pub use file::{SourceFile, Span};
@@ -20,3 +22,4 @@ pub use files::Files;
 pub use problem::Problem;
 pub(crate) use problem::problems;
 pub use threads::{STACK_BYTES, lock, on_large_stack};
+pub use workspace::Workspace;

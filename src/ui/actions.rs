@@ -9,7 +9,7 @@ use super::settings::{BrowserTab, DetailsTab};
 use super::{App, Command, Session, library, saving, source};
 use crate::document::{Document, Origin, has_companion};
 use crate::effect;
-use crate::source::{Diagnostic, Files, paths};
+use crate::source::{Diagnostic, paths};
 use crate::stage::{Image, Sprite};
 
 impl App {
@@ -132,7 +132,8 @@ impl App {
     fn begin_opening(&mut self, path: PathBuf) {
         let (sender, receiver) = std::sync::mpsc::channel();
         self.opening = Some((receiver, self.session.document.preset.clone()));
-        self.session.spawn(move || sender.send(Document::open(&path, &Files::default())).is_ok(), |_, _| {});
+        let workspace = self.session.workspace.clone();
+        self.session.spawn(move || sender.send(Document::open(&path, &workspace)).is_ok(), |_, _| {});
     }
 
     pub(super) fn finish_opening(&mut self) {
@@ -172,7 +173,7 @@ impl App {
         session.settings.remember(document.path());
         session.document = document;
         session.notices.clear_errors();
-        session.preview.restart(&session.document, session.loader.clone());
+        session.preview.restart(&session.document);
         self.seen_outside = None;
     }
 

@@ -20,7 +20,7 @@ use super::{
 use crate::document::{Document, Origin, Overrides};
 use crate::material::Preset;
 use crate::render::Gpu;
-use crate::source::{Diagnostic, Files, builtin, paths, save};
+use crate::source::{Diagnostic, builtin, disk, paths, save};
 
 const MIN_MIDDLE_WIDTH: f32 = 480.0;
 const MIN_BROWSER_WIDTH: f32 = 200.0;
@@ -80,7 +80,7 @@ impl App {
             .clone();
         launch.ctx.get_or_init(|| ctx.clone());
         theme::install(ctx);
-        launch.settings.language.apply();
+        launch.language().apply();
         launch.settings.apply_theme(ctx);
 
         let (overrides, project, is_resumed) = (launch.overrides.clone(), launch.project.take(), launch.is_resumed);
@@ -103,7 +103,7 @@ impl App {
         let mut browser = project::Project::default();
         if let Some(work) = saved_settings.last_work.as_ref().filter(|_| is_resumed) {
             let was_only_tried = overrides.sprite.is_none() && work.sprite != session.document.preset.stage.sprite;
-            if was_only_tried && work.sprite.as_ref().is_some_and(|path| Files::default().exists(path)) {
+            if was_only_tried && work.sprite.as_ref().is_some_and(|path| disk::exists(path)) {
                 session.choose_sprite(work.sprite.clone());
             }
             if let Some(folder) = work.project.as_ref().filter(|folder| folder.is_dir()) {

@@ -11,8 +11,8 @@ use super::recovery::Orphan;
 use super::widgets::{dialog, dialog_buttons, primary_button};
 use super::{App, Command, Session, preferences, presets, saving};
 use crate::document::Document;
+use crate::source::paths;
 use crate::source::save::{self, Consent, Kind};
-use crate::source::{Files, paths};
 
 const WIDTH: f32 = 420.0;
 
@@ -134,7 +134,7 @@ impl App {
             let renamed = if is_open {
                 rename(&mut session.document)
             } else {
-                Document::open(path, &Files::default()).and_then(|mut other| rename(&mut other))
+                Document::open(path, &session.workspace).and_then(|mut other| rename(&mut other))
             };
             session.report_failure(renamed);
             self.presets.look_again();
@@ -186,7 +186,7 @@ impl App {
         ));
         let answer = answer(ui, &[tr("Recover", "恢复"), tr("Later", "以后再说"), tr("Discard", "丢弃")]);
         if answer == Some(0) {
-            self.show(orphan.document());
+            self.show(orphan.document(&self.session.workspace));
         }
         if matches!(answer, Some(0 | 2)) {
             orphan.discard();

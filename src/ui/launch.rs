@@ -12,10 +12,11 @@ use super::graphics::Start;
 use super::language::tr;
 use super::settings::Settings;
 use super::{App, desktop};
-use crate::document::{Document, Loader, Overrides};
+use crate::document::{Document, Overrides};
 use crate::live::Preview;
 use crate::render::Gpu;
-use crate::source::{Diagnostic, Files, builtin, paths};
+use crate::source::{Diagnostic, Workspace, builtin, paths};
+use crate::words::Language;
 
 const APP_ID: &str = "spritefx";
 /// A device that is lost sooner than this would be lost again, and restarting would go round for ever.
@@ -28,7 +29,7 @@ pub struct Launch {
     pub(super) settings: Settings,
     pub(super) overrides: Overrides,
     pub(super) document: Document,
-    pub(super) loader: Loader,
+    pub(super) workspace: Workspace,
     pub(super) preview: Preview,
     pub(super) project: Option<PathBuf>,
     /// Whether the document is the one that was open last time.
@@ -52,33 +53,38 @@ impl Launch {
         let last_work =
             settings.last_work.as_ref().map(|work| work.path.clone()).filter(|last| path.is_none() && last.is_file());
         let is_resumed = last_work.is_some();
+        let workspace = Workspace::with_chunks(overrides.chunks.clone().or(settings.chunks.clone()));
         let opened = path
             .filter(|path| project.is_none() && overrides.sprite.as_ref() != Some(path))
             .or(last_work)
-            .map(|path| Document::open(&path, &Files::default()));
+            .map(|path| Document::open(&path, &workspace));
         let remarks = Vec::from_iter(opened.clone().and_then(Result::err));
         let mut document = opened.and_then(Result::ok).unwrap_or_else(Document::default_effect);
         overrides.apply(&mut document.preset);
         document.start_here();
 
-        let loader = Loader { chunks: overrides.chunks.clone().or(settings.chunks.clone()), ..Loader::default() };
         let (gpu, ctx) = (Arc::new(OnceLock::<Gpu>::new()), Arc::new(OnceLock::<egui::Context>::new()));
         let (later_gpu, later_ctx) = (gpu.clone(), ctx.clone());
         let preview = Preview::start(
             &document,
-            loader.clone(),
+            workspace.clone(),
             move || later_gpu.wait().clone(),
             move || later_ctx.get().into_iter().for_each(super::pacer::repaint_once),
         );
         let start = Start::new(&home);
-        Self { home, settings, overrides, document, loader, preview, project, is_resumed, remarks, start, gpu, ctx }
+        Self { home, settings, overrides, document, workspace, preview, project, is_resumed, remarks, start, gpu, ctx }
+    }
+
+    /// The language that the window opens in.
+    pub(super) fn language(&self) -> Language {
+        self.overrides.language.unwrap_or(self.settings.language)
     }
 }
 
 pub fn run(path: Option<&Path>, overrides: Overrides) -> Result<(), Diagnostic> {
     let home = eframe::storage_dir(APP_ID).unwrap_or_else(|| std::env::temp_dir().join(APP_ID));
     let launch = Launch::new(path, overrides, home);
-    launch.settings.language.apply();
+    launch.language().apply();
     desktop::prepare();
     show_window(launch).inspect_err(desktop::show_failure)
 }

@@ -48,12 +48,12 @@ fn editor_ui(ui: &mut Ui, settings: &mut Settings) {
 
 fn chunks_ui(ui: &mut Ui, session: &mut Session) {
     let chunks = row(ui, tr("Engine chunks", "引擎 chunk 目录"), |ui| {
-        if session.loader.chunks.is_some()
+        if session.workspace.chunks().is_some()
             && icon_button(ui, Icon::X, tr("Use the built-in chunks", "使用内置 chunk")).clicked()
         {
             set_chunks(session, None);
         }
-        let shown = session.loader.chunks.as_ref().map_or_else(
+        let shown = session.workspace.chunks().map_or_else(
             || tr("Built in (choose a folder…)", "内置（选择文件夹…）").to_owned(),
             |folder| folder.display().to_string(),
         );
@@ -76,10 +76,10 @@ fn chunks_ui(ui: &mut Ui, session: &mut Session) {
 }
 
 fn set_chunks(session: &mut Session, folder: Option<PathBuf>) {
-    (session.settings.chunks, session.loader.chunks) = (folder.clone(), folder);
-    session.thumbnails.loader = session.loader.clone();
+    session.workspace.set_chunks(folder.clone());
+    session.settings.chunks = folder;
     session.thumbnails.refresh_all();
-    session.preview.restart(&session.document, session.loader.clone());
+    session.preview.restart(&session.document);
 }
 
 fn graphics_ui(ui: &mut Ui, session: &mut Session) {

@@ -12,7 +12,7 @@ use super::theme::{CORNER, palette};
 use super::widgets::{Icon, chip, empty_state, icon_button, padded, text_button};
 use super::{Command, Session, source};
 use crate::check;
-use crate::source::{Diagnostic, Files, Severity, Span, builtin, paths, sort_and_dedup};
+use crate::source::{Diagnostic, Severity, Span, builtin, paths, sort_and_dedup};
 
 /// The verdict waits this long after a load, so that it never delays the new picture.
 const VERDICT_DELAY_SECS: f64 = 0.25;
@@ -96,7 +96,8 @@ impl Problems {
         }
         let (sender, receiver) = channel();
         (self.due_at, self.judging) = (None, Some(receiver));
-        session.spawn(move || sender.send(check::verdict_of(&effect, &Files::default())).is_ok(), |_, _| {});
+        let files = session.workspace.files();
+        session.spawn(move || sender.send(check::verdict_of(&effect, &files)).is_ok(), |_, _| {});
     }
 
     fn follow_breakage(&mut self, session: &mut Session, is_broken: bool) {

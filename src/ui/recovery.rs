@@ -8,8 +8,8 @@ use std::thread::JoinHandle;
 
 use crate::document::{Document, Origin};
 use crate::material::Preset;
-use crate::source::Files;
 use crate::source::save::{self, Claim, Consent, Kind};
+use crate::source::{Workspace, disk};
 
 /// The key, in the copy, for the file that the work was opened from.
 const ORIGIN: &str = "recoveredFrom";
@@ -87,7 +87,7 @@ impl Orphan {
             if !Claim::is_abandoned(&copy.with_extension("lock")) {
                 return None;
             }
-            let mut preset = Preset::parse(&Files::default().text(&copy).ok()?).ok()?;
+            let mut preset = Preset::parse(&disk::text(&copy).ok()?).ok()?;
             let origin = preset.unknown.shift_remove(ORIGIN)?.as_str()?.into();
             let checksum = preset.unknown.shift_remove(CHECKSUM).and_then(|json| serde_json::from_value(json).ok());
             Some(Self { origin, preset, checksum, copy })
@@ -95,8 +95,8 @@ impl Orphan {
     }
 
     /// The file as it is now, with the work as unsaved changes.
-    pub fn document(&self) -> Document {
-        let opened = Document::open(&self.origin, &Files::default());
+    pub fn document(&self, workspace: &Workspace) -> Document {
+        let opened = Document::open(&self.origin, workspace);
         let mut document = opened.unwrap_or_else(|_| Document::of_effect(&self.preset.effect));
         document.recover(self.preset.clone(), self.checksum);
         document

@@ -46,12 +46,12 @@ pub(super) fn save(session: &mut Session, path: &Path, consent: &Consent) -> Res
         let time = crate::material::tidy(session.clock.time_secs);
         session.document.restate(|preset| preset.stage.time = Some(time));
     }
-    let cannot_hold = if is_material { session.document.material_cannot_hold() } else { Vec::new() };
-    session.document.save_as(path, consent)?;
+    let cannot_hold = if is_material { session.document.material_cannot_hold(&session.workspace) } else { Vec::new() };
+    session.document.save_as(path, consent, &session.workspace)?;
     session.sprite_choice.settle();
     session.settings.remember(path);
     session.thumbnails.refresh(path);
-    session.preview.restart(&session.document, session.loader.clone());
+    session.preview.restart(&session.document);
     if !session.document.has_unsaved_changes() {
         let name = paths::file_name(path);
         session.confirm(tr(format!("Saved {name}"), format!("已保存 {name}")));

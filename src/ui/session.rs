@@ -14,12 +14,12 @@ use super::question::Question;
 use super::settings::Settings;
 use super::sprite_choice::SpriteChoice;
 use super::thumbnails::Thumbnails;
-use crate::document::{Document, Loaded, Loader};
+use crate::document::{Document, Loaded};
 use crate::effect::Effect;
 use crate::live::Preview;
 use crate::render::Gpu;
 use crate::scene::Shot;
-use crate::source::on_large_stack;
+use crate::source::{Workspace, on_large_stack};
 
 pub(super) type Continuation = Box<dyn FnOnce(&mut Session) + Send>;
 
@@ -28,7 +28,7 @@ pub struct Session {
     pub gpu: Gpu,
     pub screen: Screen,
     pub thumbnails: Thumbnails,
-    pub loader: Loader,
+    pub workspace: Workspace,
     pub home: PathBuf,
     pub settings: Settings,
     /// Edit its preset directly. What changed becomes one step of undo when the gesture ends.
@@ -62,13 +62,13 @@ pub struct Session {
 
 impl Session {
     pub(super) fn new(ctx: egui::Context, screen: Screen, gpu: Gpu, launch: super::Launch) -> Self {
-        let super::Launch { home, settings, document, loader, preview, .. } = launch;
+        let super::Launch { home, settings, document, workspace, preview, .. } = launch;
         Self {
-            thumbnails: Thumbnails::new(gpu.clone(), screen.clone(), loader.clone()),
+            thumbnails: Thumbnails::new(gpu.clone(), screen.clone(), workspace.clone()),
             ctx,
             gpu,
             screen,
-            loader,
+            workspace,
             home,
             settings,
             document,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::language::Language;
 use crate::render::Backend;
 use crate::source::save::{self, Consent, Kind};
-use crate::source::{Diagnostic, Files, paths};
+use crate::source::{Diagnostic, SourceFile, disk, paths};
 use crate::stage::Unknown;
 
 const FILE_NAME: &str = "settings.json";
@@ -119,7 +119,7 @@ impl Default for Settings {
 impl Settings {
     /// The defaults if there is no file, or it is damaged.
     pub fn load(home: &Path) -> Self {
-        let file = Files::default().text(&home.join(FILE_NAME)).ok();
+        let file = disk::text(&home.join(FILE_NAME)).ok();
         file.and_then(|file| serde_json::from_str(&file.text).ok()).unwrap_or_default()
     }
 
@@ -129,8 +129,8 @@ impl Settings {
         let path = home.join(FILE_NAME);
         let mut stored = Self::default();
         if path.exists() {
-            let bytes = Files::default().bytes(&path, Files::MAX_TEXT_BYTES)?.into_owned();
-            let file = Files::decode(&path, &bytes);
+            let bytes = disk::undecoded(&path)?;
+            let file = SourceFile::decode(&path, &bytes);
             file.check_decoded()?;
             match serde_json::from_str(&file.text) {
                 Ok(settings) => stored = settings,

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use super::Session;
 use crate::document::{Document, Origin};
-use crate::source::Files;
 use crate::stage::{Sprite, Stage};
 
 #[derive(Default)]
@@ -26,10 +25,10 @@ impl Session {
     /// Shows this sprite, or with nothing the test texture. One that cannot be read is reported, and not chosen.
     pub fn choose_sprite(&mut self, path: Option<PathBuf>) {
         self.sprite_choice.count += 1;
-        let (count, images) = (self.sprite_choice.count, self.loader.images.clone());
+        let (count, files) = (self.sprite_choice.count, self.workspace.files());
         let stage = Stage { sprite: path.clone(), ..Stage::default() };
         self.spawn(
-            move || Sprite::load(&stage, &images, &Files::default()),
+            move || Sprite::load(&stage, &files.cache(), &files),
             move |session, loaded| match loaded {
                 _ if count != session.sprite_choice.count => {}
                 Ok(sprite) => {

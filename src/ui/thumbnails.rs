@@ -9,9 +9,9 @@ use egui::{Align2, FontId, Rect, Ui};
 use super::canvas::Screen;
 use super::theme::palette;
 use super::widgets::Icon;
-use crate::document::{Document, Loaded, Loader};
+use crate::document::{Document, Loaded};
 use crate::render::{Gpu, Target};
-use crate::source::{Files, on_large_stack};
+use crate::source::{Workspace, on_large_stack};
 use crate::stage::{Filter, Sprite, Stage};
 
 const SIDE_PX: u32 = 192;
@@ -35,7 +35,7 @@ struct Order {
     path: PathBuf,
     stage: Option<Stage>,
     is_live: bool,
-    loader: Loader,
+    workspace: Workspace,
 }
 
 struct Made {
@@ -58,7 +58,7 @@ struct Entry {
 pub struct Thumbnails {
     gpu: Gpu,
     screen: Screen,
-    pub loader: Loader,
+    workspace: Workspace,
     entries: HashMap<PathBuf, Entry>,
     /// One order at a time, so that what has scrolled out of sight is never made.
     is_busy: bool,
@@ -70,11 +70,11 @@ pub struct Thumbnails {
 }
 
 impl Thumbnails {
-    pub fn new(gpu: Gpu, screen: Screen, loader: Loader) -> Self {
+    pub fn new(gpu: Gpu, screen: Screen, workspace: Workspace) -> Self {
         Self {
             gpu,
             screen,
-            loader,
+            workspace,
             entries: HashMap::new(),
             is_busy: false,
             is_order_stale: false,
@@ -157,7 +157,7 @@ impl Thumbnails {
             path: subject.path.into(),
             stage: subject.stage.cloned(),
             is_live: subject.time_secs.is_some(),
-            loader: self.loader.clone(),
+            workspace: self.workspace.clone(),
         };
         let (gpu, results) = (self.gpu.clone(), self.results.0.clone());
         std::thread::spawn(move || {
@@ -174,14 +174,14 @@ fn make(order: &Order, gpu: &Gpu) -> Option<Made> {
         plain.preset.stage.sprite = Some(order.path.clone());
         plain
     } else {
-        Document::open(&order.path, &Files::default()).ok()?
+        Document::open(&order.path, &order.workspace).ok()?
     };
     if let Some(stage) = order.stage.as_ref().filter(|_| document.preset.stage == Stage::default()) {
         document.preset.stage = stage.clone();
     }
     let stage = &mut document.preset.stage;
     (stage.backdrop, stage.canvas, stage.position) = (None, None, None);
-    let mut loaded = document.load(&order.loader);
+    let mut loaded = document.load(&order.workspace);
     shrink(&mut loaded)?;
     let shot = loaded.shot(loaded.request.preset.stage.time.unwrap_or(STILL_SECS)).ok()?;
     gpu.try_out(&shot).ok()?;

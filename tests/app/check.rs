@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 use spritefx::check;
 use spritefx::effect::{Dialect, LoadOptions};
-use spritefx::source::{Diagnostic, Files, Severity, edit};
+use spritefx::source::{Diagnostic, Severity, Workspace, edit};
 
 use crate::support::{Folder, data};
 
@@ -65,7 +65,7 @@ fn effect(dialect: Dialect, parts: &str) -> String {
 
 fn verdict(text: &str, dialect: Dialect) -> Vec<Diagnostic> {
     let options = LoadOptions { dialect: Some(dialect), ..LoadOptions::default() };
-    check::verdict(Path::new("test.effect"), &options, &Files::default().with("test.effect", text))
+    check::verdict(Path::new("test.effect"), &options, &Workspace::default().files().with("test.effect", text))
 }
 
 fn shown(found: &[Diagnostic]) -> String {
@@ -117,7 +117,8 @@ fn agrees_with_the_real_compilers() {
     let verdicts: Value =
         serde_json::from_slice(&std::fs::read(data("check/verdicts/verdicts.json")).unwrap()).unwrap();
     for (name, wanted) in verdicts.as_object().unwrap() {
-        let found = check::verdict(&data("check/verdicts").join(name), &LoadOptions::default(), &Files::default());
+        let found =
+            check::verdict(&data("check/verdicts").join(name), &LoadOptions::default(), &Workspace::default().files());
         let errors: Vec<_> = found.iter().filter(|fault| fault.is_error()).collect();
         let is_near = |fault: &Diagnostic| {
             wanted["line"].as_u64().is_none_or(|line| fault.line().unwrap().abs_diff(line as usize) <= 1)
@@ -374,7 +375,7 @@ fn an_older_project_softens_only_what_may_be_newer_than_it() {
         let folder = Folder::new();
         folder.write(file, contents);
         let path = folder.write("assets/a.effect", effect(dialect, parts));
-        check::verdict(&path, &LoadOptions::default(), &Files::default())
+        check::verdict(&path, &LoadOptions::default(), &Workspace::default().files())
             .iter()
             .map(|own| own.severity)
             .collect::<Vec<_>>()
@@ -404,8 +405,9 @@ fn script(second: &str) -> String {
 
 #[test]
 fn a_script_gets_only_real_glsl_errors_in_each_of_its_shaders() {
-    let report =
-        |text: String| check::report(Path::new("a.js"), &LoadOptions::default(), &Files::default().with("a.js", text));
+    let report = |text: String| {
+        check::report(Path::new("a.js"), &LoadOptions::default(), &Workspace::default().files().with("a.js", text))
+    };
     assert_eq!(shown(&report(script("")).diagnostics), "");
     let broken = report(script("float a = 1;"));
     assert_eq!(broken.judge, None);
@@ -421,7 +423,8 @@ fn a_fix_changes_no_other_byte() {
         broken.replace("float;\r\n  in vec2 st", "float;\r\n  #include <builtin/uniforms/cc-global>\r\n  in vec2 st");
     let folder = Folder::new();
     let fix_in = |bytes: &[u8]| {
-        let found = check::verdict(&folder.write("a.effect", bytes), &LoadOptions::default(), &Files::default());
+        let found =
+            check::verdict(&folder.write("a.effect", bytes), &LoadOptions::default(), &Workspace::default().files());
         found[0].fix.clone().unwrap()
     };
     let on_disk = || std::fs::read(folder.path("a.effect")).unwrap();

@@ -143,7 +143,7 @@ fn version_and_completions_print() {
 #[test]
 fn with_no_adapter_it_says_what_to_install() {
     let folder = Folder::new();
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_spritefx"));
+    let mut command = crate::support::program();
     let output = command
         .args(["render", "builtin:grey", "-o"])
         .arg(folder.path("a.png"))
@@ -156,7 +156,7 @@ fn with_no_adapter_it_says_what_to_install() {
 #[test]
 fn a_render_with_no_desktop_prints_nothing() {
     let folder = Folder::new();
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_spritefx"));
+    let mut command = crate::support::program();
     command.args(["render", "builtin:grey", "-o"]).arg(folder.path("a.png"));
     let output = command.env_remove("XDG_RUNTIME_DIR").env_remove("DISPLAY").output().unwrap();
     assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(0), ""));

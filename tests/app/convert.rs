@@ -2,21 +2,21 @@
 
 use std::path::Path;
 
-use spritefx::document::{Document, Loader};
+use spritefx::document::Document;
 use spritefx::effect::Dialect;
 use spritefx::export::conversion::Conversion;
 use spritefx::source::save::Consent;
-use spritefx::source::{Files, Severity};
+use spritefx::source::{Severity, Workspace};
 
 use crate::driver::Window;
 use crate::support::{self, Folder, compare, data, draw_file, gpu};
 
 fn convert_shader(path: &Path, shader: Option<&str>) -> Conversion {
-    let mut document = Document::open(path, &Files::default()).unwrap();
+    let mut document = Document::open(path, &Workspace::default()).unwrap();
     document.preset.shader = shader.map(Into::into);
     document.preset.stage.size = Some([48, 32]);
-    let loader = Loader::default();
-    Conversion::new(&document.load(&loader), &loader, Ok(gpu()), Path::new("new.effect")).unwrap()
+    let workspace = Workspace::default();
+    Conversion::new(&document.load(&workspace), &workspace, Ok(gpu()), Path::new("new.effect")).unwrap()
 }
 
 /// Converts, and holds the result to being accepted and drawing the same.
@@ -166,7 +166,8 @@ fn line_ends_and_a_byte_order_mark_change_nothing_else() {
         let clean = std::fs::read_to_string(data("convert").join(name)).unwrap().replace('\r', "");
         let [plain, windows] = [clean.clone(), format!("\u{feff}{}", clean.replace('\n', "\r\n"))].map(|text| {
             let folder = Folder::new();
-            let effect = spritefx::effect::load(&folder.write(name, text), &Default::default(), &Files::default());
+            let effect =
+                spritefx::effect::load(&folder.write(name, text), &Default::default(), &Workspace::default().files());
             spritefx::convert::convert(&effect.unwrap(), &Default::default()).unwrap().text
         });
         assert_eq!(windows, plain.replace('\n', "\r\n"), "{name}");
@@ -258,10 +259,10 @@ fn shadertoy_inputs_are_the_nodes_and_alpha_is_ignored() {
     let folder = Folder::new();
     let code = "void mainImage(out vec4 c, vec2 at) { c = vec4(vec3(at.y - 0.5, iResolution.x, iTime) / 255.0, 0); }";
     let path = folder.write("toy.frag", code);
-    let mut document = Document::open(&path, &Files::default()).unwrap();
+    let mut document = Document::open(&path, &Workspace::default()).unwrap();
     let stage = &mut document.preset.stage;
     (stage.size, stage.margin, stage.time) = (Some([40, 20]), Some(2), Some(7.0));
-    let picture = support::draw(&document.load(&Loader::default()));
+    let picture = support::draw(&document.load(&Workspace::default()));
     assert_eq!(picture.get_pixel(2, 2).0, [19, 40, 7, 255]);
     assert_eq!(picture.get_pixel(2, 21).0, [0, 40, 7, 255]);
 }

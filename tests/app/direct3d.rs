@@ -28,8 +28,13 @@ fn refusals(loaded: &Loaded) -> Vec<String> {
     }
     let mut refusals = Vec::new();
     let mut compile = |material: &Material, half_precision: bool| {
-        for program in document::compile(&shot.scene.effect, material, Options { half_precision, ..Options::default() })
-            .unwrap_or_default()
+        for program in document::compile(
+            &shot.scene.effect,
+            material,
+            Options { half_precision, ..Options::default() },
+            &shot.scene.workspace.cache(),
+        )
+        .unwrap_or_default()
         {
             let scene = Scene { programs: vec![program], ..shot.scene.clone() };
             let fault = DIRECT3D.try_out(&Shot { scene: &scene, material, ..shot }).err();

@@ -23,7 +23,7 @@ fn compile(declarations: &str, color: &str) -> Compiled {
         .replace("return cc_matViewProj *", "extra = a_extra; return cc_matViewProj * cc_matWorld *");
     let effect = open(&text).effect.unwrap();
     let options = Options { extra_attributes: &["a_extra"], ..Options::default() };
-    let (_, program) = document::compile(&effect, &Default::default(), options).unwrap().remove(0);
+    let (_, program) = document::compile(&effect, &Default::default(), options, &Default::default()).unwrap().remove(0);
     Compiled(effect, program)
 }
 

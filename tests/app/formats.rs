@@ -7,10 +7,10 @@ mod starters;
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
-use spritefx::document::{Document, Loaded, Loader, Request};
+use spritefx::document::{Document, Loaded, Request};
 use spritefx::effect::MacroValue;
 use spritefx::material::{Material, Value};
-use spritefx::source::{Diagnostic, Files, builtin, paths};
+use spritefx::source::{Diagnostic, Workspace, builtin, paths};
 
 use crate::support::{self, Folder, effect};
 
@@ -20,11 +20,11 @@ pub const GREEN: [u8; 4] = [0, 255, 0, 255];
 /// Opens the first of these files alone, from memory, on an 8x8 node.
 pub fn open_with(sources: &[(&str, &[u8])], edit: impl FnOnce(&mut Request)) -> Loaded {
     let path = |name: &str| paths::absolute(&Path::new("/in memory").join(name));
-    let files = sources.iter().fold(Files::default(), |files, (name, text)| files.with(path(name), *text));
+    let files = sources.iter().fold(Workspace::default().files(), |files, (name, text)| files.with(path(name), *text));
     let mut request = Document::of_effect(&path(sources[0].0)).request();
     request.preset.stage.size = Some([8, 8]);
     edit(&mut request);
-    Loader::default().load(request, &files)
+    request.load(&files)
 }
 
 pub fn open(text: &str) -> Loaded {
@@ -104,7 +104,7 @@ fn every_library_effect_has_hlsl_and_msl_under_each_switch() {
         let own_switches = loaded.controls.macros.values().filter(|own| own.default == MacroValue::Bool(false));
         let mut all_on = document.request();
         all_on.preset.material.defines.extend(own_switches.map(|own| (own.name.clone(), MacroValue::Bool(true))));
-        for loaded in [loaded, Loader::default().load(all_on, &Files::default())] {
+        for loaded in [loaded, all_on.load(&Workspace::default().files())] {
             for (_, program) in &loaded.scene.unwrap_or_else(|| panic!("{name}: {:?}", loaded.faults)).programs {
                 emit_for_every_platform(program);
             }
@@ -184,9 +184,9 @@ fn the_chunks_of_an_install_replace_ours() {
     folder.write("chunks/common/color/gamma.chunk", "vec4 theirs () { return vec4(0, 1, 0, 1); }");
     let path = folder.write("a.effect", effect("", "#include <gamma>\nvec4 shade () { return theirs(); }"));
     let mut document = Document::of_effect(&path);
-    assert_eq!(document.load(&Loader::default()).faults.len(), 1);
-    assert_eq!(color(&document.load(&Loader { chunks: Some(folder.path("chunks")), ..Loader::default() })), GREEN);
-    let elsewhere = document.load(&Loader { chunks: Some(folder.path("nothing")), ..Loader::default() });
+    assert_eq!(document.load(&Workspace::default()).faults.len(), 1);
+    assert_eq!(color(&document.load(&Workspace::with_chunks(Some(folder.path("chunks"))))), GREEN);
+    let elsewhere = document.load(&Workspace::with_chunks(Some(folder.path("nothing"))));
     assert!(remark(&elsewhere, "chunks").message.contains("no .chunk files"));
 }
 

@@ -1,10 +1,10 @@
 //! The effect library.
 
 use image::RgbaImage;
-use spritefx::document::{Document, Loader, Origin};
+use spritefx::document::{Document, Origin, Request};
 use spritefx::material::Preset;
-use spritefx::source::builtin;
 use spritefx::source::save::Consent;
+use spritefx::source::{Workspace, builtin};
 use spritefx::stage::{Color, Stage};
 
 use crate::support::{Folder, compare, compare_with_file, data, draw, draw_file};
@@ -21,7 +21,7 @@ fn stage() -> Stage {
 
 fn with_starters(name: &str, stage: Stage) -> (Document, RgbaImage) {
     let mut document = Document::new(Preset { stage, ..Preset::of_effect(&builtin::path(name)) }, Origin::Effect);
-    let picture = draw(&document.load(&Loader::default()));
+    let picture = draw(&document.load(&Workspace::default()));
     (document, picture)
 }
 
@@ -36,7 +36,7 @@ fn each_effect_draws_its_picture_and_so_does_its_preset() {
     let folder = Folder::new();
     assert_none(builtin::effects().filter_map(|name| {
         let (mut document, picture) = with_starters(name, stage());
-        document.save_as(&folder.path("preset.json"), &Consent::Renew).unwrap();
+        document.save_as(&folder.path("preset.json"), &Consent::Renew, &Workspace::default()).unwrap();
         assert!(draw_file(&folder.path("preset.json")) == picture, "the preset of {name} draws another picture");
         compare_with_file(&picture, &data(&format!("library/{name}.png"))).err()
     }));
@@ -58,8 +58,8 @@ fn each_effect_draws_with_a_fresh_material_and_honours_the_node_colour() {
     assert_none(builtin::effects().filter_map(|name| {
         let fresh = |color: [u8; 4]| {
             let stage = Stage { color: Some(Color(color)), background: Some(Color([0, 0, 0, 255])), ..stage() };
-            let loaded = Loader::default()
-                .load(Preset { stage, ..Preset::of_effect(&builtin::path(name)) }.into(), &Default::default());
+            let loaded = Request::from(Preset { stage, ..Preset::of_effect(&builtin::path(name)) })
+                .load(&Workspace::default().files());
             let picture = draw(&loaded);
             [0, 1].map(|channel| picture.pixels().map(|pixel| f64::from(pixel[channel])).sum::<f64>())
         };
@@ -73,7 +73,9 @@ fn each_effect_draws_with_a_fresh_material_and_honours_the_node_colour() {
 #[test]
 fn each_control_has_a_name_a_tooltip_and_a_range() {
     for name in builtin::effects() {
-        for control in Document::of_effect(&builtin::path(name)).load(&Loader::default()).controls.properties.values() {
+        for control in
+            Document::of_effect(&builtin::path(name)).load(&Workspace::default()).controls.properties.values()
+        {
             let has_range = control.numbers().is_none_or(|numbers| {
                 numbers.is_color || numbers.is_toggle || numbers.ty.rows > 1 || numbers.range.stated
             });

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use spritefx::document::{Document, Loader};
+use spritefx::document::Document;
 use spritefx::live::Preview;
 use spritefx::material::Value;
-use spritefx::source::Files;
+use spritefx::source::Workspace;
 
 use crate::support::{Folder, effect, gpu};
 
@@ -18,8 +18,8 @@ struct Watched {
 
 impl Watched {
     fn open(path: &Path) -> Self {
-        let document = Document::open(path, &Files::default()).unwrap();
-        Self { preview: Preview::start(&document, Loader::default(), || gpu().clone(), || {}), document }
+        let document = Document::open(path, &Workspace::default()).unwrap();
+        Self { preview: Preview::start(&document, Workspace::default(), || gpu().clone(), || {}), document }
     }
 
     fn color(&self) -> Option<[u8; 4]> {

@@ -19,3 +19,4 @@ mod project;
 mod robustness;
 mod support;
 mod window;
+mod workspace;

@@ -6,9 +6,9 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use image::RgbaImage;
-use spritefx::document::{Document, Loaded, Loader};
+use spritefx::document::{Document, Loaded};
 use spritefx::render::Gpu;
-use spritefx::source::Files;
+use spritefx::source::Workspace;
 
 /// With no adapter this fails and says what to install. No test passes by skipping.
 pub fn gpu() -> &'static Gpu {
@@ -22,8 +22,8 @@ pub fn data(path: &str) -> PathBuf {
 }
 
 pub fn open(path: &Path) -> (Document, Loaded) {
-    let mut document = Document::open(path, &Files::default()).unwrap();
-    let loaded = document.load(&Loader::default());
+    let mut document = Document::open(path, &Workspace::default()).unwrap();
+    let loaded = document.load(&Workspace::default());
     (document, loaded)
 }
 
@@ -74,6 +74,13 @@ pub fn compare_with_file(actual: &RgbaImage, reference: &Path) -> Result<(), Str
     })
 }
 
+/// The program, in English whatever the system's language. A later `--lang` wins.
+pub fn program() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_spritefx"));
+    command.args(["--lang", "en"]);
+    command
+}
+
 /// A temporary folder to write files in and run the program from.
 pub struct Folder(tempfile::TempDir);
 
@@ -104,8 +111,7 @@ impl Folder {
     }
 
     pub fn run(&self, arguments: &[impl AsRef<OsStr>]) -> Run {
-        let output =
-            Command::new(env!("CARGO_BIN_EXE_spritefx")).args(arguments).current_dir(self.0.path()).output().unwrap();
+        let output = program().args(arguments).current_dir(self.0.path()).output().unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         Run { status: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }

@@ -21,7 +21,7 @@ pub use resources::Uniforms;
 
 use crate::effect::{Effect, Importer, Pass, Unit};
 use crate::glsl::{Token, Tree};
-use crate::shader::ShaderStage;
+use crate::shader::{Cache, ShaderStage};
 use crate::source::Diagnostic;
 
 /// What the rules for a pass's header need to know of its programs.
@@ -46,7 +46,7 @@ fn key(pass: &Pass) -> [*const Unit; 2] {
 }
 
 /// Reads each program once, and tries each pair once, however many passes share them.
-pub fn check(effect: &Effect, importer: &'static Importer, found: &mut Vec<Diagnostic>) -> Summaries {
+pub fn check(effect: &Effect, importer: &'static Importer, cache: &Cache, found: &mut Vec<Diagnostic>) -> Summaries {
     let mut readings = IndexMap::new();
     for pass in effect.passes() {
         for (unit, stage) in [(&pass.vert, ShaderStage::Vertex), (&pass.frag, ShaderStage::Fragment)] {
@@ -76,7 +76,7 @@ pub fn check(effect: &Effect, importer: &'static Importer, found: &mut Vec<Diagn
             resources::check(stages, found);
             let lowered: [Option<Vec<Token>>; 2] = pair.map(|(reading, tree, tokens)| {
                 macros::check_conditions(reading, &trial, found);
-                reading.is_whole.then(|| webgl1::compile((reading, tree), tokens, &trial, &mut of_webgl))?
+                reading.is_whole.then(|| webgl1::compile((reading, tree), tokens, &trial, cache, &mut of_webgl))?
             });
             if let [Some(vertex), Some(fragment)] = &lowered {
                 link::check(&Tree::parse(vertex), &Tree::parse(fragment), &mut of_webgl);

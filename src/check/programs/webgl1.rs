@@ -9,8 +9,8 @@ use super::{cures, lower, text};
 use crate::check::fixes;
 use crate::effect::importer::EXTENSIONS;
 use crate::glsl::{self, Directive, Preprocessed, Token, join, split_on, words};
-use crate::shader::es100;
 use crate::shader::explain::without_strays;
+use crate::shader::{Cache, es100};
 use crate::source::Diagnostic;
 
 /// The program as WebGL 1 gets it, unless even that much failed. `tokens` come from [`lower::texture_calls`].
@@ -18,6 +18,7 @@ pub fn compile(
     (reading, tree): Stage<'_>,
     tokens: &[Token],
     trial: &Trial,
+    cache: &Cache,
     found: &mut Vec<Diagnostic>,
 ) -> Option<Vec<Token>> {
     let available = reading.importer.trial_extensions;
@@ -38,7 +39,7 @@ pub fn compile(
     let mut errors = Vec::new();
     let lowered = lower::declarations(reading, &without_strays(&code, &mut errors), found);
     let options = es100::Options { extensions: &extensions, adds_precision: text::first_precision(&lowered).is_none() };
-    errors.extend(es100::validate(&lowered, reading.stage, options));
+    errors.extend(es100::validate(&lowered, reading.stage, options, cache));
     found.extend(errors.into_iter().map(|fault| cures::cure(fault, reading, tree)));
     let derivative = lowered.iter().find(|token| words::DERIVATIVES.iter().any(|name| token.is(name)));
     // The 2.4.5 compiler refuses these, yet public projects hold such effects as 2.x editors compiled them.

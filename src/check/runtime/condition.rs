@@ -93,9 +93,13 @@ impl Condition {
         match self.hazard() {
             Hazard::Atlas => scene.sprite = atlas::pack(&scene.sprite, self == Self::PackedRotated),
             Hazard::Precision => {
-                scene.programs =
-                    document::compile(&scene.effect, material, Options { half_precision: true, ..Options::default() })
-                        .map_err(|mut faults| faults.swap_remove(0))?;
+                scene.programs = document::compile(
+                    &scene.effect,
+                    material,
+                    Options { half_precision: true, ..Options::default() },
+                    &scene.workspace.cache(),
+                )
+                .map_err(|mut faults| faults.swap_remove(0))?;
             }
             Hazard::Uptime | Hazard::Opacity => {}
         }

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use image::{Rgba, RgbaImage};
 
 use crate::convert;
-use crate::document::{Loaded, Loader, Request};
+use crate::document::{Loaded, Request};
 use crate::effect::{Dialect, Macro, MacroKind, MacroValue};
 use crate::material::{Controls, Material, Preset, Value};
 use crate::render::Gpu;
 use crate::scene::Shot;
-use crate::source::{Diagnostic, Files};
+use crate::source::{Diagnostic, Files, Workspace};
 use crate::stage::Color;
 
 /// Of 255, on every channel. Two drivers running the engine agree this closely.
@@ -45,7 +45,7 @@ impl Comparison {
 pub(super) struct Judge<'a> {
     pub gpu: &'a Gpu,
     /// The one that loaded the original.
-    pub loader: &'a Loader,
+    pub workspace: &'a Workspace,
     /// Holds the new effect, at `output`.
     pub files: Files,
     pub output: PathBuf,
@@ -59,7 +59,7 @@ impl Judge<'_> {
                 break;
             }
             // Not every switch works on its own, in the original either.
-            let old = self.loader.load(request, &Files::default());
+            let old = request.load(&self.workspace.files());
             if old.faults.is_empty() {
                 let other = self.pair(&old)?;
                 let pairs = shown.pairs + other.pairs;
@@ -74,8 +74,7 @@ impl Judge<'_> {
         let first = |mut faults: Vec<Diagnostic>| faults.swap_remove(0);
         let preset = &old.request.preset;
         let preset = Preset { effect: self.output.clone(), dialect: Some(Dialect::V3), shader: None, ..preset.clone() };
-        // A chunk folder is one Creator's, and here it is the old one's.
-        let mut new = Loader { chunks: None, ..self.loader.clone() }.load(preset.into(), &self.files);
+        let mut new = Request::from(preset).load(&self.files);
         widen_values(old, &mut new);
         let old_scene = old.shot(0.0).map_err(first)?.scene;
         // How a texture wraps is a setting of the picture, not of the effect.

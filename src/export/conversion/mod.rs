@@ -8,13 +8,13 @@ use std::sync::Arc;
 pub use self::comparison::Comparison;
 use self::comparison::Judge;
 use crate::convert::{self, CODE, Values};
-use crate::document::{Loaded, Loader};
+use crate::document::Loaded;
 use crate::effect::{Dialect, Effect, LoadOptions};
 use crate::material::{Control, Motion};
 use crate::render::Gpu;
 use crate::scene::Shot;
 use crate::source::save::{self, Comment, Consent, Kind};
-use crate::source::{Diagnostic, Files, Severity, SourceFile, paths};
+use crate::source::{Diagnostic, Severity, SourceFile, Workspace, paths};
 use crate::{check, project};
 
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ impl Conversion {
     /// Converts what is loaded. Nothing is written: `output` is only the name that messages give the new effect.
     pub fn new(
         old: &Loaded,
-        loader: &Loader,
+        workspace: &Workspace,
         gpu: Result<&Gpu, Diagnostic>,
         output: &Path,
     ) -> Result<Self, Vec<Diagnostic>> {
@@ -43,11 +43,12 @@ impl Conversion {
         let (scene, values) = (shot.scene, previewed_values(old, &shot));
         let converted = convert::convert(&scene.effect, &values)?;
         let output = paths::absolute(output);
-        let files = Files::default().with(&output, converted.text.as_str());
-        let options = LoadOptions { dialect: Some(Dialect::V3), shader: None, chunks: None };
+        // A chunk folder is one Creator's, and here it is the old one's.
+        let files = workspace.files().without_chunks().with(&output, converted.text.as_str());
+        let options = LoadOptions { dialect: Some(Dialect::V3), shader: None };
         let mut verdict = check::verdict(&output, &options, &files);
         verdict.retain(|remark| remark.severity != Severity::Note);
-        let comparison = gpu.and_then(|gpu| Judge { gpu, loader, files, output }.compare(old));
+        let comparison = gpu.and_then(|gpu| Judge { gpu, workspace, files, output }.compare(old));
         let mut notes = converted.notes;
         notes.extend(driven_by_script(old, &scene.effect, &values));
         let originals = originals(&scene.effect);
@@ -90,9 +91,9 @@ pub fn suggested_path(effect: &Effect) -> PathBuf {
 }
 
 /// Says so if `path` lies in a Creator 2.x project, as it does beside the original.
-pub fn misplaced(path: &Path) -> Option<Diagnostic> {
+pub fn misplaced(path: &Path, workspace: &Workspace) -> Option<Diagnostic> {
     let path = paths::absolute(path);
-    let version = project::version_of_project(project::root_of(&path)?, &Files::default())?;
+    let version = project::version_of_project(project::root_of(&path)?, &workspace.files())?;
     let warning = Diagnostic::warning(CODE, "the new effect is inside a Creator 2.x project, which cannot import it");
     (version.major < 3).then(|| {
         warning.in_file(&path).with_help("move it to your 3.8 project; until then, open it with --dialect 3.x")

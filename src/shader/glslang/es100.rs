@@ -1,21 +1,19 @@
 //! Holds code to WebGL 1's rules. glslang knows GLSL ES 1.00; this makes up for where it and WebGL differ.
 
 use std::collections::HashSet;
-use std::sync::{LazyLock, Mutex};
 
 use glslang::limits::{DEFAULT_LIMITS, ResourceLimits};
 
 use super::Input;
 use crate::glsl::tree::{Function, Statement, StatementKind, Storage, SymbolKind};
 use crate::glsl::{Token, Tree, words};
+use crate::shader::cache::Cache;
 use crate::shader::stage::ShaderStage;
 use crate::shader::{explain, limits, names, repairs};
-use crate::source::{Diagnostic, lock};
+use crate::source::Diagnostic;
 
 /// glslang stops at a missing semicolon, so it runs again with up to this many put in.
 const MAX_SEMICOLONS: usize = 20;
-
-const REMEMBERED_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
@@ -34,7 +32,7 @@ pub fn defines(extensions: &[&str]) -> impl Iterator<Item = (String, String)> {
 }
 
 /// The errors in code that has been preprocessed and has no stray characters.
-pub fn validate(source: &[Token], stage: ShaderStage, options: Options<'_>) -> Vec<Diagnostic> {
+pub fn validate(source: &[Token], stage: ShaderStage, options: Options<'_>, cache: &Cache) -> Vec<Diagnostic> {
     let tree = Tree::parse(source);
     if let Err(fault) = limits::check_shape(source).and_then(|()| limits::check_growth(&tree)) {
         return vec![fault];
@@ -46,34 +44,25 @@ pub fn validate(source: &[Token], stage: ShaderStage, options: Options<'_>) -> V
     let extensions: String = extensions.map(|name| format!("#extension {name} : enable\n")).collect();
     let precision = if options.adds_precision { "precision highp float;" } else { "" };
     let prelude = format!("#version 100\n{extensions}{precision}");
-    let mut errors = run(&Input::new(&prelude, &tokens, stage));
+    let mut errors = run(&Input::new(&prelude, &tokens, stage), cache);
     let lacking: Vec<usize> = tree.missing_semicolons().take(MAX_SEMICOLONS).collect();
     if !errors.is_empty() && !lacking.is_empty() {
         found.extend(lacking.iter().map(|at| explain::missing_semicolon(&tokens[*at])));
-        errors = run(&Input::new(&prelude, &repairs::with_semicolons(&tokens, &lacking), stage));
+        errors = run(&Input::new(&prelude, &repairs::with_semicolons(&tokens, &lacking), stage), cache);
     }
     found.extend(explain::with_near_names(explain::with_newer_features(errors), &tree));
     found
 }
 
 /// Most effects of a project share their vertex program, so inputs that passed are remembered.
-fn run(input: &Input<'_>) -> Vec<Diagnostic> {
-    type Passed = (HashSet<(ShaderStage, String)>, usize);
-    static PASSED: LazyLock<Mutex<Passed>> = LazyLock::new(Mutex::default);
-    let passed = || lock(&PASSED);
-    let key = (input.stage, input.text.clone());
-    if passed().0.contains(&key) {
+fn run(input: &Input<'_>, cache: &Cache) -> Vec<Diagnostic> {
+    if cache.is_valid(input.stage, &input.text) {
         return Vec::new();
     }
     if let Err(errors) = input.validate(&loop_and_index_limits()) {
         return errors;
     }
-    let mut passed = passed();
-    if passed.1 > REMEMBERED_BYTES {
-        *passed = Passed::default();
-    }
-    passed.1 += key.1.len();
-    passed.0.insert(key);
+    cache.add_valid(input.stage, &input.text);
     Vec::new()
 }
 

@@ -65,11 +65,11 @@ impl Convert {
             Dialog { suggested: conversion::suggested_path(effect), kind, step: Step::Working, events: channel() };
         let mut request = session.document.request();
         request.preset.stage.time = Some(session.clock.time_secs);
-        let (loader, gpu, ctx) = (session.loader.clone(), session.gpu.clone(), session.ctx.clone());
+        let (workspace, gpu, ctx) = (session.workspace.clone(), session.gpu.clone(), session.ctx.clone());
         let (output, events) = (dialog.suggested.clone(), dialog.events.0.clone());
         let convert = move || {
-            let old = loader.load(request, &Default::default());
-            match Conversion::new(&old, &loader, Ok(&gpu), &output) {
+            let old = request.load(&workspace.files());
+            match Conversion::new(&old, &workspace, Ok(&gpu), &output) {
                 Ok(conversion) => Step::Ready {
                     pictures: conversion.comparison.as_ref().ok().map(|pair| Pictures::new(&ctx, pair)),
                     conversion: Arc::new(conversion),
@@ -169,11 +169,12 @@ impl Dialog {
         let events = self.events.0.clone();
         let targets = |path: &Path| vec![Target::new(path, Kind::Generated(Comment::Slashes))];
         session.pick_save(picker, &["effect"], targets, move |session, path, consent| {
+            let workspace = session.workspace.clone();
             let write = move || {
                 let path = paths::absolute(&path);
                 conversion
                     .save(&path, &consent)
-                    .map(|()| Saved { is_in_old_project: conversion::misplaced(&path).is_some(), path })
+                    .map(|()| Saved { is_in_old_project: conversion::misplaced(&path, &workspace).is_some(), path })
             };
             session.spawn(write, move |_, outcome| _ = events.send(Event::Saved(outcome)));
         });

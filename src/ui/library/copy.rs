@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::document::{Document, Loader, Origin};
+use crate::document::{Document, Origin};
 use crate::material::Preset;
 use crate::source::save::{self, Consent, Kind, Target};
-use crate::source::{Diagnostic, Files, builtin, paths};
+use crate::source::{Diagnostic, Files, Workspace, builtin, paths};
 use crate::ui::language::tr;
 use crate::ui::{Command, Session};
 
@@ -18,7 +18,7 @@ pub fn new_from(session: &mut Session, effect: PathBuf) {
         .add_filter(tr("Effect", "效果"), &[&extension]);
     let targets = |path: &Path| vec![Target::new(path, Kind::New)];
     session.pick_save(dialog, &[&extension], targets, move |session, chosen, consent| {
-        let (loader, before) = (session.loader.clone(), session.document.preset.clone());
+        let (workspace, before) = (session.workspace.clone(), session.document.preset.clone());
         let is_open = before.effect == effect;
         let is_tuned = is_open && session.document.starters() != Some(&before.material);
         let values = if is_open {
@@ -27,7 +27,7 @@ pub fn new_from(session: &mut Session, effect: PathBuf) {
             Preset { stage: before.stage.clone(), ..Preset::of_effect(&effect) }
         };
         session.spawn(
-            move || copy(values, is_tuned, &chosen, &consent, &loader),
+            move || copy(values, is_tuned, &chosen, &consent, &workspace),
             move |session, copied| match copied {
                 Ok(copy) => {
                     // The copy took the tuned values along, so nothing is left behind to ask about.
@@ -49,16 +49,16 @@ fn copy(
     is_tuned: bool,
     chosen: &Path,
     consent: &Consent,
-    loader: &Loader,
+    workspace: &Workspace,
 ) -> Result<PathBuf, Diagnostic> {
     let effect = &values.effect.clone();
-    let (files, destination) = (Files::default(), chosen.to_owned());
+    let (files, destination) = (workspace.files(), chosen.to_owned());
     save::write(&destination, Kind::New, &files.bytes(effect, Files::MAX_TEXT_BYTES)?, consent)?;
     let mut document = Document::new(
         Preset { effect: destination.clone(), name: Some(paths::stem(&destination)), ..values },
         Origin::Effect,
     );
-    document.load(loader);
+    document.load(workspace);
     if !is_tuned && document.preset.material.textures().next().is_none() {
         return Ok(destination);
     }
@@ -71,6 +71,6 @@ fn copy(
         }
     }
     let preset = paths::unused(&destination.with_extension("json"));
-    document.save_as(&preset, &Consent::NONE)?;
+    document.save_as(&preset, &Consent::NONE, workspace)?;
     Ok(preset)
 }

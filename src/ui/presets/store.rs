@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::document::{Origin, through_link};
 use crate::material::Preset;
-use crate::source::{Files, builtin, paths};
+use crate::source::{builtin, disk, paths};
 use crate::ui::{Session, library};
 
 /// Larger JSON files beside an effect are game data, not presets.
@@ -62,21 +62,20 @@ pub fn file_name(effect: &Path, name: &str) -> String {
 
 /// The presets in some folders, by name, that are of an effect or of the one that it was copied from.
 pub fn find(effect: &Path, folders: &BTreeSet<PathBuf>) -> Vec<Known> {
-    let files = Files::default();
-    let own_text = files.text(effect).ok();
+    let own_text = disk::text(effect).ok();
     let original = own_text.as_ref().and_then(|file| library::original_of(&file.text));
     let is_same_effect = |other: &Path| {
         other == effect
             || Some(other) == original.as_deref()
             || own_text.as_ref().is_some_and(|own| {
-                builtin::name(effect).is_none() && files.text(other).is_ok_and(|other| other.text == own.text)
+                builtin::name(effect).is_none() && disk::text(other).is_ok_and(|other| other.text == own.text)
             })
     };
     let mut found = Vec::new();
     for entry in folders.iter().filter_map(|folder| std::fs::read_dir(folder).ok()).flatten().flatten() {
         let path = through_link(entry.path());
         if paths::extension(&path) == "json"
-            && let Ok(file) = files.text_within(&path, MAX_BYTES)
+            && let Ok(file) = disk::text_within(&path, MAX_BYTES)
             && let Ok(preset) = Preset::parse(&file)
             && is_same_effect(&preset.effect)
         {

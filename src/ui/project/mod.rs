@@ -43,7 +43,10 @@ impl Project {
         if self.open.as_ref().is_none_or(|(_, browser)| browser.folder != root) {
             session.project = Some(root.to_owned());
             let ctx = session.ctx.clone();
-            self.open = Some((ProjectWatch::start(root, move || ctx.request_repaint()), Browser::new(root)));
+            self.open = Some((
+                ProjectWatch::start(root, session.workspace.clone(), move || ctx.request_repaint()),
+                Browser::new(root),
+            ));
         }
     }
 
@@ -82,12 +85,13 @@ fn follow_files(session: &mut Session, update: &Update) {
         update.changed.iter().for_each(|path| session.thumbnails.refresh(path));
     }
     if session.document.has_broken_links() {
+        let workspace = session.workspace.clone();
         let document = session.document.clone();
         session.spawn(
-            move || document.found_again(),
+            move || document.found_again(&workspace),
             |session, fresh| {
                 if fresh.is_some_and(|fresh| session.document.adopt_links(&fresh)) {
-                    session.preview.restart(&session.document, session.loader.clone());
+                    session.preview.restart(&session.document);
                 }
             },
         );

@@ -15,7 +15,7 @@ use super::language::tr;
 use super::theme::palette;
 use super::widgets::{Icon, choice};
 use super::{Command, Session};
-use crate::source::{Diagnostic, Files, SourceFile, Span, builtin, paths};
+use crate::source::{Diagnostic, SourceFile, Span, builtin, paths};
 use crate::{effect, glsl};
 
 const LINE_HEIGHT: f32 = 17.0;
@@ -196,8 +196,9 @@ fn text_of(view: &View, session: &Session) -> Option<Arc<SourceFile>> {
                     .find(|span| span.file.path == *path)
                     .map(|span| span.file.clone())
             };
-            let on_disk =
-                || Files::default().text(path).ok().filter(|_| effect::is_effect_path(path) && !path.is_symlink());
+            let on_disk = || {
+                session.workspace.files().text(path).ok().filter(|_| effect::is_effect_path(path) && !path.is_symlink())
+            };
             latest.effect.as_ref().map(|effect| effect.file.clone()).or_else(in_fault).or_else(on_disk)
         }
         View::Include(path) => includes(session).into_iter().find(|file| file.path == *path),

@@ -7,7 +7,7 @@ use egui::{Align2, CursorIcon, Pos2, Rect, Role, Sense, Stroke, Ui, WidgetInfo, 
 use super::{clipped, tag};
 use crate::document::Document;
 use crate::live::Preview;
-use crate::source::{Files, paths};
+use crate::source::{Workspace, paths};
 use crate::stage::Stage;
 use crate::ui::Session;
 use crate::ui::canvas::{Canvas, Channel};
@@ -54,12 +54,16 @@ impl Compare {
     pub(super) fn update(&mut self, session: &mut Session) {
         self.other.take_if(|other| !self.is_on || other.path != self.against);
         if self.is_on && self.other.is_none() {
-            match self.open() {
+            match self.open(&session.workspace) {
                 Ok(mut document) => {
                     document.preset.stage = shared_stage(&document, session);
                     let (gpu, ctx) = (session.gpu.clone(), session.ctx.clone());
-                    let preview =
-                        Preview::start(&document, session.loader.clone(), move || gpu, move || ctx.request_repaint());
+                    let preview = Preview::start(
+                        &document,
+                        session.workspace.clone(),
+                        move || gpu,
+                        move || ctx.request_repaint(),
+                    );
                     self.other =
                         Some(Other { path: self.against.clone(), document, preview, canvas: Canvas::default() });
                 }
@@ -80,10 +84,8 @@ impl Compare {
         }
     }
 
-    fn open(&self) -> Result<Document, crate::source::Diagnostic> {
-        self.against
-            .as_ref()
-            .map_or_else(|| Ok(Document::plain_sprite()), |preset| Document::open(preset, &Files::default()))
+    fn open(&self, workspace: &Workspace) -> Result<Document, crate::source::Diagnostic> {
+        self.against.as_ref().map_or_else(|| Ok(Document::plain_sprite()), |preset| Document::open(preset, workspace))
     }
 
     pub(super) fn toolbar_ui(&mut self, ui: &mut Ui, presets: &[Known]) {

@@ -8,10 +8,10 @@ use oxc_ast::AstKind;
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, SourceType, Span};
 use serde_json::{Value as Json, json};
-use spritefx::document::{Document, Loaded, Loader};
+use spritefx::document::{Document, Loaded};
 use spritefx::effect::{Dialect, MacroValue};
 use spritefx::material::{Passes, split_element};
-use spritefx::source::Files;
+use spritefx::source::Workspace;
 
 use crate::support::{Folder, data};
 
@@ -121,13 +121,13 @@ impl Game {
 
 /// The `PassInfo`s of `engine.ts`. Creator's compiler finds every uniform, so every switch is turned on to find them.
 fn compiled_passes(preset: &Path) -> Vec<Json> {
-    let mut document = Document::open(preset, &Files::default()).unwrap();
-    for (name, declared) in document.load(&Loader::default()).controls.macros {
+    let mut document = Document::open(preset, &Workspace::default()).unwrap();
+    for (name, declared) in document.load(&Workspace::default()).controls.macros {
         if declared.default == MacroValue::Bool(false) {
             document.preset.material.set_define(&name, Some(MacroValue::Bool(true)));
         }
     }
-    let loaded = document.load(&Loader::default());
+    let loaded = document.load(&Workspace::default());
     let scene = loaded.scene.as_ref().unwrap();
     let mut passes = Vec::new();
     for pass in scene.passes() {

@@ -1,7 +1,6 @@
 //! A material is clean only when everything in it is in a file.
 
 use serde_json::json;
-use spritefx::document::Loader;
 use spritefx::material::mtl::Shape;
 use spritefx::material::{Motion, Value};
 use spritefx::source::save::Consent;
@@ -9,6 +8,7 @@ use spritefx::source::save::Consent;
 use super::{gbk, refuses, run, snapshot, succeeds};
 use crate::project::fixture::*;
 use crate::support::{Folder, draw, draw_file, open};
+use spritefx::source::Workspace;
 
 #[test]
 fn a_value_tuned_before_the_effect_broke_is_written() {
@@ -18,8 +18,8 @@ fn a_value_tuned_before_the_effect_broke_is_written() {
         let mut document = open(&path).0;
         document.preset.material.set("amount", Some(Value::Number(0.75)));
         folder.write(EFFECT, folder.read(EFFECT).replace(breakage.0, breakage.1));
-        assert!(document.load(&Loader::default()).scene.is_none());
-        document.save_as(&path, &Consent::NONE).unwrap();
+        assert!(document.load(&Workspace::default()).scene.is_none());
+        document.save_as(&path, &Consent::NONE, &Workspace::default()).unwrap();
         assert_eq!(read_json(&folder, MATERIAL)["_props"][0]["amount"], 0.75);
         assert!(!document.has_unsaved_changes());
     }
@@ -33,9 +33,9 @@ fn what_the_file_did_not_take_stays_unsaved() {
     for (name, pass) in [("gone", 0), ("amount", 1)] {
         let mut document = open(&path).0;
         document.preset.material.set_in_pass(pass, name, Some(Value::Number(0.75)));
-        document.save_as(&path, &Consent::NONE).unwrap();
+        document.save_as(&path, &Consent::NONE, &Workspace::default()).unwrap();
         assert!(document.has_unsaved_changes() && document.save_notes()[0].message.ends_with(name));
-        document.save_as(&folder.path(&format!("{name}.json")), &Consent::NONE).unwrap();
+        document.save_as(&folder.path(&format!("{name}.json")), &Consent::NONE, &Workspace::default()).unwrap();
         assert!(!document.has_unsaved_changes());
     }
 }
@@ -50,7 +50,7 @@ fn driven_preset(folder: &Folder) -> std::path::PathBuf {
 fn drivers_and_the_stage_come_back_even_after_a_move() {
     let folder = project(Shape::Lists);
     let (mut document, loaded) = open(&driven_preset(&folder));
-    document.save_as(&folder.path("assets/new.mtl"), &Consent::NONE).unwrap();
+    document.save_as(&folder.path("assets/new.mtl"), &Consent::NONE, &Workspace::default()).unwrap();
     assert!(!document.has_unsaved_changes() && !folder.read("assets/new.mtl").contains("wave"));
     for suffix in ["mtl", "mtl.meta"] {
         let [from, to] = ["new", "textures/改名"].map(|stem| folder.path(&format!("assets/{stem}.{suffix}")));
@@ -89,7 +89,7 @@ fn a_companion_is_never_lost_and_never_keeps_its_material_from_opening() {
     let mut document = open(&path).0;
     document.preset.material.drivers.insert("tint".into(), Motion::NodeColor.into());
     succeeds(&folder, &format!("export {MATERIAL} --time 2 -o {MATERIAL}"));
-    assert_eq!(document.save_as(&path, &Consent::NONE).unwrap_err().code, "changed-outside");
+    assert_eq!(document.save_as(&path, &Consent::NONE, &Workspace::default()).unwrap_err().code, "changed-outside");
 
     std::fs::remove_file(folder.path("hero.png")).unwrap();
     let drawn = run(&folder, &format!("render {MATERIAL} -o a.png"));

@@ -1,6 +1,6 @@
 //! What the commands may replace.
 
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::time::Duration;
 
 use spritefx::source::save::{self, Batch, Consent, Kind, Target};
@@ -127,7 +127,7 @@ fn text_that_could_not_be_decoded_is_not_written() {
 
 /// Starts a command, and returns once it has begun to write.
 fn start_writing(folder: &Folder, line: &str) -> Child {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_spritefx"));
+    let mut command = crate::support::program();
     let mut child = command.args(line.split(' ')).current_dir(folder.path("")).stderr(Stdio::null()).spawn().unwrap();
     while hidden_files(folder) < 2 && child.try_wait().unwrap().is_none() {
         std::thread::sleep(Duration::from_millis(5));
@@ -159,7 +159,7 @@ fn ctrl_c_does_not_wait_for_a_slow_frame() {
     folder.write("slow.effect", effect("", slow));
     let mut export = start_writing(&folder, &format!("render slow.effect --size {size} --frames 100000 -o slow.apng"));
     std::thread::sleep(Duration::from_secs(1));
-    Command::new("kill").args(["-INT", &export.id().to_string()]).status().unwrap();
+    std::process::Command::new("kill").args(["-INT", &export.id().to_string()]).status().unwrap();
     // The deadline only turns a hang into a failure.
     let deadline = std::time::Instant::now() + Duration::from_secs(30);
     while export.try_wait().unwrap().is_none() && std::time::Instant::now() < deadline {

@@ -7,6 +7,7 @@ use spritefx::source::save::Consent;
 
 use super::fixture::*;
 use crate::support::{Folder, draw_file, effect, open};
+use spritefx::source::Workspace;
 
 /// The fixture's project, with another effect.
 fn project_with(shape: Shape, properties: &str, fragment: &str) -> Folder {
@@ -55,7 +56,7 @@ fn a_picture_is_linked_by_the_sub_asset_that_it_has() {
         import_as(&folder, kind, sub_metas);
         open(&preset_with(&folder, json!({"properties": {"mask": TEXTURE}})))
             .0
-            .save_as(&folder.path("assets/new.mtl"), &Consent::Renew)
+            .save_as(&folder.path("assets/new.mtl"), &Consent::Renew, &Workspace::default())
             .unwrap();
         let link = json!({"__uuid__": format!("{TEXTURE_UUID}@{id}"), "__expectedType__": class});
         assert_eq!(read_json(&folder, "assets/new.mtl")["_props"][0]["mask"], link);
@@ -68,7 +69,10 @@ fn a_picture_that_its_sampler_cannot_take_is_refused() {
         let folder = project_with(Shape::Lists, "", fragment);
         import_as(&folder, kind, json!({}));
         let mut document = open(&preset_with(&folder, json!({"properties": {"mask": TEXTURE}}))).0;
-        let refusal = document.save_as(&folder.path("assets/new.mtl"), &Consent::Renew).unwrap_err().render(false);
+        let refusal = document
+            .save_as(&folder.path("assets/new.mtl"), &Consent::Renew, &Workspace::default())
+            .unwrap_err()
+            .render(false);
         assert!(refusal.contains("mask.png") && refusal.contains("set its Type"), "{refusal}");
         assert!(!folder.path("assets/new.mtl").exists());
     }
@@ -79,7 +83,7 @@ fn a_picture_that_is_brought_in_for_a_cube_is_imported_as_one() {
     let folder = project_with(Shape::Lists, "", CUBE);
     open(&preset_with(&folder, json!({"properties": {"mask": "builtin:noise"}})))
         .0
-        .save_as(&folder.path("assets/new.mtl"), &Consent::Renew)
+        .save_as(&folder.path("assets/new.mtl"), &Consent::Renew, &Workspace::default())
         .unwrap();
     let meta = read_json(&folder, "assets/noise.png.meta");
     assert_eq!(meta["userData"]["type"], "texture cube");
@@ -96,11 +100,11 @@ fn an_array_of_samplers_is_read_and_saved_unchanged() {
     let (before, mut document) = (folder.read(MATERIAL), open(&path).0);
     assert_eq!(document.preset.material.value(0, "maps[1]"), Some(&Value::Texture(folder.path(TEXTURE))));
     assert_eq!(centre(&path), [255; 4], "an empty element has the property's default");
-    document.save_as(&path, &Consent::Renew).unwrap();
+    document.save_as(&path, &Consent::Renew, &Workspace::default()).unwrap();
     assert_eq!(folder.read(MATERIAL), before);
 
     document.preset.material.set("maps[1]", None);
-    document.save_as(&path, &Consent::Renew).unwrap();
+    document.save_as(&path, &Consent::Renew, &Workspace::default()).unwrap();
     assert_eq!(read_json(&folder, MATERIAL)["_props"][0]["maps"], json!([null, null, {"__uuid__": "missing"}]));
 }
 
@@ -167,7 +171,7 @@ fn a_pass_gets_the_values_of_the_switched_off_one_whose_place_it_takes() {
     folder
         .write(EFFECT, folder.read(EFFECT).replacen("frag: paint:shade", "frag: paint:shade\n      switch: FIRST", 1));
     let preset = preset_with(&folder, json!({"passes": [{"properties": {"level": 0.6}}]}));
-    open(&preset).0.save_as(&folder.path("assets/new.mtl"), &Consent::Renew).unwrap();
+    open(&preset).0.save_as(&folder.path("assets/new.mtl"), &Consent::Renew, &Workspace::default()).unwrap();
     assert_eq!([centre(&preset)[0], centre(&folder.path("assets/new.mtl"))[0]], [153, 153]);
 }
 

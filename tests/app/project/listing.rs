@@ -8,6 +8,7 @@ use spritefx::project::{Listing, ProjectWatch, Scope, Update};
 
 use super::{fixture, generate};
 use crate::support::{Folder, open};
+use spritefx::source::Workspace;
 
 fn labels(listing: &Listing) -> Vec<&str> {
     listing.assets.iter().map(|asset| asset.label.as_str()).collect()
@@ -54,7 +55,7 @@ fn linked_folders_are_listed_and_a_loop_of_links_ends() {
 fn the_list_follows_files_that_appear_move_change_and_vanish() {
     let folder = Folder::new();
     let (woken, wakes) = mpsc::channel();
-    let watch = ProjectWatch::start(&folder.path(""), move || _ = woken.send(()));
+    let watch = ProjectWatch::start(&folder.path(""), Workspace::default(), move || _ = woken.send(()));
     let wait_for = |is_done: &dyn Fn(&Update) -> bool| {
         while !watch.updates().any(|update| is_done(&update)) {
             wakes.recv_timeout(Duration::from_secs(60)).unwrap();

@@ -6,7 +6,7 @@ use spritefx::effect::state::Factor;
 use spritefx::material::Value;
 use spritefx::material::mtl::Shape;
 use spritefx::source::save::Consent;
-use spritefx::source::{Files, builtin};
+use spritefx::source::{Workspace, builtin};
 
 use super::fixture::*;
 use crate::support::{Folder, compare, draw, draw_file, open};
@@ -47,7 +47,7 @@ fn a_pass_takes_the_values_that_its_property_index_names() {
     let path = write_material(&folder, &material(Shape::Lists));
     let (before, mut document) = (folder.read(MATERIAL), open(&path).0);
     assert_eq!(document.preset.material.value(1, "amount"), Some(&Value::Number(0.25)));
-    document.save_as(&path, &Consent::Renew).unwrap();
+    document.save_as(&path, &Consent::Renew, &Workspace::default()).unwrap();
     assert_eq!(folder.read(MATERIAL), before);
 }
 
@@ -105,9 +105,9 @@ fn a_missing_effect_is_named_and_the_values_still_open() {
         assert!(loaded.scene.is_some());
         assert_eq!(loaded.faults[0].message, format!("tint.mtl wants the effect {EFFECT_UUID}, which cannot be found"));
         assert_eq!(loaded.faults[0].line(), Some(5));
-        document.save_as(&path, &Consent::Renew).unwrap();
+        document.save_as(&path, &Consent::Renew, &Workspace::default()).unwrap();
         assert_eq!(folder.read(MATERIAL), before);
-        assert!(document.save_as(&folder.path("plain.json"), &Consent::Renew).is_err());
+        assert!(document.save_as(&folder.path("plain.json"), &Consent::Renew, &Workspace::default()).is_err());
     }
 }
 
@@ -126,7 +126,7 @@ fn assets_are_followed_when_they_move_or_turn_up() {
     rename("assets/效果", "assets/moved");
     rename("assets/materials", "assets/renamed");
     assert!(document.has_broken_links());
-    assert!(document.adopt_links(&document.found_again().unwrap()));
+    assert!(document.adopt_links(&document.found_again(&Workspace::default()).unwrap()));
     assert_eq!(document.path(), folder.path("assets/renamed/tint.mtl"));
     assert!(!document.has_broken_links() && document.remarks().is_empty());
     assert_eq!(document.preset.effect, folder.path("assets/moved/tint.effect"));
@@ -147,7 +147,7 @@ fn of_two_assets_with_one_uuid_the_nearer_is_taken() {
 #[test]
 fn a_file_that_is_no_material_says_why() {
     let folder = Folder::new();
-    let fault = |text: &str| Document::open(&folder.write("a.mtl", text), &Files::default()).unwrap_err();
+    let fault = |text: &str| Document::open(&folder.write("a.mtl", text), &Workspace::default()).unwrap_err();
     let conflict = fault("{\n  \"__type__\": \"cc.Material\",\n<<<<<<< HEAD\n");
     assert_eq!(conflict.line(), Some(3));
     assert!(conflict.help.as_ref().unwrap().contains("conflict"));

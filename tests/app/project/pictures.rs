@@ -5,14 +5,18 @@ use std::path::Path;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use moxcms::ColorProfile;
-use spritefx::source::{Diagnostic, Files};
+use spritefx::source::{Diagnostic, Workspace};
 use spritefx::stage::{ImageCache, Sprite, Stage};
 
 use super::fixture::atlas;
 use crate::support::Folder;
 
 fn load(path: &Path) -> Result<Sprite, Diagnostic> {
-    Sprite::load(&Stage { sprite: Some(path.into()), ..Stage::default() }, &ImageCache::default(), &Files::default())
+    Sprite::load(
+        &Stage { sprite: Some(path.into()), ..Stage::default() },
+        &ImageCache::default(),
+        &Workspace::default().files(),
+    )
 }
 
 /// One row of pixels, through a PNG file with this metadata.

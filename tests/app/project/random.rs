@@ -8,7 +8,7 @@ use spritefx::document::Document;
 use spritefx::effect::MacroValue;
 use spritefx::material::Value;
 use spritefx::project::Region;
-use spritefx::source::Files;
+use spritefx::source::Workspace;
 use spritefx::source::save::Consent;
 use spritefx::stage::{ImageCache, Sprite, SpriteType, Stage, Vertex, mesh};
 
@@ -57,9 +57,9 @@ fn any_edits_come_back_from_the_file() {
             let mut document = opened.clone();
             edits.into_iter().for_each(|(name, value)| document.preset.material.set(name, value));
             document.preset.material.set_define("INVERT", invert.map(MacroValue::Bool));
-            document.save_as(&path, &Consent::Renew).unwrap();
+            document.save_as(&path, &Consent::Renew, &Workspace::default()).unwrap();
             let (read, written) =
-                (Document::open(&path, &Files::default()).unwrap().preset.material, &document.preset.material);
+                (Document::open(&path, &Workspace::default()).unwrap().preset.material, &document.preset.material);
             for pass in 0..2 {
                 prop_assert_eq!(read.define(pass, "INVERT"), written.define(pass, "INVERT"));
                 for name in ["amount", "shift", "tint", "mask"] {
@@ -78,8 +78,8 @@ fn a_damaged_material_is_refused_or_saves_unchanged() {
         let folder = project(shape);
         let survives = |text: String| {
             let path = folder.write(MATERIAL, &text);
-            match Document::open(&path, &Files::default()) {
-                Ok(mut document) => document.save_as(&path, &Consent::Renew).unwrap(),
+            match Document::open(&path, &Workspace::default()) {
+                Ok(mut document) => document.save_as(&path, &Consent::Renew, &Workspace::default()).unwrap(),
                 Err(fault) => prop_assert!(fault.render(false).contains("tint.mtl")),
             }
             prop_assert_eq!(folder.read(MATERIAL), text);
@@ -107,7 +107,7 @@ fn a_damaged_meta_or_atlas_is_refused_or_gives_a_frame_on_its_picture() {
                 trim: Some(false),
                 ..Stage::default()
             };
-            match Sprite::load(&stage, &images, &Files::default()) {
+            match Sprite::load(&stage, &images, &Workspace::default().files()) {
                 Ok(sprite) => {
                     let vertices = mesh(&sprite, &stage, &stage.layout(&sprite, None));
                     let is_inside = |vertex: &Vertex| vertex.uv.iter().all(|level| (0.0..=1.0).contains(level));

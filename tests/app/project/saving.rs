@@ -8,6 +8,7 @@ use spritefx::source::save::Consent;
 
 use super::fixture::*;
 use crate::support::{effect, open};
+use spritefx::source::Workspace;
 
 /// The material as another tool might have left it.
 fn untidy(shape: Shape) -> String {
@@ -24,7 +25,7 @@ fn with_no_edit_the_bytes_are_the_same() {
     for shape in SHAPES {
         let folder = project(shape);
         let mut document = open(&folder.write(MATERIAL, untidy(shape))).0;
-        document.save_as(&folder.path("assets/copy.mtl"), &Consent::Renew).unwrap();
+        document.save_as(&folder.path("assets/copy.mtl"), &Consent::Renew, &Workspace::default()).unwrap();
         assert_eq!(folder.read("assets/copy.mtl"), untidy(shape));
     }
 }
@@ -58,11 +59,11 @@ fn a_new_value_adds_lines_in_the_style_of_the_file_and_a_reset_removes_them() {
         let path = folder.write(MATERIAL, styled(json!({"amount": 1})));
         let mut document = open(&path).0;
         document.preset.material.set("tint", Some(Value::List(vec![1.0, 0.5, 0.0, 1.0])));
-        document.save_as(&path, &Consent::Renew).unwrap();
+        document.save_as(&path, &Consent::Renew, &Workspace::default()).unwrap();
         let tint = json!({"__type__": "cc.Color", "r": 255, "g": 128, "b": 0, "a": 255});
         assert_eq!(folder.read(MATERIAL), styled(json!({"tint": tint, "amount": 1})));
         document.preset.material.set("tint", None);
-        document.save_as(&path, &Consent::Renew).unwrap();
+        document.save_as(&path, &Consent::Renew, &Workspace::default()).unwrap();
         assert_eq!(folder.read(MATERIAL), styled(json!({"amount": 1})));
     }
 }
@@ -77,7 +78,7 @@ fn a_section_that_the_file_lacks_is_added() {
     let mut document = open(&path).0;
     document.preset.material.set_define("INVERT", Some(MacroValue::Bool(true)));
     document.preset.material.set("notInTheEffect", Some(Value::Number(1.0)));
-    document.save_as(&path, &Consent::Renew).unwrap();
+    document.save_as(&path, &Consent::Renew, &Workspace::default()).unwrap();
     let saved = read_json(&folder, MATERIAL);
     assert_eq!(
         (&saved["_techniqueData"], &saved["_techniqueIndex"]),
@@ -96,7 +97,7 @@ fn matrices_arrays_and_bright_colours_get_types_that_hold_them() {
     for (name, count) in [("turn", 16), ("stops", 8), ("tint", 4)] {
         document.preset.material.set(name, Some(Value::List((0..count).map(f64::from).collect())));
     }
-    document.save_as(&path, &Consent::Renew).unwrap();
+    document.save_as(&path, &Consent::Renew, &Workspace::default()).unwrap();
     let saved = &read_json(&folder, MATERIAL)["_props"][0];
     assert_eq!((&saved["turn"]["__type__"], &saved["turn"]["m13"]), (&json!("cc.Mat4"), &json!(13)));
     assert_eq!(saved["stops"][1], json!({"__type__": "cc.Vec4", "x": 4, "y": 5, "z": 6, "w": 7}));
@@ -116,11 +117,11 @@ fn an_outside_change_is_never_overwritten() {
     let theirs = folder.read(MATERIAL).replace("\"amount\": 0.25", "\"amount\": 0.9");
     folder.write(MATERIAL, &theirs);
     assert!(document.changed_outside());
-    assert_eq!(document.save_as(&path, &Consent::Renew).unwrap_err().code, "changed-outside");
+    assert_eq!(document.save_as(&path, &Consent::Renew, &Workspace::default()).unwrap_err().code, "changed-outside");
     assert_eq!(folder.read(MATERIAL), theirs);
     assert_eq!(folder.path("assets/materials").read_dir().unwrap().count(), 1);
 
-    document.reload().unwrap();
+    document.reload(&Workspace::default()).unwrap();
     assert_eq!(document.preset.material.value(0, "amount"), Some(&Value::Number(0.9)));
     assert_eq!(document.preset.stage.size, Some([40, 30]));
 }
@@ -131,8 +132,10 @@ fn text_in_another_encoding_is_not_damaged() {
     let gbk = encoding_rs::GBK.encode(&material(Shape::Lists).to_string()).0.into_owned();
     let path = folder.write(MATERIAL, &gbk);
     let mut document = open(&path).0;
-    document.save_as(&path, &Consent::Renew).unwrap();
+    document.save_as(&path, &Consent::Renew, &Workspace::default()).unwrap();
     document.preset.material.set("amount", None);
-    assert!(document.save_as(&path, &Consent::Renew).unwrap_err().message.contains("not in UTF-8"));
+    assert!(
+        document.save_as(&path, &Consent::Renew, &Workspace::default()).unwrap_err().message.contains("not in UTF-8")
+    );
     assert_eq!(std::fs::read(&path).unwrap(), gbk);
 }

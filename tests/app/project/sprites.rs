@@ -4,7 +4,7 @@ use std::path::Path;
 
 use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
-use spritefx::source::{Diagnostic, Files};
+use spritefx::source::{Diagnostic, Workspace};
 use spritefx::stage::{Filter, ImageCache, Play, Sampling, Sprite, Stage, Texture, Wrap, check_mesh, mesh};
 
 use super::fixture::{atlas, walk_atlas};
@@ -15,7 +15,7 @@ fn stage(sprite: &Path, settings: Value) -> Stage {
 }
 
 fn load(stage: &Stage) -> Result<Sprite, Diagnostic> {
-    Sprite::load(stage, &ImageCache::default(), &Files::default())
+    Sprite::load(stage, &ImageCache::default(), &Workspace::default().files())
 }
 
 /// Draws a sprite with the effect of the engine's reference pictures, and compares it with one of them.
@@ -126,7 +126,8 @@ fn the_meta_decides_how_a_picture_is_sampled() {
             .save(&path)
             .unwrap();
         folder.write("dots.png.meta", meta.to_string());
-        let texture = Texture::load(&path, Wrap::Repeat, &ImageCache::default(), &Files::default()).unwrap();
+        let texture =
+            Texture::load(&path, Wrap::Repeat, &ImageCache::default(), &Workspace::default().files()).unwrap();
         assert_eq!(load(&stage(&path, json!({}))).unwrap().texture.sampling, texture.sampling);
         texture
     };

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use image::{ImageFormat, Rgba, RgbaImage};
 use spritefx::document::Document;
-use spritefx::source::Files;
+use spritefx::source::Workspace;
 
 use super::{PLAIN, refusal};
 use crate::formats::{GREEN, color, open_with};
@@ -88,7 +88,9 @@ fn damaged_and_newer_presets_are_explained() {
         (&deep, "recursion limit"),
     ] {
         let path = spritefx::source::paths::absolute("a.json".as_ref());
-        let fault = Document::open(&path, &Files::default().with(&path, text)).unwrap_err();
+        let workspace = Workspace::default();
+        workspace.set_unsaved(&path, text);
+        let fault = Document::open(&path, &workspace).unwrap_err();
         assert!(fault.message.contains(words), "{fault}");
     }
 }
@@ -119,7 +121,7 @@ fn an_include_by_absolute_path_is_not_even_looked_for() {
     let rooted: std::path::PathBuf =
         chunk.components().filter(|part| !matches!(part, std::path::Component::Prefix(_))).collect();
     let path = folder.write("a.effect", effect("", &format!("#include \"{}\"", rooted.display())));
-    let files = Files::default();
+    let files = Workspace::default().files();
     let effect = spritefx::effect::load(&path, &Default::default(), &files).unwrap();
     assert_eq!((&*effect.diagnostics[0].code, files.wanted().contains(&chunk)), ("EFX2001", false));
 }

@@ -1,9 +1,8 @@
 //! Times an effect and the engine's plain sprite on this device.
 
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use crate::document::{Document, Loaded, Loader};
+use crate::document::Document;
 use crate::render::{Gpu, Target};
 use crate::scene::{Scene, Shot};
 use crate::source::Diagnostic;
@@ -24,8 +23,8 @@ pub struct Timing {
 
 impl Timing {
     pub fn measure(gpu: &Gpu, shot: &Shot<'_>) -> Result<Self, Diagnostic> {
-        static PLAIN: LazyLock<Loaded> = LazyLock::new(|| Document::plain_sprite().load(&Loader::default()));
-        let plain = PLAIN.shot(0.0).map_err(|mut faults| faults.swap_remove(0))?;
+        let loaded = Document::plain_sprite().request().load(&shot.scene.workspace.files().without_chunks());
+        let plain = loaded.shot(0.0).map_err(|mut faults| faults.swap_remove(0))?;
         let plain_scene = Scene { sprite: shot.scene.sprite.clone(), ..plain.scene.clone() };
         let plain = Shot { scene: &plain_scene, stage: shot.stage, ..plain };
         let mut benches = [Bench::new(gpu, shot), Bench::new(gpu, &plain)];
