@@ -4,14 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Gpu;
+use super::{Gpu, RenderProblem};
 use crate::source::Diagnostic;
-
-const NO_ADAPTER_HELP: &str = if cfg!(target_os = "linux") {
-    "install or update your graphics driver, or the packages libvulkan1 and mesa-vulkan-drivers, which need no GPU"
-} else {
-    "install or update your graphics driver"
-};
+use crate::words::text;
 
 /// Stored in `settings.json` under the names that `WGPU_BACKEND` takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,10 +73,10 @@ impl Gpu {
 
     /// `on_entering` is told before each call into a back end's driver, which may crash.
     pub fn best_of(backends: &[Backend], on_entering: &mut dyn FnMut(Backend)) -> Result<(Backend, Self), Diagnostic> {
-        choose(backends, &mut System { on_entering }).map_err(|reasons| {
-            let message = format!("no usable graphics adapter: {}", reasons.join("; "));
-            Diagnostic::error("gpu", message.trim_end_matches([':', ' '])).with_help(NO_ADAPTER_HELP)
-        })
+        let help =
+            if cfg!(target_os = "linux") { text!(render_no_adapter_help_linux) } else { text!(render_no_adapter_help) };
+        choose(backends, &mut System { on_entering })
+            .map_err(|refusals| RenderProblem::NoAdapter { refusals }.error().with_help(help))
     }
 }
 
@@ -92,35 +87,33 @@ trait Drivers {
 
     fn may_have_hardware(&self) -> bool;
     /// The back end's best adapter, and whether that is hardware.
-    fn adapter(&mut self, backend: Backend) -> Result<(Self::Adapter, bool), String>;
+    fn adapter(&mut self, backend: Backend) -> Option<(Self::Adapter, bool)>;
     fn open(&mut self, backend: Backend, adapter: Self::Adapter) -> Result<Self::Device, String>;
 }
 
-/// Fails with each back end's reason.
-fn choose<D: Drivers>(backends: &[Backend], drivers: &mut D) -> Result<(Backend, D::Device), Vec<String>> {
+/// A back end that would not open, with its driver's reason if it had an adapter.
+pub type Refusal = (Backend, Option<String>);
+
+fn choose<D: Drivers>(backends: &[Backend], drivers: &mut D) -> Result<(Backend, D::Device), Vec<Refusal>> {
     let mut software = Vec::new();
-    let mut reasons = Vec::new();
+    let mut refusals = Vec::new();
     for &backend in backends {
-        let opened = match drivers.adapter(backend) {
-            Ok((adapter, false)) if drivers.may_have_hardware() => {
-                software.push((backend, adapter));
-                continue;
-            }
-            Ok((adapter, _)) => drivers.open(backend, adapter),
-            Err(reason) => Err(reason),
-        };
-        match opened {
-            Ok(device) => return Ok((backend, device)),
-            Err(reason) => reasons.push(format!("{backend}: {reason}")),
+        match drivers.adapter(backend) {
+            None => refusals.push((backend, None)),
+            Some((adapter, false)) if drivers.may_have_hardware() => software.push((backend, adapter)),
+            Some((adapter, _)) => match drivers.open(backend, adapter) {
+                Ok(device) => return Ok((backend, device)),
+                Err(reason) => refusals.push((backend, Some(reason))),
+            },
         }
     }
     for (backend, adapter) in software {
         match drivers.open(backend, adapter) {
             Ok(device) => return Ok((backend, device)),
-            Err(reason) => reasons.push(format!("{backend}: {reason}")),
+            Err(reason) => refusals.push((backend, Some(reason))),
         }
     }
-    Err(reasons)
+    Err(refusals)
 }
 
 struct System<'a> {
@@ -137,7 +130,7 @@ impl Drivers for System<'_> {
         !cfg!(target_os = "linux") || device_files.iter().any(|file| std::path::Path::new(file).exists())
     }
 
-    fn adapter(&mut self, backend: Backend) -> Result<(Self::Adapter, bool), String> {
+    fn adapter(&mut self, backend: Backend) -> Option<(Self::Adapter, bool)> {
         (self.on_entering)(backend);
         let instance = wgpu::Instance::new(backend.instance_descriptor());
         let wanted_type = match wgpu::PowerPreference::from_env() {
@@ -151,9 +144,9 @@ impl Drivers for System<'_> {
             (device_type == wgpu::DeviceType::Cpu, Some(device_type) != wanted_type)
         };
         let adapters = pollster::block_on(instance.enumerate_adapters(backend.wgpu().into()));
-        let adapter = adapters.into_iter().min_by_key(rank).ok_or("no adapter")?;
+        let adapter = adapters.into_iter().min_by_key(rank)?;
         let is_hardware = adapter.get_info().device_type != wgpu::DeviceType::Cpu;
-        Ok(((instance, adapter), is_hardware))
+        Some(((instance, adapter), is_hardware))
     }
 
     fn open(&mut self, backend: Backend, (instance, adapter): Self::Adapter) -> Result<Gpu, String> {
@@ -192,11 +185,11 @@ mod tests {
             true
         }
 
-        fn adapter(&mut self, backend: Backend) -> Result<(Has, bool), String> {
+        fn adapter(&mut self, backend: Backend) -> Option<(Has, bool)> {
             self.loaded.push(backend);
             match self.has[WINDOWS.iter().position(|known| *known == backend).unwrap()] {
-                Has::Nothing => Err("none".into()),
-                has => Ok((has, has != Has::Software)),
+                Has::Nothing => None,
+                has => Some((has, has != Has::Software)),
             }
         }
 
@@ -205,8 +198,11 @@ mod tests {
         }
     }
 
-    fn chosen(has: [Has; 3]) -> Result<Backend, Vec<String>> {
-        choose(&WINDOWS, &mut Machine { has, loaded: Vec::new() }).map(|(backend, ())| backend)
+    fn chosen(has: [Has; 3]) -> Result<Backend, String> {
+        let outcome = choose(&WINDOWS, &mut Machine { has, loaded: Vec::new() });
+        outcome
+            .map(|(backend, ())| backend)
+            .map_err(|refusals| RenderProblem::NoAdapter { refusals }.error().to_string())
     }
 
     #[test]
@@ -226,6 +222,9 @@ mod tests {
     #[test]
     fn with_nothing_each_back_end_gives_its_reason() {
         let reasons = chosen([Has::BrokenHardware, Has::Nothing, Has::Nothing]).unwrap_err();
-        assert_eq!(reasons, ["Direct3D 12: broken", "Vulkan: none", "OpenGL: none"]);
+        assert_eq!(
+            reasons,
+            "no usable graphics adapter: Direct3D 12 failed (broken), Vulkan has none, OpenGL has none"
+        );
     }
 }

@@ -1,7 +1,7 @@
 //! Hands a stage its uniforms and textures.
 
 use super::engine_values::engine_value;
-use super::{Draw, Frame, Gpu, Target, TextureSource};
+use super::{Draw, Frame, Gpu, RenderProblem, Target, TextureSource};
 use crate::glsl::Scalar;
 use crate::shader::{Sampler, StageProgram, bindings};
 use crate::source::Diagnostic;
@@ -76,8 +76,7 @@ impl Gpu {
         draw: &Draw<'_>,
     ) -> Result<(wgpu::TextureView, wgpu::Sampler), Diagnostic> {
         let Some(source) = draw.textures.get(sampler.name.as_str()) else {
-            return Err(Diagnostic::error("internal", format!("no texture was given for \"{}\"", sampler.name))
-                .at(&sampler.span));
+            return Err(RenderProblem::NoTexture { sampler: sampler.name.clone() }.error().at(&sampler.span));
         };
         let view = match source {
             TextureSource::Image(texture) => self.view(&texture.image, sampler.is_cube, texture.sampling.mip.is_some()),

@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::ThreadId;
 use std::time::{Duration, Instant};
 
-use super::TargetKind;
 use super::pipeline::Pipelines;
 use super::textures::Textures;
+use super::{RenderProblem, TargetKind};
 use crate::source::{Diagnostic, lock};
 
 /// Cheap to clone, and usable from any thread.
@@ -61,9 +61,7 @@ impl Gpu {
 
     /// Why nothing can be drawn any more, once the driver has reset or the device is gone.
     pub fn lost(&self) -> Option<Diagnostic> {
-        let fault =
-            |reason: &String| Diagnostic::error("gpu", format!("the graphics device was lost {reason}").trim_end());
-        self.lost.get().map(fault)
+        self.lost.get().map(|reason| RenderProblem::DeviceLost { reason: reason.clone() }.error())
     }
 
     /// Whether the drawing is done on the processor, which it then shares with everything else.
@@ -77,14 +75,20 @@ impl Gpu {
     }
 
     pub(super) fn submit_commands(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
-        let hold = lock(&self.hold).filter(|(holder, _)| *holder != std::thread::current().id());
-        hold.into_iter().for_each(|(_, until)| std::thread::sleep(until.saturating_duration_since(Instant::now())));
+        let hold = *lock(&self.hold);
+        if let Some((holder, until)) = hold
+            && holder != std::thread::current().id()
+        {
+            std::thread::sleep(until.saturating_duration_since(Instant::now()));
+        }
         self.queue.submit([encoder.finish()])
     }
 
     /// Runs `work`, and turns what the device objects to into an error.
     pub(super) fn checked<T>(&self, work: impl FnOnce() -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
-        self.lost().map_or(Ok(()), Err)?;
+        if let Some(lost) = self.lost() {
+            return Err(lost);
+        }
         let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory, wgpu::ErrorFilter::Internal]
             .map(|filter| self.device.push_error_scope(filter));
         let result = work();
@@ -93,7 +97,7 @@ impl Gpu {
         match errors.first() {
             Some(error) if result.is_ok() => {
                 let reason = error.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-                Err(Diagnostic::error("gpu", format!("the graphics device cannot draw this: {reason}")))
+                Err(RenderProblem::Refused { reason }.error())
             }
             _ => result,
         }

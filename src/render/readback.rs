@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use image::{DynamicImage, Rgba32FImage, RgbaImage};
 
-use super::{DrawSource, Gpu, Target, TargetKind};
-use crate::shader::MAX_TURNS;
+use super::{DrawSource, Gpu, RenderProblem, Target, TargetKind};
 use crate::source::Diagnostic;
+use crate::words::text;
 
 /// How far, of 255, a transparent picture may be from the preview before it counts as inexact.
 const TOLERANCE: u8 = 3;
@@ -136,11 +136,7 @@ impl PendingPicture {
     }
 
     fn mapped_bytes(&self) -> Result<wgpu::BufferView, Diagnostic> {
-        let failed = || {
-            self.gpu
-                .lost()
-                .unwrap_or_else(|| Diagnostic::error("gpu", "the graphics device did not hand the picture back"))
-        };
+        let failed = || self.gpu.lost().unwrap_or_else(|| RenderProblem::NotHandedBack.error());
         if self.mapped.get().is_none() {
             self.gpu
                 .device
@@ -153,11 +149,7 @@ impl PendingPicture {
         }
         let bytes = self.buffer.get_mapped_range(..).map_err(|_| failed())?;
         if bytes[0] != 0 {
-            let fault = Diagnostic::error(
-                "endless-loop",
-                format!("a loop did not end: one pixel took more than the limit of {MAX_TURNS} turns"),
-            );
-            return Err(fault.with_help("check each loop's condition and step, and the values that they depend on"));
+            return Err(RenderProblem::EndlessLoop.error().with_help(text!(render_endless_loop_help)));
         }
         Ok(bytes)
     }

@@ -94,10 +94,12 @@ impl Shot<'_> {
         let mut states: Vec<PassState> = Vec::new();
         for CompiledPass { index, pass, .. } in self.scene.passes() {
             let mut state = pass.state;
-            if let Some(overrides) = self.material.passes.get(index).and_then(|own| own.states.as_ref()) {
+            if let Some(overrides) = self.material.passes.get(index).and_then(|values| values.states.as_ref()) {
                 state.apply(overrides, rules);
             }
-            if let Some(first) = states.first().filter(|_| rules.shares_first_depth_state) {
+            if rules.shares_first_depth_state
+                && let Some(first) = states.first()
+            {
                 state.depth = first.depth;
             }
             state.blend = self.stage.blend.map_or(state.blend, |mode| blend_of(mode, self.is_premultiplied(pass)));

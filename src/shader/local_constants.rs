@@ -35,11 +35,9 @@ fn localise(module: &mut Module) -> Option<()> {
         for instruction in function.blocks.iter_mut().flat_map(|block| &mut block.instructions) {
             // A variable's initialiser must stay a constant.
             if instruction.class.opcode != Op::Variable {
-                instruction
-                    .operands
-                    .iter_mut()
-                    .filter_map(Operand::id_ref_any_mut)
-                    .for_each(|id| *id = builder.local(*id));
+                for id in instruction.operands.iter_mut().filter_map(Operand::id_ref_any_mut) {
+                    *id = builder.local(*id);
+                }
             }
         }
         builder.built.clear();
@@ -105,10 +103,10 @@ impl<'a> Builder<'a> {
 
     /// What to use in this function in place of `id`.
     fn local(&mut self, id: Word) -> Word {
-        let floats = self.floats;
-        let Some(constant) = floats.get(&id).filter(|_| !self.built.contains_key(&id)) else {
-            return self.built.get(&id).copied().unwrap_or(id);
-        };
+        if let Some(built) = self.built.get(&id) {
+            return *built;
+        }
+        let Some(constant) = self.floats.get(&id) else { return id };
         let local = if let [Operand::LiteralBit32(bits)] = constant.operands[..] {
             let [first, rest @ ..] = bits.to_be_bytes().map(|byte| self.zero + Word::from(byte));
             let bits = rest.into_iter().fold(first, |high, byte| {

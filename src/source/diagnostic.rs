@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::problem::Untyped;
 use super::{Problem, Span};
-use crate::words::{Language, Text, text};
+use crate::words::{Language, Text, text, tr};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -186,9 +186,9 @@ impl Diagnostic {
     /// The message with its source line, as a compiler prints it.
     pub fn render(&self, colored: bool) -> String {
         let level = match self.severity {
-            Severity::Error => Level::ERROR,
-            Severity::Warning => Level::WARNING,
-            Severity::Note => Level::NOTE,
+            Severity::Error => Level::ERROR.with_name(tr!(level_error)),
+            Severity::Warning => Level::WARNING.with_name(tr!(level_warning)),
+            Severity::Note => Level::NOTE.with_name(tr!(level_note)),
         };
         let path = self.path.as_deref().map(super::paths::shown);
         let mut group = Group::with_title(level.primary_title(self.message().to_string()).id(&*self.code));
@@ -202,7 +202,7 @@ impl Diagnostic {
             group = group.element(Origin::path(path));
         }
         if let Some(help) = self.help() {
-            group = group.element(Level::HELP.message(help.to_string()));
+            group = group.element(Level::HELP.with_name(tr!(level_help)).message(help.to_string()));
         }
         if colored { Renderer::styled() } else { Renderer::plain() }.render(&[group])
     }

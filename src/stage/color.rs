@@ -6,6 +6,8 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::words::tr;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub struct Color(pub [u8; 4]);
@@ -25,11 +27,11 @@ impl FromStr for Color {
     fn from_str(text: &str) -> Result<Self, String> {
         let digits = text.strip_prefix('#').unwrap_or(text);
         // `from_str_radix` would take a sign.
-        let number = u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'));
+        let number = if digits.starts_with('+') { None } else { u32::from_str_radix(digits, 16).ok() };
         match (digits.len(), number) {
             (6, Some(rgb)) => Ok(Self((rgb << 8 | 0xff).to_be_bytes())),
             (8, Some(rgba)) => Ok(Self(rgba.to_be_bytes())),
-            _ => Err(format!("\"{text}\" is not a colour: write #rrggbb or #rrggbbaa")),
+            _ => Err(tr!(stage_not_a_color, typed = text)),
         }
     }
 }

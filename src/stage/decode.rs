@@ -4,9 +4,12 @@ use std::io::Cursor;
 use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
-use moxcms::{ColorProfile, DataColorSpace, Layout};
+use moxcms::{Chromaticity, ColorPrimaries, ColorProfile, DataColorSpace, Layout, ToneReprCurve, XyY};
 
 use super::{MAX_SIDE_PX, StageProblem};
+
+/// With no primaries beside it, a gamma within this share of 1/2.2 counts as sRGB.
+const NEUTRAL_GAMMA_TOLERANCE: f32 = 0.05;
 
 pub fn decode(bytes: &[u8], path: &Path) -> Result<RgbaImage, StageProblem> {
     match read(bytes, path) {
@@ -31,12 +34,39 @@ fn read(bytes: &[u8], path: &Path) -> Result<RgbaImage, ImageError> {
     // Browsers ignore metadata that they cannot read.
     let orientation = decoder.orientation().ok();
     let profile = decoder.icc_profile().ok().flatten().and_then(|icc| ColorProfile::new_from_slice(&icc).ok());
+    let profile = profile.or_else(|| profile_of_png_chunks(bytes));
     let mut image = DynamicImage::from_decoder(decoder)?;
     if let Some(orientation) = orientation {
         image.apply_orientation(orientation);
     }
     let converted = profile.and_then(|profile| to_srgb(&image, &profile));
     Ok(converted.unwrap_or_else(|| image.into_rgba8()))
+}
+
+/// What a PNG's `gAMA` and `cHRM` chunks describe. Browsers ignore the primaries without a gamma, and both beside `sRGB`.
+fn profile_of_png_chunks(bytes: &[u8]) -> Option<ColorProfile> {
+    let reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
+    let info = reader.info();
+    let gamma = info.gama_chunk?.into_value();
+    let is_neutral = info.chrm_chunk.is_none() && (gamma * 2.2 - 1.0).abs() < NEUTRAL_GAMMA_TOLERANCE;
+    if info.srgb.is_some() || gamma == 0.0 || is_neutral {
+        return None;
+    }
+    let mut profile = ColorProfile::new_srgb();
+    let curve = Some(ToneReprCurve::Parametric(vec![gamma.recip()]));
+    (profile.red_trc, profile.green_trc, profile.blue_trc, profile.cicp) = (curve.clone(), curve.clone(), curve, None);
+    if let Some(points) = info.chrm_chunk {
+        let [white, red, green, blue] = [points.white, points.red, points.green, points.blue]
+            .map(|(x, y)| Chromaticity { x: x.into_value(), y: y.into_value() });
+        if [white, red, green, blue].iter().any(|point| point.y == 0.0) {
+            return None;
+        }
+        profile.update_rgb_colorimetry(
+            XyY { x: white.x.into(), y: white.y.into(), yb: 1.0 },
+            ColorPrimaries { red, green, blue },
+        );
+    }
+    Some(profile)
 }
 
 /// Nothing if the profile does not describe these pixels.

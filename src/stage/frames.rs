@@ -62,8 +62,8 @@ impl Play {
             let end = name.rfind(|c: char| c.is_ascii_digit()).map_or(name.len(), |at| at + 1);
             (name[..end].trim_end_matches(|c: char| c.is_ascii_digit()), &name[end..])
         }
-        let own = atlas.frames.get_index(position).map(|(name, _)| family(name));
-        let mut kin = atlas.frames.keys().filter(|name| Some(family(name)) == own).cloned();
+        let wanted = atlas.frames.get_index(position).map(|(name, _)| family(name));
+        let mut kin = atlas.frames.keys().filter(|name| Some(family(name)) == wanted).cloned();
         match (kin.next(), kin.next_back()) {
             (first, last @ Some(_)) => Self { first, last, ..Self::default() },
             _ => Self::default(),
@@ -85,7 +85,8 @@ impl Play {
         }
         // One node serves the whole run, so smaller frames are centred in it at their true scale.
         for axis in 0..2 {
-            let untrimmed = |own: &Region| own.margins[axis] + own.rect[axis + 2] as f32 + own.margins[axis + 2];
+            let untrimmed =
+                |region: &Region| region.margins[axis] + region.rect[axis + 2] as f32 + region.margins[axis + 2];
             let largest = regions.iter().map(untrimmed).fold(0.0, f32::max);
             for region in &mut regions {
                 let spare = largest - untrimmed(region);

@@ -7,6 +7,7 @@ use std::time::SystemTime;
 
 use image::RgbaImage;
 
+use super::StageProblem;
 use super::decode::decode;
 use crate::project::{IMAGE_EXTENSIONS, Meta, Sampling, Treatment, Wrap};
 use crate::source::{Diagnostic, Files, lock};
@@ -18,8 +19,7 @@ pub fn check_size([width, height]: [u32; 2]) -> Result<(), Diagnostic> {
     if [width, height].iter().all(|side| (1..=MAX_SIDE_PX).contains(side)) {
         return Ok(());
     }
-    let message = format!("cannot draw at {width}x{height}: each side must be from 1 to {MAX_SIDE_PX} pixels");
-    Err(Diagnostic::error("limit", message))
+    Err(StageProblem::SizeOutOfRange { width, height }.error())
 }
 
 /// In sRGB, and not premultiplied unless asked, as in the engine.
@@ -72,7 +72,7 @@ impl ImageCache {
         let key = (path.to_owned(), treatment);
         let stamp = path.metadata().ok().and_then(|metadata| Some((metadata.len(), metadata.modified().ok()?)));
         if let Some(image) =
-            lock(&self.images).get(&key).filter(|(own, _)| *own == stamp).and_then(|(_, image)| image.upgrade())
+            lock(&self.images).get(&key).filter(|(known, _)| *known == stamp).and_then(|(_, image)| image.upgrade())
         {
             return Ok(image);
         }
@@ -96,7 +96,7 @@ impl ImageCache {
 
     /// For a file known to have changed: some file systems keep only whole seconds.
     pub fn forget(&self, path: &Path) {
-        lock(&self.images).retain(|(own, _), _| own != path);
+        lock(&self.images).retain(|(known, _), _| known != path);
     }
 }
 

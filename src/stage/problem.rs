@@ -15,6 +15,7 @@ problems! {
             let ([x, y, width, height], [across, down]) = (rect, picture_px);
             text!(stage_frame_outside, x, y, width, height, across, down)
         },
+        SizeOutOfRange { width: u32, height: u32 } = "limit" => text!(stage_size_out_of_range, width, height, limit = MAX_SIDE_PX),
         TooManyTiles = "limit" => text!(stage_too_many_tiles, limit = MAX_TILES),
     }
 }

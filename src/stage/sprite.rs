@@ -68,7 +68,9 @@ impl Sprite {
                 return Err(fault.with_help(text!(stage_frame_of_single_picture_help)));
             }
         };
-        regions.iter_mut().for_each(|region| restate(region, &frame, image.size_px()));
+        for region in &mut regions {
+            restate(region, &frame, image.size_px());
+        }
         // The engine draws a packer's frame that hangs over the edge. A typed one that does is a mistake.
         let is_drawable = if frame.rect.is_some() { Region::fits } else { Region::overlaps };
         let stray = regions.iter().find(|region| !is_drawable(region, image.size_px()));
@@ -76,7 +78,10 @@ impl Sprite {
             return Err(StageProblem::FrameOutside { rect, picture_px: image.size_px() }.error().in_file(&path));
         }
         let first = whole.showing(regions[0]);
-        let run = stage.play.as_ref().filter(|_| regions.len() > 1).map(|play| (regions.into(), play.fps));
+        let run = match &stage.play {
+            Some(play) if regions.len() > 1 => Some((regions.into(), play.fps)),
+            _ => None,
+        };
         Ok(Self { atlas, run, ..first })
     }
 

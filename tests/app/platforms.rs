@@ -29,7 +29,7 @@ fn a_large_frame_with_loops_is_whole_and_an_endless_one_is_caught() {
     let looped = picture("vec4 c = vec4(0); for (int i = 0; i < 2; i++) c += vec4(uv, 0.0, 0.5) * 0.5; return c;");
     assert!(looped.unwrap() == picture("return vec4(uv, 0.0, 0.5);").unwrap());
     let endless = picture("float x = 0.0; while (uv.x < 0.01 && abs(uv.y - 0.5) < 0.01) x += 1.0; return vec4(x);");
-    assert_eq!(endless.unwrap_err().code, "endless-loop");
+    assert!(endless.unwrap_err().is(&spritefx::render::RenderProblem::EndlessLoop));
 }
 
 #[test]

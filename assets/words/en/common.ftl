@@ -1,3 +1,7 @@
 list_comma = { ", " }
 did_you_mean = did you mean "{ $name }"?
 untranslated = { $words }
+level_error = error
+level_warning = warning
+level_note = note
+level_help = help

@@ -6,3 +6,5 @@ stage_frame_of_single_picture_help = make a .plist atlas the sprite
 stage_frame_outside = the frame of { $width }x{ $height } at { $x },{ $y } does not lie within the { $across }x{ $down } picture
 stage_too_many_tiles = this tiled sprite has more than the limit of { $limit } tiles
 stage_too_many_tiles_help = make the node smaller, or the tile larger
+stage_size_out_of_range = cannot draw at { $width }x{ $height }: each side must be from 1 to { $limit } pixels
+stage_not_a_color = "{ $typed }" is not a colour: write #rrggbb or #rrggbbaa

@@ -6,3 +6,5 @@ stage_frame_of_single_picture_help = 请改用 .plist 图集作为精灵图
 stage_frame_outside = 位于 { $x },{ $y } 的 { $width }x{ $height } 帧不在 { $across }x{ $down } 的图片之内
 stage_too_many_tiles = 这个平铺精灵的图块数超过了 { $limit } 的上限
 stage_too_many_tiles_help = 请缩小节点，或使用更大的图块
+stage_size_out_of_range = 无法以 { $width }x{ $height } 绘制：每条边必须在 1 到 { $limit } 像素之间
+stage_not_a_color = “{ $typed }”不是颜色：请写成 #rrggbb 或 #rrggbbaa

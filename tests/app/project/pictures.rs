@@ -43,6 +43,27 @@ fn a_profile_is_converted_to_srgb_and_alpha_is_left_alone() {
 }
 
 #[test]
+fn a_pngs_gamma_is_applied_when_a_browser_would() {
+    let grey = |gamma: f32, has_primaries: bool| {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, 1, 1);
+        encoder.set_source_gamma(png::ScaledFloat::new(gamma));
+        if has_primaries {
+            encoder.set_source_chromaticities(png::SourceChromaticities::new(
+                (0.3127, 0.329),
+                (0.64, 0.33),
+                (0.3, 0.6),
+                (0.15, 0.06),
+            ));
+        }
+        encoder.write_header().unwrap().write_image_data(&[16]).unwrap();
+        load(&Folder::new().write("a.png", bytes)).unwrap().texture.image.pixels[(0, 0)][1]
+    };
+    assert_eq!(grey(0.45455, false), 16);
+    assert!(grey(0.45455, true).abs_diff(7) <= 1 && grey(1.0, false).abs_diff(71) <= 1);
+}
+
+#[test]
 fn a_photo_is_turned_upright() {
     let turn_clockwise = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
     let sprite = through_png(&[10, 20], ExtendedColorType::L8, |encoder| {
