@@ -5,6 +5,7 @@ mod copies;
 mod follow;
 mod history;
 mod imports;
+pub mod library;
 mod links;
 mod load;
 mod material;

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use super::dialogs::Dialog;
 use super::file_dialogs::Pick;
-use super::language::tr;
+use super::problem::WindowProblem;
 use super::settings::{BrowserTab, DetailsTab};
 use super::{App, Command, Session, library, saving, source};
 use crate::document::{Document, Origin, has_companion};
 use crate::effect;
-use crate::source::{Diagnostic, paths};
+use crate::source::paths;
 use crate::stage::{Image, Sprite};
+use crate::words::tr;
 
 impl App {
     pub(super) fn carry_out(&mut self, command: Command) {
@@ -33,30 +34,25 @@ impl App {
             Command::ChooseFile => {
                 let extensions: Vec<&str> =
                     ["effect", "json", "mtl", "js", "ts"].into_iter().chain(effect::shadertoy::EXTENSIONS).collect();
-                let dialog = session
-                    .dialog(tr("Open", "打开"))
-                    .add_filter(tr("Effects, presets and materials", "效果、预设和材质"), &extensions);
+                let dialog =
+                    session.dialog(tr!(window_open)).add_filter(tr!(dialog_effects_presets_and_materials), &extensions);
                 session.pick(Pick::File, dialog, open);
             }
-            Command::ChooseProject => {
-                session.pick(Pick::Folder, session.dialog(tr("Open a Cocos project", "打开 Cocos 项目")), open)
-            }
+            Command::ChooseProject => session.pick(Pick::Folder, session.dialog(tr!(dialog_open_cocos_project)), open),
             Command::ChooseSprite => {
                 let extensions: Vec<&str> = Image::EXTENSIONS.into_iter().chain(["plist"]).collect();
-                let dialog = session
-                    .dialog(tr("Choose a sprite", "选择精灵图"))
-                    .add_filter(tr("Pictures and atlases", "图片和图集"), &extensions);
+                let dialog =
+                    session.dialog(tr!(dialog_choose_sprite)).add_filter(tr!(dialog_pictures_and_atlases), &extensions);
                 session.pick(Pick::File, dialog, |session, path| session.choose_sprite(Some(path)));
             }
             Command::Save => self.save_then(None),
             Command::NewPreset => self.dialog = Some(Dialog::name_preset(None)),
             Command::SaveAs => {
                 let dialog = session
-                    .dialog(tr("Save as", "另存为"))
+                    .dialog(tr!(dialog_save_as_title))
                     .set_file_name(paths::stem(session.document.path()) + ".json");
-                let dialog = dialog
-                    .add_filter(tr("Preset", "预设"), &["json"])
-                    .add_filter(tr("Cocos material", "Cocos 材质"), &["mtl"]);
+                let dialog =
+                    dialog.add_filter(tr!(dialog_preset), &["json"]).add_filter(tr!(window_cocos_material), &["mtl"]);
                 saving::save_as(session, dialog, &["json", "mtl"]);
             }
             Command::NewFrom(effect) => library::new_from(session, effect),
@@ -121,10 +117,7 @@ impl App {
         if effect::is_effect_path(&path) || matches!(paths::extension(&path).as_str(), "json" | "mtl") {
             self.begin_opening(path);
         } else {
-            session.report(
-                &Diagnostic::error("file", tr("spritefx cannot open this kind of file", "spritefx 无法打开这类文件"))
-                    .in_file(&path),
-            );
+            session.report(&WindowProblem::UnknownKindOfFile.error().in_file(&path));
         }
     }
 

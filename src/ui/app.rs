@@ -8,19 +8,20 @@ use egui::{CentralPanel, Frame, Panel, Ui};
 use super::canvas::Screen;
 use super::dialogs::Dialog;
 use super::graphics::Start;
-use super::language::tr;
 use super::pacer::Pacer;
+use super::problem::WindowProblem;
 use super::recovery::{Orphan, Recovery};
 use super::settings::{BrowserTab, DetailsTab, InspectorTab, LastWork, Settings};
 use super::surface::Surface;
 use super::{
-    Command, Launch, Session, convert, desktop, export, hazards, inspector, library, menus, presets, problems, project,
-    source, theme, timeline, viewport, widgets,
+    Command, Launch, Session, convert, desktop, export, hazards, inspector, library, menus, presets, problem_list,
+    project, source, theme, timeline, viewport, widgets,
 };
 use crate::document::{Document, Origin, Overrides};
 use crate::material::Preset;
 use crate::render::Gpu;
 use crate::source::{Diagnostic, builtin, disk, paths, save};
+use crate::words::tr;
 
 const MIN_MIDDLE_WIDTH: f32 = 480.0;
 const MIN_BROWSER_WIDTH: f32 = 200.0;
@@ -33,7 +34,7 @@ pub struct App {
     pub(super) library: library::Library,
     pub(super) presets: presets::Presets,
     pub(super) project: project::Project,
-    pub(super) problems: problems::Problems,
+    pub(super) problems: problem_list::Problems,
     pub(super) source: source::Source,
     pub(super) export: export::Export,
     pub(super) convert: convert::Convert,
@@ -60,13 +61,8 @@ pub struct App {
 
 impl App {
     pub fn new(context: &eframe::CreationContext<'_>, mut launch: Launch) -> Result<Self, Diagnostic> {
-        let (ctx, state) = (
-            &context.egui_ctx,
-            context
-                .wgpu_render_state
-                .as_ref()
-                .ok_or_else(|| Diagnostic::error("gpu", "the window has no graphics device"))?,
-        );
+        let (ctx, state) =
+            (&context.egui_ctx, context.wgpu_render_state.as_ref().ok_or_else(|| WindowProblem::NoDevice.error())?);
         let gpu = launch
             .gpu
             .get_or_init(|| {
@@ -259,9 +255,9 @@ impl App {
         let session = &mut self.session;
         let tab = session.settings.browser_tab.get_or_insert_with(|| first_tab(&session.document));
         let options = [
-            (BrowserTab::Library, tr("Library", "效果库")),
-            (BrowserTab::Presets, tr("Presets", "预设")),
-            (BrowserTab::Project, tr("Project", "项目")),
+            (BrowserTab::Library, tr!(tab_library)),
+            (BrowserTab::Presets, tr!(tab_presets)),
+            (BrowserTab::Project, tr!(tab_project)),
         ];
         widgets::bar(ui, |left, _| widgets::tabs(left, tab, &options));
         match tab {
@@ -277,7 +273,7 @@ impl App {
             widgets::tabs(
                 left,
                 &mut session.settings.inspector_tab,
-                &[(InspectorTab::Effect, tr("Effect", "效果")), (InspectorTab::Stage, tr("Stage", "舞台"))],
+                &[(InspectorTab::Effect, tr!(window_effect)), (InspectorTab::Stage, tr!(tab_stage))],
             );
             Command::Redo.icon_button(right, session, widgets::Icon::Redo2, false);
             Command::Undo.icon_button(right, session, widgets::Icon::Undo2, false);
@@ -295,10 +291,9 @@ impl App {
             widgets::tabs(
                 left,
                 &mut session.settings.details_tab,
-                &[(DetailsTab::Problems, tr("Problems", "问题")), (DetailsTab::Source, tr("Source", "源码"))],
+                &[(DetailsTab::Problems, tr!(tab_problems)), (DetailsTab::Source, tr!(tab_source))],
             );
-            if widgets::icon_button(right, widgets::Icon::X, tr("Close the bottom panel", "关闭底部面板")).clicked()
-            {
+            if widgets::icon_button(right, widgets::Icon::X, tr!(tab_close_bottom_panel)).clicked() {
                 session.send(Command::ToggleDetails);
             }
             match session.settings.details_tab {

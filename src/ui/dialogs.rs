@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use egui::{Key, RichText, TextEdit, Ui};
 
 use super::file_dialogs::Pick;
-use super::language::tr;
 use super::question::Question;
 use super::recovery::Orphan;
 use super::widgets::{dialog, dialog_buttons, primary_button};
@@ -13,6 +12,7 @@ use super::{App, Command, Session, preferences, presets, saving};
 use crate::document::Document;
 use crate::source::paths;
 use crate::source::save::{self, Consent, Kind};
+use crate::words::tr;
 
 const WIDTH: f32 = 420.0;
 
@@ -47,14 +47,14 @@ impl App {
         let next_question = || self.session.questions.pop_front().map(Dialog::Ask);
         let Some(mut open) = self.dialog.take().or_else(next_question) else { return };
         let title = match &open {
-            Dialog::Unsaved(_) => tr("Save your changes?", "要保存更改吗？"),
-            Dialog::NamePreset { .. } => tr("New preset", "新建预设"),
-            Dialog::RenamePreset(..) => tr("Rename the preset", "重命名预设"),
-            Dialog::DeletePreset(_) => tr("Delete the preset?", "要删除预设吗？"),
-            Dialog::ChangedOutside => tr("Changed by another program", "文件已被其他程序修改"),
-            Dialog::Ask(question) => question.title,
-            Dialog::Recover(_) => tr("Recover unsaved work?", "要恢复未保存的更改吗？"),
-            Dialog::Preferences => tr("Preferences", "偏好设置"),
+            Dialog::Unsaved(_) => tr!(dialog_save_your_changes),
+            Dialog::NamePreset { .. } => tr!(dialog_new_preset),
+            Dialog::RenamePreset(..) => tr!(dialog_rename_preset),
+            Dialog::DeletePreset(_) => tr!(dialog_delete_preset),
+            Dialog::ChangedOutside => tr!(dialog_changed_by_another_program),
+            Dialog::Ask(question) => question.title.clone().plain(),
+            Dialog::Recover(_) => tr!(dialog_recover_unsaved_work),
+            Dialog::Preferences => tr!(dialog_preferences),
             Dialog::About => concat!("spritefx ", env!("CARGO_PKG_VERSION")),
         };
         let mut is_answered = false;
@@ -69,7 +69,7 @@ impl App {
                 Dialog::Recover(orphan) => self.recover_ui(ui, orphan),
                 Dialog::Preferences => {
                     preferences::ui(ui, &mut self.session);
-                    answer(ui, &[tr("Done", "完成")]).is_some()
+                    answer(ui, &[tr!(dialog_done)]).is_some()
                 }
                 Dialog::About => about_ui(ui, &self.session),
             };
@@ -83,8 +83,8 @@ impl App {
 
     fn unsaved_ui(&mut self, ui: &mut Ui, command: &Command) -> bool {
         let name = paths::file_name(self.session.document.path());
-        ui.label(tr(format!("Your changes to {name} are not saved."), format!("你对 {name} 的更改尚未保存。")));
-        let answer = answer(ui, &[tr("Save", "保存"), tr("Cancel", "取消"), tr("Don't save", "不保存")]);
+        ui.label(tr!(dialog_unsaved, name));
+        let answer = answer(ui, &[tr!(window_save), tr!(window_cancel), tr!(dialog_dont_save)]);
         match answer {
             Some(0) => self.save_then(Some(command.clone())),
             Some(2) => self.leave(command.clone()),
@@ -99,13 +99,12 @@ impl App {
         let path = presets::path_for(session, name);
         let is_taken = path.exists();
         ui.label(match is_taken {
-            true => RichText::new(tr("A preset of this name exists already.", "已有同名预设。"))
-                .color(ui.visuals().warn_fg_color),
+            true => RichText::new(tr!(dialog_name_taken)).color(ui.visuals().warn_fg_color),
             false => RichText::new(path.display().to_string()).weak().small(),
         });
         preset_folder_ui(ui, session);
         let answer =
-            answer_if(ui, &[tr("Save preset", "保存预设"), tr("Cancel", "取消")], !is_taken && !name.trim().is_empty());
+            answer_if(ui, &[tr!(dialog_save_preset), tr!(window_cancel)], !is_taken && !name.trim().is_empty());
         if answer != Some(0) {
             return answer.is_some();
         }
@@ -126,7 +125,7 @@ impl App {
 
     fn rename_preset_ui(&mut self, ui: &mut Ui, path: &Path, name: &mut String) -> bool {
         name_field(ui, name);
-        let answer = answer_if(ui, &[tr("Rename", "重命名"), tr("Cancel", "取消")], !name.trim().is_empty());
+        let answer = answer_if(ui, &[tr!(dialog_rename), tr!(window_cancel)], !name.trim().is_empty());
         if answer == Some(0) {
             let session = &mut self.session;
             let rename = |document: &mut Document| document.rename(name.trim());
@@ -144,11 +143,8 @@ impl App {
 
     fn delete_preset_ui(&mut self, ui: &mut Ui, path: &Path) -> bool {
         let name = paths::file_name(path);
-        ui.label(tr(
-            format!("The file {name} will be deleted. This cannot be undone."),
-            format!("将删除文件 {name}，此操作无法撤销。"),
-        ));
-        let answer = answer(ui, &[tr("Keep", "保留"), tr("Delete", "删除")]);
+        ui.label(tr!(dialog_delete_warning, name));
+        let answer = answer(ui, &[tr!(dialog_keep), tr!(dialog_delete)]);
         if answer == Some(1) {
             self.session.report_failure(save::delete(path, Kind::Preset, &Consent::Files([path.into()].into())));
             self.presets.look_again();
@@ -158,18 +154,8 @@ impl App {
 
     fn changed_outside_ui(&mut self, ui: &mut Ui) -> bool {
         let name = paths::file_name(self.session.document.path());
-        ui.label(tr(
-            format!("{name} was changed on disk, and you have unsaved changes here. It will not be overwritten."),
-            format!("{name} 已在磁盘上被修改，而这里还有未保存的更改。该文件不会被覆盖。"),
-        ));
-        let answer = answer(
-            ui,
-            &[
-                tr("Keep editing", "继续编辑"),
-                tr("Save mine as…", "将我的更改另存为…"),
-                tr("Load theirs", "加载磁盘上的版本"),
-            ],
-        );
+        ui.label(tr!(dialog_changed_outside, name));
+        let answer = answer(ui, &[tr!(dialog_keep_editing), tr!(dialog_save_mine_as), tr!(dialog_load_theirs)]);
         match answer {
             Some(1) => self.session.send(Command::SaveAs),
             Some(2) => self.reopen(),
@@ -180,11 +166,8 @@ impl App {
 
     fn recover_ui(&mut self, ui: &mut Ui, orphan: &Orphan) -> bool {
         let name = paths::file_name(&orphan.origin);
-        ui.label(tr(
-            format!("Your changes to {name} were not saved when spritefx last closed."),
-            format!("spritefx 上次关闭时，你对 {name} 的更改尚未保存。"),
-        ));
-        let answer = answer(ui, &[tr("Recover", "恢复"), tr("Later", "以后再说"), tr("Discard", "丢弃")]);
+        ui.label(tr!(dialog_recoverable, name));
+        let answer = answer(ui, &[tr!(dialog_recover), tr!(dialog_later), tr!(dialog_discard)]);
         if answer == Some(0) {
             self.show(orphan.document(&self.session.workspace));
         }
@@ -197,11 +180,11 @@ impl App {
 
 fn name_field(ui: &mut Ui, name: &mut String) {
     let field = TextEdit::singleline(name)
-        .hint_text(tr("For example: Boss hit", "例如：Boss 受击"))
+        .hint_text(tr!(dialog_for_example_boss_hit))
         .desired_width(f32::INFINITY)
         .margin(6.0)
         .char_limit(60);
-    let field = ui.add(field).accessible_name(tr("Preset name", "预设名称"));
+    let field = ui.add(field).accessible_name(tr!(dialog_preset_name));
     if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
         field.request_focus();
     }
@@ -230,8 +213,8 @@ fn answer_if(ui: &mut Ui, labels: &[&str], allows_primary: bool) -> Option<usize
 }
 
 fn question_ui(ui: &mut Ui, session: &mut Session, question: &mut Question) -> bool {
-    ui.label(&question.text);
-    let answer = answer(ui, &[question.button, tr("Cancel", "取消")]);
+    ui.label(question.text.to_string());
+    let answer = answer(ui, &[question.button.clone().plain(), tr!(window_cancel)]);
     if answer == Some(0)
         && let Some(then) = question.then.take()
     {
@@ -242,9 +225,8 @@ fn question_ui(ui: &mut Ui, session: &mut Session, question: &mut Question) -> b
 
 /// Lets the user say where presets go that belong to no folder or project.
 fn preset_folder_ui(ui: &mut Ui, session: &mut Session) {
-    if presets::goes_to_personal_folder(session) && ui.button(tr("Change the folder…", "更改文件夹…")).clicked()
-    {
-        let dialog = session.dialog(tr("Folder for presets of library effects", "效果库预设的文件夹"));
+    if presets::goes_to_personal_folder(session) && ui.button(tr!(dialog_change_folder)).clicked() {
+        let dialog = session.dialog(tr!(dialog_preset_folder));
         session.pick(Pick::Folder, dialog, |session, folder| {
             if folder.to_str().is_some() {
                 (session.settings.preset_folder, session.has_urgent_settings) = (Some(folder), true);
@@ -255,14 +237,8 @@ fn preset_folder_ui(ui: &mut Ui, session: &mut Session) {
 
 fn about_ui(ui: &mut Ui, session: &Session) -> bool {
     let adapter = session.gpu.adapter.get_info();
-    ui.label(tr(
-        "Previews Cocos Creator shader effects live on a sprite.",
-        "在精灵上实时预览 Cocos Creator 着色器效果。",
-    ));
+    ui.label(tr!(dialog_about));
     ui.weak(format!("{} ({})", adapter.name, adapter.backend));
-    ui.weak(tr(
-        "MIT licence. Fonts: Inter and Noto Sans SC (OFL). Icons: Lucide (ISC).",
-        "MIT 许可证。字体：Inter、Noto Sans SC（OFL）。图标：Lucide（ISC）。",
-    ));
-    answer(ui, &[tr("Close", "关闭")]).is_some()
+    ui.weak(tr!(dialog_licences));
+    answer(ui, &[tr!(window_close)]).is_some()
 }

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::Session;
-use super::language::tr;
 use crate::source::save::{Consent, Target};
 use crate::source::{builtin, paths};
 use crate::stage::Image;
+use crate::words::tr;
 
 #[derive(Clone, Copy)]
 pub enum Pick {
@@ -66,7 +66,7 @@ impl Session {
     }
 
     pub fn pick_picture(&mut self, title: &str, then: impl FnOnce(&mut Self, PathBuf) + Send + 'static) {
-        self.pick(Pick::File, self.dialog(title).add_filter(tr("Pictures", "图片"), &Image::EXTENSIONS), then);
+        self.pick(Pick::File, self.dialog(title).add_filter(tr!(dialog_pictures), &Image::EXTENSIONS), then);
     }
 
     /// Asks where to write, and then about each file in the way that the system's dialog did not ask about.

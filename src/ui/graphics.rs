@@ -10,9 +10,10 @@ use std::sync::{Arc, Mutex};
 
 use egui_wgpu::{WgpuSetup, WgpuSetupCreateNew, WgpuSetupExisting};
 
-use super::language::tr;
+use super::problem::WindowProblem;
 use crate::render::{Backend, Gpu};
 use crate::source::{Diagnostic, lock};
+use crate::words::text;
 
 /// The time until the window has shown a frame. If the process ends within it, the next start takes that for a crash.
 #[derive(Clone)]
@@ -105,19 +106,12 @@ fn groups(all: &[Backend], preferred: Option<Backend>, died: &[Backend]) -> [Vec
 }
 
 fn remark(opened: Backend, preferred: Option<Backend>, died: &[Backend]) -> Option<Diagnostic> {
-    let message = match (died.first(), preferred) {
-        (Some(dead), _) if !died.contains(&opened) => tr(
-            format!("The last start failed while opening {dead}, so spritefx now draws with {opened}."),
-            format!("上次启动在打开 {dead} 时失败，spritefx 现改用 {opened} 绘制。"),
-        ),
-        (_, Some(preferred)) if preferred != opened => tr(
-            format!("{preferred} could not be opened, so spritefx is drawing with {opened}."),
-            format!("无法打开 {preferred}，spritefx 正在使用 {opened} 绘制。"),
-        ),
+    let problem = match (died.first(), preferred) {
+        (Some(&dead), _) if !died.contains(&opened) => WindowProblem::BackendDied { dead, opened },
+        (_, Some(preferred)) if preferred != opened => WindowProblem::BackendUnavailable { preferred, opened },
         _ => return None,
     };
-    let help = tr("You can choose another in Preferences.", "可在偏好设置中另行选择。");
-    Some(Diagnostic::warning("gpu", message).with_help(help))
+    Some(problem.warning().with_help(text!(window_backend_help)))
 }
 
 fn setup(backend: Backend, gpu: Gpu) -> WgpuSetup {

@@ -9,14 +9,14 @@ use std::time::{Duration, Instant};
 use egui_wgpu::{WgpuConfiguration, WgpuSetup};
 
 use super::graphics::Start;
-use super::language::tr;
+use super::problem::WindowProblem;
 use super::settings::Settings;
 use super::{App, desktop};
 use crate::document::{Document, Overrides};
 use crate::live::Preview;
 use crate::render::Gpu;
 use crate::source::{Diagnostic, Workspace, builtin, paths};
-use crate::words::Language;
+use crate::words::{Language, text};
 
 const APP_ID: &str = "spritefx";
 /// A device that is lost sooner than this would be lost again, and restarting would go round for ever.
@@ -108,9 +108,9 @@ fn show_window(mut launch: Launch) -> Result<(), Diagnostic> {
         let restart = || std::process::Command::new(std::env::current_exe()?).args(std::env::args_os().skip(1)).spawn();
         let is_restarted = began.elapsed() > MIN_TIME_BEFORE_RESTART && restart().is_ok();
         return Err(lost.with_help(if is_restarted {
-            tr("spritefx has started again; unsaved work is kept", "spritefx 已重新启动，未保存的更改仍然保留")
+            text!(window_restarted_help)
         } else {
-            tr("start spritefx again; unsaved work is kept", "请重新启动 spritefx，未保存的更改仍然保留")
+            text!(window_restart_help)
         }));
     }
     let outcome = outcome.unwrap_or_else(|panic| Err(crash_fault(&*panic)));
@@ -142,25 +142,18 @@ fn window_options(wgpu_setup: WgpuSetup) -> eframe::NativeOptions {
 }
 
 fn window_fault(error: &eframe::Error, start: &Start) -> Diagnostic {
-    let message = tr(format!("cannot open the window: {error}"), format!("无法打开窗口：{error}"));
     let help = if matches!(error, eframe::Error::Wgpu(_)) {
-        tr(
-            "start spritefx again, and it will try another way of drawing. If that fails too, update your graphics driver",
-            "请再次启动 spritefx，它会改用其他图形接口。如果仍然失败，请更新显卡驱动",
-        )
+        text!(window_cannot_draw_help)
     } else {
         start.withdraw();
-        tr("with no display, use `spritefx render`", "没有显示器时，请使用 `spritefx render`")
+        text!(window_no_display_help)
     };
-    Diagnostic::error("window", message).with_help(help)
+    WindowProblem::CannotOpen { reason: error.to_string() }.error().with_help(help)
 }
 
 fn crash_fault(panic: &(dyn Any + Send)) -> Diagnostic {
     let reason = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-    let reason = reason.unwrap_or_default();
-    let message = tr(format!("spritefx had to close: {reason}"), format!("spritefx 不得不关闭：{reason}"));
-    Diagnostic::error("internal", message).with_help(tr(
-        "this is a bug in spritefx; please report it. Unsaved work is kept",
-        "这是 spritefx 的缺陷，请向我们反馈。未保存的更改仍然保留",
-    ))
+    WindowProblem::Crashed { reason: reason.unwrap_or_default().to_owned() }
+        .error()
+        .with_help(text!(window_crashed_help))
 }

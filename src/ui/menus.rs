@@ -2,13 +2,13 @@
 
 use egui::{Align2, FontId, MenuBar, Ui};
 
-use super::language::tr;
-use super::problems::Problems;
+use super::problem_list::Problems;
 use super::theme::palette;
 use super::viewport::Viewport;
 use super::widgets::{Icon, bar};
 use super::{Command, Session};
 use crate::source::paths;
+use crate::words::tr;
 
 const MENU_WIDTH: f32 = 250.0;
 
@@ -18,8 +18,8 @@ pub fn ui(ui: &mut Ui, session: &mut Session, problems: &Problems, viewport: &Vi
         MenuBar::new().ui(left, |ui| {
             ui.spacing_mut().button_padding.x = 8.0;
             ui.spacing_mut().item_spacing.x = 0.0;
-            ui.menu_button(tr("File", "文件"), |ui| file_menu(ui, session));
-            ui.menu_button(tr("Edit", "编辑"), |ui| {
+            ui.menu_button(tr!(menu_file), |ui| file_menu(ui, session));
+            ui.menu_button(tr!(menu_edit), |ui| {
                 groups(
                     ui,
                     session,
@@ -31,15 +31,15 @@ pub fn ui(ui: &mut Ui, session: &mut Session, problems: &Problems, viewport: &Vi
                     ],
                 );
             });
-            ui.menu_button(tr("View", "视图"), |ui| view_menu(ui, session, viewport));
-            ui.menu_button(tr("Time", "时间"), |ui| {
+            ui.menu_button(tr!(menu_view), |ui| view_menu(ui, session, viewport));
+            ui.menu_button(tr!(window_time), |ui| {
                 groups(
                     ui,
                     session,
                     &[&[Command::PlayPause, Command::Restart], &[Command::PreviousFrame, Command::NextFrame]],
                 )
             });
-            ui.menu_button(tr("Help", "帮助"), |ui| {
+            ui.menu_button(tr!(menu_help), |ui| {
                 groups(ui, session, &[&[Command::CopySystemInformation, Command::About]])
             });
         });
@@ -83,7 +83,7 @@ fn groups(ui: &mut Ui, session: &mut Session, groups: &[&[Command]]) {
 fn file_menu(ui: &mut Ui, session: &mut Session) {
     groups(ui, session, &[&[Command::ChooseFile, Command::ChooseProject, Command::ChooseSprite]]);
     ui.add_enabled_ui(!session.settings.recent.is_empty(), |ui| {
-        ui.menu_button(tr("Open recent", "最近打开"), |ui| {
+        ui.menu_button(tr!(menu_open_recent), |ui| {
             for path in session.settings.recent.clone() {
                 if ui.button(paths::file_name(&path)).on_hover_text(path.display().to_string()).clicked() {
                     session.send(Command::Open(path));

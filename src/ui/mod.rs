@@ -16,7 +16,7 @@ mod file_dialogs;
 mod graphics;
 mod hazards;
 mod inspector;
-mod language;
+
 mod launch;
 mod library;
 mod menus;
@@ -24,7 +24,8 @@ mod notices;
 mod pacer;
 mod preferences;
 mod presets;
-mod problems;
+mod problem;
+mod problem_list;
 mod project;
 mod question;
 mod recovery;

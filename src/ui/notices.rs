@@ -6,11 +6,11 @@ use std::time::{Duration, SystemTime};
 use egui::{Frame, Panel, Ui};
 
 use super::Session;
-use super::language::tr;
-use super::problems::icon_of;
+use super::problem_list::icon_of;
 use super::theme::{GAP, palette};
 use super::widgets::{Icon, alert, icon_button};
 use crate::source::{Diagnostic, Severity, paths};
+use crate::words::{Text, tr};
 
 const SUCCESS_SECS: f64 = 3.5;
 const REMARK_SECS: f64 = 12.0;
@@ -20,31 +20,27 @@ const MAX_NOTICES: usize = 4;
 pub struct Notices(Vec<Notice>);
 
 struct Notice {
-    /// Nothing for a success.
-    severity: Option<Severity>,
-    text: String,
+    subject: Subject,
     since_secs: f64,
     /// The file that it is about, and when that had last been written.
     file: Option<(PathBuf, Option<SystemTime>)>,
 }
 
+enum Subject {
+    Success(Text),
+    Remark(Diagnostic),
+}
+
 impl Session {
     /// Says for a few seconds that something went well. The errors of earlier tries are then over.
-    pub fn confirm(&mut self, text: impl Into<String>) {
+    pub fn confirm(&mut self, text: Text) {
         self.notices.clear_errors();
-        self.notify(None, text.into(), None);
+        self.notify(Subject::Success(text), None);
     }
 
     /// An error stays until it is dismissed, its file changes, or the user succeeds or moves on.
     pub fn report(&mut self, diagnostic: &Diagnostic) {
-        let place = match (diagnostic.path.as_deref().map(paths::file_name), diagnostic.line()) {
-            (Some(file), Some(line)) => format!("{file}:{line}: "),
-            (Some(file), None) => format!("{file}: "),
-            (None, _) => String::new(),
-        };
-        let help = diagnostic.help.as_ref().map(|help| format!("\n{help}")).unwrap_or_default();
-        let text = format!("{place}{}{help}", diagnostic.message);
-        self.notify(Some(diagnostic.severity), text, diagnostic.path.as_deref());
+        self.notify(Subject::Remark(diagnostic.clone()), diagnostic.path.as_deref());
     }
 
     pub fn report_failure(&mut self, outcome: Result<(), Diagnostic>) {
@@ -53,10 +49,12 @@ impl Session {
         }
     }
 
-    fn notify(&mut self, severity: Option<Severity>, text: String, path: Option<&Path>) {
-        let (notices, since_secs) = (&mut self.notices.0, self.ctx.input(|input| input.time));
-        notices.retain(|notice| notice.text != text);
-        notices.push(Notice { severity, text, since_secs, file: path.map(|path| (path.into(), modified(path))) });
+    fn notify(&mut self, subject: Subject, path: Option<&Path>) {
+        let since_secs = self.ctx.input(|input| input.time);
+        let notice = Notice { subject, since_secs, file: path.map(|path| (path.into(), modified(path))) };
+        let notices = &mut self.notices.0;
+        notices.retain(|earlier| earlier.words() != notice.words());
+        notices.push(notice);
         notices.drain(..notices.len().saturating_sub(MAX_NOTICES));
         self.ctx.request_repaint();
     }
@@ -75,26 +73,26 @@ impl Notices {
     /// Takes its room from the bottom of `ui`, while there is anything to say.
     pub fn remarks_ui(&mut self, ui: &mut Ui) {
         self.expire(ui.ctx());
-        if self.0.iter().all(|notice| notice.severity.is_none()) {
+        if self.0.iter().all(|notice| notice.severity().is_none()) {
             return;
         }
         let frame = Frame::NONE.inner_margin(GAP);
         Panel::bottom("remarks").frame(frame).resizable(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = GAP;
-            self.0.retain(|notice| notice.severity.is_none_or(|severity| !remark_ui(ui, severity, &notice.text)));
+            self.0.retain(|notice| notice.severity().is_none_or(|severity| !remark_ui(ui, severity, &notice.words())));
         });
     }
 
     pub fn successes_ui(&self, ui: &mut Ui) {
-        for notice in self.0.iter().filter(|notice| notice.severity.is_none()) {
-            alert(ui, Icon::CircleCheck, palette(ui).success, |ui| _ = ui.label(&notice.text));
+        for notice in self.0.iter().filter(|notice| notice.severity().is_none()) {
+            alert(ui, Icon::CircleCheck, palette(ui).success, |ui| _ = ui.label(notice.words()));
         }
     }
 
     fn expire(&mut self, ctx: &egui::Context) {
         let now = ctx.input(|input| input.time);
         self.0.retain(|notice| {
-            let lifetime_secs = if notice.severity.is_some() { REMARK_SECS } else { SUCCESS_SECS };
+            let lifetime_secs = if notice.severity().is_some() { REMARK_SECS } else { SUCCESS_SECS };
             let secs_left = notice.since_secs + lifetime_secs - now;
             if secs_left > 0.0 {
                 ctx.request_repaint_after(Duration::from_secs_f64(secs_left));
@@ -105,8 +103,30 @@ impl Notices {
 }
 
 impl Notice {
+    fn words(&self) -> String {
+        let diagnostic = match &self.subject {
+            Subject::Success(text) => return text.to_string(),
+            Subject::Remark(diagnostic) => diagnostic,
+        };
+        let place = match (diagnostic.path.as_deref().map(paths::file_name), diagnostic.line()) {
+            (Some(file), Some(line)) => format!("{file}:{line}: "),
+            (Some(file), None) => format!("{file}: "),
+            (None, _) => String::new(),
+        };
+        let help = diagnostic.help().map(|help| format!("\n{help}")).unwrap_or_default();
+        format!("{place}{}{help}", diagnostic.message())
+    }
+
+    /// Nothing for a success.
+    fn severity(&self) -> Option<Severity> {
+        match &self.subject {
+            Subject::Success(_) => None,
+            Subject::Remark(diagnostic) => Some(diagnostic.severity),
+        }
+    }
+
     fn is_error(&self) -> bool {
-        self.severity == Some(Severity::Error)
+        self.severity() == Some(Severity::Error)
     }
 }
 
@@ -119,7 +139,7 @@ fn remark_ui(ui: &mut Ui, severity: Severity, text: &str) -> bool {
             ui.set_width(ui.available_width() - BUTTON_ROOM);
             ui.label(text);
         });
-        is_dismissed = icon_button(ui, Icon::X, tr("Dismiss", "关闭提示")).clicked();
+        is_dismissed = icon_button(ui, Icon::X, tr!(window_dismiss)).clicked();
     });
     is_dismissed
 }

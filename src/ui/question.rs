@@ -1,26 +1,21 @@
 //! Asks before something of the user's is changed or replaced.
 
 use super::Session;
-use super::language::tr;
 use super::session::Continuation;
 use crate::source::paths;
 use crate::source::save::{Consent, Target};
+use crate::words::{Text, text};
 
 pub struct Question {
-    pub title: &'static str,
-    pub text: String,
+    pub title: Text,
+    pub text: Text,
     /// The button that agrees. The other cancels.
-    pub button: &'static str,
+    pub button: Text,
     pub then: Option<Continuation>,
 }
 
 impl Question {
-    pub fn new(
-        title: &'static str,
-        text: String,
-        button: &'static str,
-        then: impl FnOnce(&mut Session) + Send + 'static,
-    ) -> Self {
+    pub fn new(title: Text, text: Text, button: Text, then: impl FnOnce(&mut Session) + Send + 'static) -> Self {
         Self { title, text, button, then: Some(Box::new(then)) }
     }
 }
@@ -49,16 +44,13 @@ impl Session {
                 return then(session, consent);
             };
             let text = match in_the_way.len() - 1 {
-                0 => tr(format!("{name} exists already."), format!("{name} 已存在。")),
-                more => tr(
-                    format!("{name} and {more} more of these files exist already."),
-                    format!("{name} 和另外 {more} 个文件已存在。"),
-                ),
+                0 => text!(dialog_file_exists, name),
+                more => text!(dialog_files_exist, name, more),
             };
             if let Consent::Files(files) = &mut consent {
                 files.extend(in_the_way);
             }
-            let (title, button) = (tr("Replace the file?", "要替换文件吗？"), tr("Replace", "替换"));
+            let (title, button) = (text!(dialog_replace_file), text!(dialog_replace));
             session.ask(Question::new(title, text, button, move |session| then(session, consent)));
         });
     }

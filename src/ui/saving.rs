@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::dialogs::Dialog;
-use super::language::tr;
 use super::{App, Command, Session};
 use crate::document::Origin;
 use crate::source::save::{Consent, Kind, Target};
 use crate::source::{Diagnostic, paths};
+use crate::words::text;
 
 impl App {
     /// Saves to the document's file, asking for a name if it has none. Then leaves, if there is somewhere to go and
@@ -54,7 +54,7 @@ pub(super) fn save(session: &mut Session, path: &Path, consent: &Consent) -> Res
     session.preview.restart(&session.document);
     if !session.document.has_unsaved_changes() {
         let name = paths::file_name(path);
-        session.confirm(tr(format!("Saved {name}"), format!("已保存 {name}")));
+        session.confirm(text!(window_saved, name));
     }
     for remark in [cannot_hold, session.document.save_notes().to_vec()].concat() {
         session.report(&remark);

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::language::Language;
 use crate::render::Backend;
 use crate::source::save::{self, Consent, Kind};
 use crate::source::{Diagnostic, SourceFile, disk, paths};
 use crate::stage::Unknown;
+use crate::words::Language;
 
 const FILE_NAME: &str = "settings.json";
 const MAX_RECENT: usize = 12;

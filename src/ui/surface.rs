@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crate::render::Gpu;
+use crate::words::tr;
 
 pub struct Surface {
     needs_configuring: Arc<AtomicBool>,
@@ -22,7 +23,7 @@ impl Surface {
                 flag.store(true, Ordering::Relaxed);
                 ctx.request_repaint();
             } else if !flag.load(Ordering::Relaxed) && !has_reported.swap(true, Ordering::Relaxed) {
-                eprintln!("the graphics device refused a frame: {error}");
+                eprintln!("{}", tr!(window_frame_refused, reason = error.to_string()));
             }
         }));
         Self { needs_configuring }

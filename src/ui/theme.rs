@@ -192,3 +192,30 @@ fn restyle(style: &mut Style, palette: &Palette) {
     }
     widgets.noninteractive.bg_stroke = Stroke::new(1.0, palette.divider);
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use egui::epaint::text::{Fonts, TextOptions};
+
+    use super::*;
+
+    #[test]
+    fn the_fonts_have_every_character_of_the_catalogues() {
+        let mut characters = BTreeSet::new();
+        for file in walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/words")).min_depth(2) {
+            characters.extend(std::fs::read_to_string(file.unwrap().path()).unwrap().chars());
+        }
+        assert!(characters.contains(&'效'));
+        let mut fonts = Fonts::new(TextOptions::default(), fonts());
+        for family in [FontFamily::Proportional, FontFamily::Monospace] {
+            let mut lacking = characters.clone();
+            lacking.retain(|character| {
+                !character.is_control() && !fonts.has_glyph(&FontId::new(12.0, family.clone()), *character)
+            });
+            assert_eq!(String::from_iter(lacking), "", "{family}");
+            assert!(!fonts.has_glyph(&FontId::new(12.0, family), '𪚥'));
+        }
+    }
+}

@@ -3,11 +3,11 @@
 use egui::{Align2, FontId, Rect, Role, Sense, Stroke, Ui, WidgetInfo, lerp, pos2, remap_clamp, vec2};
 
 use super::clock::FRAME_SECS;
-use super::language::tr;
 use super::theme::{BAR_HEIGHT, palette};
 use super::widgets::{Icon, bar, choice, icon_toggle, number, number_field, number_input};
 use super::{Command, Session};
 use crate::material::{Motion, Range, tidy};
+use crate::words::tr;
 
 /// How much time the ruler shows when nothing says otherwise.
 const PAGE_SECS: f64 = 10.0;
@@ -27,14 +27,14 @@ pub fn ui(ui: &mut Ui, session: &mut Session) {
         Command::NextFrame.icon_button(left, session, Icon::StepForward, false);
         left.add_space(4.0);
         let clock = &mut session.clock;
-        let time = number_input(left, tr("Time in seconds", "时间（秒）"), &mut clock.time_secs, SECONDS, 56.0);
+        let time = number_input(left, tr!(timeline_time_in_seconds), &mut clock.time_secs, SECONDS, 56.0);
         if time.inner || time.response.has_focus() {
             (clock.is_playing, clock.time_secs) = (false, clock.time_secs.max(0.0));
         }
         right.allocate_ui(vec2(62.0, 22.0), |ui| {
             choice(
                 ui,
-                tr("Speed", "速度"),
+                tr!(timeline_speed),
                 &mut clock.speed,
                 &[0.1, 0.25, 0.5, 1.0, 2.0, 4.0].map(|speed| (speed, format!("{speed}×"))),
             )
@@ -54,14 +54,14 @@ fn loop_ui(ui: &mut Ui, session: &mut Session) {
     let natural = session.document.preset.loop_secs();
     let range = &mut session.document.preset.stage.loop_secs;
     if let Some([start, end]) = range {
-        if number_field(ui, tr("Loop end", "循环终点"), end, SECONDS, 42.0) {
+        if number_field(ui, tr!(timeline_loop_end), end, SECONDS, 42.0) {
             *end = end.max(tidy(*start + FRAME_SECS));
         }
-        if number_field(ui, tr("Loop start", "循环起点"), start, SECONDS, 42.0) {
+        if number_field(ui, tr!(timeline_loop_start), start, SECONDS, 42.0) {
             *start = start.min(tidy(*end - FRAME_SECS)).max(0.0);
         }
     }
-    if icon_toggle(ui, Icon::Repeat, tr("Loop", "循环"), range.is_some()).clicked() {
+    if icon_toggle(ui, Icon::Repeat, tr!(window_loop), range.is_some()).clicked() {
         *range = range.xor(Some(natural));
     }
 }
@@ -91,7 +91,7 @@ fn ruler_ui(ui: &mut Ui, rect: Rect, session: &mut Session) {
     if let Some(pointer) = response.interact_pointer_pos() {
         (session.clock.time_secs, session.clock.is_playing) = (time_at(pointer.x), false);
     }
-    response.widget_info(|| WidgetInfo::slider(true, session.clock.time_secs, tr("Timeline", "时间轴")));
+    response.widget_info(|| WidgetInfo::slider(true, session.clock.time_secs, tr!(timeline_timeline)));
 
     let (palette, painter, baseline) = (palette(ui), ui.painter().clone(), rect.top() + BAR_HEIGHT - 11.0);
     painter.hline(rect.x_range(), baseline, Stroke::new(2.0, palette.hover));
@@ -113,9 +113,7 @@ fn ruler_ui(ui: &mut Ui, rect: Rect, session: &mut Session) {
     }
     if let Some(range) = &mut session.document.preset.stage.loop_secs {
         painter.hline(x_of(range[0])..=x_of(range[1]), baseline, Stroke::new(4.0, palette.accent.gamma_multiply(0.55)));
-        for (end, name) in
-            [tr("Loop start handle", "循环起点手柄"), tr("Loop end handle", "循环终点手柄")].into_iter().enumerate()
-        {
+        for (end, name) in [tr!(timeline_loop_start_handle), tr!(timeline_loop_end_handle)].into_iter().enumerate() {
             let grip = Rect::from_center_size(pos2(x_of(range[end]), baseline + 2.0), vec2(12.0, 14.0));
             let dragged = ui
                 .interact(grip, response.id.with(end), Sense::drag())

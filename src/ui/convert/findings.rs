@@ -5,10 +5,10 @@ use egui::{RichText, ScrollArea, Ui};
 use super::banner;
 use crate::export::conversion::{Comparison, Conversion};
 use crate::source::{Diagnostic, paths};
-use crate::ui::language::tr;
-use crate::ui::problems::icon_of;
+use crate::ui::problem_list::icon_of;
 use crate::ui::theme::palette;
 use crate::ui::widgets::Icon;
+use crate::words::tr;
 
 const MAX_LISTED: usize = 100;
 /// The rest of the dialog, which the list must leave room for.
@@ -18,41 +18,36 @@ pub fn ui(ui: &mut Ui, conversion: &Conversion) {
     let palette = palette(ui);
     match &conversion.comparison {
         Ok(comparison) if comparison.matches() => {
-            banner(ui, Icon::CircleCheck, palette.success, tr("The pictures match.", "新旧画面一致。"));
+            banner(ui, Icon::CircleCheck, palette.success, tr!(converter_pictures_match));
         }
         Ok(comparison) => banner(ui, Icon::TriangleAlert, palette.warning, &difference(comparison)),
         Err(_) => {
-            let text = tr("The pictures could not be compared.", "无法比较新旧画面。");
+            let text = tr!(converter_not_compared);
             banner(ui, Icon::TriangleAlert, palette.warning, text);
         }
     }
     if conversion.is_accepted() {
-        let text = tr("Creator 3.8 imports the new effect.", "Creator 3.8 可以导入新效果。");
+        let text = tr!(converter_accepted);
         banner(ui, Icon::CircleCheck, palette.success, text);
     } else {
-        let text = tr(
-            "Creator 3.8 will refuse the new effect until these errors are fixed.",
-            "修复以下错误之前，Creator 3.8 无法导入新效果。",
-        );
+        let text = tr!(converter_refused);
         banner(ui, Icon::CircleX, palette.error, text);
     }
     let mut findings = conversion.findings();
     findings.sort_by_key(|finding| finding.severity);
     if findings.is_empty() {
-        ui.weak(tr("Everything was carried over.", "所有内容均已转换。"));
+        ui.weak(tr!(converter_everything_was_carried_over));
     } else {
         list_ui(ui, findings.into_iter());
     }
 }
 
 fn difference(Comparison { difference, setting, .. }: &Comparison) -> String {
-    let percent = difference * 100.0;
-    let setting = setting.as_ref().map(|setting| tr(format!(", with {setting}"), format!("（{setting}）")));
-    let setting = setting.unwrap_or_default();
-    tr(
-        format!("The pictures differ in {percent:.1}% of their pixels{setting}."),
-        format!("新旧画面有 {percent:.1}% 的像素不同{setting}。"),
-    )
+    let percent = format!("{:.1}", difference * 100.0);
+    match setting {
+        Some(setting) => tr!(converter_differs_with, percent, setting),
+        None => tr!(converter_differs, percent),
+    }
 }
 
 pub fn list_ui<'a>(ui: &mut Ui, findings: impl Iterator<Item = &'a Diagnostic>) {
@@ -69,8 +64,10 @@ fn finding_ui(ui: &mut Ui, finding: &Diagnostic) {
         ui.label(RichText::new(icon_of(finding.severity).unicode()).size(14.0).color(color));
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            ui.label(RichText::new(&finding.message).strong());
-            finding.help.iter().for_each(|help| _ = ui.label(help));
+            ui.label(RichText::new(finding.message().to_string()).strong());
+            if let Some(help) = finding.help() {
+                ui.label(help.to_string());
+            }
             if let Some(span) = &finding.span {
                 ui.label(
                     RichText::new(format!("{}:{}", paths::file_name(&span.file.path), span.line())).weak().small(),

@@ -10,7 +10,6 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use egui::Ui;
 
 use self::pictures::Pictures;
-use super::language::tr;
 use super::theme::palette;
 use super::widgets::{Icon, alert, dialog, dialog_buttons, primary_button, text_button};
 use super::{Command, Session};
@@ -18,6 +17,7 @@ use crate::effect::Dialect;
 use crate::export::conversion::{self, Conversion};
 use crate::source::save::{Comment, Kind, Target};
 use crate::source::{Diagnostic, on_large_stack, paths};
+use crate::words::tr;
 
 const WIDTH: f32 = 620.0;
 
@@ -99,7 +99,7 @@ impl Convert {
             }
         }
         let mut is_done = false;
-        let title = tr("Convert to Creator 3.8", "转换为 Creator 3.8");
+        let title = tr!(converter_title);
         if dialog(ctx, title, WIDTH, |ui| is_done = open.ui(ui, session, &mut self.misplaced)) || is_done {
             self.open = None;
         }
@@ -109,17 +109,17 @@ impl Convert {
 impl Dialog {
     /// Returns whether to close.
     fn ui(&self, ui: &mut Ui, session: &mut Session, misplaced: &mut Option<PathBuf>) -> bool {
-        let mut close = tr("Cancel", "取消");
+        let mut close = tr!(window_cancel);
         match &self.step {
             Step::Working => {
                 ui.horizontal(|ui| {
                     ui.spinner();
-                    ui.label(tr("Converting, then drawing old and new…", "正在转换，并绘制新旧两个版本…"));
+                    ui.label(tr!(converter_working));
                 });
             }
             Step::Failed(faults) => {
-                close = tr("Close", "关闭");
-                let text = tr("The original has to draw before it can be converted.", "原效果需要能正常绘制才能转换。");
+                close = tr!(window_close);
+                let text = tr!(converter_original_broken);
                 banner(ui, Icon::CircleX, palette(ui).error, text);
                 findings::list_ui(ui, faults.iter());
             }
@@ -128,7 +128,7 @@ impl Dialog {
                 findings::ui(ui, conversion);
                 match saved {
                     Some(Ok(saved)) => {
-                        close = tr("Close", "关闭");
+                        close = tr!(window_close);
                         saved_ui(ui, saved);
                     }
                     Some(Err(fault)) => findings::list_ui(ui, std::iter::once(fault)),
@@ -142,16 +142,16 @@ impl Dialog {
                 return is_done = ui.button(close).clicked();
             };
             if let Some(Ok(Saved { path, is_in_old_project })) = saved {
-                if primary_button(ui, tr("Open the new effect", "打开新效果")).clicked() {
+                if primary_button(ui, tr!(converter_open_new_effect)).clicked() {
                     session.send(Command::Open(path.clone()));
                     *misplaced = is_in_old_project.then(|| path.clone());
                     is_done = true;
                 }
-            } else if primary_button(ui, tr("Save as…", "另存为…")).clicked() {
+            } else if primary_button(ui, tr!(converter_save_as)).clicked() {
                 self.save(session, conversion.clone());
             }
             is_done |= ui.button(close).clicked();
-            if text_button(ui, Icon::Copy, tr("Copy the code", "复制代码")).clicked() {
+            if text_button(ui, Icon::Copy, tr!(converter_copy_code)).clicked() {
                 ui.ctx().copy_text(conversion.text.clone());
             }
         });
@@ -160,8 +160,8 @@ impl Dialog {
 
     fn save(&self, session: &mut Session, conversion: Arc<Conversion>) {
         let mut picker = session
-            .dialog(tr("Save the new effect", "保存新效果"))
-            .add_filter(tr("Cocos effect", "Cocos 效果"), &["effect"])
+            .dialog(tr!(converter_save_new_effect))
+            .add_filter(tr!(converter_cocos_effect), &["effect"])
             .set_file_name(paths::file_name(&self.suggested));
         if let Some(folder) = self.suggested.parent().filter(|folder| folder.is_absolute()) {
             picker = picker.set_directory(folder);
@@ -183,12 +183,9 @@ impl Dialog {
 
 fn saved_ui(ui: &mut Ui, saved: &Saved) {
     let name = paths::file_name(&saved.path);
-    banner(ui, Icon::Save, palette(ui).accent, &tr(format!("Saved as {name}."), format!("已保存为 {name}。")));
+    banner(ui, Icon::Save, palette(ui).accent, &tr!(converter_saved, name));
     if saved.is_in_old_project {
-        let text = tr(
-            "It is inside a Creator 2.x project, which cannot import it. Move it to your 3.8 project.",
-            "它位于 Creator 2.x 项目中，该项目无法导入。请将它移到 3.8 项目。",
-        );
+        let text = tr!(converter_in_old_project);
         banner(ui, Icon::TriangleAlert, palette(ui).warning, text);
     }
 }

@@ -4,8 +4,8 @@ use egui::{ColorImage, Image, Rect, Sense, TextureHandle, TextureOptions, Ui, Ve
 use image::RgbaImage;
 
 use crate::export::conversion::Comparison;
-use crate::ui::language::tr;
 use crate::ui::theme::{CORNER, GAP, palette};
+use crate::words::tr;
 
 const HEIGHT: f32 = 200.0;
 /// Twice the place that a picture gets, for dense screens.
@@ -20,10 +20,7 @@ impl Pictures {
     }
 
     pub fn ui(&self, ui: &mut Ui, old_kind: &str) {
-        let captions = [
-            tr(format!("Original ({old_kind})"), format!("原效果（{old_kind}）")),
-            tr("Converted (Creator 3.8)", "转换后（Creator 3.8）").to_owned(),
-        ];
+        let captions = [tr!(converter_original, old_kind), tr!(converter_converted_creator).to_owned()];
         ui.columns(2, |columns| {
             for ((ui, texture), caption) in columns.iter_mut().zip(&self.0).zip(captions) {
                 let (frame, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());

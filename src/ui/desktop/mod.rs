@@ -13,9 +13,10 @@ pub use self::macos::{prepare, requests};
 #[cfg(windows)]
 pub use self::windows::prepare;
 use super::Session;
-use super::language::tr;
+use super::problem::WindowProblem;
 use crate::render::Gpu;
 use crate::source::Diagnostic;
+use crate::words::text;
 
 /// Call it once, on the main thread, before the window opens.
 #[cfg(not(any(windows, target_os = "macos")))]
@@ -32,7 +33,7 @@ pub fn show_failure(fault: &Diagnostic) {
     if std::io::stderr().is_terminal() {
         return;
     }
-    let help = fault.help.as_deref().unwrap_or_default();
+    let help = fault.help().map(|help| help.to_string()).unwrap_or_default();
     rfd::MessageDialog::new()
         .set_level(rfd::MessageLevel::Error)
         .set_title("spritefx")
@@ -50,8 +51,7 @@ impl Session {
             let outcome = opener::reveal(&path);
             #[cfg(not(any(windows, target_os = "macos")))]
             let outcome = opener::open(path.parent().unwrap_or(&path));
-            outcome
-                .map_err(|error| Diagnostic::error("file", format!("cannot open its folder: {error}")).in_file(&path))
+            outcome.map_err(|error| WindowProblem::CannotReveal { reason: error.to_string() }.error().in_file(&path))
         };
         self.spawn(reveal, |session, outcome| {
             if let Err(fault) = outcome {
@@ -66,7 +66,7 @@ impl Session {
             move || system_information(&gpu),
             |session, text| {
                 session.ctx.copy_text(text);
-                session.confirm(tr("Copied the system information", "已复制系统信息"));
+                session.confirm(text!(window_copied_system_information));
             },
         );
     }

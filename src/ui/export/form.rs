@@ -6,11 +6,11 @@ use crate::document::Loaded;
 use crate::export::pictures::{DEFAULT_FPS, Format, MAX_FRAMES, Timing, sheet_size_px};
 use crate::material::Range;
 use crate::stage::{Color, Layout, MAX_SIDE_PX};
-use crate::ui::language::tr;
 use crate::ui::theme::{PADDING, palette};
 use crate::ui::widgets::{
     Icon, alert, color_field, dialog, dialog_buttons, number, number_field, primary_button, row, segmented, whole_field,
 };
+use crate::words::tr;
 
 const WIDTH: f32 = 480.0;
 const NUMBER_WIDTH: f32 = 64.0;
@@ -79,7 +79,7 @@ impl Form {
 
     pub fn ui(&mut self, ctx: &egui::Context) -> Option<Answer> {
         let mut answer = None;
-        let is_dismissed = dialog(ctx, tr("Export picture or animation", "导出图片或动画"), WIDTH, |ui| {
+        let is_dismissed = dialog(ctx, tr!(exporter_title), WIDTH, |ui| {
             ui.horizontal(|ui| segmented(ui, &mut self.format, &Format::ALL.map(|format| (format, name_of(format)))));
             ui.weak(purpose_of(self.format));
             ui.separator();
@@ -97,13 +97,13 @@ impl Form {
             }
             dialog_buttons(ui, |ui| {
                 if ui
-                    .add_enabled_ui(objection.is_none(), |ui| primary_button(ui, tr("Export…", "导出…")))
+                    .add_enabled_ui(objection.is_none(), |ui| primary_button(ui, tr!(exporter_choose_file)))
                     .inner
                     .clicked()
                 {
                     answer = Some(Answer::Export);
                 }
-                if ui.button(tr("Cancel", "取消")).clicked() {
+                if ui.button(tr!(window_cancel)).clicked() {
                     answer = Some(Answer::Cancel);
                 }
                 ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| ui.weak(self.summary()));
@@ -114,17 +114,17 @@ impl Form {
 
     fn time_ui(&mut self, ui: &mut Ui) {
         if self.format == Format::Png {
-            row(ui, tr("Time", "时间"), |ui| {
-                number_field(ui, tr("Time of the picture", "图片的时间"), &mut self.still_secs, SECONDS, NUMBER_WIDTH);
-                ui.weak(tr("seconds", "秒"));
+            row(ui, tr!(window_time), |ui| {
+                number_field(ui, tr!(exporter_time_of_picture), &mut self.still_secs, SECONDS, NUMBER_WIDTH);
+                ui.weak(tr!(exporter_seconds));
             });
             return;
         }
-        row(ui, tr("Range", "范围"), |ui| {
-            number_field(ui, tr("Range start", "范围起点"), &mut self.range_secs[0], SECONDS, NUMBER_WIDTH);
+        row(ui, tr!(exporter_range), |ui| {
+            number_field(ui, tr!(exporter_range_start), &mut self.range_secs[0], SECONDS, NUMBER_WIDTH);
             ui.weak("–");
-            number_field(ui, tr("Range end", "范围终点"), &mut self.range_secs[1], SECONDS, NUMBER_WIDTH);
-            ui.weak(tr("seconds", "秒"));
+            number_field(ui, tr!(exporter_range_end), &mut self.range_secs[1], SECONDS, NUMBER_WIDTH);
+            ui.weak(tr!(exporter_seconds));
         });
     }
 
@@ -132,23 +132,23 @@ impl Form {
     fn rate_ui(&mut self, ui: &mut Ui) {
         let rates = Range { min: 1.0, max: self.format.max_fps(), step: Some(1.0), stated: true };
         self.fps = self.fps.min(rates.max);
-        row(ui, tr("Frame rate", "帧率"), |ui| {
+        row(ui, tr!(exporter_frame_rate), |ui| {
             if self.format == Format::Png {
                 ui.disable();
             }
-            number_field(ui, tr("Frames a second", "每秒帧数"), &mut self.fps, rates, NUMBER_WIDTH);
-            ui.weak(tr("frames a second", "帧/秒"));
+            number_field(ui, tr!(exporter_fps), &mut self.fps, rates, NUMBER_WIDTH);
+            ui.weak(tr!(exporter_fps_unit));
         });
     }
 
     fn size_ui(&mut self, ui: &mut Ui) {
         let has_backdrop = self.loaded.request.preset.stage.backdrop.is_some();
-        row(ui, tr("Size", "尺寸"), |ui| {
+        row(ui, tr!(window_size), |ui| {
             if has_backdrop {
                 ui.disable();
             }
             let mut size_px = self.scaled(self.layout.canvas);
-            let names = [(tr("Export width", "导出宽度"), "×"), (tr("Export height", "导出高度"), "")];
+            let names = [(tr!(exporter_export_width), "×"), (tr!(exporter_export_height), "")];
             for (axis, (name, after)) in names.into_iter().enumerate() {
                 if whole_field(ui, name, &mut size_px[axis], 1..=MAX_SIDE_PX, NUMBER_WIDTH) {
                     self.scale = f64::from(size_px[axis]) / f64::from(self.layout.canvas[axis]);
@@ -156,7 +156,7 @@ impl Form {
                 ui.weak(after);
             }
             if has_backdrop {
-                ui.label(tr("with a backdrop", "随背景图"));
+                ui.label(tr!(exporter_with_backdrop));
             } else {
                 segmented(ui, &mut self.scale, &[(0.5, "½×"), (1.0, "1×"), (2.0, "2×")]);
             }
@@ -164,10 +164,10 @@ impl Form {
     }
 
     fn background_ui(&mut self, ui: &mut Ui) {
-        row(ui, tr("Background", "背景"), |ui| {
-            segmented(ui, &mut self.is_transparent, &[(true, tr("Transparent", "透明")), (false, tr("Color", "颜色"))]);
+        row(ui, tr!(window_background), |ui| {
+            segmented(ui, &mut self.is_transparent, &[(true, tr!(exporter_transparent)), (false, tr!(window_color))]);
             if !self.is_transparent {
-                color_field(ui, tr("Export background", "导出背景"), &mut self.background, false);
+                color_field(ui, tr!(exporter_export_background), &mut self.background, false);
             }
         });
     }
@@ -177,16 +177,13 @@ impl Form {
         let (size_px, frames) = (self.scaled(self.layout.canvas), self.timing().frames);
         let longest = size_px.into_iter().chain(self.scaled(self.layout.node)).max();
         if self.format != Format::Png && self.range_secs[1] <= self.range_secs[0] {
-            Some(tr("The range must end after it starts.", "范围的终点必须晚于起点。").into())
+            Some(tr!(exporter_empty_range).into())
         } else if frames > MAX_FRAMES {
-            Some(tr(format!("An export has at most {MAX_FRAMES} frames."), format!("一次最多导出 {MAX_FRAMES} 帧。")))
+            Some(tr!(exporter_too_many_frames, limit = MAX_FRAMES))
         } else if longest > Some(MAX_SIDE_PX) {
-            Some(tr(format!("A side is at most {MAX_SIDE_PX} pixels."), format!("每边最多 {MAX_SIDE_PX} 像素。")))
+            Some(tr!(exporter_too_large, limit = MAX_SIDE_PX))
         } else if self.format == Format::Sheet && sheet_size_px(size_px, frames).is_none() {
-            let advice = tr(
-                "These frames do not fit one sheet. Use fewer frames or a smaller size.",
-                "一张图集放不下这些帧。请减少帧数或缩小尺寸。",
-            );
+            let advice = tr!(exporter_sheet_too_small);
             Some(advice.into())
         } else {
             None
@@ -198,12 +195,9 @@ impl Form {
         let sheet = sheet_size_px(self.scaled(self.layout.canvas), frames).filter(|_| self.format == Format::Sheet);
         let secs = number(frames as f64 / fps);
         match sheet {
-            _ if frames == 1 => tr("1 frame", "1 帧").into(),
-            Some([width, height]) => tr(
-                format!("{frames} frames on a sheet of {width} × {height}"),
-                format!("{frames} 帧，图集 {width} × {height}"),
-            ),
-            None => tr(format!("{frames} frames, {secs} s"), format!("{frames} 帧，{secs} 秒")),
+            _ if frames == 1 => tr!(exporter_one_frame).into(),
+            Some([width, height]) => tr!(exporter_sheet_summary, frames, width, height),
+            None => tr!(exporter_summary, frames, secs),
         }
     }
 }
@@ -214,28 +208,19 @@ pub fn name_of(format: Format) -> &'static str {
         Format::Gif => "GIF",
         Format::Apng => "APNG",
         Format::WebP => "WebP",
-        Format::Sequence => tr("PNG sequence", "PNG 序列帧"),
-        Format::Sheet => tr("Sprite sheet", "精灵图集"),
+        Format::Sequence => tr!(exporter_png_sequence),
+        Format::Sheet => tr!(exporter_sprite_sheet),
     }
 }
 
 fn purpose_of(format: Format) -> &'static str {
     match format {
-        Format::Png => tr("One frame, with full transparency.", "单帧图片，支持完整的透明度。"),
-        Format::Gif => tr(
-            "A loop that plays in any chat. Soft edges need a background color.",
-            "可在任何聊天工具中播放的循环动画。柔和的边缘需要背景颜色。",
-        ),
-        Format::Apng | Format::WebP => tr(
-            "A lossless loop with full transparency, for browsers.",
-            "无损的循环动画，支持完整的透明度，适合在浏览器中查看。",
-        ),
+        Format::Png => tr!(exporter_png_purpose),
+        Format::Gif => tr!(exporter_gif_purpose),
+        Format::Apng | Format::WebP => tr!(exporter_lossless_purpose),
         Format::Sequence => {
-            tr("One numbered file for each frame, for other tools.", "每帧一个带编号的文件，供其他工具使用。")
+            tr!(exporter_sequence_purpose)
         }
-        Format::Sheet => tr(
-            "A .plist atlas for Creator, which plays without the shader.",
-            "供 Creator 导入的 .plist 图集，无需着色器即可播放。",
-        ),
+        Format::Sheet => tr!(exporter_sheet_purpose),
     }
 }

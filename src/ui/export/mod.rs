@@ -10,12 +10,13 @@ use egui::ColorImage;
 use self::form::{Answer, Form};
 use self::running::Running;
 use super::Session;
-use super::language::tr;
+use super::problem::WindowProblem;
 use crate::document::Loaded;
 use crate::export::component;
 use crate::export::pictures::{Format, Job, inexact_warning, numbered_path};
 use crate::source::save::{Comment, Kind, Target};
 use crate::source::{Diagnostic, paths};
+use crate::words::{Text, text, tr};
 
 #[derive(Default)]
 pub struct Export {
@@ -38,13 +39,13 @@ impl Export {
             return session.report(&fault);
         }
         let name = component::file_name(&paths::stem(session.document.path()));
-        let dialog = session.dialog(tr("Export game component", "导出游戏组件")).add_filter("TypeScript", &["ts"]);
+        let dialog = session.dialog(tr!(exporter_export_game_component)).add_filter("TypeScript", &["ts"]);
         let targets = |path: &Path| vec![Target::new(path, Kind::Generated(Comment::Slashes))];
         session.pick_save(dialog.set_file_name(name), &["ts"], targets, move |session, path, consent| {
             let name = paths::file_name(&path);
             session.spawn(
                 move || Ok(component::write(loaded.shot(0.0)?.scene, &loaded.request.preset, &path, &consent)?),
-                move |session, outcome| announce(session, exported(&name), outcome),
+                move |session, outcome| announce(session, text!(exporter_exported, name), outcome),
             );
         });
     }
@@ -62,7 +63,7 @@ impl Export {
                 ctx.copy_image(image);
                 Vec::from_iter((!is_exact).then(inexact_warning))
             });
-            announce(session, tr("Copied the picture", "已复制图片").into(), remarks);
+            announce(session, text!(exporter_copied_picture), remarks);
         });
     }
 
@@ -78,7 +79,8 @@ impl Export {
         let (format, timing, loaded, running) = (form.format, form.timing(), form.staged(), self.running.clone());
         let named = move |path: PathBuf| if format == Format::Sequence { numbered_path(&path) } else { path };
         let name = named(format!("{}.{}", paths::stem(session.document.path()), format.extension()).into());
-        let dialog = session.dialog(tr("Export", "导出")).add_filter(form::name_of(format), &[format.extension()]);
+        let dialog =
+            session.dialog(tr!(exporter_picker_title)).add_filter(form::name_of(format), &[format.extension()]);
         let job_at = move |path: &Path| Job { format, path: named(path.into()), timing };
         session.pick_save(
             dialog.set_file_name(paths::file_name(&name)),
@@ -92,18 +94,13 @@ impl Export {
 fn drawable(session: &mut Session) -> Option<Loaded> {
     let loaded = session.snapshot();
     if loaded.is_none() {
-        let message = tr("There is nothing to export until the effect is drawn.", "效果绘制出来之后才能导出。");
-        session.report(&Diagnostic::warning("export", message));
+        session.report(&WindowProblem::NothingToExport.warning());
     }
     loaded
 }
 
-fn exported(name: &str) -> String {
-    tr(format!("Exported {name}"), format!("已导出 {name}"))
-}
-
 /// The success and its remarks, or the faults.
-fn announce(session: &mut Session, success: String, outcome: Result<Vec<Diagnostic>, Vec<Diagnostic>>) {
+fn announce(session: &mut Session, success: Text, outcome: Result<Vec<Diagnostic>, Vec<Diagnostic>>) {
     if outcome.is_ok() {
         session.confirm(success);
     }

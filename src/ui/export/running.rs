@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use egui::{Align, Align2, Area, Frame, Label, Layout, ProgressBar, Ui, vec2};
 
-use super::{announce, exported};
+use super::announce;
 use crate::document::Loaded;
 use crate::export::pictures::{Job, Progress};
 use crate::source::save::Consent;
 use crate::source::{lock, paths};
 use crate::ui::Session;
-use crate::ui::language::tr;
 use crate::ui::theme::{GAP, PADDING, palette};
 use crate::ui::widgets::{Icon, icon_button};
+use crate::words::{text, tr};
 
 const CARD_WIDTH: f32 = 280.0;
 const REFRESH: Duration = Duration::from_millis(100);
@@ -44,8 +44,8 @@ impl Running {
             Ok(outcome?)
         };
         session.spawn(export, move |session, outcome| match outcome {
-            Err(_) if task.progress.is_cancelled() => session.confirm(tr("Export cancelled", "已取消导出")),
-            outcome => announce(session, exported(&paths::file_name(&task.job.path)), outcome),
+            Err(_) if task.progress.is_cancelled() => session.confirm(text!(exporter_export_cancelled)),
+            outcome => announce(session, text!(exporter_exported, name = paths::file_name(&task.job.path)), outcome),
         });
     }
 
@@ -82,12 +82,12 @@ impl Task {
             (paths::file_name(&self.job.path), self.progress.frames_done(), self.job.timing.frames);
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if icon_button(ui, Icon::X, tr("Cancel the export", "取消导出")).clicked() {
+                if icon_button(ui, Icon::X, tr!(exporter_cancel_export)).clicked() {
                     self.progress.cancel();
                 }
                 ui.weak(format!("{done} / {frames}"));
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add(Label::new(tr(format!("Exporting {name}"), format!("正在导出 {name}"))).truncate());
+                    ui.add(Label::new(tr!(exporter_exporting, name)).truncate());
                 });
             });
         });

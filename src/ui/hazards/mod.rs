@@ -14,13 +14,13 @@ use self::derived::{Derived, Follows};
 use self::exposure::Exposure;
 use self::overview::Overview;
 use super::Session;
-use super::language::tr;
 use super::theme::{GAP, PADDING, palette};
 use super::widgets::{Icon, icon_toggle, segmented};
 use crate::check::runtime::{Condition, Finding, Hazard, detect};
 use crate::material::Material;
 use crate::scene::{Scene, Shot};
 use crate::stage::Stage;
+use crate::words::tr;
 
 /// A narrower toolbar has no room for a word beside the viewport's own tools.
 const ROOMY_TOOLBAR: f32 = 520.0;
@@ -121,7 +121,7 @@ impl Hazards {
     }
 
     fn overview_button_ui(&mut self, ui: &mut Ui) {
-        let (name, is_open) = (tr("Hazards", "运行隐患"), self.overview.is_some());
+        let (name, is_open) = (tr!(overview_hazards), self.overview.is_some());
         let has_any = self.findings.value().is_some_and(|findings| !findings.is_empty());
         let (icon, ink) =
             if has_any { (Icon::ShieldAlert, palette(ui).warning) } else { (Icon::Shield, palette(ui).subdued) };
@@ -131,7 +131,7 @@ impl Hazards {
             let button = Button::new((RichText::new(icon.unicode()).size(14.0).color(ink), name));
             ui.add(button.selected(is_open).frame_when_inactive(is_open)).accessible_name(name)
         };
-        let hint = tr("What the running game will draw, side by side, and the cost", "并排查看游戏中的实际画面和开销");
+        let hint = tr!(overview_button_tip);
         if response.on_hover_text(hint).clicked() {
             self.overview = (!is_open).then(Overview::default);
         }

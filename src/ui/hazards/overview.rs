@@ -9,9 +9,9 @@ use crate::check::runtime::{Cost, Finding, Hazard, can_pack};
 use crate::scene::Shot;
 use crate::ui::Session;
 use crate::ui::canvas::Canvas;
-use crate::ui::language::tr;
 use crate::ui::theme::{CORNER, FIELD_HEIGHT, GAP, PADDING, palette};
 use crate::ui::widgets::Icon;
+use crate::words::tr;
 
 const CARDS: usize = Hazard::ALL.len() + 2;
 const CARD_GAP: f32 = 8.0;
@@ -80,13 +80,10 @@ impl Overview {
     }
 
     fn plain_ui(&mut self, ui: &mut Ui, session: &Session, picture_height: f32) -> bool {
-        let name = tr("In the editor", "编辑器中");
+        let name = tr!(overview_in_editor);
         title_ui(ui, Icon::Monitor, name, |_| {});
         let is_clicked = picture_ui(ui, session, name, &mut self.plain, session.shot(), picture_height);
-        let about = tr(
-            "What Creator's scene view shows. The other pictures are what a player may get. Click one to enlarge it.",
-            "这是 Creator 场景编辑器中的画面，其余是玩家可能看到的画面。点击任意一幅可放大。",
-        );
+        let about = tr!(overview_editor_about);
         sentence_ui(ui, about, palette(ui).subdued);
         is_clicked
     }
@@ -105,13 +102,11 @@ impl Overview {
         let still = exposure.still(session, vec![switches.condition(hazard, findings)]);
         let is_exempt = hazard == Hazard::Atlas && session.shot().is_some_and(|shot| !can_pack(&shot.scene.sprite));
         let (icon, ink, verdict) = match (exposure.fault().or(findings.fault()), finding) {
-            (Some(fault), _) => (Icon::CircleX, palette.error, fault.message.clone()),
+            (Some(fault), _) => (Icon::CircleX, palette.error, fault.message().to_string()),
             (_, Some(finding)) => (Icon::TriangleAlert, palette.warning, words::sentence(finding)),
-            _ if !findings.is_current() => (Icon::Ellipsis, palette.subdued, tr("Checking…", "正在检查…").into()),
-            _ if is_exempt => {
-                (Icon::CircleCheck, palette.success, tr("This image is not packable.", "这张图片不会被合图。").into())
-            }
-            _ => (Icon::CircleCheck, palette.success, tr("Not affected.", "不受影响。").into()),
+            _ if !findings.is_current() => (Icon::Ellipsis, palette.subdued, tr!(overview_checking).into()),
+            _ if is_exempt => (Icon::CircleCheck, palette.success, tr!(overview_not_packable).into()),
+            _ => (Icon::CircleCheck, palette.success, tr!(overview_not_affected).into()),
         };
         title_ui(ui, words::icon(hazard), name, |ui| _ = ui.label(RichText::new(icon.unicode()).size(14.0).color(ink)));
         let is_clicked =
@@ -153,7 +148,7 @@ fn picture_ui(
     height: f32,
 ) -> bool {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
-    let label = tr(format!("Enlarge: {name}"), format!("放大：{name}"));
+    let label = tr!(overview_enlarge, name);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &label));
     let is_lit = response.hovered() || response.has_focus();
     ui.painter().rect_filled(rect, CORNER, if is_lit { palette(ui).hover } else { palette(ui).band });

@@ -1,8 +1,8 @@
 //! What the window calls each hazard, in both languages. The English sentences are those of `check --runtime`.
 
 use crate::check::runtime::{Condition, Finding, Hazard, Symptom};
-use crate::ui::language::tr;
 use crate::ui::widgets::Icon;
+use crate::words::{Language, tr};
 
 pub fn icon(hazard: Hazard) -> Icon {
     match hazard {
@@ -15,24 +15,29 @@ pub fn icon(hazard: Hazard) -> Icon {
 
 pub fn name(hazard: Hazard) -> &'static str {
     match hazard {
-        Hazard::Atlas => tr("In an atlas", "合图后"),
-        Hazard::Uptime => tr("After a long run", "长时间运行"),
-        Hazard::Precision => tr("Phone precision", "手机精度"),
-        Hazard::Opacity => tr("Fading out", "节点淡出"),
+        Hazard::Atlas => tr!(overview_in_atlas),
+        Hazard::Uptime => tr!(overview_after_long_run),
+        Hazard::Precision => tr!(overview_phone_precision),
+        Hazard::Opacity => tr!(overview_fading_out),
     }
 }
 
 pub fn variant(condition: Condition) -> &'static str {
     match condition {
-        Condition::Packed => tr("Upright", "不旋转"),
-        Condition::PackedRotated => tr("Rotated", "旋转"),
-        Condition::AfterHour => tr("1 hour", "1 小时"),
-        Condition::AfterDay => tr("1 day", "1 天"),
-        Condition::Phone => tr("At first", "刚启动"),
-        Condition::PhoneAfterMinutes => tr("10 minutes", "10 分钟"),
-        Condition::HalfOpacity => tr("Half", "一半"),
-        Condition::AlmostZeroOpacity => tr("Almost 0", "接近 0"),
+        Condition::Packed => tr!(overview_upright),
+        Condition::PackedRotated => tr!(overview_rotated),
+        Condition::AfterHour => tr!(overview_one_hour),
+        Condition::AfterDay => tr!(overview_one_day),
+        Condition::Phone => tr!(overview_at_first),
+        Condition::PhoneAfterMinutes => tr!(overview_ten_minutes),
+        Condition::HalfOpacity => tr!(overview_half),
+        Condition::AlmostZeroOpacity => tr!(overview_almost_zero),
     }
+}
+
+// TRANSITION: goes once the findings have their own messages.
+fn tr<T>(english: T, chinese: T) -> T {
+    if Language::present() == Language::Chinese { chinese } else { english }
 }
 
 pub fn cause(hazard: Hazard) -> &'static str {

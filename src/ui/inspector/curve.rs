@@ -5,9 +5,9 @@ use egui::{Align2, FontId, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, Wid
 use super::driver::{SECONDS, setting, value_setting};
 use crate::material::{DriverInputs, Ease, Key, Motion, Numbers, Range, Repeat, Value, tidy};
 use crate::stage::{Color, Layout};
-use crate::ui::language::tr;
 use crate::ui::theme::{CORNER, PADDING, palette};
 use crate::ui::widgets::{Icon, choice, icon_button, number, row_with, slider_field};
+use crate::words::tr;
 
 const HEIGHT: f32 = 116.0;
 
@@ -52,26 +52,26 @@ pub fn ui(ui: &mut Ui, keys: &mut Vec<Key>, repeat: &mut Repeat, kind: &Numbers,
     );
     let (mut removes, mut adds, can_remove) = (false, false, keys.len() > 1);
     if let Some(key) = keys.get_mut(chosen) {
-        let label = tr("Key time", "关键帧时间");
+        let label = tr!(inspector_key_time);
         row_with(ui, &format!("    {label}"), false, |ui, actions| {
             if slider_field(ui, label, &mut key.time, Range { max: 5.0, ..SECONDS }) {
                 key.time = key.time.clamp(earliest, latest.max(earliest));
             }
             removes = actions
-                .add_enabled_ui(can_remove, |ui| icon_button(ui, Icon::Trash, tr("Remove this key", "删除此关键帧")))
+                .add_enabled_ui(can_remove, |ui| icon_button(ui, Icon::Trash, tr!(inspector_remove_this_key)))
                 .inner
                 .clicked();
-            adds = icon_button(actions, Icon::Plus, tr("Add a key after this one", "在其后添加关键帧")).clicked();
+            adds = icon_button(actions, Icon::Plus, tr!(inspector_add_key)).clicked();
         });
-        value_setting(ui, tr("Key value", "关键帧数值"), kind, &mut key.value);
+        value_setting(ui, tr!(inspector_key_value), kind, &mut key.value);
         let names = [
-            tr("Linear", "线性"),
-            tr("Ease in", "缓入"),
-            tr("Ease out", "缓出"),
-            tr("Ease in and out", "缓入缓出"),
-            tr("Hold", "保持"),
+            tr!(inspector_linear),
+            tr!(inspector_ease_in),
+            tr!(inspector_ease_out),
+            tr!(inspector_ease_in_and_out),
+            tr!(inspector_hold),
         ];
-        setting(ui, tr("Easing", "缓动"), |ui, label| {
+        setting(ui, tr!(inspector_easing), |ui, label| {
             choice(ui, label, &mut key.ease, &Ease::ALL.into_iter().zip(names).collect::<Vec<_>>())
         });
     }
@@ -83,11 +83,11 @@ pub fn ui(ui: &mut Ui, keys: &mut Vec<Key>, repeat: &mut Repeat, kind: &Numbers,
         chosen = insert(keys, time, kind);
     }
     let repeats = [
-        (Repeat::Once, tr("Once", "一次")),
-        (Repeat::Loop, tr("Loop", "循环")),
-        (Repeat::PingPong, tr("Back and forth", "往返")),
+        (Repeat::Once, tr!(inspector_once)),
+        (Repeat::Loop, tr!(window_loop)),
+        (Repeat::PingPong, tr!(inspector_back_and_forth)),
     ];
-    if setting(ui, tr("Repeat", "重复"), |ui, label| choice(ui, label, repeat, &repeats)) {
+    if setting(ui, tr!(inspector_repeat), |ui, label| choice(ui, label, repeat, &repeats)) {
         *time_secs = 0.0;
     }
     ui.data_mut(|data| data.insert_temp(id, chosen));
@@ -96,10 +96,9 @@ pub fn ui(ui: &mut Ui, keys: &mut Vec<Key>, repeat: &mut Repeat, kind: &Numbers,
 fn plot_ui(ui: &mut Ui, keys: &mut Vec<Key>, repeat: Repeat, kind: &Numbers, chosen: &mut usize, time_secs: f64) {
     let (outer, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
     let frame = Rect::from_min_max(outer.min + vec2(2.0 * PADDING, 3.0), outer.max - vec2(PADDING, 3.0));
-    let response = ui
-        .interact(frame, ui.scope_id().with("curve"), Sense::click())
-        .on_hover_text(tr("Double-click to add a key", "双击添加关键帧"));
-    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, tr("Curve", "曲线")));
+    let response =
+        ui.interact(frame, ui.scope_id().with("curve"), Sense::click()).on_hover_text(tr!(inspector_curve_tip));
+    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, tr!(inspector_curve)));
     let bounds = if kind.is_color { [0.0, 1.0] } else { [kind.range.min, kind.range.max] };
     let values = keys
         .iter()
@@ -122,9 +121,10 @@ fn plot_ui(ui: &mut Ui, keys: &mut Vec<Key>, repeat: Repeat, kind: &Numbers, cho
     plot.values.into_iter().for_each(|value| {
         _ = painter.hline(frame.x_range(), plot.position(0.0, value).y, Stroke::new(1.0, palette.divider))
     });
-    for (anchor, text) in
-        [(Align2::LEFT_TOP, number(plot.values[1])), (Align2::RIGHT_BOTTOM, format!("{} s", number(plot.end_secs)))]
-    {
+    for (anchor, text) in [
+        (Align2::LEFT_TOP, number(plot.values[1])),
+        (Align2::RIGHT_BOTTOM, tr!(inspector_seconds, seconds = number(plot.end_secs))),
+    ] {
         painter.text(
             anchor.pos_in_rect(&frame.shrink2(vec2(5.0, 1.0))),
             anchor,
@@ -159,13 +159,7 @@ fn plot_ui(ui: &mut Ui, keys: &mut Vec<Key>, repeat: Repeat, kind: &Numbers, cho
                 response.id.with((index, component)),
                 Sense::click_and_drag(),
             );
-            point.widget_info(|| {
-                WidgetInfo::labeled(
-                    Role::Button,
-                    true,
-                    tr(format!("Key {}", index + 1), format!("关键帧 {}", index + 1)),
-                )
-            });
+            point.widget_info(|| WidgetInfo::labeled(Role::Button, true, tr!(inspector_key, number = index + 1)));
             if point.is_pointer_button_down_on() || point.clicked() {
                 *chosen = index;
             }

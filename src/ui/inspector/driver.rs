@@ -5,32 +5,27 @@ use egui::{Popup, Ui};
 use super::{curve, property, value};
 use crate::material::{Control, Ease, Key, Motion, Numbers, Range, Repeat, SizeOf, Value, WaveShape};
 use crate::ui::Session;
-use crate::ui::language::tr;
 use crate::ui::theme::palette;
 use crate::ui::widgets::{Icon, choice, icon_button, icon_toggle, number, row_with, slider_field, switch};
+use crate::words::tr;
 
 pub const SECONDS: Range = Range { min: 0.0, max: 10.0, step: None, stated: false };
 
 fn name_of(motion: &Motion) -> &'static str {
     match motion {
-        Motion::Clock { .. } => tr("Clock", "时钟"),
-        Motion::Wave { .. } => tr("Wave", "波形"),
-        Motion::Keyframes { .. } => tr("Keyframes", "关键帧"),
-        Motion::Size { .. } => tr("Size", "尺寸"),
-        Motion::NodeColor => tr("Node color", "节点颜色"),
-        Motion::Sprite => tr("The sprite", "精灵图本身"),
+        Motion::Clock { .. } => tr!(inspector_clock),
+        Motion::Wave { .. } => tr!(inspector_wave),
+        Motion::Keyframes { .. } => tr!(inspector_keyframes),
+        Motion::Size { .. } => tr!(window_size),
+        Motion::NodeColor => tr!(inspector_node_color),
+        Motion::Sprite => tr!(inspector_sprite_itself),
     }
 }
 
 pub fn menu_ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numbers) {
     let material = &mut session.document.preset.material;
     let is_driven = material.drivers.contains_key(&control.name);
-    let button = icon_toggle(
-        ui,
-        Icon::Activity,
-        &tr(format!("Animate {}", control.label()), format!("为 {} 添加动画", control.label())),
-        is_driven,
-    );
+    let button = icon_toggle(ui, Icon::Activity, &tr!(inspector_animate, label = control.label()), is_driven);
     Popup::menu(&button).show(|ui| {
         let current = control.current(material, control.passes[0]);
         let (from, to) = match current.len() {
@@ -70,7 +65,7 @@ pub fn menu_ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Num
                 material.drivers.insert(control.name.clone(), motion.into());
             }
         }
-        if is_driven && ui.separator().enabled() && ui.button(tr("No animation", "取消动画")).clicked() {
+        if is_driven && ui.separator().enabled() && ui.button(tr!(inspector_no_animation)).clicked() {
             material.drivers.shift_remove(&control.name);
         }
     });
@@ -89,7 +84,7 @@ pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numbers)
     let mut is_open = ui.data(|data| data.get_temp(id)).unwrap_or(is_changed && motion.depends_on_time());
     let before = motion.clone();
     let response = row_with(ui, control.label(), is_changed, |ui, actions| {
-        let name = tr(format!("Settings of {}", control.label()), format!("{} 的动画设置", control.label()));
+        let name = tr!(inspector_settings_of, label = control.label());
         is_open ^= icon_button(ui, if is_open { Icon::ChevronDown } else { Icon::ChevronRight }, &name).clicked();
         ui.colored_label(palette(ui).motion, name_of(&motion));
         if let ([red, green, blue, ..], true) = (&now[..], kind.is_color) {
@@ -146,42 +141,42 @@ fn settings_ui(ui: &mut Ui, motion: &mut Motion, kind: &Numbers, time_secs: &mut
     };
     match motion {
         Motion::Clock { scale, offset, wrap } => {
-            slider(ui, tr("Scale", "倍率"), scale, Range { min: -5.0, max: 5.0, ..SECONDS });
-            slider(ui, tr("Offset", "偏移"), offset, SECONDS);
+            slider(ui, tr!(inspector_scale), scale, Range { min: -5.0, max: 5.0, ..SECONDS });
+            slider(ui, tr!(inspector_offset), offset, SECONDS);
             let mut limit = wrap.unwrap_or(0.0);
-            if slider(ui, tr("Wrap at", "循环上限"), &mut limit, SECONDS) {
+            if slider(ui, tr!(inspector_wrap_at), &mut limit, SECONDS) {
                 *wrap = (limit > 0.0).then_some(limit);
             }
         }
         Motion::Wave { shape, from, to, period, phase } => {
             let shapes = [
-                (WaveShape::Sine, tr("Sine", "正弦波")),
-                (WaveShape::Triangle, tr("Triangle", "三角波")),
-                (WaveShape::Square, tr("Square", "方波")),
-                (WaveShape::Saw, tr("Saw", "锯齿波")),
+                (WaveShape::Sine, tr!(inspector_sine)),
+                (WaveShape::Triangle, tr!(inspector_triangle)),
+                (WaveShape::Square, tr!(inspector_square)),
+                (WaveShape::Saw, tr!(inspector_saw)),
             ];
-            setting(ui, tr("Shape", "形状"), |ui, label| choice(ui, label, shape, &shapes));
-            value_setting(ui, tr("From", "从"), kind, from);
-            value_setting(ui, tr("To", "到"), kind, to);
-            slider(ui, tr("Period", "周期"), period, Range { min: 0.1, ..SECONDS });
-            slider(ui, tr("Phase", "相位"), phase, Range { max: 1.0, ..SECONDS });
+            setting(ui, tr!(inspector_shape), |ui, label| choice(ui, label, shape, &shapes));
+            value_setting(ui, tr!(inspector_from), kind, from);
+            value_setting(ui, tr!(inspector_to), kind, to);
+            slider(ui, tr!(inspector_period), period, Range { min: 0.1, ..SECONDS });
+            slider(ui, tr!(inspector_phase), phase, Range { max: 1.0, ..SECONDS });
         }
         Motion::Size { of, axis, inverse } => {
             let sources = [
-                (SizeOf::Sprite, tr("Sprite", "精灵图")),
-                (SizeOf::Node, tr("Node", "节点")),
-                (SizeOf::Canvas, tr("Canvas", "画布")),
+                (SizeOf::Sprite, tr!(inspector_size_of_sprite)),
+                (SizeOf::Node, tr!(inspector_node)),
+                (SizeOf::Canvas, tr!(inspector_canvas)),
             ];
-            setting(ui, tr("Size of", "尺寸来源"), |ui, label| choice(ui, label, of, &sources));
+            setting(ui, tr!(inspector_size_of), |ui, label| choice(ui, label, of, &sources));
             let mut side = axis.unwrap_or(0);
             if kind.ty.rows == 1
-                && setting(ui, tr("Side", "方向"), |ui, label| {
-                    choice(ui, label, &mut side, &[(0, tr("Width", "宽")), (1, tr("Height", "高"))])
+                && setting(ui, tr!(inspector_side), |ui, label| {
+                    choice(ui, label, &mut side, &[(0, tr!(inspector_width)), (1, tr!(inspector_height))])
                 })
             {
                 *axis = Some(side);
             }
-            setting(ui, tr("Reciprocal", "取倒数"), |ui, label| switch(ui, label, inverse));
+            setting(ui, tr!(inspector_reciprocal), |ui, label| switch(ui, label, inverse));
         }
         Motion::Keyframes { keys, repeat } => curve::ui(ui, keys, repeat, kind, time_secs),
         Motion::NodeColor | Motion::Sprite => {}

@@ -11,18 +11,16 @@ use egui::Ui;
 pub use stage::{optional, stage_ui};
 
 use super::Session;
-use super::language::tr;
 use super::widgets::{Icon, choice, empty_state, icon_button, row, section, switch, whole_field, wide_row_with};
 use crate::effect::{Dialect, Effect, Macro, MacroKind, MacroValue};
 use crate::material::{Control, Controls, Material, Preset};
+use crate::words::tr;
 
 pub fn effect_ui(ui: &mut Ui, session: &mut Session) {
     let Some(loaded) = session.preview.tunable().cloned() else { return };
     let effect = session.effect().cloned();
-    section(ui, tr("Effect file", "效果文件"), |ui| file_ui(ui, &mut session.document.preset, effect.as_deref()));
-    let original = loaded.effect.as_ref().and_then(|effect| super::library::original_of(&effect.file.text));
-    let translated = original.map(|_| super::library::translated(&loaded.controls));
-    let controls = translated.as_ref().unwrap_or(&loaded.controls);
+    section(ui, tr!(inspector_effect_file), |ui| file_ui(ui, &mut session.document.preset, effect.as_deref()));
+    let controls = &*super::library::controls_of(&loaded);
     let material = &session.document.preset.material;
     let shown: Vec<&Control> =
         controls.properties.values().filter(|control| is_shown(control, material, controls)).collect();
@@ -34,20 +32,16 @@ pub fn effect_ui(ui: &mut Ui, session: &mut Session) {
     let (attributes, properties): (Vec<&Control>, Vec<&Control>) =
         shown.into_iter().partition(|control| control.is_attribute);
     if properties.is_empty() && macros.is_empty() && attributes.is_empty() && loaded.scene.is_some() {
-        let hint = tr(
-            "Add a uniform to the effect and save it, and its control appears here.",
-            "在效果中添加 uniform 并保存，控件就会出现在这里。",
-        );
-        empty_state(ui, Icon::SlidersHorizontal, tr("Nothing to tune", "没有可调的参数"), hint, |_| {});
+        let hint = tr!(inspector_nothing_to_tune_hint);
+        empty_state(ui, Icon::SlidersHorizontal, tr!(inspector_nothing_to_tune), hint, |_| {});
     }
-    for (title, group) in [(tr("Properties", "属性"), properties), (tr("Vertex attributes", "顶点属性"), attributes)]
-    {
+    for (title, group) in [(tr!(inspector_properties), properties), (tr!(inspector_vertex_attributes), attributes)] {
         if !group.is_empty() {
             section(ui, title, |ui| group.into_iter().for_each(|control| property::ui(ui, session, control)));
         }
     }
     if !macros.is_empty() {
-        section(ui, tr("Macros", "宏"), |ui| macros.into_iter().for_each(|own| macro_ui(ui, session, own)));
+        section(ui, tr!(inspector_macros), |ui| macros.into_iter().for_each(|own| macro_ui(ui, session, own)));
     }
 }
 
@@ -68,20 +62,20 @@ fn is_parent_on(parent: Option<&str>, material: &Material, controls: &Controls) 
 }
 
 fn file_ui(ui: &mut Ui, preset: &mut Preset, effect: Option<&Effect>) {
-    let label = tr("Creator version", "Creator 版本");
+    let label = tr!(inspector_creator_version);
     let detected = match effect.filter(|_| preset.dialect.is_none()) {
-        Some(effect) => tr(format!("{} (detected)", effect.dialect), format!("{}（自动识别）", effect.dialect)),
-        None => tr("Detect", "自动识别").into(),
+        Some(effect) => tr!(inspector_detected, version = effect.dialect.to_string()),
+        None => tr!(inspector_detect).into(),
     };
     let dialects: Vec<_> = [(None, detected)]
         .into_iter()
         .chain(Dialect::ALL.map(|dialect| (Some(dialect), dialect.to_string())))
         .collect();
     row(ui, label, |ui| _ = choice(ui, label, &mut preset.dialect, &dialects))
-        .on_hover_text(tr("Each version of the engine has its own defaults.", "每个引擎版本都有各自的默认行为。"));
+        .on_hover_text(tr!(inspector_version_tip));
     let Some(effect) = effect else { return };
     if effect.shaders.len() > 1 {
-        let (label, mut chosen) = (tr("Shader", "着色器"), effect.shader.clone());
+        let (label, mut chosen) = (tr!(inspector_shader), effect.shader.clone());
         let shaders: Vec<_> = effect.shaders.iter().map(|name| (Some(name.clone()), name)).collect();
         row(ui, label, |ui| {
             if choice(ui, label, &mut chosen, &shaders) {
@@ -94,7 +88,7 @@ fn file_ui(ui: &mut Ui, preset: &mut Preset, effect: Option<&Effect>) {
             (index, format!("{index}  {}", technique.name.as_deref().unwrap_or_default()))
         };
         let techniques: Vec<_> = effect.techniques.iter().enumerate().map(named).collect();
-        let label = tr("Technique", "渲染技术");
+        let label = tr!(inspector_technique);
         row(ui, label, |ui| _ = choice(ui, label, &mut preset.material.technique, &techniques));
     }
 }
@@ -136,18 +130,16 @@ fn macro_ui(ui: &mut Ui, session: &mut Session, own: &Macro) {
 }
 
 fn reset_button(ui: &mut Ui, label: &str) -> bool {
-    icon_button(ui, Icon::RotateCcw, &tr(format!("Reset {label}"), format!("重置 {label}"))).clicked()
+    icon_button(ui, Icon::RotateCcw, &tr!(inspector_reset, label)).clicked()
 }
 
 /// Two whole numbers side by side, such as a width and a height.
 fn size_field(ui: &mut Ui, label: &str, size: &mut [u32; 2]) -> bool {
     let width = (ui.available_width() - super::theme::GAP) / 2.0;
-    let names = [tr("width", "宽"), tr("height", "高")];
-    size.iter_mut()
-        .zip(names)
-        .filter_map(|(side, name)| {
-            whole_field(ui, &format!("{label} {name}"), side, 1..=crate::stage::MAX_SIDE_PX, width).then_some(())
-        })
-        .count()
-        > 0
+    let names = [tr!(inspector_width_of, label), tr!(inspector_height_of, label)];
+    let mut is_changed = false;
+    for (side, name) in size.iter_mut().zip(names) {
+        is_changed |= whole_field(ui, &name, side, 1..=crate::stage::MAX_SIDE_PX, width);
+    }
+    is_changed
 }

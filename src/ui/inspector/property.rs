@@ -5,9 +5,9 @@ use egui::Ui;
 use super::{driver, reset_button, texture, value};
 use crate::material::{Control, ControlKind, Numbers};
 use crate::ui::Session;
-use crate::ui::language::tr;
 use crate::ui::theme::ROW_HEIGHT;
 use crate::ui::widgets::row_with;
+use crate::words::tr;
 
 /// A longer array shows only its first rows until it is unfolded.
 const MAX_UNFOLDED: usize = 8;
@@ -43,10 +43,8 @@ fn numbers_ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numb
     let mut numbers = control.current(&session.document.preset.material, pass);
     let baseline = session.document.baseline();
     let is_changed = numbers != control.current(baseline, pass) || baseline.drivers.contains_key(&control.name);
-    let label = only.map_or_else(
-        || control.label().to_owned(),
-        |pass| tr(format!("{} · pass {pass}", control.label()), format!("{} · Pass {pass}", control.label())),
-    );
+    let label =
+        only.map_or_else(|| control.label().to_owned(), |pass| tr!(inspector_in_pass, label = control.label(), pass));
     let (mut is_edited, parts) = (false, numbers.len() / kind.ty.rows);
     let fold = ui.scope_id().with(("fold", only));
     let is_folded = parts > MAX_UNFOLDED && !ui.data(|data| data.get_temp(fold)).unwrap_or(false);
@@ -63,11 +61,7 @@ fn numbers_ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numb
         tooltip(response, control);
     }
     if parts > MAX_UNFOLDED {
-        let text = if is_folded {
-            tr(format!("Show all {parts}"), format!("显示全部 {parts} 项"))
-        } else {
-            tr("Show fewer", "收起").into()
-        };
+        let text = if is_folded { tr!(inspector_show_all, parts) } else { tr!(inspector_show_fewer).into() };
         row_with(ui, "", false, |ui, _| {
             if ui.link(text).clicked() {
                 ui.data_mut(|data| data.insert_temp(fold, is_folded));

@@ -7,25 +7,25 @@ use super::{reset_button, size_field};
 use crate::material::Range;
 use crate::source::paths;
 use crate::stage::{BlendMode, Color, Filter, Layout, Wrap};
-use crate::ui::language::tr;
 use crate::ui::project::sprite_ui;
 use crate::ui::theme::GAP;
 use crate::ui::widgets::{choice, color_field, number_field, row_with, section, segmented, slider_field, switch};
 use crate::ui::{Command, Session};
+use crate::words::tr;
 
 const FIRST_BACKGROUND: Color = Color([0x30, 0x48, 0x60, 0xff]);
 
 pub fn stage_ui(ui: &mut Ui, session: &mut Session) {
     let Some(layout) = session.shot().map(|shot| shot.layout()) else {
-        return section(ui, tr("Sprite", "精灵"), |ui| picture_ui(ui, session));
+        return section(ui, tr!(inspector_sprite), |ui| picture_ui(ui, session));
     };
-    section(ui, tr("Sprite", "精灵"), |ui| {
+    section(ui, tr!(inspector_sprite), |ui| {
         picture_ui(ui, session);
         sprite_ui(ui, session);
         sampling_ui(ui, session);
     });
-    section(ui, tr("Node", "节点"), |ui| node_ui(ui, session, &layout));
-    section(ui, tr("Canvas", "画布"), |ui| canvas_ui(ui, session, &layout));
+    section(ui, tr!(inspector_node), |ui| node_ui(ui, session, &layout));
+    section(ui, tr!(inspector_canvas), |ui| canvas_ui(ui, session, &layout));
 }
 
 /// A row for a setting that may be unset. `shown` is what it comes to then.
@@ -47,7 +47,7 @@ pub fn optional<T: Clone>(
 }
 
 fn picture_ui(ui: &mut Ui, session: &mut Session) {
-    let (label, path) = (tr("Picture", "图片"), session.document.preset.stage.sprite_path());
+    let (label, path) = (tr!(inspector_picture), session.document.preset.stage.sprite_path());
     row_with(ui, label, false, |ui, _| {
         slot(ui, session, label, &paths::file_name(&path), Some(&path), |ui, session| {
             Command::ChooseSprite.menu_item(ui, session, None);
@@ -68,28 +68,26 @@ fn sampling_ui(ui: &mut Ui, session: &mut Session) {
         return;
     };
     let stage = &mut session.document.preset.stage;
-    let filters = [(Filter::Linear, tr("Linear", "线性")), (Filter::Nearest, tr("Nearest", "最近邻"))];
-    optional(ui, tr("Filter", "过滤"), &mut stage.filter, sampling.mag, |ui, label, filter| {
+    let filters = [(Filter::Linear, tr!(inspector_linear)), (Filter::Nearest, tr!(inspector_nearest))];
+    optional(ui, tr!(inspector_filter), &mut stage.filter, sampling.mag, |ui, label, filter| {
         choice(ui, label, filter, &filters)
     });
     let wraps = [
-        (Wrap::Clamp, tr("Clamp", "钳制")),
-        (Wrap::Repeat, tr("Repeat", "重复")),
-        (Wrap::Mirror, tr("Mirror", "镜像")),
+        (Wrap::Clamp, tr!(inspector_clamp)),
+        (Wrap::Repeat, tr!(inspector_repeat)),
+        (Wrap::Mirror, tr!(inspector_mirror)),
     ];
-    optional(ui, tr("Wrap", "寻址模式"), &mut stage.wrap, sampling.wrap[0], |ui, label, wrap| {
+    optional(ui, tr!(inspector_wrap), &mut stage.wrap, sampling.wrap[0], |ui, label, wrap| {
         choice(ui, label, wrap, &wraps)
     });
-    optional(ui, tr("Premultiply", "预乘 Alpha"), &mut stage.premultiply, is_premultiplied, switch).on_hover_text(tr(
-        "Multiplies the picture's colors by its alpha on loading.",
-        "加载时将图片的颜色乘以 Alpha。",
-    ));
+    optional(ui, tr!(inspector_premultiply), &mut stage.premultiply, is_premultiplied, switch)
+        .on_hover_text(tr!(inspector_premultiply_tip));
 }
 
 fn node_ui(ui: &mut Ui, session: &mut Session, layout: &Layout) {
     let stage = &mut session.document.preset.stage;
-    optional(ui, tr("Size", "尺寸"), &mut stage.size, layout.node, size_field);
-    optional(ui, tr("Position", "位置"), &mut stage.position, [0.0; 2], |ui, label, [x, y]| {
+    optional(ui, tr!(window_size), &mut stage.size, layout.node, size_field);
+    optional(ui, tr!(inspector_position), &mut stage.position, [0.0; 2], |ui, label, [x, y]| {
         let (width, range) =
             ((ui.available_width() - GAP) / 2.0, Range { min: -300.0, max: 300.0, step: Some(1.0), stated: false });
         number_field(ui, &format!("{label} x"), x, range, width)
@@ -98,10 +96,8 @@ fn node_ui(ui: &mut Ui, session: &mut Session, layout: &Layout) {
     let [red, green, blue, alpha] = stage.node_color().0;
     let mut tint = Some(Color([red, green, blue, 255])).filter(|tint| *tint != Color::WHITE);
     let mut opacity = Some(f64::from(alpha)).filter(|opacity| *opacity < 255.0);
-    optional(ui, tr("Color", "颜色"), &mut tint, Color::WHITE, |ui, label, color| {
-        color_field(ui, label, color, false)
-    });
-    optional(ui, tr("Opacity", "不透明度"), &mut opacity, 255.0, |ui, label, opacity| {
+    optional(ui, tr!(window_color), &mut tint, Color::WHITE, |ui, label, color| color_field(ui, label, color, false));
+    optional(ui, tr!(inspector_opacity), &mut opacity, 255.0, |ui, label, opacity| {
         slider_field(ui, label, opacity, Range { min: 0.0, max: 255.0, step: Some(1.0), stated: true })
     });
     let mut color = tint.unwrap_or(Color::WHITE);
@@ -110,31 +106,31 @@ fn node_ui(ui: &mut Ui, session: &mut Session, layout: &Layout) {
         stage.color = Some(color).filter(|color| *color != Color::WHITE);
     }
     let modes = [
-        (None, tr("The effect's own", "效果自带")),
-        (Some(BlendMode::Normal), tr("Normal", "正常")),
-        (Some(BlendMode::Additive), tr("Additive", "相加")),
-        (Some(BlendMode::Multiply), tr("Multiply", "正片叠底")),
-        (Some(BlendMode::Screen), tr("Screen", "滤色")),
+        (None, tr!(inspector_effects_own)),
+        (Some(BlendMode::Normal), tr!(inspector_normal)),
+        (Some(BlendMode::Additive), tr!(inspector_additive)),
+        (Some(BlendMode::Multiply), tr!(inspector_multiply)),
+        (Some(BlendMode::Screen), tr!(inspector_screen)),
     ];
-    let label = tr("Blending", "混合模式");
+    let label = tr!(inspector_blending);
     row_with(ui, label, stage.blend.is_some(), |ui, _| _ = choice(ui, label, &mut stage.blend, &modes));
 }
 
 fn canvas_ui(ui: &mut Ui, session: &mut Session, layout: &Layout) {
     let stage = &mut session.document.preset.stage;
     let mut is_solid = stage.background.is_some();
-    row_with(ui, tr("Background", "背景"), is_solid, |ui, _| {
-        if segmented(ui, &mut is_solid, &[(false, tr("Checker", "棋盘格")), (true, tr("Solid", "纯色"))]) {
+    row_with(ui, tr!(window_background), is_solid, |ui, _| {
+        if segmented(ui, &mut is_solid, &[(false, tr!(inspector_checker)), (true, tr!(inspector_solid))]) {
             stage.background = is_solid.then_some(FIRST_BACKGROUND);
         }
     });
     if let Some(color) = &mut stage.background {
-        let label = tr("Fill color", "背景色");
+        let label = tr!(inspector_fill_color);
         row_with(ui, label, false, |ui, _| _ = color_field(ui, label, color, false));
     }
-    optional(ui, tr("Canvas size", "画布尺寸"), &mut stage.canvas, layout.canvas, size_field);
+    optional(ui, tr!(inspector_canvas_size), &mut stage.canvas, layout.canvas, size_field);
     if stage.canvas.is_none() && stage.backdrop.is_none() {
-        optional(ui, tr("Margin", "边距"), &mut stage.margin, 0, |ui, label, margin| {
+        optional(ui, tr!(inspector_margin), &mut stage.margin, 0, |ui, label, margin| {
             let mut pixels = f64::from(*margin);
             let changed =
                 slider_field(ui, label, &mut pixels, Range { min: 0.0, max: 256.0, step: Some(1.0), stated: false });
@@ -142,12 +138,12 @@ fn canvas_ui(ui: &mut Ui, session: &mut Session, layout: &Layout) {
             changed
         });
     }
-    let (label, backdrop) = (tr("Backdrop", "背景图"), stage.backdrop.clone());
-    let caption = backdrop.as_deref().map_or_else(|| tr("None", "无").to_owned(), paths::file_name);
+    let (label, backdrop) = (tr!(inspector_backdrop), stage.backdrop.clone());
+    let caption = backdrop.as_deref().map_or_else(|| tr!(inspector_none).to_owned(), paths::file_name);
     let response = row_with(ui, label, backdrop.is_some(), |ui, actions| {
         slot(ui, session, label, &caption, backdrop.as_deref(), |ui, session| {
-            if ui.button(tr("Choose a screenshot…", "选择游戏截图…")).clicked() {
-                session.pick_picture(tr("Choose a backdrop", "选择背景图"), |session, path| {
+            if ui.button(tr!(inspector_choose_screenshot)).clicked() {
+                session.pick_picture(tr!(inspector_choose_backdrop), |session, path| {
                     session.document.preset.stage.backdrop = Some(path)
                 });
             }
@@ -157,8 +153,5 @@ fn canvas_ui(ui: &mut Ui, session: &mut Session, layout: &Layout) {
             (stage.backdrop, stage.position) = (None, None);
         }
     });
-    response.on_hover_text(tr(
-        "A screenshot of your game, with the sprite on it at its true size.",
-        "一张游戏截图，精灵会按真实大小显示在上面。",
-    ));
+    response.on_hover_text(tr!(inspector_backdrop_tip));
 }

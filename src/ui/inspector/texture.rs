@@ -8,10 +8,10 @@ use super::property;
 use crate::material::{Control, Motion, Value};
 use crate::source::{builtin, paths};
 use crate::ui::Session;
-use crate::ui::language::tr;
 use crate::ui::theme::FIELD_HEIGHT;
 use crate::ui::thumbnails::Subject;
 use crate::ui::widgets::row_with;
+use crate::words::tr;
 
 pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control, default: &str) {
     let (material, name) = (&session.document.preset.material, control.name.clone());
@@ -21,8 +21,7 @@ pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control, default: &str) 
         Some(Value::Texture(path)) => Some(path.clone()),
         _ => None,
     };
-    let (the_sprite, unassigned) =
-        (tr("The sprite", "精灵图本身"), tr(format!("Default ({default})"), format!("默认（{default}）")));
+    let (the_sprite, unassigned) = (tr!(inspector_sprite_itself), tr!(inspector_default_texture, default));
     let caption = path.as_deref().map_or_else(
         || unassigned.clone(),
         |path| if follows_sprite { the_sprite.into() } else { paths::file_name(path) },
@@ -36,8 +35,8 @@ pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control, default: &str) 
                     session.document.preset.material.set(&name, Some(Value::Texture(path)))
                 }
             };
-            if ui.button(tr("Choose a file…", "选择文件…")).clicked() {
-                session.pick_picture(tr("Choose a texture", "选择纹理"), assign.clone());
+            if ui.button(tr!(inspector_choose_file)).clicked() {
+                session.pick_picture(tr!(inspector_choose_texture), assign.clone());
             }
             let material = &mut session.document.preset.material;
             if ui.button(&unassigned).clicked() {

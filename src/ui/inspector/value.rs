@@ -6,9 +6,9 @@ use egui::Ui;
 
 use crate::material::{Numbers, Range, tidy};
 use crate::stage::Color;
-use crate::ui::language::tr;
 use crate::ui::theme::GAP;
 use crate::ui::widgets::{Icon, color_field, icon_button, number_field, slider_field, switch};
+use crate::words::tr;
 
 /// Edits one scalar, vector or matrix column. Returns whether the user changed it.
 pub fn field(ui: &mut Ui, name: &str, kind: &Numbers, numbers: &mut [f64]) -> bool {
@@ -55,18 +55,12 @@ pub fn field(ui: &mut Ui, name: &str, kind: &Numbers, numbers: &mut [f64]) -> bo
 pub fn stepper(ui: &mut Ui, name: &str, value: &mut i64, limits: RangeInclusive<i64>) -> bool {
     let (low, high) = (*limits.start().min(limits.end()), *limits.end().max(limits.start()));
     let mut number = *value as f64;
-    let mut is_edited = false;
-    for (index, (icon, verb, step)) in
-        [(Icon::Minus, tr("Decrease", "减小"), -1.0), (Icon::Plus, tr("Increase", "增大"), 1.0)].into_iter().enumerate()
-    {
-        if index == 1 {
-            let range = Range { min: 0.0, max: 40.0, step: Some(1.0), stated: false };
-            is_edited |= number_field(ui, name, &mut number, range, ui.available_width() - 24.0 - GAP);
-        }
-        if icon_button(ui, icon, &format!("{verb} {name}")).clicked() {
-            (number, is_edited) = (number + step, true);
-        }
-    }
+    let range = Range { min: 0.0, max: 40.0, step: Some(1.0), stated: false };
+    let decreases = icon_button(ui, Icon::Minus, &tr!(inspector_decrease, name)).clicked();
+    let is_typed = number_field(ui, name, &mut number, range, ui.available_width() - 24.0 - GAP);
+    let increases = icon_button(ui, Icon::Plus, &tr!(inspector_increase, name)).clicked();
+    number += f64::from(increases) - f64::from(decreases);
+    let is_edited = decreases || is_typed || increases;
     let edited = (number.round() as i64).clamp(low, high);
     is_edited && std::mem::replace(value, edited) != edited
 }

@@ -9,11 +9,11 @@ use egui::{Align, Frame, Layout, Panel, Ui};
 pub use store::Known;
 
 use super::dialogs::Dialog;
-use super::language::tr;
 use super::thumbnails::Subject;
 use super::viewport::Compare;
 use super::widgets::{Icon, empty_state, padded, primary_button, text_button, tile, tile_grid};
 use super::{Command, Session};
+use crate::words::tr;
 
 #[derive(Default)]
 pub struct Presets {
@@ -73,11 +73,8 @@ impl Presets {
 
     pub fn ui(&self, ui: &mut Ui, session: &mut Session, compare: &mut Compare, dialog: &mut Option<Dialog>) {
         if self.known.is_empty() {
-            let hint = tr(
-                "Save a look under a name, then switch between looks with one click.",
-                "给调好的效果起个名字保存，之后一键即可切换。",
-            );
-            return empty_state(ui, Icon::Bookmark, tr("No presets yet", "还没有预设"), hint, |ui| {
+            let hint = tr!(presets_none_hint);
+            return empty_state(ui, Icon::Bookmark, tr!(presets_no_presets_yet), hint, |ui| {
                 if primary_button(ui, Command::NewPreset.label()).clicked() {
                     session.send(Command::NewPreset);
                 }
@@ -100,16 +97,16 @@ impl Presets {
             let (response, picture) = tile(ui, rect, path, name, session.document.path() == path);
             session.thumbnails.show(ui, picture, Subject { path, stage: None, time_secs: None });
             response.context_menu(|ui| {
-                if ui.button(tr("Compare with this", "与此对比")).clicked() {
+                if ui.button(tr!(presets_compare_with_this)).clicked() {
                     compare.against(path.clone());
                 }
-                if ui.button(tr("Rename…", "重命名…")).clicked() {
+                if ui.button(tr!(presets_rename)).clicked() {
                     *dialog = Some(Dialog::RenamePreset(path.clone(), name.clone()));
                 }
-                if ui.button(tr("Delete…", "删除…")).clicked() {
+                if ui.button(tr!(presets_delete)).clicked() {
                     *dialog = Some(Dialog::DeletePreset(path.clone()));
                 }
-                if ui.button(tr("Open its folder", "打开所在文件夹")).clicked() {
+                if ui.button(tr!(window_open_its_folder)).clicked() {
                     session.reveal(path);
                 }
             });

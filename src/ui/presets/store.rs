@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::document::{Origin, through_link};
+use crate::document::{Origin, library, through_link};
 use crate::material::Preset;
 use crate::source::{builtin, disk, paths};
-use crate::ui::{Session, library};
+use crate::ui::Session;
 
 /// Larger JSON files beside an effect are game data, not presets.
 const MAX_BYTES: u64 = 1 << 20;

@@ -13,11 +13,11 @@ use crate::document::Origin;
 use crate::project::{Asset, AssetKind, Listing, Scope, Version};
 use crate::source::paths;
 use crate::stage::Stage;
-use crate::ui::language::tr;
 use crate::ui::theme::{CORNER, FIELD_HEIGHT, GAP, PADDING, palette};
 use crate::ui::thumbnails::Subject;
 use crate::ui::widgets::{Icon, alert, empty_state, icon_button, padded, text_button};
 use crate::ui::{Command, Session, saving};
+use crate::words::tr;
 
 const ASSET_HEIGHT: f32 = 48.0;
 const GROUP_HEIGHT: f32 = 38.0;
@@ -53,9 +53,9 @@ impl Group {
 
     fn label(self) -> &'static str {
         match self {
-            Self::Materials => tr("Materials", "材质"),
-            Self::Effects => tr("Effects", "效果"),
-            Self::Sprites => tr("Sprites", "精灵图"),
+            Self::Materials => tr!(browser_materials),
+            Self::Effects => tr!(browser_effects),
+            Self::Sprites => tr!(browser_sprites),
         }
     }
 }
@@ -106,25 +106,20 @@ impl Browser {
             self.groups_ui(ui);
             if self.listing.as_ref().is_some_and(|listing| listing.is_cut_short) {
                 let limit = Scope::MAX_FILES;
-                let text =
-                    tr(format!("Only the first {limit} files were looked at."), format!("只查看了前 {limit} 个文件。"));
+                let text = tr!(browser_cut_short, limit);
                 alert(ui, Icon::TriangleAlert, palette(ui).warning, |ui| _ = ui.label(text));
             }
         });
         match &self.listing {
-            None => empty_state(ui, Icon::FolderSearch, tr("Reading the project…", "正在读取项目…"), "", |_| {}),
+            None => empty_state(ui, Icon::FolderSearch, tr!(browser_reading_project), "", |_| {}),
             Some(listing) if !self.found[self.group as usize].is_empty() => self.assets_ui(ui, session, listing),
             Some(_) if self.query.trim().is_empty() => {
-                let hint = tr(
-                    "Files show here as soon as they are added to the project.",
-                    "文件添加到项目后会立即显示在这里。",
-                );
-                empty_state(ui, Icon::FolderOpen, tr("None yet", "暂无内容"), hint, |_| {});
+                let hint = tr!(browser_none_yet_hint);
+                empty_state(ui, Icon::FolderOpen, tr!(browser_none_yet), hint, |_| {});
             }
             Some(_) => {
-                let hint =
-                    tr("Every word has to be in the file's name or folder.", "每个词都必须出现在文件名或文件夹名中。");
-                empty_state(ui, Icon::SearchX, tr("Nothing found", "没有找到"), hint, |_| {});
+                let hint = tr!(browser_nothing_found_hint);
+                empty_state(ui, Icon::SearchX, tr!(browser_nothing_found), hint, |_| {});
             }
         }
     }
@@ -134,7 +129,7 @@ impl Browser {
             vec2(ui.available_width(), FIELD_HEIGHT),
             Layout::right_to_left(Align::Center),
             |ui| {
-                if icon_button(ui, Icon::FolderOpen, tr("Open another project…", "打开其他项目…")).clicked() {
+                if icon_button(ui, Icon::FolderOpen, tr!(browser_open_another_project)).clicked() {
                     session.send(Command::ChooseProject);
                 }
                 if let Some(Version { major, minor }) = self.version {
@@ -151,7 +146,7 @@ impl Browser {
     }
 
     fn search_ui(&mut self, ui: &mut Ui) {
-        let name = tr("Search the project", "搜索项目");
+        let name = tr!(browser_search_project);
         let field =
             TextEdit::singleline(&mut self.query).hint_text(name).align(Align2::LEFT_CENTER).margin(vec2(8.0, 3.0));
         if ui.add_sized([ui.available_width(), FIELD_HEIGHT + 2.0], field).accessible_name(name).changed() {
@@ -204,14 +199,11 @@ impl Browser {
     }
 
     fn new_material_ui(&self, ui: &mut Ui, session: &mut Session) {
-        let label = tr("Save as material…", "保存为材质…");
+        let label = tr!(browser_save_as_material);
         let button = ui
             .with_layout(Layout::top_down_justified(Align::Center), |ui| text_button(ui, Icon::FilePlus, label))
             .inner;
-        let about = tr(
-            "Makes a material with these values. An effect or texture that the project lacks is copied into it.",
-            "用当前数值创建材质。项目中没有的效果或纹理会被复制进去。",
-        );
+        let about = tr!(browser_save_as_material_tip);
         if !button.on_hover_text(about).clicked() {
             return;
         }
@@ -221,7 +213,7 @@ impl Browser {
         let dialog = session.dialog(label).set_directory(folder.as_ref().unwrap_or(&self.folder));
         let dialog = dialog
             .set_file_name(paths::stem(session.document.path()) + ".mtl")
-            .add_filter(tr("Cocos material", "Cocos 材质"), &["mtl"]);
+            .add_filter(tr!(window_cocos_material), &["mtl"]);
         saving::save_as(session, dialog, &["mtl"]);
     }
 }
@@ -259,10 +251,10 @@ fn asset_ui(ui: &mut Ui, session: &mut Session, asset: &Asset, stage: &Stage) {
     line(&last_folders(folder), 11.0, palette.subdued, 9.0);
 
     response.context_menu(|ui| {
-        if ui.button(tr("Open its folder", "打开所在文件夹")).clicked() {
+        if ui.button(tr!(window_open_its_folder)).clicked() {
             session.reveal(&asset.path);
         }
-        if ui.button(tr("Copy its path", "复制路径")).clicked() {
+        if ui.button(tr!(browser_copy_its_path)).clicked() {
             ui.ctx().copy_text(asset.path.to_string_lossy().into());
         }
     });

@@ -9,11 +9,11 @@ use egui::Ui;
 pub use sprite::sprite_ui;
 
 use self::browser::Browser;
-use super::language::tr;
 use super::widgets::{Icon, empty_state, primary_button};
 use super::{Command, Session};
 use crate::project::{AssetKind, ProjectWatch, Scope, Update, root_of};
 use crate::source::paths;
+use crate::words::tr;
 
 #[derive(Default)]
 pub struct Project {
@@ -54,11 +54,8 @@ impl Project {
         if let Some((_, browser)) = &mut self.open {
             return browser.ui(ui, session);
         }
-        let hint = tr(
-            "Open a Cocos Creator project to tune its materials on its own sprites.",
-            "打开 Cocos Creator 项目，即可在项目自己的精灵图上调整材质。",
-        );
-        empty_state(ui, Icon::FolderOpen, tr("No project", "未打开项目"), hint, |ui| {
+        let hint = tr!(browser_no_project_hint);
+        empty_state(ui, Icon::FolderOpen, tr!(browser_no_project), hint, |ui| {
             if primary_button(ui, Command::ChooseProject.label()).clicked() {
                 session.send(Command::ChooseProject);
             }

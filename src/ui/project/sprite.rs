@@ -7,9 +7,9 @@ use crate::project::Atlas;
 use crate::stage::{Fill, FillType, Frame, Play, Sprite, SpriteType, Stage};
 use crate::ui::Session;
 use crate::ui::inspector::optional;
-use crate::ui::language::tr;
 use crate::ui::theme::GAP;
 use crate::ui::widgets::{Icon, choice, icon_button, number_field, row_with, slider_field, switch, whole_field};
+use crate::words::tr;
 
 const FRACTION: Range = Range { min: 0.0, max: 1.0, step: Some(0.01), stated: true };
 
@@ -21,21 +21,18 @@ pub fn sprite_ui(ui: &mut Ui, session: &mut Session) {
         atlas_ui(ui, stage, atlas);
     }
     let types = [
-        (SpriteType::Simple, tr("Simple", "普通")),
-        (SpriteType::Sliced, tr("Sliced", "九宫格")),
-        (SpriteType::Tiled, tr("Tiled", "平铺")),
-        (SpriteType::Filled, tr("Filled", "填充")),
+        (SpriteType::Simple, tr!(inspector_simple)),
+        (SpriteType::Sliced, tr!(inspector_sliced)),
+        (SpriteType::Tiled, tr!(inspector_tiled)),
+        (SpriteType::Filled, tr!(inspector_filled)),
     ];
-    optional(ui, tr("Type", "类型"), &mut stage.sprite_type, SpriteType::Simple, |ui, label, own| {
+    optional(ui, tr!(inspector_type), &mut stage.sprite_type, SpriteType::Simple, |ui, label, own| {
         choice(ui, label, own, &types)
     });
     match stage.sprite_type.unwrap_or_default() {
         SpriteType::Simple => {
             let trims = stage.trims();
-            optional(ui, tr("Trim", "裁剪透明边"), &mut stage.trim, trims, switch).on_hover_text(tr(
-                "On: the frame fills the node. Off: it keeps the clear margins that Creator or the atlas cut away.",
-                "开启时图像填满节点；关闭时保留被 Creator 或图集裁掉的透明边。",
-            ));
+            optional(ui, tr!(inspector_trim), &mut stage.trim, trims, switch).on_hover_text(tr!(inspector_trim_tip));
         }
         SpriteType::Sliced | SpriteType::Tiled => borders_ui(ui, stage, &sprite),
         SpriteType::Filled => fill_ui(ui, &mut stage.fill),
@@ -45,7 +42,7 @@ pub fn sprite_ui(ui: &mut Ui, session: &mut Session) {
 fn atlas_ui(ui: &mut Ui, stage: &mut Stage, atlas: &Atlas) {
     let name = stage.frame.as_ref().and_then(|frame| frame.name.as_deref());
     let position = name.and_then(|name| atlas.position(name).ok()).unwrap_or(0);
-    let (label, mut plays) = (tr("Play frames", "播放序列帧"), stage.play.is_some());
+    let (label, mut plays) = (tr!(inspector_play_frames), stage.play.is_some());
     row_with(ui, label, plays, |ui, _| {
         if switch(ui, label, &mut plays) {
             stage.play = plays.then(|| Play::around(atlas, position));
@@ -53,11 +50,11 @@ fn atlas_ui(ui: &mut Ui, stage: &mut Stage, atlas: &Atlas) {
     });
     if let Some(play) = &mut stage.play {
         let [first, last] = play.ends(atlas).unwrap_or_default();
-        play.first = frame_row(ui, tr("First frame", "起始帧"), atlas, first).or(play.first.take());
-        play.last = frame_row(ui, tr("Last frame", "结束帧"), atlas, last).or(play.last.take());
+        play.first = frame_row(ui, tr!(inspector_first_frame), atlas, first).or(play.first.take());
+        play.last = frame_row(ui, tr!(inspector_last_frame), atlas, last).or(play.last.take());
         let range = Range { min: 1.0, max: 60.0, step: Some(1.0), stated: true };
-        slider_row(ui, tr("Frames a second", "帧率"), &mut play.fps, Play::default().fps, range);
-    } else if let Some(name) = frame_row(ui, tr("Frame", "帧"), atlas, position) {
+        slider_row(ui, tr!(inspector_fps), &mut play.fps, Play::default().fps, range);
+    } else if let Some(name) = frame_row(ui, tr!(inspector_frame), atlas, position) {
         stage.frame = Some(Frame::named(&name));
     }
 }
@@ -70,10 +67,12 @@ fn frame_row(ui: &mut Ui, label: &str, atlas: &Atlas, position: usize) -> Option
         if choice(ui, label, &mut picked, &options) {
             chosen = Some(picked);
         }
-        let steps =
-            [(Icon::ChevronRight, tr("next", "下一个"), 1), (Icon::ChevronLeft, tr("previous", "上一个"), count - 1)];
-        for (icon, direction, step) in steps {
-            if icon_button(actions, icon, &format!("{label}: {direction}")).clicked() {
+        let steps = [
+            (Icon::ChevronRight, tr!(inspector_next_frame, label), 1),
+            (Icon::ChevronLeft, tr!(inspector_previous_frame, label), count - 1),
+        ];
+        for (icon, name, step) in steps {
+            if icon_button(actions, icon, &name).clicked() {
                 chosen = Some((position + step) % count);
             }
         }
@@ -84,26 +83,23 @@ fn frame_row(ui: &mut Ui, label: &str, atlas: &Atlas, position: usize) -> Option
 fn borders_ui(ui: &mut Ui, stage: &mut Stage, sprite: &Sprite) {
     let before = stage.frame.as_ref().and_then(|frame| frame.borders);
     let mut borders = before;
-    let sides = [tr("left", "左"), tr("top", "上"), tr("right", "右"), tr("bottom", "下")];
-    let response = optional(
-        ui,
-        tr("Borders", "九宫格边距"),
-        &mut borders,
-        sprite.borders.map(|side| side as u32),
-        |ui, label, borders| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            ui.spacing_mut().button_padding.x = 2.0;
-            let (width, mut changed) = ((ui.available_width() - 6.0) / 4.0, false);
-            for (index, (border, side)) in borders.iter_mut().zip(sides).enumerate() {
-                changed |= whole_field(ui, &format!("{label} {side}"), border, 0..=sprite.size_px()[index % 2], width);
-            }
-            changed
-        },
-    );
-    response.on_hover_text(tr(
-        "Left, top, right and bottom, in pixels. They keep their size when the node's changes.",
-        "左、上、右、下，单位为像素。节点尺寸改变时它们保持原大小。",
-    ));
+    let label = tr!(inspector_borders);
+    let sides = [
+        tr!(inspector_border_left, label),
+        tr!(inspector_border_top, label),
+        tr!(inspector_border_right, label),
+        tr!(inspector_border_bottom, label),
+    ];
+    let response = optional(ui, label, &mut borders, sprite.borders.map(|side| side as u32), |ui, _, borders| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 2.0;
+        let (width, mut changed) = ((ui.available_width() - 6.0) / 4.0, false);
+        for (index, (border, side)) in borders.iter_mut().zip(sides).enumerate() {
+            changed |= whole_field(ui, &side, border, 0..=sprite.size_px()[index % 2], width);
+        }
+        changed
+    });
+    response.on_hover_text(tr!(inspector_borders_tip));
     if borders != before {
         let frame = Frame { borders, ..stage.frame.take().unwrap_or_default() };
         stage.frame = Some(frame).filter(|frame| *frame != Frame::default());
@@ -113,17 +109,17 @@ fn borders_ui(ui: &mut Ui, stage: &mut Stage, sprite: &Sprite) {
 fn fill_ui(ui: &mut Ui, stored: &mut Option<Fill>) {
     let (mut fill, usual) = (stored.clone().unwrap_or_default(), Fill::default());
     let types = [
-        (FillType::Horizontal, tr("Horizontal", "水平")),
-        (FillType::Vertical, tr("Vertical", "垂直")),
-        (FillType::Radial, tr("Radial", "扇形")),
+        (FillType::Horizontal, tr!(inspector_horizontal)),
+        (FillType::Vertical, tr!(inspector_vertical)),
+        (FillType::Radial, tr!(inspector_radial)),
     ];
-    setting_row(ui, tr("Fill", "填充方向"), &mut fill.fill_type, usual.fill_type, |ui, label, own| {
+    setting_row(ui, tr!(inspector_fill), &mut fill.fill_type, usual.fill_type, |ui, label, own| {
         choice(ui, label, own, &types)
     });
-    slider_row(ui, tr("Fill start", "填充起点"), &mut fill.start, usual.start, FRACTION);
-    slider_row(ui, tr("Fill range", "填充范围"), &mut fill.range, usual.range, Range { min: -1.0, ..FRACTION });
+    slider_row(ui, tr!(inspector_fill_start), &mut fill.start, usual.start, FRACTION);
+    slider_row(ui, tr!(inspector_fill_range), &mut fill.range, usual.range, Range { min: -1.0, ..FRACTION });
     if fill.fill_type == FillType::Radial {
-        setting_row(ui, tr("Fill center", "填充中心"), &mut fill.center, usual.center, |ui, label, [x, y]| {
+        setting_row(ui, tr!(inspector_fill_center), &mut fill.center, usual.center, |ui, label, [x, y]| {
             let width = (ui.available_width() - GAP) / 2.0;
             number_field(ui, &format!("{label} x"), x, FRACTION, width)
                 | number_field(ui, &format!("{label} y"), y, FRACTION, width)

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-use crate::source::Diagnostic;
 use crate::ui::Session;
+use crate::ui::problem::WindowProblem;
+use crate::words::text;
 
 /// Tried in turn when the user has named none.
 /// The system's default for the file is never used on Windows, where it would run a `.js`.
@@ -27,10 +28,7 @@ pub fn open_at(session: &mut Session, file: &Path, line: usize) {
     let templates = if chosen[0].is_empty() { EDITORS } else { &chosen };
     match templates.iter().find_map(|template| start(&arguments(template, file, line))) {
         Some(mut editor) => _ = std::thread::spawn(move || editor.wait()),
-        None => session.report(
-            &Diagnostic::error("editor", "no editor could be started")
-                .with_help("name yours under Edit, Preferences, as in: code -g {file}:{line}"),
-        ),
+        None => session.report(&WindowProblem::NoEditor.error().with_help(text!(window_no_editor_help))),
     }
 }
 

@@ -11,11 +11,11 @@ pub use defaults::make_defaults;
 pub use editor::open_at;
 use egui::{Align2, Rect, Role, ScrollArea, Sense, TextStyle, Ui, WidgetInfo, vec2};
 
-use super::language::tr;
 use super::theme::palette;
 use super::widgets::{Icon, choice};
 use super::{Command, Session};
 use crate::source::{Diagnostic, SourceFile, Span, builtin, paths};
+use crate::words::tr;
 use crate::{effect, glsl};
 
 const LINE_HEIGHT: f32 = 17.0;
@@ -87,20 +87,14 @@ impl Source {
             .into_iter()
             .flat_map(|scene| &scene.programs)
         {
-            views.push((
-                View::Expanded(*pass, 0),
-                tr(format!("Pass {pass}, vertex GLSL"), format!("Pass {pass} 顶点 GLSL")),
-            ));
-            views.push((
-                View::Expanded(*pass, 1),
-                tr(format!("Pass {pass}, fragment GLSL"), format!("Pass {pass} 片元 GLSL")),
-            ));
+            views.push((View::Expanded(*pass, 0), tr!(viewer_vertex_glsl, pass)));
+            views.push((View::Expanded(*pass, 1), tr!(viewer_fragment_glsl, pass)));
         }
         if !views.iter().any(|(view, _)| *view == self.view) {
             self.view = View::Effect;
         }
         ui.add_space(6.0);
-        ui.allocate_ui(vec2(200.0, 22.0), |ui| choice(ui, tr("Shown source", "显示的源码"), &mut self.view, &views));
+        ui.allocate_ui(vec2(200.0, 22.0), |ui| choice(ui, tr!(viewer_shown_source), &mut self.view, &views));
     }
 
     pub fn ui(&mut self, ui: &mut Ui, session: &mut Session, problems: &[Diagnostic]) {
@@ -122,7 +116,7 @@ impl Source {
                 let mut job = highlight::line(file, line, &font, palette);
                 problem.iter().for_each(|problem| {
                     job.append(
-                        &problem.message,
+                        &problem.message().to_string(),
                         24.0,
                         egui::TextFormat::simple(
                             TextStyle::Small.resolve(ui.style()),

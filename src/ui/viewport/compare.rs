@@ -11,10 +11,10 @@ use crate::source::{Workspace, paths};
 use crate::stage::Stage;
 use crate::ui::Session;
 use crate::ui::canvas::{Canvas, Channel};
-use crate::ui::language::tr;
 use crate::ui::presets::Known;
 use crate::ui::theme::{OVERLAY_INK, OVERLAY_SHADE};
 use crate::ui::widgets::{Icon, choice, segmented};
+use crate::words::tr;
 
 #[derive(Default)]
 pub struct Compare {
@@ -90,19 +90,15 @@ impl Compare {
 
     pub(super) fn toolbar_ui(&mut self, ui: &mut Ui, presets: &[Known]) {
         ui.add_space(4.0);
-        ui.weak(tr("Compare with", "对比对象"));
-        let plain = (None, tr("Plain sprite", "原始精灵").to_owned());
+        ui.weak(tr!(viewport_compare_with));
+        let plain = (None, tr!(viewport_plain_sprite).to_owned());
         let options: Vec<_> = [plain]
             .into_iter()
             .chain(presets.iter().map(|known| (Some(known.path.clone()), known.name.clone())))
             .collect();
-        ui.allocate_ui(vec2(160.0, 22.0), |ui| choice(ui, tr("Compare with", "对比对象"), &mut self.against, &options));
+        ui.allocate_ui(vec2(160.0, 22.0), |ui| choice(ui, tr!(viewport_compare_with), &mut self.against, &options));
         ui.add_space(8.0);
-        segmented(
-            ui,
-            &mut self.is_side_by_side,
-            &[(false, tr("Wipe", "滑动对比")), (true, tr("Side by side", "并排对比"))],
-        );
+        segmented(ui, &mut self.is_side_by_side, &[(false, tr!(viewport_wipe)), (true, tr!(viewport_side_by_side))]);
     }
 
     /// The room for the document's picture, and for the other.
@@ -134,7 +130,7 @@ impl Compare {
             session.screen.paint(&clipped(ui, visible), rect, target, channel);
         }
         let name = |document: &Document| document.preset.name.clone().unwrap_or_else(|| paths::stem(document.path()));
-        let other_name = if path.is_some() { name(document) } else { tr("Plain sprite", "原始精灵").into() };
+        let other_name = if path.is_some() { name(document) } else { tr!(viewport_plain_sprite).into() };
         tag(ui, area.left_top() + vec2(14.0, 10.0), Align2::LEFT_TOP, &format!("A  {}", name(&session.document)));
         tag(ui, area.right_top() + vec2(-14.0, 10.0), Align2::RIGHT_TOP, &format!("B  {other_name}"));
         let is_animated = shot.is_some_and(|shot| shot.scene.is_animated(shot.material));
@@ -151,7 +147,7 @@ impl Compare {
             ui.scope_id().with("wipe"),
             Sense::drag(),
         );
-        response.widget_info(|| WidgetInfo::labeled(Role::Splitter, true, tr("Wipe position", "分割线位置")));
+        response.widget_info(|| WidgetInfo::labeled(Role::Splitter, true, tr!(viewport_wipe_position)));
         if let Some(pointer) = response.on_hover_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos() {
             self.wipe = ((pointer.x - picture.center().x) / picture.width()).clamp(-0.5, 0.5);
         }

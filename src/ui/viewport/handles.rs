@@ -8,8 +8,8 @@ use crate::material::{Control, Value, naming, tidy};
 use crate::stage::{Layout, Sprite};
 use crate::ui::Session;
 use crate::ui::canvas::size_of_px;
-use crate::ui::language::tr;
 use crate::ui::theme::{OVERLAY_INK, OVERLAY_SHADE, palette};
+use crate::words::tr;
 
 const MAX_HANDLES: usize = 8;
 
@@ -28,7 +28,7 @@ pub fn ui(ui: &mut Ui, session: &mut Session, node: Rect, layout: &Layout, sprit
     let Some(loaded) = session.preview.tunable().cloned().filter(|_| session.settings.shows_handles) else { return };
     let preset = &mut session.document.preset;
     if preset.stage.backdrop.is_some() || preset.stage.canvas.is_some() {
-        let name = tr("Move the sprite", "移动精灵");
+        let name = tr!(viewport_move_sprite);
         ui.painter().rect_stroke(
             node,
             0.0,
@@ -42,9 +42,9 @@ pub fn ui(ui: &mut Ui, session: &mut Session, node: Rect, layout: &Layout, sprit
         }
     }
     let material = &mut preset.material;
-    let placed = loaded.controls.properties.values().filter(|control| {
-        crate::ui::inspector::is_shown(control, material, &loaded.controls)
-            && !material.drivers.contains_key(&control.name)
+    let controls = crate::ui::library::controls_of(&loaded);
+    let placed = controls.properties.values().filter(|control| {
+        crate::ui::inspector::is_shown(control, material, &controls) && !material.drivers.contains_key(&control.name)
     });
     let placed = placed.filter_map(|control| Some((control, Space::of(control, sprite, frame)?)));
     for (control, space) in placed.take(MAX_HANDLES).collect::<Vec<_>>() {
@@ -55,7 +55,7 @@ pub fn ui(ui: &mut Ui, session: &mut Session, node: Rect, layout: &Layout, sprit
         if space.is_offset {
             ui.painter().line_segment([space.zero, at], Stroke::new(1.0, OVERLAY_INK.gamma_multiply(0.7)));
         }
-        let name = tr(format!("Drag {}", control.label()), format!("拖动 {}", control.label()));
+        let name = tr!(viewport_drag, label = control.label());
         let Some(to) = handle(ui, at, control.label(), &name) else { continue };
         let range = numbers.range;
         let value =

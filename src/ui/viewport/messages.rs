@@ -3,11 +3,11 @@
 use egui::{Align, Align2, FontId, Layout, Rect, RichText, Stroke, StrokeKind, Ui, UiBuilder, vec2};
 
 use crate::source::{Diagnostic, Severity, paths};
-use crate::ui::language::tr;
-use crate::ui::problems::icon_of;
+use crate::ui::problem_list::icon_of;
 use crate::ui::theme::{OVERLAY_INK, OVERLAY_SHADE, PADDING, palette};
 use crate::ui::widgets::{Icon, alert, empty_state};
 use crate::ui::{Command, Session};
+use crate::words::tr;
 
 /// `draw_fault` is why the present values cannot be drawn, although the effect loaded.
 pub fn ui(ui: &mut Ui, area: Rect, session: &mut Session, draw_fault: Option<&Diagnostic>) {
@@ -28,8 +28,8 @@ pub fn ui(ui: &mut Ui, area: Rect, session: &mut Session, draw_fault: Option<&Di
         }
         (None, Some(fault)) => {
             top.add_space(area.height() * 0.25);
-            let hint = tr("Fix it and save, and it will appear here.", "修正后再次保存，画面会自动出现。");
-            empty_state(&mut top, Icon::ImageOff, &fault.message, hint, |_| {});
+            let hint = tr!(viewport_broken_hint);
+            empty_state(&mut top, Icon::ImageOff, &fault.message().to_string(), hint, |_| {});
         }
         _ => {}
     }
@@ -42,8 +42,7 @@ pub fn ui(ui: &mut Ui, area: Rect, session: &mut Session, draw_fault: Option<&Di
             Stroke::new(2.0, palette(ui).accent),
             StrokeKind::Inside,
         );
-        let hint =
-            tr("Drop an effect, preset, material, picture or project folder", "拖入效果、预设、材质、图片或项目文件夹");
+        let hint = tr!(viewport_drop_hint);
         ui.painter().text(area.center(), Align2::CENTER_CENTER, hint, FontId::proportional(15.0), OVERLAY_INK);
     }
 }
@@ -53,17 +52,12 @@ fn stale_ui(ui: &mut Ui, fault: &Diagnostic, is_stale: bool) -> bool {
     let (color, mut is_clicked) = (palette(ui).error, false);
     alert(ui, icon_of(Severity::Error), color, |ui| {
         ui.label(
-            RichText::new(if is_stale {
-                tr("Stale", "画面未更新")
-            } else {
-                tr("Not the true picture", "画面不准确")
-            })
-            .color(color),
+            RichText::new(if is_stale { tr!(viewport_stale) } else { tr!(viewport_not_true_picture) }).color(color),
         );
         let line = fault.line().map(|line| format!(":{line}")).unwrap_or_default();
         let place = fault.path.as_ref().map(|path| format!("{}{line}  ", paths::file_name(path))).unwrap_or_default();
         is_clicked = ui
-            .add(egui::Label::new(format!("{place}{}", fault.message)).truncate().sense(egui::Sense::click()))
+            .add(egui::Label::new(format!("{place}{}", fault.message())).truncate().sense(egui::Sense::click()))
             .clicked();
     });
     is_clicked

@@ -15,13 +15,13 @@ pub use self::compare::Compare;
 use self::probe::Probe;
 use super::canvas::{Canvas, Channel, size_of_px};
 use super::hazards::Hazards;
-use super::language::tr;
 use super::presets::Known;
 use super::theme::{OVERLAY_INK, OVERLAY_SHADE, palette};
 use super::widgets::{Icon, bar, choice, number};
 use super::{Command, Session};
 use crate::scene::Shot;
 use crate::stage::Layout;
+use crate::words::tr;
 
 #[derive(Default)]
 pub struct Viewport {
@@ -83,12 +83,12 @@ impl Viewport {
             (Channel::Blue, "B"),
             (Channel::Alpha, "A"),
         ];
-        ui.allocate_ui(vec2(72.0, 22.0), |ui| choice(ui, tr("Channel", "通道"), &mut self.channel, &channels));
+        ui.allocate_ui(vec2(72.0, 22.0), |ui| choice(ui, tr!(viewport_channel), &mut self.channel, &channels));
     }
 
     fn picture_ui(&mut self, ui: &mut Ui, area: Rect, session: &mut Session, hazards: &mut Hazards) {
         let response = ui.interact(area, ui.scope_id().with("viewport"), Sense::click_and_drag());
-        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, tr("Viewport", "视口")));
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, tr!(viewport_viewport)));
         let altered = hazards.alter(session);
         let shot = altered.as_ref().map(|altered| altered.shot()).or_else(|| session.shot());
         let Some((shot, target)) = shot.and_then(|shot| Some((shot, self.canvas.draw(session, &shot)?.clone()))) else {

@@ -7,8 +7,8 @@ use egui::{
 };
 
 use crate::stage::Color;
-use crate::ui::language::tr;
 use crate::ui::theme::{FIELD_HEIGHT, GAP, OVERLAY_INK, OVERLAY_SHADE, palette};
+use crate::words::tr;
 
 const HEX_WIDTH: f32 = 84.0;
 const PICKER_WIDTH: f32 = 220.0;
@@ -63,12 +63,15 @@ pub fn color_field(ui: &mut Ui, name: &str, color: &mut Color, has_alpha: bool) 
 
 fn picker(ui: &mut Ui, [hue, saturation, value, alpha]: Hsva, has_alpha: bool) -> Hsva {
     ui.spacing_mut().item_spacing.y = 8.0;
-    let shade = pad(ui, tr("Saturation and value", "饱和度与明度"), 150.0, vec2(saturation, 1.0 - value), |at| {
+    let shade = pad(ui, tr!(inspector_saturation_and_value), 150.0, vec2(saturation, 1.0 - value), |at| {
         [hue, at.x, 1.0 - at.y, 1.0]
     });
-    let hue = pad(ui, tr("Hue", "色相"), 14.0, vec2(hue, 0.5), |at| [at.x, 1.0, 1.0, 1.0]).x;
-    let alpha =
-        if has_alpha { pad(ui, "Alpha", 14.0, vec2(alpha, 0.5), |at| [hue, saturation, value, at.x]).x } else { alpha };
+    let hue = pad(ui, tr!(inspector_hue), 14.0, vec2(hue, 0.5), |at| [at.x, 1.0, 1.0, 1.0]).x;
+    let alpha = if has_alpha {
+        pad(ui, tr!(inspector_alpha), 14.0, vec2(alpha, 0.5), |at| [hue, saturation, value, at.x]).x
+    } else {
+        alpha
+    };
     [hue, shade.x, 1.0 - shade.y, alpha]
 }
 

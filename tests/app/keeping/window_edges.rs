@@ -149,8 +149,11 @@ fn a_copy_of_a_library_effect_keeps_its_chinese_labels() {
     let folder = Folder::new();
     folder.write("home/settings.json", r#"{ "language": "chinese" }"#);
     let text = builtin::file("dissolve").unwrap().contents_utf8().unwrap();
-    let window = Window::open(&folder, Some(&folder.write("burn.effect", text.replace('\n', "\r\n") + "// mine")));
-    assert!(window.harness.query_by_role_and_label(Role::Slider, "进度").is_some());
+    let copy = text.replace('\n', "\r\n").replace("Edge width", "My edge") + "// mine";
+    let mut window = Window::open(&folder, Some(&folder.write("burn.effect", copy)));
+    assert!(window.harness.query_by_role_and_label(Role::Slider, "My edge").is_some());
+    window.harness.get_by_role_and_label(Role::Label, "进度").hover();
+    window.wait_for("the tooltip", |window| window.shows("0 表示完整"));
 }
 
 #[test]

@@ -6,13 +6,13 @@ use std::time::Duration;
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Align, Frame, Label, Layout, RichText, ScrollArea, Sense, Stroke, TextStyle, Ui};
 
-use super::language::tr;
 use super::settings::DetailsTab;
 use super::theme::{CORNER, palette};
 use super::widgets::{Icon, chip, empty_state, icon_button, padded, text_button};
 use super::{Command, Session, source};
 use crate::check;
 use crate::source::{Diagnostic, Severity, Span, builtin, paths, sort_and_dedup};
+use crate::words::tr;
 
 /// The verdict waits this long after a load, so that it never delays the new picture.
 const VERDICT_DELAY_SECS: f64 = 0.25;
@@ -126,7 +126,7 @@ impl Problems {
             .map(|(icon, count, color)| (format!("{} {count}", icon.unicode()), color))
             .collect();
         if chips.is_empty() && session.loads > 0 {
-            chips.push((format!("{} {}", Icon::Check.unicode(), tr("No problems", "没有问题")), palette.success));
+            chips.push((format!("{} {}", Icon::Check.unicode(), tr!(problems_no_problems)), palette.success));
         }
         for (text, color) in chips {
             if chip(ui, &text, color)
@@ -151,18 +151,15 @@ impl Problems {
         };
         ui.add_space(8.0);
         ui.weak(match self.verdict.iter().any(Diagnostic::is_error) {
-            true => tr(format!("{judge} refuses this effect"), format!("{judge} 无法导入此效果")),
-            false => tr(format!("{judge} imports this effect"), format!("{judge} 可以导入此效果")),
+            true => tr!(problems_refused, judge),
+            false => tr!(problems_accepted, judge),
         });
     }
 
     pub fn ui(&self, ui: &mut Ui, session: &mut Session) {
         if self.all.is_empty() {
-            let hint = tr(
-                "Errors and warnings appear here each time you save the effect.",
-                "每次保存效果时，错误和警告都会显示在这里。",
-            );
-            return empty_state(ui, Icon::CircleCheck, tr("No problems", "没有问题"), hint, |_| {});
+            let hint = tr!(problems_none_hint);
+            return empty_state(ui, Icon::CircleCheck, tr!(problems_no_problems), hint, |_| {});
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for (index, problem) in self.all.iter().take(MAX_LISTED).enumerate() {
@@ -170,7 +167,7 @@ impl Problems {
                 ui.painter().hline(ui.max_rect().x_range(), ui.cursor().top(), Stroke::new(1.0, palette(ui).divider));
             }
             if let Some(more) = self.all.len().checked_sub(MAX_LISTED).filter(|more| *more > 0) {
-                padded(ui, |ui| ui.weak(tr(format!("{more} more"), format!("还有 {more} 条"))));
+                padded(ui, |ui| ui.weak(tr!(problems_more, more)));
             }
         });
     }
@@ -183,18 +180,20 @@ fn problem_ui(ui: &mut Ui, session: &mut Session, problem: &Diagnostic) {
         ui.label(RichText::new(icon_of(problem.severity).unicode()).size(14.0).color(color));
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
-            ui.add(Label::new(RichText::new(&problem.message).strong()).selectable(true));
+            ui.add(Label::new(RichText::new(problem.message().to_string()).strong()).selectable(true));
             problem
                 .span
                 .iter()
                 .filter(|span| !span.file.line_text(span.line()).trim().is_empty())
                 .for_each(|span| excerpt_ui(ui, session, span, color));
-            problem.help.iter().for_each(|help| _ = ui.label(with_code(ui, help)));
+            if let Some(help) = problem.help() {
+                ui.label(with_code(ui, &help.to_string()));
+            }
             ui.horizontal(|ui| {
                 let place = problem.path.as_deref().map(paths::file_name).unwrap_or_default();
                 let line =
                     problem.span.as_ref().map(|span| format!(":{}:{}", span.line(), span.column())).unwrap_or_default();
-                ui.label(RichText::new(format!("{place}{line}   {}", problem.code)).weak().small());
+                ui.label(RichText::new(format!("{place}{line}   {}", problem.code())).weak().small());
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     if let Some(span) = problem.span.as_ref().filter(|_| is_users)
                         && icon_button(ui, Icon::ExternalLink, Command::OpenInEditor.label()).clicked()

@@ -1,0 +1,21 @@
+timeline_time_in_seconds = Time in seconds
+timeline_speed = Speed
+timeline_loop_end = Loop end
+timeline_loop_start = Loop start
+timeline_timeline = Timeline
+timeline_loop_start_handle = Loop start handle
+timeline_loop_end_handle = Loop end handle
+
+viewport_compare_with = Compare with
+viewport_plain_sprite = Plain sprite
+viewport_wipe = Wipe
+viewport_side_by_side = Side by side
+viewport_wipe_position = Wipe position
+viewport_move_sprite = Move the sprite
+viewport_drag = Drag { $label }
+viewport_broken_hint = Fix it and save, and it will appear here.
+viewport_drop_hint = Drop an effect, preset, material, picture or project folder
+viewport_stale = Stale
+viewport_not_true_picture = Not the true picture
+viewport_channel = Channel
+viewport_viewport = Viewport

@@ -1,0 +1,21 @@
+timeline_time_in_seconds = 时间（秒）
+timeline_speed = 速度
+timeline_loop_end = 循环终点
+timeline_loop_start = 循环起点
+timeline_timeline = 时间轴
+timeline_loop_start_handle = 循环起点手柄
+timeline_loop_end_handle = 循环终点手柄
+
+viewport_compare_with = 对比对象
+viewport_plain_sprite = 原始精灵
+viewport_wipe = 滑动对比
+viewport_side_by_side = 并排对比
+viewport_wipe_position = 分割线位置
+viewport_move_sprite = 移动精灵
+viewport_drag = 拖动 { $label }
+viewport_broken_hint = 修正后再次保存，画面会自动出现。
+viewport_drop_hint = 拖入效果、预设、材质、图片或项目文件夹
+viewport_stale = 画面未更新
+viewport_not_true_picture = 画面不准确
+viewport_channel = 通道
+viewport_viewport = 视口
