@@ -112,7 +112,7 @@ fn shown<T>(outcome: Result<T, Vec<Diagnostic>>) -> Option<T> {
 /// Quoting the source is where a wrong span would panic.
 fn show(diagnostics: &[Diagnostic]) {
     for diagnostic in diagnostics.iter().take(4) {
-        assert_ne!(diagnostic.code, "internal");
+        assert_ne!(diagnostic.code(), "internal");
         std::hint::black_box((diagnostic.render(false), diagnostic.to_string()));
     }
 }

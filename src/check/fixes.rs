@@ -2,6 +2,7 @@
 
 use crate::effect::header::{Entry, Node};
 use crate::source::{Diagnostic, Span, nearest_name};
+use crate::words::text;
 
 /// Keeps a file with thousands of unknown names from comparing each with all the others.
 const MAX_CANDIDATES: usize = 300;
@@ -78,7 +79,10 @@ pub fn respelling<'a>(
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Diagnostic {
     let Some(near) = nearest_name(name, candidates.into_iter().take(MAX_CANDIDATES)) else { return fault };
-    let fault = fault.with_help(format!("did you mean \"{near}\"?"));
+    let fault = fault.with_help(text!(did_you_mean, name = near));
     let Some(start) = span.text().find(name).map(|at| span.range().start + at) else { return fault };
-    fault.with_fix(format!("Change to \"{near}\""), vec![(span.file.span(start..start + name.len()), near.into())])
+    fault.with_fix(
+        text!(effect_change_to_name, name = near),
+        vec![(span.file.span(start..start + name.len()), near.into())],
+    )
 }

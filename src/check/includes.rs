@@ -1,7 +1,9 @@
 //! Includes that our loader follows and Creator does not, and the reverse.
 
+use super::CheckProblem;
 use crate::effect::{Effect, Importer};
 use crate::source::{Diagnostic, paths};
+use crate::words::text;
 
 pub fn check(effect: &Effect, importer: &Importer, found: &mut Vec<Diagnostic>) {
     for unit in effect.units() {
@@ -12,12 +14,11 @@ pub fn check(effect: &Effect, importer: &Importer, found: &mut Vec<Diagnostic>) 
             let stem = paths::stem(include.name.as_ref());
             if importer.has_retired_names && include.name == "cc-fog" && !include.found {
                 found.retain(|fault| fault.span.as_ref() != Some(&include.span));
-                let fault = Diagnostic::error("EFX2003", "the chunk \"cc-fog\" has been retired").at(&include.span);
-                found.push(fault.with_help("include <legacy/fog-vs> or <legacy/fog-fs>"));
+                let fault = CheckProblem::RetiredChunk.error().at(&include.span);
+                found.push(fault.with_help(text!(check_retired_chunk_help)));
             } else if !importer.loads_project_chunks && own_chunks.iter().any(|path| paths::stem(path) == stem) {
-                let fault =
-                    Diagnostic::error("EFX2001", "Creator 2.4 does not load a project's own chunks").at(&include.span);
-                found.push(fault.with_help("put the code in a CCProgram of this file, and include that by its name"));
+                let fault = CheckProblem::ProjectChunk.error().at(&include.span);
+                found.push(fault.with_help(text!(check_project_chunk_help)));
             }
         }
     }

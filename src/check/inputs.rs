@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::CheckProblem;
 use crate::source::{Diagnostic, disk, paths};
 use crate::{effect, project};
 
@@ -18,7 +19,7 @@ pub fn effects_under(folder: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
     let wanted = |entry: Result<DirEntry, walkdir::Error>| match entry {
         Ok(entry) => is_wanted(&entry).then(|| Ok(entry.into_path())),
         Err(error) if is_dead_link(&error) => None,
-        Err(error) => Some(Err(Diagnostic::error("file", format!("cannot read this folder: {error}")).in_file(folder))),
+        Err(error) => Some(Err(CheckProblem::UnreadableFolder { reason: error.to_string() }.error().in_file(folder))),
     };
     let mut is_first_visit = paths::first_visits();
     let is_entered = |entry: &DirEntry| (entry.depth() == 0 || !is_skipped(entry)) && is_first_visit(entry);

@@ -5,18 +5,28 @@ mod header;
 mod includes;
 mod inputs;
 mod plain_glsl;
+mod problem;
 mod programs;
+mod rules;
 pub mod runtime;
+mod verdict;
 mod versions;
 
 use std::path::Path;
 
+pub use header::HeaderProblem;
 pub use inputs::effects_under;
+pub use problem::CheckProblem;
+pub use programs::ProgramProblem;
+pub use verdict::{Doubt, Verdict};
 
-use crate::effect::{self, Effect, Importer, LoadOptions};
+use crate::effect::{self, Effect, EffectProblem, Importer, LoadOptions};
+use crate::glsl::GlslProblem;
+use crate::shader::CompileProblem;
 use crate::source::{Diagnostic, Files, on_large_stack, sort_and_dedup};
+use crate::words::{Text, text};
 
-/// The verdict on one file.
+/// What the check found in one file.
 #[derive(Debug)]
 pub struct Report {
     /// See [`judge`]. A file that cannot be read as an effect has none either.
@@ -53,6 +63,11 @@ pub fn verdict_of(effect: &Effect, files: &Files) -> Vec<Diagnostic> {
     finished(on_large_stack(|| check(effect, files)).unwrap_or_else(|bug| vec![bug]), &effect.file.path)
 }
 
+/// [`verdict_of`], with its judge.
+pub fn report_of(effect: &Effect, files: &Files) -> Report {
+    Report { judge: judge(effect), diagnostics: verdict_of(effect, files) }
+}
+
 /// Whose verdict this is. Older effects, and Shadertoy code, are held only to GLSL's own rules.
 pub fn judge(effect: &Effect) -> Option<&'static str> {
     importer(effect).map(|importer| importer.name)
@@ -70,6 +85,7 @@ fn check(effect: &Effect, files: &Files) -> Vec<Diagnostic> {
             includes::check(effect, importer, &mut found);
             let summaries = programs::check(effect, importer, &files.cache(), &mut found);
             header::check(effect, importer, &summaries, &mut found);
+            found = found.into_iter().map(with_some_help).collect();
             versions::soften(effect, importer, files, &mut found);
         }
         None => plain_glsl::check(effect, &files.cache(), &mut found),
@@ -83,25 +99,38 @@ fn finished(diagnostics: Vec<Diagnostic>, path: &Path) -> Vec<Diagnostic> {
     diagnostics
 }
 
-/// The usual cure for a code, where the rule that was broken gave none of its own.
+/// The usual cure for a kind of problem, where the rule that was broken gave none of its own.
 fn with_some_help(fault: Diagnostic) -> Diagnostic {
-    let help = match &*fault.code {
-        _ if fault.help.is_some() => return fault,
-        "EFX1001" => {
-            "check the indentation and brackets here and just above; a space follows each colon, and comments start with #"
-        }
-        "EFX1002" | "EFX1003" => "a header holds `techniques`, a list whose items hold `passes`, a list of mappings",
-        "EFX2001" if fault.message.ends_with("is missing here") => {
-            "each pass names two programs, as in `vert: program:entry`"
-        }
-        "EFX2005" => "pass one argument for each of the macro's parameters",
-        "EFX2101" | "EFX2102" | "EFX2103" | "EFX2104" => {
-            "after the macro's name, write `range([0, 3])` or `options([a, b])`"
-        }
-        "EFX2406" if fault.message.contains('#') => {
-            "each #if needs its own #endif, with any #elif and #else between them"
-        }
-        _ => return fault,
-    };
-    fault.with_help(help)
+    match usual_cure(&fault) {
+        Some(cure) if fault.help().is_none() => fault.with_help(cure),
+        _ => fault,
+    }
+}
+
+fn usual_cure(fault: &Diagnostic) -> Option<Text> {
+    use {EffectProblem as E, GlslProblem as G};
+    let of_directives = || text!(check_directive_help);
+    if let Some(CompileProblem::UnrecognisedDirective { .. }) = fault.problem() {
+        return Some(of_directives());
+    }
+    if let Some(problem) = fault.problem() {
+        return match problem {
+            G::ArgumentCount { .. } => Some(text!(check_macro_arguments_help)),
+            G::Unopened { .. } | G::Unclosed { .. } | G::ErrorDirective { .. } | G::UnknownDirective { .. } => {
+                Some(of_directives())
+            }
+            _ => None,
+        };
+    }
+    Some(match fault.problem()? {
+        E::InvalidYaml { .. } | E::HeaderNeeds { .. } => text!(check_header_syntax_help),
+        E::MissingList { .. } | E::NotAMapping { .. } => text!(check_header_shape_help),
+        E::MissingProgram { .. } => text!(check_two_programs_help),
+        E::UnnamedAnnotation
+        | E::UnclosedAnnotation { .. }
+        | E::AnnotationNotYaml { .. }
+        | E::BadRange
+        | E::BadOptions => text!(check_annotation_help),
+        _ => return None,
+    })
 }

@@ -1,6 +1,7 @@
 //! Effects that no compiler of Creator's ever sees, which are held only to GLSL's own rules.
 
 use super::programs::link;
+use super::{CheckProblem, rules};
 use crate::effect::{self, Effect, MacroKind, MacroValue, Pass};
 use crate::glsl::{self, Tree};
 use crate::material::{Material, Passes};
@@ -34,8 +35,10 @@ pub fn check(effect: &Effect, cache: &Cache, found: &mut Vec<Diagnostic>) {
         }
         found.extend(errors);
     }
-    for fault in found[start..].iter_mut().filter(|fault| fault.code.starts_with("EFX")) {
-        fault.code = "glsl".into();
+    for fault in &mut found[start..] {
+        if rules::broken_by(fault).is_some() {
+            *fault = fault.clone().restated(CheckProblem::PlainGlsl { fault: fault.clone() });
+        }
     }
 }
 

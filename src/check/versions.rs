@@ -2,22 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::CheckProblem;
+use super::rules::{self, Rule};
 use crate::effect::{Effect, Importer};
 use crate::glsl::{directives, lex};
 use crate::project::{self, Version};
-use crate::source::{Diagnostic, Files, Severity, paths};
-
-/// The header's syntax, GLSL's own rules and a property's need of a uniform have never changed.
-const TIMELESS: [&str; 12] = [
-    "EFX1000", "EFX1001", "EFX1002", "EFX2300", "EFX2403", "EFX2404", "EFX2406", "EFX2407", "EFX3302", "EFX3303",
-    "EFX3304", "EFX3305",
-];
-
-/// Both 2.4 and 3.8 have these rules, so every 3.x between them does.
-const SINCE_2_4: [&str; 20] = [
-    "EFX1003", "EFX1004", "EFX2002", "EFX2201", "EFX2203", "EFX2204", "EFX2205", "EFX2206", "EFX2207", "EFX2208",
-    "EFX2209", "EFX2301", "EFX2400", "EFX2401", "EFX3000", "EFX3100", "EFX3101", "EFX3102", "EFX3200", "EFX3300",
-];
+use crate::source::{Diagnostic, Files, paths};
 
 /// The release that moved the engine's chunks, and changed what `#define` and `#pragma define` mean.
 const REORGANISED: Version = Version { major: 3, minor: 6 };
@@ -31,25 +21,27 @@ pub fn soften(effect: &Effect, importer: &Importer, files: &Files, found: &mut [
     let version = project::root_of(&path).and_then(|root| project::version_of_project(root, files));
     let Some(version) = version.filter(|version| version.major == known.major && *version < known) else { return };
     let macros = macro_names(effect);
-    for fault in found.iter_mut().filter(|fault| fault.is_error() && fault.code.starts_with("EFX")) {
+    for fault in found.iter_mut().filter(|fault| fault.is_error()) {
+        let Some((rule, code)) = rules::broken_by(fault) else { continue };
         let line = fault.span.as_ref().map_or("", |span| span.file.line_text(span.line()));
         let mut words = line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
         let subject = fault.span.as_ref().map_or("", |span| span.text());
-        let may_differ = match &*fault.code {
+        let may_differ = match rule {
             // What a pass names is nearly always a program of the same file.
-            "EFX2001" => {
+            Rule::Include => {
                 version < REORGANISED && (line.contains("include") || fault.fix.is_some() || subject.contains("-vs:"))
             }
-            "EFX2406" | "EFX2300" if version < REORGANISED => {
+            Rule::Glsl if version < REORGANISED => {
                 let is_engine_name = subject.starts_with("cc_") || subject.starts_with("CC");
                 (fault.fix.is_none() && is_engine_name) || (known.major == 3 && words.any(|word| macros.contains(word)))
             }
-            code => !(TIMELESS.contains(&code) || known.major == 3 && SINCE_2_4.contains(&code)),
+            Rule::Glsl | Rule::Timeless => false,
+            Rule::Since24 => known.major != 3,
+            Rule::Recent => true,
         };
         if may_differ {
-            fault.severity = Severity::Warning;
-            fault.message +=
-                &format!(" ({judge} refuses this; the project's {}.{} may not)", version.major, version.minor);
+            let problem = CheckProblem::MayBeNewer { fault: fault.clone(), code, judge, version };
+            *fault = fault.clone().restated(problem).into_warning();
         }
     }
 }

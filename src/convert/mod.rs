@@ -15,6 +15,7 @@ mod names;
 mod new_header;
 mod notes;
 mod prelude;
+mod problem;
 mod programs;
 mod shadertoy;
 mod states;
@@ -24,7 +25,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use conditions::is_settled;
-pub use notes::CODE;
+pub use problem::ConvertProblem;
+
 pub use uniforms::widen;
 
 use self::programs::Programs;
@@ -32,6 +34,9 @@ use crate::effect::{self, Dialect, Effect, container};
 use crate::glsl::{self, Kind};
 use crate::source::edit::Edits;
 use crate::source::{Diagnostic, SourceFile, paths, sort_and_dedup};
+use crate::words::text;
+
+pub const CODE: &str = "convert";
 
 /// What only a script used to set.
 #[derive(Clone, Debug, Default)]
@@ -56,8 +61,8 @@ pub fn applies_to(effect: &Effect) -> bool {
 
 pub fn convert(effect: &Effect, values: &Values) -> Result<Converted, Diagnostic> {
     if !applies_to(effect) {
-        let fault = Diagnostic::error(CODE, "this is already a Creator 3.x effect").in_file(&effect.file.path);
-        return Err(fault.with_help("if it is older, say which it is with --dialect"));
+        let fault = ConvertProblem::AlreadyCurrent.error().in_file(&effect.file.path);
+        return Err(fault.with_help(text!(convert_already_current_help)));
     }
     let mut converted = if effect::is_shadertoy_path(&effect.file.path) {
         shadertoy::convert(effect)?

@@ -2,27 +2,23 @@
 
 use std::collections::HashSet;
 
-use super::Values;
 use super::blocks::stored_type;
 use super::programs::Programs;
 use super::uniforms::{self, Slot};
+use super::{ConvertProblem, Values};
 use crate::effect::{Dialect, Effect, MacroKind, MacroValue, Pass};
 use crate::glsl::tree::{Storage, Variable};
 use crate::glsl::{self, Scalar, Token, Tree};
 use crate::source::Diagnostic;
-
-pub const CODE: &str = "convert";
+use crate::words::text;
 
 pub fn of(effect: &Effect, programs: &Programs, values: &Values) -> Vec<Diagnostic> {
     let mut notes = Vec::new();
     if let Some(shader) = &effect.shader
         && effect.shaders.len() > 1
     {
-        let message = format!("this is \"{shader}\", one of the {} shaders in the script", effect.shaders.len());
-        notes.push(
-            Diagnostic::note(CODE, message)
-                .with_help("convert each on its own; pick one under Shader, or with --shader"),
-        );
+        let problem = ConvertProblem::OneOfSeveral { shader: shader.to_string(), count: effect.shaders.len() };
+        notes.push(problem.note().with_help(text!(convert_one_of_several_help)));
     }
     if effect.dialect.rules().expands_plain_defines {
         notes.extend(effect.programs.iter().flat_map(|program| redefinitions(&glsl::lex(&program.body))));
@@ -40,8 +36,8 @@ pub fn of(effect: &Effect, programs: &Programs, values: &Values) -> Vec<Diagnost
             notes.extend(properties(pass, programs, values, effect.dialect));
             notes.extend(macros(pass, effect.dialect));
             if pass.state.depth != technique.passes[0].state.depth {
-                let message = "on a Sprite, Creator 3.8 gives every pass the depth state of the first";
-                notes.push(Diagnostic::warning(CODE, message).at(&pass.span));
+                let problem = ConvertProblem::SharedDepthState;
+                notes.push(problem.warning().at(&pass.span));
             }
         }
     }
@@ -53,9 +49,10 @@ fn redefinitions(tokens: &[Token]) -> Vec<Diagnostic> {
     let mut seen = HashSet::new();
     let defines = glsl::directives(tokens).filter(|line| line.name == "define" && line.arguments.len() > 1);
     let warning = |name: &Token| {
-        Diagnostic::warning(CODE, format!("only the last definition of {} ever counted, and that stays so", name.text))
+        ConvertProblem::LastDefinitionWins { name: name.text.to_string() }
+            .warning()
             .at(&name.span)
-            .with_help("to let an #if choose between them, change `#pragma define` back to `#define`")
+            .with_help(text!(convert_last_definition_wins_help))
     };
     defines.map(|line| &line.arguments[0]).filter(|name| !seen.insert(&name.text)).map(warning).collect()
 }
@@ -66,52 +63,62 @@ fn is_sprite(name: &str, values: &Values) -> bool {
 
 /// The first read of each value that the two engines fill differently.
 fn engine_values(tokens: &[Token]) -> Vec<Diagnostic> {
-    let mut seen = HashSet::new();
+    let mut found: Vec<Diagnostic> = Vec::new();
     let was_zero = |name: &str| {
-        Diagnostic::warning(CODE, format!("{name} was always zero, and Creator 3.8 fills it in"))
-            .with_help("the picture may change; write zero here to keep the old one")
+        ConvertProblem::WasZero { name: name.to_string() }.warning().with_help(text!(convert_was_zero_help))
     };
-    let warning = |run: &[Token]| {
+    for run in tokens.windows(3) {
         let warning = match run[0].text.as_str() {
             name @ ("cc_screenSize" | "cc_screenScale") => was_zero(name),
             "cc_time" if run[1].is(".") && run[2].text.contains(['w', 'a', 'q']) => was_zero("cc_time.w"),
-            "cc_cameraPos" => Diagnostic::warning(CODE, "the canvas camera stands at another distance in Creator 3.8")
-                .with_help("the picture changes if it depends on cc_cameraPos.z"),
-            _ => return None,
+            "cc_cameraPos" => ConvertProblem::CameraMoved.warning().with_help(text!(convert_camera_moved_help)),
+            _ => continue,
         };
-        Some(warning.at(&run[0].span))
-    };
-    tokens.windows(3).filter_map(warning).filter(|warning| seen.insert(warning.message.clone())).collect()
+        if !found.iter().any(|earlier| earlier.problem::<ConvertProblem>() == warning.problem()) {
+            found.push(warning.at(&run[0].span));
+        }
+    }
+    found
 }
 
 fn declaration(variable: &Variable<'_>, is_vertex: bool) -> Option<Diagnostic> {
     let name = variable.name.text.as_str();
     let note = match (variable.storage(), variable.resolved.base.value()) {
         (Storage::In, _) if is_vertex && !matches!(name, "a_position" | "a_uv0" | "a_color" | "a_texCoord") => {
-            Diagnostic::warning(CODE, format!("a Sprite does not supply the attribute \"{name}\""))
-                .with_help("the assembler that fills it has to be rewritten for Creator 3.8")
+            ConvertProblem::UnsuppliedAttribute { name: name.to_string() }
+                .warning()
+                .with_help(text!(convert_unsupplied_attribute_help))
         }
         (Storage::Uniform, Some(ty)) => {
             let stored = Some(stored_type(ty, variable.length.is_some())).filter(|stored| *stored != ty)?;
             if variable.length.is_none() && ty.scalar == Scalar::Bool {
-                let message =
-                    format!("\"{name}\" is now a {stored}, because a material that sets a {ty} fails to load");
-                Diagnostic::note(CODE, message).with_help("set 1 for true and 0 for false")
+                let problem = ConvertProblem::BoolWidened {
+                    name: name.to_string(),
+                    stored: stored.to_string(),
+                    ty: ty.to_string(),
+                };
+                problem.note().with_help(text!(convert_bool_widened_help))
             } else if variable.length.is_none() && ty.columns == 1 {
-                Diagnostic::note(CODE, format!("\"{name}\" is now a {stored}, because a block cannot hold a {ty}"))
-                    .with_help("the last component is not read")
+                ConvertProblem::VectorWidened { name: name.to_string(), stored: stored.to_string(), ty: ty.to_string() }
+                    .note()
+                    .with_help(text!(convert_vector_widened_help))
             } else {
-                Diagnostic::warning(CODE, format!("\"{name}\" now holds {stored} values in place of {ty}"))
-                    .with_help(format!("a block allows nothing narrower; scripts must set it with {stored} values"))
+                ConvertProblem::ElementsWidened {
+                    name: name.to_string(),
+                    stored: stored.to_string(),
+                    ty: ty.to_string(),
+                }
+                .warning()
+                .with_help(text!(convert_elements_widened_help, stored = stored.to_string()))
             }
         }
         (Storage::Uniform, None) if !glsl::words::is_sampler(&variable.ty.text) => {
-            Diagnostic::warning(CODE, format!("\"{name}\" is a struct, which a block cannot hold"))
-                .with_help("give each of its fields a uniform of its own")
+            ConvertProblem::StructUniform { name: name.to_string() }
+                .warning()
+                .with_help(text!(convert_struct_uniform_help))
         }
         (Storage::Uniform, None) => {
-            Diagnostic::note(CODE, format!("\"{name}\" starts black, as it did, until a texture is assigned"))
-                .with_help("a new texture repeats in Creator 3.8, where it used to be clamped: check its Wrap Mode")
+            ConvertProblem::BlackTexture { name: name.to_string() }.note().with_help(text!(convert_black_texture_help))
         }
         _ => return None,
     };
@@ -125,10 +132,7 @@ fn properties(pass: &Pass, programs: &Programs, values: &Values, dialect: Dialec
         .iter()
         .filter(|property| !is_sprite(&property.name, values) && !slots.contains_key(property.uniform()));
     let mut notes: Vec<Diagnostic> = dropped
-        .map(|property| {
-            Diagnostic::note(CODE, format!("the property \"{}\" has no uniform, so it was left out", property.name))
-                .at(&property.span)
-        })
+        .map(|property| ConvertProblem::PropertyLeftOut { name: property.name.to_string() }.note().at(&property.span))
         .collect();
     let has_default = |name: &str| {
         pass.properties.iter().any(|property| property.name == name && uniforms::default_numbers(property).is_some())
@@ -139,8 +143,8 @@ fn properties(pass: &Pass, programs: &Programs, values: &Values, dialect: Dialec
         .filter_map(|(name, slot)| Some(format!("{name} = {}", slot.value(values.defaults.get(name)?))))
         .collect();
     if !guessed.is_empty() && dialect.rules().scripts_set_uniforms {
-        let message = format!("with no default in the original, these start as previewed: {}", guessed.join(", "));
-        notes.push(Diagnostic::note(CODE, message));
+        let problem = ConvertProblem::GuessedDefaults { values: guessed };
+        notes.push(problem.note());
     }
     notes
 }
@@ -148,15 +152,15 @@ fn properties(pass: &Pass, programs: &Programs, values: &Values, dialect: Dialec
 fn macros(pass: &Pass, dialect: Dialect) -> impl Iterator<Item = Diagnostic> {
     pass.macros.iter().filter_map(move |switch| {
         let name = &switch.name;
-        let message = match (&switch.kind, &switch.suggested) {
+        let problem = match (&switch.kind, &switch.suggested) {
             (MacroKind::Bool, Some(MacroValue::Bool(true))) if name != "USE_TEXTURE" => {
-                format!("the script turns {name} on, which an effect cannot do: tick it in the material")
+                ConvertProblem::SwitchedOnByScript { name: name.to_string() }
             }
             (MacroKind::Number { min, .. }, _) if *min < 0 && dialect.rules().annotates_macros => {
-                format!("{name} used to start at 0, and now starts at {min}, the low end of its range")
+                ConvertProblem::MacroStartMoved { name: name.to_string(), min: *min }
             }
             _ => return None,
         };
-        Some(Diagnostic::warning(CODE, message).at(&switch.span))
+        Some(problem.warning().at(&switch.span))
     })
 }

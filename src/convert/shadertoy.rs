@@ -1,8 +1,7 @@
 //! Shadertoy code inside the effect that previews it, as one file.
 
 use super::code::{Code, Text};
-use super::notes::CODE;
-use super::{Converted, directives, prelude};
+use super::{ConvertProblem, Converted, directives, prelude};
 use crate::effect::shadertoy::{self, Wrapper};
 use crate::effect::{Dialect, Effect};
 use crate::glsl::{self, Kind, words};
@@ -57,19 +56,16 @@ fn adapt(code: &Code<'_>, edits: &mut Edits<'_>) {
 
 fn notes(effect: &Effect) -> Vec<Diagnostic> {
     let tokens = glsl::lex(&effect.file.span(0..effect.file.text.len()));
-    let inputs: [(&[&str], &str); 5] = [
-        (&["iMouse"], "iMouse is now a property; set it from a touch event, in pixels from the node's bottom-left"),
-        (&["iDate"], "iDate has no calendar: its w counts the seconds since the game started"),
-        (&["iChannelResolution"], "iChannelResolution gives the node's size for every channel"),
-        (&["iChannel1", "iChannel2", "iChannel3"], "this channel is now a property; assign a texture to it"),
-        (
-            &["mainImage"],
-            "the code needs UVs from 0 to 1: turn Packable off for the sprite, and set nodeSize unless it fills the screen",
-        ),
+    let inputs: [(&[&str], ConvertProblem); 5] = [
+        (&["iMouse"], ConvertProblem::ShadertoyMouse),
+        (&["iDate"], ConvertProblem::ShadertoyDate),
+        (&["iChannelResolution"], ConvertProblem::ShadertoyChannelSize),
+        (&["iChannel1", "iChannel2", "iChannel3"], ConvertProblem::ShadertoyChannel),
+        (&["mainImage"], ConvertProblem::ShadertoyUvs),
     ];
-    let note = |(names, message): (&[&str], &str)| {
+    let note = |(names, problem): (&[&str], ConvertProblem)| {
         let first = tokens.iter().find(|token| names.contains(&token.text.as_str()))?;
-        Some(Diagnostic::note(CODE, message).at(&first.span))
+        Some(problem.note().at(&first.span))
     };
     inputs.into_iter().filter_map(note).collect()
 }

@@ -6,15 +6,17 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::chunks::Chunks;
+use super::container::Container;
 use super::header::{Data, Node};
 use super::{
-    Dialect, Effect, LoadOptions, Macro, MacroValue, Pass, Technique, Unit, container, detect, property, relaxed_json,
-    switches, yaml,
+    Dialect, Effect, EffectProblem, LoadOptions, Macro, MacroValue, Pass, Technique, Unit, container, detect, property,
+    relaxed_json, switches, yaml,
 };
 use crate::source::{Diagnostic, Files, SourceFile};
+use crate::words::text;
 
 const MAX_PASSES: usize = 256;
-const MAX_PROGRAMS: usize = 1000;
+pub(super) const MAX_PROGRAMS: usize = 1000;
 /// In all passes together, counting a program once for each pass that has it.
 const MAX_TOKENS: usize = 2_000_000;
 const MAX_PROPERTIES: usize = 50_000;
@@ -22,18 +24,41 @@ const MAX_PROPERTIES: usize = 50_000;
 pub fn load(file: Arc<SourceFile>, options: &LoadOptions, files: &Files) -> Result<Effect, Vec<Diagnostic>> {
     let container = container::parse(&file)?;
     if let Some(extra) = container.programs.get(MAX_PROGRAMS) {
-        let message = format!("an effect may have at most {MAX_PROGRAMS} programs");
-        return Err(Diagnostic::limit(message, &extra.body).into());
+        let problem = EffectProblem::TooManyPrograms { limit: MAX_PROGRAMS };
+        return Err(problem.error().at(&extra.body).into());
     }
     let mut diagnostics = Vec::new();
-    let (header, dialect) = if container.old_syntax {
-        (relaxed_json::parse(&container.header)?, options.dialect.unwrap_or(Dialect::V21))
+    let header = if container.old_syntax {
+        relaxed_json::parse(&container.header)?
     } else {
-        let header = yaml::parse(&container.header, &mut diagnostics)?;
-        (header, options.dialect.unwrap_or_else(|| detect::dialect(&file.path, &container.programs, files)))
+        yaml::parse(&container.header, &mut diagnostics)?
+    };
+    let (effect, outcome) = assemble(file, container, header, options, files);
+    diagnostics.extend(effect.diagnostics);
+    match outcome {
+        Ok(()) => Ok(Effect { diagnostics, ..effect }),
+        Err(fault) => {
+            diagnostics.push(fault);
+            Err(diagnostics)
+        }
+    }
+}
+
+/// The effect as far as its header makes sense, and the fault that stopped it there.
+pub(super) fn assemble(
+    file: Arc<SourceFile>,
+    container: Container,
+    header: Node,
+    options: &LoadOptions,
+    files: &Files,
+) -> (Effect, Result<(), Diagnostic>) {
+    let dialect = match options.dialect {
+        Some(dialect) => dialect,
+        None if container.old_syntax => Dialect::V21,
+        None => detect::dialect(&file.path, &container.programs, files),
     };
     let chunks = Chunks::new(dialect, &file.path, &container.programs, files.chunks(), files);
-    diagnostics.extend(files.chunks().and_then(|folder| chunks.note_if_unused(folder)));
+    let diagnostics = Vec::from_iter(files.chunks().and_then(|folder| chunks.note_if_unused(folder)));
     let mut assembler = Assembler {
         dialect,
         chunks,
@@ -44,24 +69,11 @@ pub fn load(file: Arc<SourceFile>, options: &LoadOptions, files: &Files) -> Resu
         properties: 0,
         diagnostics,
     };
-    let techniques = assembler.techniques(&header);
-    let mut diagnostics = assembler.diagnostics;
-    match techniques {
-        Ok(techniques) => Ok(Effect {
-            dialect,
-            header: Some(header),
-            programs: container.programs,
-            file,
-            techniques,
-            shaders: Vec::new(),
-            shader: None,
-            diagnostics,
-        }),
-        Err(fault) => {
-            diagnostics.push(fault);
-            Err(diagnostics)
-        }
-    }
+    let mut techniques = Vec::new();
+    let outcome = assembler.add_techniques(&header, &mut techniques);
+    let diagnostics = assembler.diagnostics;
+    let (header, programs) = (Some(header), container.programs);
+    (Effect { dialect, header, programs, file, techniques, shaders: Vec::new(), shader: None, diagnostics }, outcome)
 }
 
 struct Assembler<'a> {
@@ -77,22 +89,27 @@ struct Assembler<'a> {
 }
 
 impl Assembler<'_> {
-    fn techniques(&mut self, header: &Node) -> Result<Vec<Technique>, Diagnostic> {
-        let mut techniques = Vec::new();
-        for technique in self.list(header, "techniques")? {
-            let passes =
-                self.list(technique, "passes")?.iter().map(|pass| self.pass(pass)).collect::<Result<_, _>>()?;
-            techniques.push(Technique { name: technique.get("name").and_then(Node::to_text), passes });
+    fn add_techniques(&mut self, header: &Node, techniques: &mut Vec<Technique>) -> Result<(), Diagnostic> {
+        for node in self.list(header, "techniques")? {
+            let mut technique = Technique { name: node.get("name").and_then(Node::to_text), passes: Vec::new() };
+            let outcome = self.add_passes(node, &mut technique.passes);
+            techniques.push(technique);
+            outcome?;
         }
-        Ok(techniques)
+        Ok(())
+    }
+
+    fn add_passes(&mut self, technique: &Node, passes: &mut Vec<Pass>) -> Result<(), Diagnostic> {
+        for node in self.list(technique, "passes")? {
+            passes.push(self.pass(node)?);
+        }
+        Ok(())
     }
 
     /// The items under a key. A lone map there is a list of one that lost its dash.
     fn list<'n>(&mut self, parent: &'n Node, key: &str) -> Result<&'n [Node], Diagnostic> {
-        let not_a_list = || {
-            Diagnostic::error("EFX1002", format!("\"{key}\" must be a list"))
-                .with_help("start each of its items with `- `")
-        };
+        let not_a_list =
+            || EffectProblem::NotAList { key: key.to_string() }.error().with_help(text!(effect_not_a_list_help));
         match parent.get(key) {
             Some(node) if !node.items().is_empty() => Ok(node.items()),
             Some(node) if matches!(node.data, Data::Map(_)) => {
@@ -100,7 +117,7 @@ impl Assembler<'_> {
                 Ok(std::slice::from_ref(node))
             }
             Some(node) => Err(not_a_list().at(&node.span)),
-            None => Err(missing(parent, key, "EFX1002")),
+            None => Err(missing(parent, key, EffectProblem::MissingList { key: key.into() })),
         }
     }
 
@@ -108,8 +125,8 @@ impl Assembler<'_> {
         if let Some(compute) = node.get("compute")
             && node.get("vert").is_none()
         {
-            let message = "this is a compute effect, and spritefx previews effects for sprites";
-            return Err(Diagnostic::error("unsupported", message).at(&compute.span));
+            let problem = EffectProblem::Compute;
+            return Err(problem.error().at(&compute.span));
         }
         let rules = self.dialect.rules();
         let (vert, frag) = (self.unit(node, "vert")?, self.unit(node, "frag")?);
@@ -118,9 +135,13 @@ impl Assembler<'_> {
         self.tokens += vert.tokens.len() + frag.tokens.len();
         self.properties += properties.len();
         if self.passes > MAX_PASSES || self.tokens > MAX_TOKENS || self.properties > MAX_PROPERTIES {
-            let limits =
-                format!("{MAX_PASSES} passes, with {MAX_TOKENS} tokens and {MAX_PROPERTIES} properties in all");
-            return Err(Diagnostic::limit(format!("this effect is past the limit of {limits}"), &node.span));
+            return Err(EffectProblem::EffectTooLarge {
+                passes: MAX_PASSES,
+                tokens: MAX_TOKENS,
+                properties: MAX_PROPERTIES,
+            }
+            .error()
+            .at(&node.span));
         }
         let mut macros = IndexMap::new();
         for unit in [&vert, &frag] {
@@ -159,7 +180,7 @@ impl Assembler<'_> {
         let (reference, node) = pass
             .get(stage)
             .and_then(|node| Some((node.to_text()?, node)))
-            .ok_or_else(|| missing(pass, stage, "EFX2001"))?;
+            .ok_or_else(|| missing(pass, stage, EffectProblem::MissingProgram { key: stage.into() }))?;
         if let Some(unit) = self.units.get(&reference) {
             return Ok(unit.clone());
         }
@@ -170,13 +191,13 @@ impl Assembler<'_> {
     }
 }
 
-fn missing(parent: &Node, key: &str, code: &'static str) -> Diagnostic {
+fn missing(parent: &Node, key: &str, problem: EffectProblem) -> Diagnostic {
     if !matches!(parent.data, Data::Map(_)) {
-        return Diagnostic::error("EFX1003", format!("this must be a mapping with the key \"{key}\"")).at(&parent.span);
+        return EffectProblem::NotAMapping { key: key.to_string() }.error().at(&parent.span);
     }
-    let fault = Diagnostic::error(code, format!("\"{key}\" is missing here")).at(&parent.span);
+    let fault = problem.error().at(&parent.span);
     match parent.entries().iter().find(|entry| crate::source::nearest_name(&entry.key, [key]).is_some()) {
-        Some(entry) => fault.at(&entry.key_span).with_help(format!("did you mean \"{key}\"?")),
+        Some(entry) => fault.at(&entry.key_span).with_help(text!(did_you_mean, name = key)),
         None => fault,
     }
 }

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::container::ProgramSource;
-use super::{Dialect, MAX_SOURCE_BYTES, scope};
+use super::{Dialect, EffectProblem, MAX_SOURCE_BYTES, scope};
 use crate::project;
 use crate::source::{Diagnostic, Files, SourceFile, Span, builtin, paths};
+use crate::words::text;
 
 /// How many tokens may be read for one effect, counting a chunk once for each program that includes it.
 const MAX_TOKENS_READ: usize = 3_000_000;
@@ -49,8 +50,8 @@ impl<'a> Chunks<'a> {
     /// Says so when the install folder that was given has no chunks for this dialect.
     pub fn note_if_unused(&self, folder: &Path) -> Option<Diagnostic> {
         let extension = self.dialect.rules().chunk_extension;
-        let message = format!("this folder has no .{extension} files, so spritefx's own chunks are used");
-        self.installed.is_empty().then(|| Diagnostic::note("chunks", message).in_file(folder))
+        let problem = EffectProblem::NoInstalledChunks { extension: extension.to_string() };
+        self.installed.is_empty().then(|| problem.note().in_file(folder))
     }
 
     /// Counts tokens as read, and says whether the effect is still within its limit.
@@ -80,12 +81,11 @@ impl<'a> Chunks<'a> {
             self.dialect.rules().renamed_chunks.iter().find(|(old, new)| *old == name && is_current(new))
         {
             let fault =
-                Diagnostic::error("EFX2001", format!("in Creator 3.8, the chunk \"{name}\" is called \"{current}\""))
-                    .at(at);
+                EffectProblem::RenamedChunk { name: name.to_string(), current: current.to_string() }.error().at(at);
             diagnostics.push(
                 fault
-                    .with_help(format!("include <{current}>"))
-                    .with_fix("Use the new name", vec![(at.clone(), (*current).into())]),
+                    .with_help(text!(effect_renamed_chunk_help, current))
+                    .with_fix(text!(effect_renamed_chunk_fix), vec![(at.clone(), (*current).into())]),
             );
             return self.of_engine(current)?.ok();
         }
@@ -119,9 +119,7 @@ impl<'a> Chunks<'a> {
         // Errors quote their source, so a link must not pass another kind of file off as a chunk.
         let real = paths::real(&path);
         if paths::extension(&real) != paths::extension(&path) {
-            return Some(Err(
-                Diagnostic::error("EFX2001", "this include is a link to a file that is not a chunk").at(at)
-            ));
+            return Some(Err(EffectProblem::LinkedInclude.error().at(at)));
         }
         let id = real.display().to_string();
         Some(self.read(&id, &path).map(|file| Chunk { id, body: file.span(0..file.text.len()), from_engine: false }))
@@ -129,20 +127,16 @@ impl<'a> Chunks<'a> {
 
     fn missing(&self, name: &str, at: &Span) -> Diagnostic {
         if scope::is_engine_chunk(name, self.dialect) {
-            let fault =
-                Diagnostic::warning("unsupported", format!("spritefx does not have the engine's chunk \"{name}\""))
-                    .at(at);
-            return fault
-                .with_help("give it the chunk folder of your Creator install, with --chunks or in Preferences");
+            let fault = EffectProblem::LackedChunk { name: name.to_string() }.warning().at(at);
+            return fault.with_help(text!(effect_lacked_chunk_help));
         }
         let known =
             self.programs.iter().map(|program| program.name.as_str()).chain(self.ours.iter().map(|(id, _)| *id));
         let bare_names = self.ours.iter().filter_map(|(id, _)| id.rsplit('/').next());
-        Diagnostic::error("EFX2001", format!("there is no program or chunk called \"{name}\""))
+        EffectProblem::NoSuchChunk { name: name.to_string() }
+            .error()
             .at(at)
-            .with_help(
-                "name a CCProgram of this file, one of the engine's chunks, or a chunk by its path from this file",
-            )
+            .with_help(text!(effect_no_such_chunk_help))
             .suggesting(name, known.chain(bare_names))
     }
 }

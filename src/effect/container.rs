@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::EffectProblem;
 use crate::source::{Diagnostic, SourceFile, Span};
+use crate::words::text;
 
 const MAX_NAME_BYTES: usize = 256;
 
@@ -24,12 +26,10 @@ pub struct Container {
 pub fn parse(file: &Arc<SourceFile>) -> Result<Container, Diagnostic> {
     let code = blank_comments(&file.text);
     let without_hashes = blank_hash_comments(&file.text);
-    let opening =
-        without_hashes.match_indices("CCEffect").find_map(|(at, word)| after(&without_hashes, at + word.len(), "%{"));
-    if let Some(start) = opening {
+    if let Some(start) = header_start(&without_hashes) {
         return Ok(Container {
             header: block(file, &without_hashes, start)?,
-            programs: programs(file, &code)?,
+            programs: programs(&code, |start| block(file, &code, start))?,
             old_syntax: false,
         });
     }
@@ -41,11 +41,28 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Container, Diagnostic> {
         }),
         None => {
             let first_word = code.len() - code.trim_start().len();
-            let fault =
-                Diagnostic::error("EFX1000", "this file has no CCEffect block").at(&file.span(first_word..first_word));
-            Err(fault.with_help("an effect starts with `CCEffect %{ techniques: ... }%`"))
+            let fault = EffectProblem::NoHeader.error().at(&file.span(first_word..first_word));
+            Err(fault.with_help(text!(effect_no_header_help)))
         }
     }
+}
+
+/// As [`parse`], but a missing header is an empty one, and a block that is never closed runs to the end of the file.
+pub(super) fn parse_leniently(file: &Arc<SourceFile>) -> Container {
+    if let Ok(container) = parse(file) {
+        return container;
+    }
+    let (code, without_hashes) = (blank_comments(&file.text), blank_hash_comments(&file.text));
+    let open_block = |text: &str, start| block(file, text, start).unwrap_or_else(|_| file.span(start..text.len()));
+    Container {
+        header: header_start(&without_hashes).map_or(file.span(0..0), |start| open_block(&without_hashes, start)),
+        programs: programs(&code, |start| Ok(open_block(&code, start))).unwrap_or_default(),
+        old_syntax: false,
+    }
+}
+
+fn header_start(text: &str) -> Option<usize> {
+    text.match_indices("CCEffect").find_map(|(at, word)| after(text, at + word.len(), "%{"))
 }
 
 /// The offset after `expected`, if that is what follows `from` and any white space.
@@ -64,21 +81,25 @@ fn named_opening(text: &str, from: usize, opening: &str) -> Option<(String, usiz
 fn block(file: &Arc<SourceFile>, text: &str, start: usize) -> Result<Span, Diagnostic> {
     let length = text.as_bytes()[start..].windows(2).position(|pair| pair == b"}%" || pair == b"%}");
     let unclosed = || {
-        Diagnostic::error("EFX1000", "this block is never closed")
+        EffectProblem::UnclosedBlock
+            .error()
             .at(&file.span(start - 2..start))
-            .with_help("end it with `}%`")
+            .with_help(text!(effect_unclosed_block_help))
     };
     Ok(file.span(start..start + length.ok_or_else(unclosed)?))
 }
 
-fn programs(file: &Arc<SourceFile>, code: &str) -> Result<Vec<ProgramSource>, Diagnostic> {
+fn programs(
+    code: &str,
+    body_from: impl Fn(usize) -> Result<Span, Diagnostic>,
+) -> Result<Vec<ProgramSource>, Diagnostic> {
     let mut programs: Vec<ProgramSource> = Vec::new();
     for (at, word) in code.match_indices("CCProgram") {
         let is_outside = programs.last().is_none_or(|last| last.body.range().end <= at);
         if let Some((name, start)) = named_opening(code, at + word.len(), "%{")
             && is_outside
         {
-            programs.push(ProgramSource { name, body: block(file, code, start)?, text: None });
+            programs.push(ProgramSource { name, body: body_from(start)?, text: None });
         }
     }
     Ok(programs)

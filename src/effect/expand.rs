@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::Rules;
 use super::chunks::Chunks;
+use super::{EffectProblem, Rules};
 use crate::glsl::macros::{Definition, Macros};
-use crate::glsl::{Directive, Kind, Token, lex, lines};
+use crate::glsl::{Directive, GlslProblem, Kind, Token, lex, lines};
 use crate::source::{Diagnostic, Span};
+use crate::words::text;
 
 const MAX_INCLUDE_DEPTH: usize = 64;
 /// In one stage of a pass.
@@ -48,7 +49,7 @@ impl Unit {
         unit.include(program.trim(), span, chunks, &mut HashSet::new(), &mut Vec::new(), None)?;
         match expand_compile_time_macros(&unit.tokens, rules) {
             Ok(tokens) => unit.tokens = tokens,
-            Err(fault) if fault.code == "limit" => return Err(fault),
+            Err(fault) if fault.problem().is_some_and(GlslProblem::is_limit) => return Err(fault),
             Err(fault) => unit.faults.push(fault),
         }
         Ok(unit)
@@ -66,8 +67,9 @@ impl Unit {
     ) -> Result<(), Diagnostic> {
         let at = blamed.unwrap_or(at);
         if chain.len() > MAX_INCLUDE_DEPTH || self.includes.len() > MAX_INCLUDES {
-            let limits = format!("{MAX_INCLUDES} includes, nested {MAX_INCLUDE_DEPTH} deep");
-            return Err(Diagnostic::limit(format!("this program is past the limit of {limits}"), at));
+            return Err(EffectProblem::TooManyIncludes { includes: MAX_INCLUDES, depth: MAX_INCLUDE_DEPTH }
+                .error()
+                .at(at));
         }
         let chunk = chunks.find(name, at, &mut self.faults);
         self.includes.push(Include { name: name.into(), span: at.clone(), found: chunk.is_some() });
@@ -77,16 +79,15 @@ impl Unit {
         {
             let short = |id: &String| id.rsplit(['/', '\\', ' ']).next().unwrap_or_default().to_owned();
             let names: Vec<String> = chain[start..].iter().chain([&chunk.id]).map(short).collect();
-            let fault =
-                Diagnostic::warning("include-cycle", format!("these include each other: {}", names.join(" → "))).at(at);
-            self.faults.push(fault.with_help("each is expanded once, so this include does nothing"));
+            let fault = EffectProblem::IncludeCycle { chain: names.join(" → ") }.warning().at(at);
+            self.faults.push(fault.with_help(text!(effect_include_cycle_help)));
         }
         if !seen.insert(chunk.id.clone()) {
             return Ok(());
         }
         let tokens = lex(&chunk.body);
         if !chunks.admit(tokens.len()) || self.tokens.len() + tokens.len() > MAX_TOKENS {
-            return Err(Diagnostic::limit(format!("this program is past the limit of {MAX_TOKENS} tokens"), at));
+            return Err(EffectProblem::ProgramTooLong { limit: MAX_TOKENS }.error().at(at));
         }
         chain.push(chunk.id);
         let blamed = chunk.from_engine.then_some(at);
@@ -94,9 +95,7 @@ impl Unit {
             match Directive::parse(line).filter(|directive| directive.name == "include") {
                 Some(directive) => match included_name(&directive) {
                     Some(name) => self.include(name.text().trim(), &name, chunks, seen, chain, blamed)?,
-                    None => self.faults.push(
-                        Diagnostic::error("EFX2001", "write an include as <name> or \"name\"").at(&directive.hash.span),
-                    ),
+                    None => self.faults.push(EffectProblem::MalformedInclude.error().at(&directive.hash.span)),
                 },
                 None => self.push_line(line, blamed),
             }

@@ -41,8 +41,8 @@ pub struct Importer {
     pub refuses_empty_pragma: bool,
     /// The extensions that are on in its trial compile.
     pub trial_extensions: &'static [&'static str],
-    /// 2.4 runs a parser of its own before it compiles, which has a code of its own.
-    pub syntax_error_code: &'static str,
+    /// Whether a parser of its own meets a syntax error before WebGL does, and gives it another code.
+    pub parses_first: bool,
 
     /// Whether `texture` can only be called, and not name a variable.
     pub reserves_texture: bool,
@@ -93,7 +93,7 @@ pub(super) const CREATOR_3_8: Importer = Importer {
     has_extension_pragma: true,
     refuses_empty_pragma: false,
     trial_extensions: &EXTENSIONS,
-    syntax_error_code: "EFX2406",
+    parses_first: false,
     reserves_texture: true,
     translates_sampler_elements: true,
     allows_space_before_sampler: true,
@@ -130,7 +130,7 @@ pub(super) const CREATOR_2_4: Importer = Importer {
     has_extension_pragma: false,
     refuses_empty_pragma: true,
     trial_extensions: &[],
-    syntax_error_code: "EFX2404",
+    parses_first: true,
     reserves_texture: false,
     translates_sampler_elements: false,
     allows_space_before_sampler: false,

@@ -8,6 +8,8 @@ mod dialect;
 mod expand;
 pub mod header;
 pub mod importer;
+mod partial;
+mod problem;
 mod property;
 mod relaxed_json;
 mod scope;
@@ -24,12 +26,15 @@ use std::sync::Arc;
 pub use dialect::{Dialect, Rules};
 pub use expand::{Include, Unit};
 pub use importer::Importer;
+pub use partial::{Partial, load_partial};
+pub use problem::EffectProblem;
 pub use property::{Editor, Property, PropertyDefault, Target};
 pub use scope::out_of_scope;
 pub use state::PassState;
 pub use switches::{Macro, MacroKind, MacroValue};
 
 use crate::source::{Diagnostic, Files, SourceFile, Span, paths};
+use crate::words::text;
 
 /// The size of an effect, script or chunk.
 const MAX_SOURCE_BYTES: u64 = 4 << 20;
@@ -113,15 +118,15 @@ pub fn load(path: &Path, options: &LoadOptions, files: &Files) -> Result<Effect,
         if !files.exists(path) {
             files.bytes(path, 0)?;
         }
-        let help = "spritefx opens .effect files, Creator 2.0 scripts (.js, .ts), presets (.json) and materials (.mtl)";
-        return Err(Diagnostic::error("file", "this is not an effect").in_file(path).with_help(help).into());
+        let help = text!(effect_not_an_effect_help);
+        return Err(EffectProblem::NotAnEffect.error().in_file(path).with_help(help).into());
     }
     let file = files.text_within(path, MAX_SOURCE_BYTES)?;
     if is_script_path(path) {
         crate::source::on_large_stack(|| script::load(file, options)).map_err(|bug| bug.in_file(path))?
     } else if has_classic_mac_line_ends(&file.text) {
-        let fault = Diagnostic::error("file", "the lines of this file end in a lone carriage return (CR)");
-        Err(fault.in_file(path).with_help("save it with LF or CRLF line ends").into())
+        let fault = EffectProblem::LoneCarriageReturns.error();
+        Err(fault.in_file(path).with_help(text!(effect_lone_carriage_returns_help)).into())
     } else if is_shadertoy_path(path) {
         shadertoy::load(file, options, files)
     } else {

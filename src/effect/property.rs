@@ -1,7 +1,9 @@
 //! A property of a pass: its default, where it goes, and how to edit it.
 
+use super::EffectProblem;
 use super::header::{Data, Entry, Node};
 use crate::source::{Diagnostic, Span};
+use crate::words::text;
 
 pub(super) const MAX_PROPERTIES: usize = 4096;
 /// Each property gets a copy of `__metadata__`.
@@ -83,15 +85,15 @@ pub(super) fn parse_all(
     }
     let shared = properties.get("__metadata__");
     if let Some(shared) = shared.filter(|shared| shared.to_json().to_string().len() > MAX_SHARED_BYTES) {
-        let message = format!("__metadata__ is larger than the limit of {MAX_SHARED_BYTES} bytes");
-        return Err(Diagnostic::limit(message, &shared.span));
+        let problem = EffectProblem::MetadataTooLarge { limit: MAX_SHARED_BYTES };
+        return Err(problem.error().at(&shared.span));
     }
     let entries = properties.entries().iter().filter(|entry| entry.key != "__metadata__");
     Ok(entries.map(|entry| parse(entry, shared, diagnostics)).collect())
 }
 
 pub(super) fn too_many(span: &Span) -> Diagnostic {
-    Diagnostic::limit(format!("a pass may have at most {MAX_PROPERTIES} properties"), span)
+    EffectProblem::TooManyProperties { limit: MAX_PROPERTIES }.error().at(span)
 }
 
 fn parse(entry: &Entry, shared: Option<&Node>, diagnostics: &mut Vec<Diagnostic>) -> Property {
@@ -117,10 +119,8 @@ fn parse(entry: &Entry, shared: Option<&Node>, diagnostics: &mut Vec<Diagnostic>
 fn default(value: &Node, diagnostics: &mut Vec<Diagnostic>) -> Option<PropertyDefault> {
     let mut number = |item: &Node| {
         item.as_number().unwrap_or_else(|| {
-            let message = format!("\"{}\" is not a number, and a header does no arithmetic", item.span.text());
-            diagnostics.push(
-                Diagnostic::warning("value", message).at(&item.span).with_help("write the result as a plain number"),
-            );
+            let problem = EffectProblem::NotANumber { written: item.span.text().to_string() };
+            diagnostics.push(problem.warning().at(&item.span).with_help(text!(effect_not_a_number_help)));
             0.0
         })
     };
@@ -141,15 +141,12 @@ impl Target {
         let spells =
             |set: &&str| swizzle.is_none_or(|swizzle| !swizzle.is_empty() && swizzle.chars().all(|c| set.contains(c)));
         let Some(set) = ["xyzw", "rgba"].into_iter().find(spells).filter(|_| is_name) else {
-            let fault = Diagnostic::error("EFX3303", format!("\"{text}\" is not a target")).at(&node.span);
-            return Err(
-                fault.with_help("name a uniform, then optionally components from xyzw or rgba, as in `params.xy`")
-            );
+            let fault = EffectProblem::BadTarget { target: text.to_string() }.error().at(&node.span);
+            return Err(fault.with_help(text!(effect_bad_target_help)));
         };
         let first = set.find(swizzle.unwrap_or_default()).ok_or_else(|| {
-            let fault = Diagnostic::error("EFX3304", format!("the components of \"{text}\" are not consecutive"))
-                .at(&node.span);
-            fault.with_help("use neighbours in order, such as `.xy` or `.yzw`")
+            let fault = EffectProblem::ScatteredTarget { target: text.to_string() }.error().at(&node.span);
+            fault.with_help(text!(effect_scattered_target_help))
         })?;
         Ok(Self { uniform: uniform.into(), first, count: swizzle.map(str::len) })
     }

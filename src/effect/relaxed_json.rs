@@ -2,8 +2,10 @@
 //!
 //! It is nearly Hjson, but there a bare word runs to the end of the line, commas included.
 
+use super::EffectProblem;
 use super::header::{Data, Entry, MAX_DEPTH, Node};
 use crate::source::{Diagnostic, Span};
+use crate::words::{Text, text};
 
 pub fn parse(span: &Span) -> Result<Node, Diagnostic> {
     let mut reader = Reader { span, rest: span.text() };
@@ -20,7 +22,7 @@ impl<'a> Reader<'a> {
         self.skip_gaps();
         let start = self.offset();
         let data = if depth > MAX_DEPTH {
-            return Err(self.fault("lists and maps nested less deeply"));
+            return Err(self.fault(text!(effect_needs_less_nesting)));
         } else if self.eat('{') {
             self.map(Some('}'), depth)?
         } else if self.eat('[') {
@@ -32,7 +34,7 @@ impl<'a> Reader<'a> {
         } else if let Some(text) = self.quoted()? {
             Data::Text(text.into())
         } else {
-            Data::plain(self.bare(&[',', ']', '}', '\n'], "a value")?)
+            Data::plain(self.bare(&[',', ']', '}', '\n'], text!(effect_needs_value))?)
         };
         Ok(Node { span: self.span.file.span(start..self.offset()), data })
     }
@@ -45,11 +47,13 @@ impl<'a> Reader<'a> {
                 return Ok(Data::Map(entries.into()));
             }
             let start = self.offset();
-            let key =
-                self.quoted()?.map_or_else(|| self.bare(&[':', '{', '}', '[', ']', '\n'], "a key"), Ok)?.to_owned();
+            let key = self
+                .quoted()?
+                .map_or_else(|| self.bare(&[':', '{', '}', '[', ']', '\n'], text!(effect_needs_key)), Ok)?
+                .to_owned();
             let key_span = self.span.file.span(start..self.offset());
             if !self.eat(':') {
-                return Err(self.fault("a colon"));
+                return Err(self.fault(text!(effect_needs_colon)));
             }
             entries.push(Entry { key, key_span, value: self.value(depth + 1)? });
         }
@@ -57,12 +61,12 @@ impl<'a> Reader<'a> {
 
     fn quoted(&mut self) -> Result<Option<&'a str>, Diagnostic> {
         let Some(quote) = self.rest.chars().next().filter(|first| "\"'".contains(*first)) else { return Ok(None) };
-        let (text, rest) = self.rest[1..].split_once(quote).ok_or_else(|| self.fault("a closing quote"))?;
+        let (text, rest) = self.rest[1..].split_once(quote).ok_or_else(|| self.fault(text!(effect_needs_quote)))?;
         self.rest = rest;
         Ok(Some(text))
     }
 
-    fn bare(&mut self, stops: &[char], what: &str) -> Result<&'a str, Diagnostic> {
+    fn bare(&mut self, stops: &[char], what: Text) -> Result<&'a str, Diagnostic> {
         let word =
             self.rest.split(stops).next().and_then(|word| word.split("//").next()).unwrap_or_default().trim_end();
         if word.is_empty() {
@@ -93,8 +97,7 @@ impl<'a> Reader<'a> {
         self.span.range().end - self.rest.len()
     }
 
-    fn fault(&self, expected: &str) -> Diagnostic {
-        Diagnostic::error("EFX1001", format!("the header needs {expected} here"))
-            .at(&self.span.file.span(self.offset()..self.offset()))
+    fn fault(&self, expected: Text) -> Diagnostic {
+        EffectProblem::HeaderNeeds { expected }.error().at(&self.span.file.span(self.offset()..self.offset()))
     }
 }

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{Dialect, Pass, Unit};
+use super::{Dialect, EffectProblem, Pass, Unit};
 use crate::glsl::Token;
 use crate::source::Diagnostic;
+use crate::words::text;
 
 /// Folders of 3.x chunks that hold nothing but lighting, and the like.
 const LIT_FOLDERS: [&str; 4] = ["surfaces/", "shading-entries/", "lighting-models/", "common/lighting/"];
@@ -61,19 +62,19 @@ pub fn out_of_scope(pass: &Pass) -> Option<Diagnostic> {
     let kind = if lacks(&|name| name.starts_with("post-process/"))
         || (mentions(&["outputResultMap", "inputTexture"]) && mentions(&["rate"]))
     {
-        "a post-process effect"
+        text!(effect_kind_post_process)
     } else if lacks(&is_lit_chunk) || mentions(&["cc_mainLitDir", "cc_mainLitColor", "cc_ambientSky"]) {
-        "a lit 3D effect"
+        text!(effect_kind_lit)
     } else if lacks(&|name| name.contains("particle-")) {
-        "a particle effect"
+        text!(effect_kind_particle)
     } else if mentions(&["a_color2"]) || (mentions(&["a_color0"]) && mentions(&["USE_TINT"])) {
-        "a Spine or DragonBones effect"
+        text!(effect_kind_skeleton)
     } else if mentions(&["a_position", "CCDecode", "CCVertInput"]) && !uses_camera(&pass.vert) {
-        "a post-process effect, whose vertex program ignores the camera"
+        text!(effect_kind_without_camera)
     } else {
         return None;
     };
-    Some(Diagnostic::note("scope", format!("this is {kind}, and spritefx previews effects for sprites")).at(&pass.span))
+    Some(EffectProblem::OutOfScope { kind }.note().at(&pass.span))
 }
 
 fn uses_camera(vert: &Unit) -> bool {

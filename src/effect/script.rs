@@ -17,11 +17,12 @@ use super::container::ProgramSource;
 use super::property::{MAX_PROPERTIES, too_many};
 use super::script_value::{Constants, ScriptValue, Source};
 use super::{
-    Dialect, Effect, LoadOptions, Macro, MacroKind, MacroValue, Pass, Property, PropertyDefault, Technique, Unit,
-    switches,
+    Dialect, Effect, EffectProblem, LoadOptions, Macro, MacroKind, MacroValue, Pass, Property, PropertyDefault,
+    Technique, Unit, switches,
 };
 use crate::glsl::tokens_at;
 use crate::source::{Diagnostic, SourceFile, paths};
+use crate::words::text;
 
 /// The parser recurses once per open bracket, and at worst once per byte.
 const MAX_NESTING: usize = 1000;
@@ -44,8 +45,8 @@ pub fn load(file: Arc<SourceFile>, options: &LoadOptions) -> Result<Effect, Vec<
     let vert = match vert_source {
         Some(source) => Unit::plain(&source.span, source.tokens()),
         None => {
-            let message = "this shader's `vert` is not a string in this file, so the usual one is used";
-            diagnostics.push(Diagnostic::note("script", message).at(&frag.span));
+            let problem = EffectProblem::UsualVertex;
+            diagnostics.push(problem.note().at(&frag.span));
             Unit::plain(&frag.span, tokens_at(USUAL_VERTEX, &frag.span))
         }
     };
@@ -79,15 +80,11 @@ pub fn load(file: Arc<SourceFile>, options: &LoadOptions) -> Result<Effect, Vec<
 
 fn no_such_shader(file: &SourceFile, wanted: Option<&str>, names: &[String]) -> Diagnostic {
     let fault = match wanted {
-        Some(name) if !names.is_empty() => {
-            Diagnostic::error("script", format!("this script has no shader called \"{name}\""))
-                .with_help(format!("it has: {}", names.join(", ")))
-        }
-        _ if is_for_creator_1(&file.text) => {
-            Diagnostic::error("no-shader", "this shader is for Creator 1.x, and spritefx reads 2.0 and later")
-        }
-        _ => Diagnostic::error("no-shader", "this script holds no shader")
-            .with_help("a Creator 2.0 shader is an object whose `vert` and `frag` are GLSL strings"),
+        Some(name) if !names.is_empty() => EffectProblem::NoSuchShader { name: name.to_string() }
+            .error()
+            .with_help(text!(effect_no_such_shader_help, names = names.to_vec())),
+        _ if is_for_creator_1(&file.text) => EffectProblem::ForCreator1.error(),
+        _ => EffectProblem::NoShader.error().with_help(text!(effect_no_shader_help)),
     };
     fault.in_file(&file.path)
 }
@@ -126,8 +123,8 @@ fn find_shaders(file: &Arc<SourceFile>) -> Result<IndexMap<String, Shader>, Diag
         depth > MAX_NESTING
     });
     if let Some(at) = too_deep.or((file.text.len() > MAX_BYTES).then_some(MAX_BYTES)) {
-        let message = format!("this script is past the limit of {} MiB, nested {MAX_NESTING} deep", MAX_BYTES >> 20);
-        return Err(Diagnostic::limit(message, &file.span(at..at + 1)));
+        let problem = EffectProblem::ScriptTooLarge { mebibytes: MAX_BYTES >> 20, depth: MAX_NESTING };
+        return Err(problem.error().at(&file.span(at..at + 1)));
     }
     let allocator = Allocator::default();
     let language = if paths::extension(&file.path) == "ts" { SourceType::ts() } else { SourceType::unambiguous() };
@@ -137,8 +134,7 @@ fn find_shaders(file: &Arc<SourceFile>) -> Result<IndexMap<String, Shader>, Diag
         && parsed.panicked
     {
         let at = error.labels.first().map_or(0, |label| label.offset() as usize);
-        return Err(Diagnostic::error("script", format!("this script does not parse: {}", error.message))
-            .at(&file.span(at..at + 1)));
+        return Err(EffectProblem::ScriptSyntax { said: error.message.to_string() }.error().at(&file.span(at..at + 1)));
     }
     let mut finder = Finder {
         constants: Constants::new(file),
@@ -150,7 +146,7 @@ fn find_shaders(file: &Arc<SourceFile>) -> Result<IndexMap<String, Shader>, Diag
     };
     finder.visit_program(&parsed.program);
     if finder.candidates > MAX_SHADERS {
-        return Err(Diagnostic::limit(format!("a script may have at most {MAX_SHADERS} shaders"), &file.span(0..0)));
+        return Err(EffectProblem::TooManyShaders { limit: MAX_SHADERS }.error().at(&file.span(0..0)));
     }
     Ok(finder.shaders)
 }

@@ -5,10 +5,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::container::ProgramSource;
-use super::{Dialect, Effect, LoadOptions, assemble};
+use super::{Dialect, Effect, EffectProblem, LoadOptions, assemble};
 use crate::glsl::tree::{ExpressionKind, Storage};
 use crate::glsl::{self, Kind, Origin, Token, Tree};
 use crate::source::{Diagnostic, Files, SourceFile};
+use crate::words::text;
 
 pub const EXTENSIONS: [&str; 4] = ["glsl", "frag", "fs", "shadertoy"];
 
@@ -72,10 +73,8 @@ pub fn load(file: Arc<SourceFile>, options: &LoadOptions, files: &Files) -> Resu
     let whole = file.span(0..file.text.len());
     let tokens = glsl::lex(&whole);
     let Some(entry) = tokens.iter().find(|token| token.is("mainImage")).map(|token| token.span.clone()) else {
-        let fault = Diagnostic::error("shadertoy", "this code has no mainImage function").at(&file.span(0..0));
-        return Err(fault
-            .with_help("Shadertoy code defines `void mainImage(out vec4 fragColor, in vec2 fragCoord)`")
-            .into());
+        let fault = EffectProblem::NoMainImage.error().at(&file.span(0..0));
+        return Err(fault.with_help(text!(effect_no_main_image_help)).into());
     };
     let tree = Tree::parse(&tokens);
     let wrapper = SourceFile::new(&file.path, Wrapper::around(&tree).effect("", &format!("{PLACEHOLDER}\n")));

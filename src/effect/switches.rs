@@ -8,10 +8,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::header::{Data, Node};
-use super::{Editor, Rules, yaml};
+use super::{Editor, EffectProblem, Rules, yaml};
 use crate::glsl::words::is_predefined;
 use crate::glsl::{Directive, Token, closing, directives, join};
 use crate::source::{Diagnostic, SourceFile, Span};
+use crate::words::text;
 
 #[derive(Clone, Debug)]
 pub struct Macro {
@@ -114,8 +115,7 @@ pub(super) fn discover(
                     diagnostics.extend(annotate(entry, labels, rules).err());
                 }
                 Some(_) => {}
-                None => diagnostics
-                    .push(Diagnostic::error("EFX2101", "this annotation names no macro").at(&directive.hash.span)),
+                None => diagnostics.push(EffectProblem::UnnamedAnnotation.error().at(&directive.hash.span)),
             }
         }
     }
@@ -140,9 +140,9 @@ fn is_old_annotation(directive: &Directive<'_>) -> bool {
 fn old_annotation(directive: &Directive<'_>, rules: &Rules) -> Option<Diagnostic> {
     let word = directive.arguments.first().filter(|word| is_old_annotation(directive) && !word.from_engine)?;
     let current = Some(rules.macro_annotation).filter(|current| !word.is(current))?;
-    let message = format!("in Creator 3.8, a macro is annotated with `#pragma {current}`");
-    let fault = Diagnostic::warning("old-pragma", message).at(&word.span);
-    Some(fault.with_fix(format!("Change to \"{current}\""), vec![(word.span.clone(), current.into())]))
+    let problem = EffectProblem::OldAnnotation { keyword: current.to_string() };
+    let fault = problem.warning().at(&word.span);
+    Some(fault.with_fix(text!(effect_change_to_name, name = current), vec![(word.span.clone(), current.into())]))
 }
 
 fn tested_names(condition: &[Token]) -> impl Iterator<Item = (&Token, bool)> {
@@ -161,34 +161,34 @@ fn tested_names(condition: &[Token]) -> impl Iterator<Item = (&Token, bool)> {
 fn annotate(entry: &mut Macro, mut labels: &[Token], rules: &Rules) -> Result<(), Diagnostic> {
     while let Some(open) = labels.iter().skip(1).position(|token| token.is("(")).map(|at| at + 1) {
         let label = &labels[open - 1];
-        let fault = |code: &'static str, message: &str| {
-            Diagnostic::error(code, format!("\"{}\" {message}", label.text)).at(&label.span)
-        };
-        let close = closing(labels, open).ok_or_else(|| fault("EFX2102", "has no closing bracket"))?;
+        let name = &label.text;
+        let fault = |problem: EffectProblem| problem.error().at(&label.span);
+        let close =
+            closing(labels, open).ok_or_else(|| fault(EffectProblem::UnclosedAnnotation { name: name.to_string() }))?;
         let text = join(&labels[open + 1..close]);
         let argument = yaml::parse(&SourceFile::new("", text.as_str()).span(0..text.len()), &mut Vec::new());
-        let argument = argument.map_err(|_| fault("EFX2102", "has an argument that is not YAML"))?;
+        let argument = argument.map_err(|_| fault(EffectProblem::AnnotationNotYaml { name: name.to_string() }))?;
         match (label.text.as_str(), argument.items()) {
             ("range", [min, max, ..]) => {
                 let [min, max] = [min, max].map(|bound| bound.as_number().unwrap_or_default() as i64);
                 entry.kind = MacroKind::Number { min: min.min(max), max: min.max(max) };
                 entry.default = MacroValue::Number(if rules.macros_start_at_first { min } else { 0 });
             }
-            ("range", _) => return Err(fault("EFX2103", "needs a list of two numbers, as in `range([0, 3])`")),
+            ("range", _) => return Err(fault(EffectProblem::BadRange)),
             ("options", options @ [first, ..]) if rules.macros_start_at_first => {
                 entry.kind = MacroKind::Options(options.iter().filter_map(Node::to_text).collect());
                 entry.default = MacroValue::Text(first.to_text().unwrap_or_default());
             }
             ("options", [_, ..]) => entry.kind = MacroKind::Constant,
-            ("options", _) => return Err(fault("EFX2104", "needs a list, as in `options([r, g, b])`")),
+            ("options", _) => return Err(fault(EffectProblem::BadOptions)),
             ("default", _) => match MacroValue::from_node(&argument) {
                 Some(MacroValue::Bool(_)) | None => {}
                 Some(value) => (entry.kind, entry.default) = (MacroKind::Constant, value),
             },
             ("editor", _) => entry.editor = Editor::parse(&[&argument]),
             _ => {
-                return Err(fault("EFX2105", "is not a macro annotation")
-                    .with_help("the annotations are range, options, default and editor"));
+                return Err(fault(EffectProblem::UnknownAnnotation { name: name.to_string() })
+                    .with_help(text!(effect_unknown_annotation_help)));
             }
         }
         labels = &labels[close + 1..];

@@ -5,9 +5,11 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
+use super::EffectProblem;
 use super::container::blank_hash_comments;
 use super::header::{Data, Entry, MAX_DEPTH, Node};
 use crate::source::{Diagnostic, Span};
+use crate::words::text;
 
 /// How many values a header may hold, counting each use of an alias in full, and long text as several.
 const MAX_VALUES: usize = 500_000;
@@ -15,13 +17,30 @@ const MAX_VALUES: usize = 500_000;
 pub fn parse(span: &Span, diagnostics: &mut Vec<Diagnostic>) -> Result<Node, Diagnostic> {
     let read = |joins_lines: bool| {
         let (text, offsets) = normalise(span, joins_lines);
-        Builder { span, offsets: &offsets, open: Vec::new(), anchors: HashMap::new(), values: 0, found: Vec::new() }
-            .run(&text)
+        let mut builder = Builder::new(span, &offsets);
+        builder.run(&text).map(|()| (builder.root, builder.found))
     };
     // Creator's parser lets a bracketed value go on at any indentation; the specification does not.
     let (node, found) = read(false).or_else(|fault| read(true).map_err(|_| fault))?;
     diagnostics.extend(found);
     Ok(node)
+}
+
+/// What comes before the first fault in a header, as if it ended there.
+pub fn parse_start(span: &Span) -> Node {
+    if let Ok(whole) = parse(span, &mut Vec::new()) {
+        return whole;
+    }
+    let (text, offsets) = normalise(span, false);
+    let mut builder = Builder::new(span, &offsets);
+    // Past a limit there is nothing worth keeping.
+    if let Err(fault) = builder.run(&text)
+        && !fault.problem().is_some_and(EffectProblem::is_limit)
+        && let Some(place) = &fault.span
+    {
+        builder.close_all(place);
+    }
+    builder.root
 }
 
 /// The header as strict YAML, and for each of its characters the offset in the file.
@@ -82,6 +101,7 @@ impl Context {
 }
 
 struct Collection {
+    is_list: bool,
     start: Span,
     anchor: usize,
     children: Vec<Node>,
@@ -103,37 +123,59 @@ struct Builder<'a> {
     anchors: HashMap<usize, Built>,
     values: usize,
     found: Vec<Diagnostic>,
+    root: Node,
 }
 
-impl Builder<'_> {
-    fn run(mut self, text: &str) -> Result<(Node, Vec<Diagnostic>), Diagnostic> {
-        let mut root = Node { span: self.span.clone(), data: Data::Null };
+impl<'a> Builder<'a> {
+    fn new(span: &'a Span, offsets: &'a [usize]) -> Self {
+        let root = Node { span: span.clone(), data: Data::Null };
+        Self { span, offsets, open: Vec::new(), anchors: HashMap::new(), values: 0, found: Vec::new(), root }
+    }
+
+    fn run(&mut self, text: &str) -> Result<(), Diagnostic> {
         for event in Parser::new_from_str(text) {
             let (event, place) = event.map_err(|error| {
                 let at = error.marker().index();
-                Diagnostic::error("EFX1001", format!("the header is not valid YAML: {}", error.info()))
-                    .at(&self.span_of(at, at + 1))
+                EffectProblem::InvalidYaml { said: error.info().to_string() }.error().at(&self.span_of(at, at + 1))
             })?;
             let span = self.span_of(place.start.index(), place.end.index());
             let completed = self.step(event, &span);
             let depth = self.open.len() + completed.as_ref().map_or(0, |(built, _)| built.height);
             if self.values > MAX_VALUES || depth > MAX_DEPTH {
-                let message = format!("the header is past the limit of {MAX_VALUES} values, nested {MAX_DEPTH} deep");
-                return Err(Diagnostic::limit(message, &span));
+                let problem = EffectProblem::HeaderTooLarge { values: MAX_VALUES, depth: MAX_DEPTH };
+                return Err(problem.error().at(&span));
             }
-            let Some((built, anchor)) = completed else { continue };
-            if anchor != 0 {
-                self.anchors.insert(anchor, built.clone());
-            }
-            match self.open.last_mut() {
-                Some(parent) => {
-                    parent.height = parent.height.max(built.height + 1);
-                    parent.children.push(built.node);
-                }
-                None => root = built.node,
+            if let Some((built, anchor)) = completed {
+                self.attach(built, anchor);
             }
         }
-        Ok((root, self.found))
+        Ok(())
+    }
+
+    fn attach(&mut self, built: Built, anchor: usize) {
+        if anchor != 0 {
+            self.anchors.insert(anchor, built.clone());
+        }
+        match self.open.last_mut() {
+            Some(parent) => {
+                parent.height = parent.height.max(built.height + 1);
+                parent.children.push(built.node);
+            }
+            None => self.root = built.node,
+        }
+    }
+
+    /// Ends every list and map that is still open. A key that has no value yet is dropped.
+    fn close_all(&mut self, place: &Span) {
+        while let Some(open) = self.open.last() {
+            let end = if open.is_list { Event::SequenceEnd } else { Event::MappingEnd };
+            // The parser may blame a bracket that came before what it has already read.
+            let last = open.children.last().map_or(&open.start, |child| &child.span);
+            let place = if last.range().end > place.range().start { last.after() } else { place.clone() };
+            if let Some((built, anchor)) = self.step(end, &place) {
+                self.attach(built, anchor);
+            }
+        }
     }
 
     /// Takes one event. When that completes a value, returns it with its anchor.
@@ -153,6 +195,7 @@ impl Builder<'_> {
             }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 self.open.push(Collection {
+                    is_list: matches!(event, Event::SequenceStart(..)),
                     start: span.clone(),
                     anchor,
                     children: Vec::new(),
@@ -163,8 +206,8 @@ impl Builder<'_> {
                 None
             }
             Event::SequenceEnd | Event::MappingEnd => {
-                let Collection { start, anchor, children, values_before, height } = self.open.pop()?;
-                let data = if event == Event::SequenceEnd { Data::List(children.into()) } else { self.map(&children) };
+                let Collection { is_list, start, anchor, children, values_before, height } = self.open.pop()?;
+                let data = if is_list { Data::List(children.into()) } else { self.map(&children) };
                 // The event of a closing bracket takes in the white space after it.
                 let (whole, from) = (start.to(span), start.range().start);
                 let span = whole.file.span(from..from + whole.text().trim_end().len());
@@ -185,9 +228,9 @@ impl Builder<'_> {
             }
             let entry = self.entry(key, value);
             if let Some((earlier, false)) = entries.insert(entry.key.clone(), (entry, false)) {
-                let message = format!("the key \"{}\" is written twice", earlier.key);
-                let help = format!("remove this one or the one on line {}", earlier.key_span.line());
-                self.found.push(Diagnostic::error("EFX1001", message).at(&key.span).with_help(help));
+                let problem = EffectProblem::DuplicateKey { key: earlier.key.to_string() };
+                let help = text!(effect_duplicate_key_help, line = earlier.key_span.line());
+                self.found.push(problem.error().at(&key.span).with_help(help));
             }
         }
         Data::Map(entries.into_values().map(|(entry, _)| entry).collect())
@@ -247,6 +290,6 @@ mod tests {
     #[test]
     fn refuses_an_alias_blow_up() {
         let levels: String = (1..40).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1)).collect();
-        assert_eq!(read(&format!("a0: &a0 1\n{levels}")).unwrap_err().code, "limit");
+        assert_eq!(read(&format!("a0: &a0 1\n{levels}")).unwrap_err().code(), "limit");
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use compact_str::CompactString;
 
-use super::{Kind, Token, closing, split_on};
+use super::{GlslProblem, Kind, Token, closing, split_on};
 use crate::source::Diagnostic;
 
 /// How many tokens macros may produce in one program.
@@ -120,12 +120,15 @@ impl Macros {
         let arguments =
             if arguments.is_empty() && parameters.is_empty() { Vec::new() } else { split_on(arguments, ",") };
         if arguments.len() != parameters.len() {
-            let message =
-                format!("the macro \"{}\" takes {} arguments, not {}", call.text, parameters.len(), arguments.len());
-            return Err(Diagnostic::error("EFX2005", message).at(&call.span));
+            let problem = GlslProblem::ArgumentCount {
+                name: call.text.to_string(),
+                wanted: parameters.len(),
+                given: arguments.len(),
+            };
+            return Err(problem.error().at(&call.span));
         }
         if parameters.len() > MAX_PARAMETERS {
-            return Err(Diagnostic::limit(format!("a macro may take at most {MAX_PARAMETERS} arguments"), &call.span));
+            return Err(GlslProblem::TooManyParameters { limit: MAX_PARAMETERS }.error().at(&call.span));
         }
         let mut body: Vec<Token> = Vec::new();
         let pastes_at = |index: usize| definition.body.get(index).is_some_and(|token| token.is("##"));
@@ -163,8 +166,9 @@ impl Macros {
 }
 
 fn too_much(call: &Token) -> Diagnostic {
-    let limits = format!("{MAX_PRODUCED} tokens, or {MAX_ARGUMENT_NESTING} calls inside each other");
-    Diagnostic::error("limit", format!("the macro \"{}\" expands past the limit of {limits}", call.text)).at(&call.span)
+    GlslProblem::ExpandsTooFar { name: call.text.to_string(), tokens: MAX_PRODUCED, depth: MAX_ARGUMENT_NESTING }
+        .error()
+        .at(&call.span)
 }
 
 fn opens_call(input: &[Pending]) -> bool {
@@ -196,6 +200,5 @@ fn take_arguments(
             }
         }
     }
-    Err(Diagnostic::error("EFX2406", format!("this call of the macro \"{}\" is never closed", call.text))
-        .at(&call.span))
+    Err(GlslProblem::UnclosedCall { name: call.text.to_string() }.error().at(&call.span))
 }

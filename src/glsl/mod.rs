@@ -6,6 +6,7 @@ pub mod macros;
 pub mod outline;
 mod preprocess;
 mod print;
+mod problem;
 mod rewrite;
 mod token;
 pub mod tree;
@@ -16,6 +17,7 @@ pub use condition::evaluate;
 pub use outline::{Directive, Outline, directives, lines};
 pub use preprocess::{Preprocessed, preprocess, without_directives};
 pub use print::{join, print};
+pub use problem::GlslProblem;
 pub use rewrite::Rewrite;
 #[cfg(test)]
 pub(crate) use rewrite::assert_rewrites;

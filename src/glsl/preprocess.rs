@@ -2,12 +2,12 @@
 
 use super::macros::{Definition, Macros};
 use super::outline::Role;
-use super::{Directive, Kind, Outline, Token, evaluate, join, lines, tokens_at};
+use super::{Directive, GlslProblem, Kind, Outline, Token, evaluate, join, lines, tokens_at};
 use crate::source::Diagnostic;
 
 impl Directive<'_> {
-    fn fault(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error("EFX2406", message).at(&self.span())
+    fn fault(&self, problem: GlslProblem) -> Diagnostic {
+        problem.error().at(&self.span())
     }
 }
 
@@ -58,25 +58,27 @@ pub fn preprocess<'a>(tokens: &'a [Token], defines: &[(String, String)]) -> Resu
                 is_on[branch] = !*is_decided && holds(&directive, &macros)?;
                 *is_decided |= is_on[branch];
             }
-            (Role::Unopened, name) => return Err(directive.fault(format!("this #{name} has no #if"))),
+            (Role::Unopened, name) => return Err(directive.fault(GlslProblem::Unopened { name: name.to_string() })),
             (_, "define" | "undef") => {
                 result.code.extend(macros.expand(std::mem::take(&mut unexpanded))?);
                 let definition = Definition::parse(&code_of(directive.arguments).collect::<Vec<_>>());
-                let definition = definition.ok_or_else(|| directive.fault("a macro's name is missing here"))?;
+                let definition = definition.ok_or_else(|| directive.fault(GlslProblem::UnnamedMacro))?;
                 if directive.name == "define" {
                     macros.define(definition)
                 } else {
                     macros.undefine(&definition.name.text)
                 }
             }
-            (_, "error") => return Err(directive.fault(format!("#error {}", join(directive.arguments)))),
+            (_, "error") => {
+                return Err(directive.fault(GlslProblem::ErrorDirective { said: join(directive.arguments) }));
+            }
             (_, "" | "endif" | "pragma" | "extension" | "version" | "line" | "property") => {}
-            (_, other) => return Err(directive.fault(format!("#{other} is not a preprocessor directive"))),
+            (_, other) => return Err(directive.fault(GlslProblem::UnknownDirective { name: other.to_string() })),
         }
     }
     if let Some(unclosed) = outline.conditionals.iter().rfind(|conditional| conditional.endif.is_none()) {
         let opening = outline.branches[unclosed.branches[0]].directive;
-        return Err(opening.fault(format!("this #{} has no #endif", opening.name)));
+        return Err(opening.fault(GlslProblem::Unclosed { name: opening.name.to_string() }));
     }
     result.code.extend(macros.expand(unexpanded)?);
     Ok(result)
@@ -105,7 +107,7 @@ fn holds(directive: &Directive<'_>, macros: &Macros) -> Result<bool, Diagnostic>
             .push(Token { kind: Kind::Number, ..token.renamed(if is_defined(name.as_ref()) { "1" } else { "0" }) });
     }
     let value = evaluate(&macros.expand(condition)?, &|name| Some((name == "true").into()));
-    value.map(|value| value != 0).ok_or_else(|| directive.fault("this condition is not an expression of whole numbers"))
+    value.map(|value| value != 0).ok_or_else(|| directive.fault(GlslProblem::BadCondition))
 }
 
 #[cfg(test)]

@@ -54,7 +54,7 @@ impl Gpu {
         // Built with no lock held, so that a slow build on one thread never holds up a frame on another.
         let build = |keeps_loop_gradients: bool| {
             let fragment = if is_direct3d { module.for_direct3d(keeps_loop_gradients) } else { Ok(module.ir.clone()) };
-            let fragment = fragment.map_err(|reason| RenderProblem::Refused { reason }.error())?;
+            let fragment = fragment.map_err(|reason| RenderProblem::Untranslatable { reason }.error())?;
             self.checked(|| Ok(self.build(program, fragment, key)))
         };
         let pipeline = Arc::new(match build(key.keeps_loop_gradients) {

@@ -12,6 +12,7 @@ problems! {
         },
         DeviceLost { reason: String } = "gpu" => text!(render_device_lost, reason, length = reason.len()),
         Refused { reason: String } = "gpu" => text!(render_refused, reason),
+        Untranslatable { reason: Text } = "gpu" => text!(render_refused, reason),
         NotHandedBack = "gpu" => text!(render_not_handed_back),
         EndlessLoop = "endless-loop" => text!(render_endless_loop, limit = MAX_TURNS),
         NoTexture { sampler: String } = "internal" => text!(render_no_texture, sampler),

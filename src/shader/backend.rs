@@ -8,10 +8,15 @@ use rspirv::binary::Assemble;
 
 use super::cache::Cache;
 use super::glslang::Input;
+use super::layout::bindings;
+use super::options::Options;
+use super::problem::{ShaderProblem, translator_said};
 use super::spirv::loop_gradients::{self, LoopGradients};
-use super::{Options, ShaderStage, bindings, limits, local_constants, one_discard, spirv};
+use super::stage::ShaderStage;
+use super::{limits, local_constants, one_discard, spirv};
 use crate::glsl::Token;
 use crate::source::Diagnostic;
+use crate::words::{Text, text};
 
 /// glslang builds the built-in functions of a version on first use, several times faster for ES than for desktop GLSL.
 const ES_PRELUDE: &str = "#version 310 es\n#extension GL_EXT_shader_non_constant_global_initializers : enable\nprecision highp float; precision highp int;";
@@ -30,9 +35,9 @@ pub struct Module {
 }
 
 impl Module {
-    fn new(words: &[u32], stage: ShaderStage, options: Options) -> Result<Self, String> {
+    fn new(words: &[u32], stage: ShaderStage, options: Options) -> Result<Self, Text> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let patched = spirv::patch(words, options)?;
+        let patched = spirv::patch(words, options).map_err(translator_said)?;
         let loop_gradients = loop_gradients::find(&patched);
         let words = patched.assemble();
         let kept = if loop_gradients == LoopGradients::None { Vec::new() } else { words.clone() };
@@ -41,11 +46,11 @@ impl Module {
     }
 
     /// The same code in a form that Direct3D's compiler takes. It must unroll any loop that keeps a gradient.
-    pub fn for_direct3d(&self, keeps_loop_gradients: bool) -> Result<naga::Module, String> {
+    pub fn for_direct3d(&self, keeps_loop_gradients: bool) -> Result<naga::Module, Text> {
         let mut ir = if keeps_loop_gradients || self.loop_gradients == LoopGradients::None {
             self.ir.clone()
         } else {
-            let mut module = rspirv::dr::load_words(&self.words).map_err(|error| error.to_string())?;
+            let mut module = rspirv::dr::load_words(&self.words).map_err(translator_said)?;
             loop_gradients::remove(&mut module);
             to_naga(module.assemble(), self.stage)?
         };
@@ -66,26 +71,25 @@ pub fn compile(
         return Ok(module);
     }
     let module =
-        Arc::new(Module::new(&input.to_spirv()?, stage, options).map_err(|reason| unsupported(&reason, tokens))?);
+        Arc::new(Module::new(&input.to_spirv()?, stage, options).map_err(|reason| unsupported(reason, tokens))?);
     cache.add_module(input.text, options, module.clone());
     Ok(module)
 }
 
-fn to_naga(words: Vec<u32>, stage: ShaderStage) -> Result<naga::Module, String> {
+fn to_naga(words: Vec<u32>, stage: ShaderStage) -> Result<naga::Module, Text> {
     let words = local_constants::apply(words)?;
     let words = spirv_webgpu_transform::combimgsampsplitter(&words, &mut Default::default())
-        .map_err(|()| "its samplers cannot be split")?;
+        .map_err(|()| text!(shader_samplers_not_split))?;
     let options = naga::front::spv::Options { adjust_coordinate_space: false, ..Default::default() };
-    let mut module =
-        naga::front::spv::Frontend::new(words.into_iter(), &options).parse().map_err(|error| error.to_string())?;
+    let mut module = naga::front::spv::Frontend::new(words.into_iter(), &options).parse().map_err(translator_said)?;
     if limits::is_too_large(&module) {
-        return Err("it has a variable of more than 1 MiB".into());
+        return Err(text!(shader_variable_too_large));
     }
     assign_bindings(&mut module, stage);
     end_with_returns(&mut module);
     Validator::new(ValidationFlags::all(), Capabilities::all())
         .validate(&module)
-        .map_err(|error| causes(error.as_inner()))?;
+        .map_err(|error| translator_said(causes(error.as_inner())))?;
     Ok(module)
 }
 
@@ -121,7 +125,10 @@ fn causes(error: &(dyn std::error::Error + 'static)) -> String {
     std::iter::successors(Some(error), |error| error.source()).map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }
 
-fn unsupported(reason: &str, tokens: &[Token]) -> Diagnostic {
-    let fault = Diagnostic::error("unsupported", format!("this is valid GLSL, but spritefx cannot run it: {reason}"));
-    tokens.last().map_or_else(|| fault.clone(), |token| fault.clone().at(&token.span))
+fn unsupported(reason: Text, tokens: &[Token]) -> Diagnostic {
+    let fault = ShaderProblem::CannotRun { reason }.error();
+    match tokens.last() {
+        Some(token) => fault.at(&token.span),
+        None => fault,
+    }
 }

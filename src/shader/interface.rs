@@ -6,13 +6,14 @@
 use std::collections::HashMap;
 
 use super::layout::Layout;
-use super::names;
 use super::stage::ShaderStage;
 use super::uniforms::UniformBlock;
 use super::varyings::Varying;
+use super::{ShaderProblem, names};
 use crate::glsl::tree::{Block, Declaration, Item, ItemKind, Storage, Variable};
 use crate::glsl::{Base, Rewrite, Token, Tree, tokens_at};
 use crate::source::Diagnostic;
+use crate::words::text;
 
 pub fn apply(
     tree: &Tree<'_>,
@@ -89,13 +90,8 @@ impl Rewriter<'_> {
 
     fn declare(&mut self, variable: &Variable<'_>) -> Result<String, Diagnostic> {
         if variable.initializer.is_some() {
-            let message = format!(
-                "\"{}\" gets its value from outside the shader, so it cannot have one here",
-                names::original(&variable.name.text)
-            );
-            return Err(Diagnostic::error("EFX2406", message)
-                .at(&variable.name.span)
-                .with_help("give a default under `properties` in the header"));
+            let problem = ShaderProblem::InitialisedInput { name: names::original(&variable.name.text).to_string() };
+            return Err(problem.error().at(&variable.name.span).with_help(text!(shader_initialised_input_help)));
         }
         let plain = format!("{};", variable.plain_declaration());
         Ok(match (variable.storage(), self.stage) {

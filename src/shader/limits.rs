@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::ShaderProblem;
 use crate::glsl::tree::{FaultKind, MAX_DEPTH, SymbolKind};
 use crate::glsl::{Base, Token, Tree, Type, functions};
 use crate::source::Diagnostic;
@@ -24,13 +25,12 @@ pub fn check_shape(tokens: &[Token]) -> Result<(), Diagnostic> {
             _ => {}
         }
         if length > MAX_STATEMENT_TOKENS || depth > MAX_NESTING {
-            let message =
-                format!("this statement is past the limit of {MAX_STATEMENT_TOKENS} tokens, nested {MAX_NESTING} deep");
-            return Err(Diagnostic::limit(message, &token.span));
+            let problem = ShaderProblem::StatementTooLong { tokens: MAX_STATEMENT_TOKENS, depth: MAX_NESTING };
+            return Err(problem.error().at(&token.span));
         }
         if token.text.len() > MAX_TOKEN_BYTES {
-            let message = format!("this word is longer than the limit of {MAX_TOKEN_BYTES} characters");
-            return Err(Diagnostic::limit(message, &token.span));
+            let problem = ShaderProblem::WordTooLong { limit: MAX_TOKEN_BYTES };
+            return Err(problem.error().at(&token.span));
         }
     }
     Ok(())
@@ -39,14 +39,14 @@ pub fn check_shape(tokens: &[Token]) -> Result<(), Diagnostic> {
 /// For a whole program: short code that stands for a great deal of data or of instructions.
 pub fn check_growth(tree: &Tree<'_>) -> Result<(), Diagnostic> {
     if let Some(fault) = tree.faults.iter().find(|fault| fault.kind == FaultKind::TooDeep) {
-        let message = format!("this statement is past the limit of {MAX_DEPTH} statements inside each other");
-        return Err(Diagnostic::limit(message, &tree.tokens[fault.token].span));
+        let problem = ShaderProblem::StatementTooDeep { limit: MAX_DEPTH };
+        return Err(problem.error().at(&tree.tokens[fault.token].span));
     }
     if let Some(last) = tree.tokens.last()
         && functions::inlined_size(tree) > MAX_INLINED_TOKENS
     {
-        let message = format!("with its calls inlined, this program is past the limit of {MAX_INLINED_TOKENS} tokens");
-        return Err(Diagnostic::limit(message, &last.span));
+        let problem = ShaderProblem::InlinedTooLong { limit: MAX_INLINED_TOKENS };
+        return Err(problem.error().at(&last.span));
     }
     // A struct's symbol comes after those of its members, and before its first use.
     let mut structs: HashMap<Base, usize> = HashMap::new();
@@ -58,8 +58,8 @@ pub fn check_growth(tree: &Tree<'_>) -> Result<(), Diagnostic> {
             structs.insert(symbol.ty.base, size);
         }
         if size > MAX_ELEMENTS {
-            let message = format!("an array or struct may have at most {MAX_ELEMENTS} elements");
-            return Err(Diagnostic::limit(message, &symbol.name.span));
+            let problem = ShaderProblem::TooManyElements { limit: MAX_ELEMENTS };
+            return Err(problem.error().at(&symbol.name.span));
         }
     }
     Ok(())

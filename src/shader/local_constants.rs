@@ -7,23 +7,26 @@ use rspirv::binary::Assemble;
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Op, Word};
 
+use super::problem::translator_said;
+use crate::words::{Text, text};
+
 /// Functions times constants and globals. Each copy takes naga about 100 bytes.
 const FEW_COPIES: usize = 250_000;
 const MAX_COPIES: usize = 5_000_000;
 
-pub fn apply(words: Vec<u32>) -> Result<Vec<u32>, String> {
+pub fn apply(words: Vec<u32>) -> Result<Vec<u32>, Text> {
     // Each function and constant takes at least four words, so a module this short has few copies.
     if (words.len() / 8).pow(2) <= FEW_COPIES {
         return Ok(words);
     }
-    let mut module = rspirv::dr::load_words(&words).map_err(|error| error.to_string())?;
+    let mut module = rspirv::dr::load_words(&words).map_err(translator_said)?;
     let copies = |module: &Module| module.functions.len() * module.types_global_values.len();
     if copies(&module) <= FEW_COPIES {
         return Ok(words);
     }
     localise(&mut module);
     if copies(&module) > MAX_COPIES {
-        return Err(format!("its functions times its globals are past the limit of {MAX_COPIES}"));
+        return Err(text!(shader_too_many_copies, limit = MAX_COPIES));
     }
     Ok(module.assemble())
 }

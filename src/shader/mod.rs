@@ -16,6 +16,7 @@ mod names;
 mod one_discard;
 mod options;
 mod polyfills;
+mod problem;
 pub mod repairs;
 mod sampler_arrays;
 mod spirv;
@@ -29,16 +30,19 @@ use std::sync::Arc;
 
 pub use backend::Module;
 pub use cache::Cache;
+pub use explain::CompileProblem;
 pub use glslang::es100;
 pub use layout::{Sampler, Uniform, bindings};
 pub use loop_budget::{DRAWS_IN_BANDS, MAX_TURNS};
 pub use options::Options;
+pub use problem::ShaderProblem;
 pub use spirv::loop_gradients::LoopGradients;
 pub use stage::ShaderStage;
 
-use crate::effect::{Dialect, Pass, Unit};
-use crate::glsl::{self, Kind, Rewrite, Token, Tree, functions};
+use crate::effect::{Dialect, EffectProblem, Pass, Unit};
+use crate::glsl::{self, GlslProblem, Kind, Rewrite, Token, Tree, functions};
 use crate::source::{Diagnostic, on_large_stack};
+use crate::words::text;
 
 #[derive(Debug)]
 pub struct Program {
@@ -80,15 +84,21 @@ pub fn compile(
     let compiled = on_large_stack(|| compile_here(pass, dialect, defines, options, cache));
     compiled.unwrap_or_else(|fault| Err(fault.at(&pass.frag.span).into())).map_err(|errors| {
         // After a failed include, the compiler's own errors are only echoes.
-        let causes = [&pass.vert, &pass.frag]
-            .into_iter()
-            .flat_map(|unit| &unit.faults)
-            .filter(|fault| fault.fix.is_none() && fault.code != "include-cycle");
+        let causes = [&pass.vert, &pass.frag].into_iter().flat_map(|unit| &unit.faults).filter(|fault| {
+            fault.fix.is_none() && !matches!(fault.problem(), Some(EffectProblem::IncludeCycle { .. }))
+        });
         let causes: Vec<Diagnostic> = causes.cloned().collect();
         // A chunk that only we lack may have nothing to do with it, so the first error stays.
         let kept = if causes.is_empty() { errors.len() } else { usize::from(!causes.iter().any(Diagnostic::is_error)) };
         causes.into_iter().chain(errors.into_iter().take(kept)).collect()
     })
+}
+
+/// Whether loading or compiling stopped at one of the limits in `docs/limits.md`.
+pub fn is_past_limit(fault: &Diagnostic) -> bool {
+    fault.problem().is_some_and(GlslProblem::is_limit)
+        || fault.problem().is_some_and(EffectProblem::is_limit)
+        || fault.problem().is_some_and(ShaderProblem::is_limit)
 }
 
 /// A stage as plain GLSL: macros expanded, `main` added, unreachable functions dropped.
@@ -198,8 +208,7 @@ fn require_entry(unit: &Unit, tokens: &[Token]) -> Result<(), Diagnostic> {
     if tokens.windows(2).any(|pair| pair[0].is(entry) && pair[1].is("(")) {
         return Ok(());
     }
-    let fault = Diagnostic::error("EFX2403", format!("this program has no function called \"{entry}\"")).at(&unit.span);
-    let fault =
-        fault.with_help("`program:entry` calls a function that returns a vec4; a bare `program` needs its own `main`");
+    let fault = ShaderProblem::NoEntry { entry: entry.to_string() }.error().at(&unit.span);
+    let fault = fault.with_help(text!(shader_no_entry_help));
     Err(fault.suggesting(entry, Tree::parse(tokens).function_names().map(|name| name.text.as_str())))
 }

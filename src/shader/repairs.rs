@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::ShaderProblem;
 use crate::effect::Rules;
 use crate::glsl::tree::{Block, ExpressionKind, Item, Storage, Symbol, SymbolKind};
 use crate::glsl::{Base, Kind, Origin, Token, Tree, tokens_at, words};
 use crate::source::Diagnostic;
+use crate::words::{Text, text};
 
 #[rustfmt::skip]
 const RESERVED_ON_WEBGL_2: &[&str] = &[
@@ -24,9 +26,10 @@ pub fn apply(tree: &Tree<'_>, rules: &Rules, diagnostics: &mut Vec<Diagnostic>) 
     if !rules.marks_sprite_sampler
         && let Some(read) = undeclared_read(tree, sampler)
     {
-        let fault = Diagnostic::error("EFX2300", format!("the sampler \"{sampler}\" is never declared")).at(&read.span);
-        diagnostics.push(fault.with_help(format!("add `uniform sampler2D {sampler};` to this program")));
-        tokens = tokens_at(&format!("uniform sampler2D {sampler};"), &read.span);
+        let fault = ShaderProblem::UndeclaredSampler { name: sampler.to_string() }.error().at(&read.span);
+        let line = format!("uniform sampler2D {sampler};");
+        diagnostics.push(fault.with_help(text!(shader_add_line_help, line)));
+        tokens = tokens_at(&line, &read.span);
     }
     tokens.extend_from_slice(tree.tokens);
     tokens
@@ -58,28 +61,31 @@ pub fn with_semicolons(tokens: &[Token], after: &[usize]) -> Vec<Token> {
 
 pub fn unended_block(block: &Block<'_>) -> Diagnostic {
     let brace = &block.closing_brace.span;
-    Diagnostic::error("EFX2209", format!("the uniform block \"{}\" needs a semicolon after it", block.name.text))
+    ShaderProblem::UnendedBlock { name: block.name.text.to_string() }
+        .error()
         .at(brace)
-        .with_help("end it with `};`")
-        .with_fix("Add the semicolon", vec![(brace.after(), ";".into())])
+        .with_help(text!(shader_unended_block_help))
+        .with_fix(text!(shader_add_semicolon), vec![(brace.after(), ";".into())])
 }
 
 /// One warning for each name that compiles on WebGL 1, which is all that Creator tries, and not on WebGL 2.
 pub fn webgl1_only_names(tokens: &[Token], tree: &Tree<'_>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for name in tree.function_names().filter(|name| !name.from_engine && words::is_builtin_function(&name.text)) {
-        found.push(webgl1_only(name, "is a built-in function on WebGL 2", "give it another name"));
+        found.push(
+            ShaderProblem::BuiltInOnWebgl2 { name: name.text.to_string() }
+                .warning()
+                .at(&name.span)
+                .with_help(text!(shader_other_name_help)),
+        );
     }
     let is_variable =
         |symbol: &Symbol<'_>| matches!(symbol.kind, SymbolKind::Variable(Storage::Plain | Storage::Uniform));
     for variable in tree.globals().filter(|variable| is_variable(&tree[variable.symbol])) {
         let Some(value) = variable.initializer else { continue };
         if tree[value].range.clone().filter_map(|at| tree.symbol_at(at)).any(is_variable) {
-            found.push(webgl1_only(
-                variable.name,
-                "must start from a constant on WebGL 2",
-                "assign it inside a function",
-            ));
+            let problem = ShaderProblem::NotConstantOnWebgl2 { name: variable.name.text.to_string() };
+            found.push(problem.warning().at(&variable.name.span).with_help(text!(shader_assign_in_function_help)));
         }
     }
     let mut seen = HashSet::new();
@@ -91,30 +97,24 @@ pub fn webgl1_only_names(tokens: &[Token], tree: &Tree<'_>) -> Vec<Diagnostic> {
 }
 
 fn old_name<'a>(token: &Token, mentions: impl Iterator<Item = &'a Token>) -> Option<Diagnostic> {
-    let reason = "does not exist on WebGL 2";
+    let absent = |cure: Text| {
+        ShaderProblem::AbsentOnWebgl2 { name: token.text.to_string() }.warning().at(&token.span).with_help(cure)
+    };
     match (token.text.as_str(), words::modern_texture_function(&token.text)) {
         (_, Some(modern)) => {
-            let fault = webgl1_only(token, reason, &format!("call `{modern}` instead"));
+            let fault = absent(text!(shader_call_instead_help, modern));
             let written = mentions.filter(|mention| mention.span.text() == mention.text);
             let edits: Vec<_> = written.map(|mention| (mention.span.clone(), modern.clone())).collect();
-            Some(if edits.is_empty() { fault } else { fault.with_fix(format!("Change each to \"{modern}\""), edits) })
+            Some(if edits.is_empty() { fault } else { fault.with_fix(text!(shader_change_each_to, modern), edits) })
         }
-        ("gl_FragColor" | "gl_FragData", _) => Some(webgl1_only(
-            token,
-            reason,
-            "return the colour from an entry function, named in the header as `program:entry`",
-        )),
-        ("attribute" | "varying", _) => Some(webgl1_only(token, reason, "write `in` or `out` instead")),
+        ("gl_FragColor" | "gl_FragData", _) => Some(absent(text!(shader_return_colour_help))),
+        ("attribute" | "varying", _) => Some(absent(text!(shader_in_or_out_help))),
         (word, _) if RESERVED_ON_WEBGL_2.contains(&word) => {
-            Some(webgl1_only(token, "is a reserved word on WebGL 2", "give it another name"))
+            let problem = ShaderProblem::ReservedOnWebgl2 { name: token.text.to_string() };
+            Some(problem.warning().at(&token.span).with_help(text!(shader_other_name_help)))
         }
         _ => None,
     }
-}
-
-fn webgl1_only(token: &Token, reason: &str, cure: &str) -> Diagnostic {
-    let message = format!("\"{}\" {reason}: Creator imports this effect, but it draws only on WebGL 1", token.text);
-    Diagnostic::warning("webgl2", message).at(&token.span).with_help(cure)
 }
 
 #[cfg(test)]
@@ -130,7 +130,7 @@ mod tests {
         let repaired = apply(&Tree::parse(&lex_str(code)), Dialect::V2.rules(), &mut said);
         assert_code(&repaired, &format!("uniform sampler2D texture; {code}"));
         assert_eq!(apply(&Tree::parse(&repaired), Dialect::V2.rules(), &mut said), repaired);
-        assert_eq!(said.iter().map(|fault| &*fault.code).collect::<Vec<_>>(), ["EFX2300"]);
+        assert_eq!(said.iter().map(Diagnostic::code).collect::<Vec<_>>(), ["EFX2300"]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::layout::{Layout, MAX_SAMPLERS, Sampler, Uniform, bindings};
-use super::{names, sampler_arrays};
+use super::{ShaderProblem, names, sampler_arrays};
 use crate::glsl::tree::{Block, Declaration, ItemKind, SymbolId, Variable};
 use crate::glsl::{Base, Scalar, Token, Tree, ValueType};
 use crate::source::Diagnostic;
@@ -18,8 +18,8 @@ pub fn length(variable: &Variable<'_>) -> Result<Option<usize>, Diagnostic> {
         return Ok(length);
     }
     let name = names::original(&variable.name.text);
-    let message = format!("the length of \"{name}\" must be a constant from 1 to {MAX_SLOTS}");
-    Err(Diagnostic::error("EFX2202", message).at(&variable.name.span))
+    let problem = ShaderProblem::BadLength { name: name.to_string(), limit: MAX_SLOTS };
+    Err(problem.error().at(&variable.name.span))
 }
 
 pub struct UniformBlock<'a> {
@@ -84,11 +84,7 @@ impl<'a> UniformBlock<'a> {
     pub fn add_sampler(&mut self, variable: &Variable<'_>) -> Result<String, Diagnostic> {
         let Variable { ty, name, .. } = variable;
         if !ty.is("sampler2D") && !ty.is("samplerCube") {
-            return Err(Diagnostic::error(
-                "unsupported",
-                format!("spritefx has 2D and cube textures, but no {}", ty.text),
-            )
-            .at(&ty.span));
+            return Err(ShaderProblem::SamplerType { ty: ty.text.to_string() }.error().at(&ty.span));
         }
         let original = names::original(&name.text);
         let elements = match length(variable)? {
@@ -111,8 +107,7 @@ impl<'a> UniformBlock<'a> {
             });
         }
         if self.layout.samplers.len() > MAX_SAMPLERS {
-            return Err(Diagnostic::error("limit", format!("a program may have at most {MAX_SAMPLERS} samplers"))
-                .at(&name.span));
+            return Err(ShaderProblem::TooManySamplers { limit: MAX_SAMPLERS }.error().at(&name.span));
         }
         Ok(code)
     }
@@ -142,10 +137,10 @@ impl<'a> UniformBlock<'a> {
             };
             (0..length.unwrap_or(1)).map(element).collect::<Result<_, Diagnostic>>()?
         } else if matches!(variable.resolved.base, Base::Sampler(_)) {
-            return Err(Diagnostic::error("unsupported", "spritefx cannot run a sampler inside a struct")
-                .at(&variable.name.span));
+            return Err(ShaderProblem::SamplerInStruct.error().at(&variable.name.span));
         } else {
-            return Err(Diagnostic::error("EFX2406", format!("\"{}\" is not a type", names::original(ty)))
+            return Err(ShaderProblem::NotAType { name: names::original(ty).to_string() }
+                .error()
                 .at(&variable.ty.span));
         };
         Ok(array_or_element(ty, length, &elements))
@@ -156,11 +151,7 @@ impl<'a> UniformBlock<'a> {
         let Uniform { ty, count, .. } = uniform;
         let (member, slots) = (format!("_uniform{}", self.layout.uniforms.len()), ty.columns * count);
         if self.layout.slots + slots > MAX_SLOTS || self.layout.uniforms.len() >= MAX_SLOTS {
-            return Err(Diagnostic::error(
-                "limit",
-                format!("a program's uniforms may fill at most {MAX_SLOTS} vectors"),
-            )
-            .at(&uniform.span));
+            return Err(ShaderProblem::TooManyUniforms { limit: MAX_SLOTS }.error().at(&uniform.span));
         }
         self.layout.uniforms.push(Uniform { slot: is_read.then_some(self.layout.slots), ..uniform });
         if !is_read {

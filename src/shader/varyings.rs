@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::names;
 use super::uniforms::{self, array_or_element};
+use super::{ShaderProblem, names};
 use crate::glsl::tree::{Storage, Variable};
 use crate::glsl::{Scalar, Tree, ValueType};
 use crate::source::Diagnostic;
+use crate::words::text;
 
 /// What Direct3D and Metal offer. WebGL 1 promises 8.
 const MAX_LOCATIONS: usize = 31;
@@ -37,32 +38,29 @@ pub fn link(vertex: &Tree<'_>, fragment: &Tree<'_>) -> Links {
     let mut first_location = 0;
     for input in read.take(MAX_INPUTS_TRIED) {
         let name = names::original(&input.name.text);
-        let fault = |message: String| Diagnostic::error("EFX2407", message).at(&input.name.span);
+        let fault = |problem: ShaderProblem| problem.error().at(&input.name.span);
         let length = uniforms::length(input).ok().flatten();
         match (outputs.get(input.name.text.as_str()), input.resolved.base.value()) {
             (None, _) => {
-                let fault = fault(format!("the vertex program does not pass on \"{name}\""))
-                    .with_help("declare it there with `out`, and give it a value");
+                let fault = fault(ShaderProblem::NotPassedOn { name: name.to_string() })
+                    .with_help(text!(shader_not_passed_on_help));
                 links.faults.push(fault.suggesting(name, outputs.keys().map(|output| names::original(output))));
             }
             (Some(output), _)
                 if output.ty.text != input.ty.text || uniforms::length(output).ok().flatten() != length =>
             {
-                links.faults.push(fault(format!(
-                    "\"{name}\" has another type in the vertex program, on line {}",
-                    output.name.span.line()
-                )));
+                links
+                    .faults
+                    .push(fault(ShaderProblem::TypesDiffer { name: name.to_string(), line: output.name.span.line() }));
             }
-            (Some(_), None) => links
-                .faults
-                .push(fault(format!("\"{name}\" must be a number, vector or matrix to pass between programs"))),
+            (Some(_), None) => links.faults.push(fault(ShaderProblem::Unpassable { name: name.to_string() })),
             (Some(output), Some(ty)) => {
                 let flat = input.qualifiers.flat || output.qualifiers.flat || ty.scalar != Scalar::Float;
                 links.varyings.push(Varying { name: input.name.text.to_string(), ty, length, flat, first_location });
                 first_location += ty.columns * length.unwrap_or(1);
                 if first_location > MAX_LOCATIONS {
-                    let message = format!("at most {MAX_LOCATIONS} vectors can pass between the programs");
-                    links.faults.push(Diagnostic::limit(message, &input.name.span));
+                    let problem = ShaderProblem::TooManyVaryings { limit: MAX_LOCATIONS };
+                    links.faults.push(problem.error().at(&input.name.span));
                     links.varyings.pop();
                     break;
                 }

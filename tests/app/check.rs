@@ -85,7 +85,7 @@ fn only(text: &str, dialect: Dialect, severity: Severity, code: &str, marked: &s
     let found = verdict(text, dialect);
     let is_wanted = |fault: &Diagnostic| {
         let line = fault.span.as_ref().map_or("", |span| span.file.line_text(span.line()));
-        fault.severity == severity && fault.code == code && line.contains(marked) && fault.help.is_some()
+        fault.severity == severity && fault.code() == code && line.contains(marked) && fault.help().is_some()
     };
     if !matches!(&found[..], [fault] if is_wanted(fault) && fault.fix.is_some() == (cure == Fix)) {
         return Err(format!(
@@ -124,7 +124,7 @@ fn agrees_with_the_real_compilers() {
             wanted["line"].as_u64().is_none_or(|line| fault.line().unwrap().abs_diff(line as usize) <= 1)
         };
         let agrees = match wanted["code"].as_str() {
-            Some(code) => errors.iter().any(|error| error.code == code) && errors.iter().all(|error| is_near(error)),
+            Some(code) => errors.iter().any(|error| error.code() == code) && errors.iter().all(|error| is_near(error)),
             None => errors.is_empty(),
         };
         assert!(agrees, "{name}: wanted {wanted}, got\n{}", shown(&found));
@@ -341,7 +341,7 @@ fn stays_quiet_on_what_creator_accepts() {
 fn reports_every_mistake_at_once() {
     let parts = "@property sped: { value: 1 } @first vec3 tone; @body c.r = 1.0\nc.g = 1.0\nfloat a = 1;\nc.b = nope;";
     let found = verdict(&effect(Dialect::V3, parts), Dialect::V3);
-    let codes: Vec<&str> = found.iter().map(|fault| &*fault.code).collect();
+    let codes: Vec<&str> = found.iter().map(|fault| fault.code()).collect();
     assert_eq!(codes, ["EFX3302", "EFX2204", "EFX2406", "EFX2406", "EFX2406", "EFX2406"], "{}", shown(&found));
 }
 
@@ -349,7 +349,7 @@ fn reports_every_mistake_at_once() {
 fn reordering_members_takes_their_comments_along() {
     let text = effect(Dialect::V3, "@member // the colour\n    vec4 ink;");
     let fault = verdict(&text, Dialect::V3).remove(0);
-    assert_eq!(fault.help.as_deref(), Some("put the largest first: ink, gain"));
+    assert_eq!(fault.help().unwrap().to_string(), "put the largest first: ink, gain");
     let edits: Vec<_> =
         fault.fix.iter().flat_map(|fix| &fix.edits).map(|(span, new)| (span.range(), new.clone())).collect();
     let wanted = "{\n    // the colour\n    vec4 ink;\n    float gain; // how much\n  };";
@@ -362,7 +362,7 @@ fn a_chunk_that_we_lack_leads_to_no_error() {
     for parts in [parts, "@global #include <legacy/fog-fs> @body c = CC_SOMETHING_OF_THE_ENGINES(c);"] {
         let found = verdict(&effect(Dialect::V3, parts), Dialect::V3);
         assert!(
-            found.iter().any(|own| own.code == "unsupported") && !found.iter().any(Diagnostic::is_error),
+            found.iter().any(|own| own.code() == "unsupported") && !found.iter().any(Diagnostic::is_error),
             "{}",
             shown(&found)
         );
@@ -411,7 +411,7 @@ fn a_script_gets_only_real_glsl_errors_in_each_of_its_shaders() {
     assert_eq!(shown(&report(script("")).diagnostics), "");
     let broken = report(script("float a = 1;"));
     assert_eq!(broken.judge, None);
-    assert_eq!(broken.diagnostics.iter().map(|own| (&*own.code, own.line())).collect::<Vec<_>>(), [("glsl", Some(4))]);
+    assert_eq!(broken.diagnostics.iter().map(|own| (own.code(), own.line())).collect::<Vec<_>>(), [("glsl", Some(4))]);
 }
 
 #[test]
@@ -434,11 +434,11 @@ fn a_fix_changes_no_other_byte() {
         let fix = fix_in(&before);
         edit::apply_fix(&fix).unwrap();
         assert_eq!(on_disk(), after);
-        assert_eq!(edit::apply_fix(&fix).unwrap_err().code, "changed-outside");
+        assert_eq!(edit::apply_fix(&fix).unwrap_err().code(), "changed-outside");
         assert_eq!(on_disk(), after);
     }
     let gbk = [b"// \xd1\xd5\xc9\xab\n", effect(Dialect::V3, "@body float a = 1;").as_bytes()].concat();
-    assert!(edit::apply_fix(&fix_in(&gbk)).unwrap_err().message.contains("UTF-8"));
+    assert!(edit::apply_fix(&fix_in(&gbk)).unwrap_err().message().to_string().contains("UTF-8"));
     assert_eq!(on_disk(), gbk);
 }
 

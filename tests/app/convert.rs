@@ -211,7 +211,7 @@ fn the_original_is_never_overwritten() {
     let conversion = convert_shader(&original, None);
     for name in names {
         assert_has(
-            &conversion.save(&folder.path(name), &Consent::Force).unwrap_err().message,
+            &conversion.save(&folder.path(name), &Consent::Force).unwrap_err().message().to_string(),
             &["this is the original"],
         );
     }
@@ -275,7 +275,7 @@ fn shadertoy_errors_point_at_the_authors_line() {
     let span = faults[0].span.as_ref().unwrap();
     assert_eq!((span.line(), span.text(), &span.file.path), (3, "iTme", &path));
     let faults = support::open(&folder.write("other.glsl", "void main() {}")).1.faults;
-    assert_has(&faults[0].message, &["no mainImage"]);
+    assert_has(&faults[0].message().to_string(), &["no mainImage"]);
 }
 
 #[test]
@@ -344,5 +344,5 @@ fn included_programs_and_yaml_aliases_convert() {
         ],
     );
     assert_eq!(conversion.text.matches("setGlobals();").count(), 2, "each entry sets them");
-    assert!(conversion.notes.iter().any(|note| note.message.contains("last definition of N")));
+    assert!(conversion.notes.iter().any(|note| note.message().to_string().contains("last definition of N")));
 }

@@ -83,7 +83,7 @@ pub fn quoted(diagnostic: &Diagnostic) -> &str {
 }
 
 fn remark<'a>(loaded: &'a Loaded, code: &str) -> &'a Diagnostic {
-    let found = loaded.remarks.iter().find(|remark| remark.code == code);
+    let found = loaded.remarks.iter().find(|remark| remark.code() == code);
     found.unwrap_or_else(|| panic!("no {code} in {:#?}", loaded.remarks))
 }
 
@@ -133,7 +133,7 @@ fn a_pass_is_drawn_only_while_its_switch_is_on() {
     let text = effect("", "vec4 shade () { return vec4(0, 1, 0, 1); }")
         .replace("      frag:", "      switch: USE_PASS\n      frag:");
     let off = open_saved(&text, |_| {});
-    assert_eq!((color(&off), &*remark(&off, "no-pass").code), ([0; 4], "no-pass"));
+    assert_eq!((color(&off), remark(&off, "no-pass").code()), ([0; 4], "no-pass"));
     assert_eq!(color(&open_saved(&text, |values| values.set_define("USE_PASS", Some(MacroValue::Bool(true))))), GREEN);
 }
 
@@ -160,7 +160,7 @@ fn a_lit_effect_is_named_as_such_in_one_error() {
     let code = "#include <legacy/standard-surface-entry>\n#include <cc-shadow>\nvec4 shade () { return lit(); }";
     let loaded = open(&effect("", code));
     assert_eq!((loaded.faults.len(), loaded.remarks.len()), (1, 0));
-    assert!(loaded.faults[0].message.starts_with("this is a lit 3D effect"));
+    assert!(loaded.faults[0].message().to_string().starts_with("this is a lit 3D effect"));
 }
 
 #[test]
@@ -169,13 +169,13 @@ fn a_note_on_the_kind_of_effect_hides_no_mistake() {
         effect("", "vec4 shade () { return oops; }").replace("in vec3 a_position;", "in vec3 a_position, a_color2;");
     let loaded = open(&text);
     assert_eq!(quoted(&loaded.faults[0]), "vec4 shade () { return oops; }");
-    assert!(remark(&loaded, "scope").message.contains("Spine"));
+    assert!(remark(&loaded, "scope").message().to_string().contains("Spine"));
 }
 
 #[test]
 fn an_effect_that_ignores_the_camera_is_named_a_post_process() {
     let text = effect("", "vec4 shade () { return vec4(1); }").replace("cc_matViewProj * ", "");
-    assert!(remark(&open(&text), "scope").message.contains("post-process"));
+    assert!(remark(&open(&text), "scope").message().to_string().contains("post-process"));
 }
 
 #[test]
@@ -187,7 +187,7 @@ fn the_chunks_of_an_install_replace_ours() {
     assert_eq!(document.load(&Workspace::default()).faults.len(), 1);
     assert_eq!(color(&document.load(&Workspace::with_chunks(Some(folder.path("chunks"))))), GREEN);
     let elsewhere = document.load(&Workspace::with_chunks(Some(folder.path("nothing"))));
-    assert!(remark(&elsewhere, "chunks").message.contains("no .chunk files"));
+    assert!(remark(&elsewhere, "chunks").message().to_string().contains("no .chunk files"));
 }
 
 #[test]
@@ -197,7 +197,7 @@ fn an_error_in_a_chunk_is_at_the_chunks_own_line() {
     let loaded = open_with(&[("fx/a.effect", text.as_bytes()), ("lib/颜色.chunk", chunk.as_bytes())], |_| {});
     let fault = &loaded.faults[0];
     assert_eq!((paths::file_name(fault.path.as_ref().unwrap()), fault.line()), ("颜色.chunk".into(), Some(3)));
-    assert!(fault.help.as_ref().unwrap().contains("1.0"));
+    assert!(fault.help().unwrap().to_string().contains("1.0"));
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod keeping;
 mod library;
 mod live;
 mod platforms;
+mod problems;
 mod project;
 mod robustness;
 mod support;

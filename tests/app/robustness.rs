@@ -16,7 +16,7 @@ const PLAIN: &str = "vec4 shade () { return vec4(0, 1, 0, 1); }";
 #[track_caller]
 fn refusal(loaded: &Loaded) -> &Diagnostic {
     let fault = loaded.faults.first().expect("it was not refused");
-    assert!(fault.path.is_some() && fault.render(false).len() < 4000, "{}", fault.code);
+    assert!(fault.path.is_some() && fault.render(false).len() < 4000, "{}", fault.code());
     fault
 }
 
@@ -31,7 +31,7 @@ fn returning(declarations: &str, value: &str) -> String {
 #[track_caller]
 fn assert_past_limit(text: &str) {
     let loaded = open(text);
-    assert_eq!(refusal(&loaded).code, "limit", "{}", loaded.faults[0]);
+    assert_eq!(refusal(&loaded).code(), "limit", "{}", loaded.faults[0]);
 }
 
 #[test]
@@ -39,7 +39,7 @@ fn endless_loops_end_with_an_error() {
     for endless in ["for (;;) x += 1.0;", "while (x >= 0.0) x += 1.0;", "do { x = abs(x); } while (true);"] {
         let loaded = open(&effect("", &format!("vec4 shade () {{ float x = uv.x; {endless} return vec4(x); }}")));
         let fault = gpu().picture(&loaded.shot(0.0).unwrap()).err().unwrap();
-        assert!(fault.message.contains("loop"), "{fault}");
+        assert!(fault.message().to_string().contains("loop"), "{fault}");
     }
 }
 
@@ -56,7 +56,7 @@ fn an_include_cycle_is_named_and_drawn() {
         [("a.effect", text.as_bytes()), ("one.chunk", b"#include \"two\""), ("two.chunk", b"#include \"./one.chunk\"")];
     let loaded = open_with(&sources, |_| {});
     assert_eq!(color(&loaded), GREEN);
-    assert!(loaded.remarks[0].message.ends_with("one.chunk → two.chunk → one.chunk"));
+    assert!(loaded.remarks[0].message().to_string().ends_with("one.chunk → two.chunk → one.chunk"));
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn header_blow_ups_are_refused() {
     assert_past_limit(&with_header(&format!("  deep: {}", "[".repeat(100) + &"]".repeat(100))));
     assert_past_limit(&with_header(&format!("  deep:\n  {}1", "- ".repeat(10_000))));
     assert_past_limit(&effect(&numbered(5000, |n| format!("        p{n}: 1,")), PLAIN));
-    assert_eq!(refusal(&open(&format!("%{{ a: {} %}}", "[".repeat(100_000)))).code, "EFX1001");
+    assert_eq!(refusal(&open(&format!("%{{ a: {} %}}", "[".repeat(100_000)))).code(), "EFX1001");
 }
 
 #[test]
@@ -101,7 +101,10 @@ fn deep_and_long_expressions_are_refused() {
     assert_past_limit(&returning("", &"w".repeat(2000)));
     assert_past_limit(&returning(&format!("float f () {{ {} return 1.0; }}", "for (;;) ".repeat(600)), "f()"));
     assert!(
-        refusal(&open(&returning(&format!("#if {}1\n#endif", "(".repeat(50_000)), "1"))).message.contains("condition")
+        refusal(&open(&returning(&format!("#if {}1\n#endif", "(".repeat(50_000)), "1")))
+            .message()
+            .to_string()
+            .contains("condition")
     );
 }
 
@@ -120,27 +123,27 @@ fn short_code_that_stands_for_too_much_is_refused() {
     assert_past_limit(&returning("uniform mat4 bones[2000];", "bones[1][0]"));
     assert_past_limit(&returning("uniform sampler2D maps[100];", "1"));
     let computed = open(&returning("float table[int(1e7)];", "table[int(uv.x)]"));
-    assert!(refusal(&computed).message.contains("1 MiB"));
+    assert!(refusal(&computed).message().to_string().contains("1 MiB"));
 }
 
 #[test]
 fn recursion_is_an_error() {
     let loaded = open(&returning("float again (float x) { return again(x); }", "again(uv.x)"));
-    assert!(refusal(&loaded).message.contains("calls itself"));
+    assert!(refusal(&loaded).message().to_string().contains("calls itself"));
 }
 
 #[test]
 fn a_nul_is_an_error_in_code_and_nothing_in_a_comment() {
     assert_eq!(color(&open(&effect("", &format!("// \0\n{PLAIN}")))), GREEN);
     assert_eq!(quoted(refusal(&open(&returning("float \0;", "1")))), "float \0;");
-    assert_eq!(refusal(&open(&"\0".repeat(4096))).code, "EFX1000");
+    assert_eq!(refusal(&open(&"\0".repeat(4096))).code(), "EFX1000");
 }
 
 #[test]
 fn hostile_scripts_are_refused() {
     let code_of = |script: String| {
         let script = format!("/* main frag */ {script}");
-        refusal(&open_with(&[("a.js", script.as_bytes())], |_| {})).code.to_string()
+        refusal(&open_with(&[("a.js", script.as_bytes())], |_| {})).code().to_string()
     };
     assert_eq!(code_of("[".repeat(5000)), "limit");
     assert_eq!(code_of(" ".repeat(2 << 20)), "limit");
@@ -193,6 +196,6 @@ fn absurd_sizes_are_refused() {
     for size in [[0, 8], [8, 100_000], [u32::MAX; 2]] {
         let loaded =
             open_with(&[("a.effect", effect("", PLAIN).as_bytes())], |request| request.preset.stage.size = Some(size));
-        assert_eq!(gpu().picture(&loaded.shot(0.0).unwrap()).err().unwrap().code, "limit");
+        assert_eq!(gpu().picture(&loaded.shot(0.0).unwrap()).err().unwrap().code(), "limit");
     }
 }

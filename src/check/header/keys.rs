@@ -1,11 +1,13 @@
 //! Keys and words in a header that Creator passes over in silence.
 
 use super::shape::lacks_space;
+use crate::check::HeaderProblem;
 use crate::check::fixes::respelling;
 use crate::effect::Importer;
 use crate::effect::header::{Entry, Node};
 use crate::effect::state::{Compare, Cull, Equation, Factor, Named};
 use crate::source::{Diagnostic, nearest_name};
+use crate::words::{Text, text};
 
 #[rustfmt::skip]
 const PASS: &[&str] = &[
@@ -37,15 +39,18 @@ const EDITOR: &[&str] = &[
     "displayName", "tooltip", "type", "range", "min", "max", "step", "slide", "visible", "parent", "deprecated",
 ];
 
+/// A place in the header, and its keys.
+type Home = (fn() -> Text, &'static [&'static str]);
+
 /// Where a key belongs, for the help on one that is elsewhere.
-const HOMES: [(&str, &[&str]); 7] = [
-    ("blendState, in an item of targets", TARGET),
-    ("blendState", BLEND_STATE),
-    ("depthStencilState", DEPTH),
-    ("rasterizerState", RASTERIZER),
-    ("the property itself", &["value", "linear", "target", "sampler"]),
-    ("the property's editor", EDITOR),
-    ("the pass itself", PASS),
+const HOMES: [Home; 7] = [
+    (|| text!(check_home_target), TARGET),
+    (|| text!(check_home_blend_state), BLEND_STATE),
+    (|| text!(check_home_depth_state), DEPTH),
+    (|| text!(check_home_rasterizer_state), RASTERIZER),
+    (|| text!(check_home_property), &["value", "linear", "target", "sampler"]),
+    (|| text!(check_home_editor), EDITOR),
+    (|| text!(check_home_pass), PASS),
 ];
 
 pub fn technique(node: &Node, found: &mut Vec<Diagnostic>) {
@@ -87,13 +92,13 @@ fn unknown(entry: &Entry, known: &[&str]) -> Option<Diagnostic> {
     if known.contains(&key) || lacks_space(entry) {
         return None;
     }
-    let fault =
-        Diagnostic::warning("unknown-key", format!("Creator ignores the key \"{key}\" here")).at(&entry.key_span);
+    let fault = HeaderProblem::UnknownKey { key: key.to_string() }.warning().at(&entry.key_span);
     if let Some((home, _)) = HOMES.iter().find(|(_, keys)| keys.contains(&key)) {
-        return Some(fault.with_help(format!("it belongs under {home}")));
+        let home = home();
+        return Some(fault.with_help(text!(check_unknown_key_help, home)));
     }
-    let elsewhere = HOMES.iter().find_map(|(home, keys)| Some((nearest_name(key, keys.iter().copied())?, home)));
-    let help = elsewhere.map_or("remove it".into(), |(near, home)| format!("did you mean \"{near}\", under {home}?"));
+    let elsewhere = HOMES.iter().find_map(|(home, keys)| Some((nearest_name(key, keys.iter().copied())?, home())));
+    let help = elsewhere.map_or(text!(shader_remove_help), |(near, home)| text!(check_key_elsewhere_help, near, home));
     Some(respelling(fault.with_help(help), &entry.key_span, key, known.iter().copied()))
 }
 
@@ -114,7 +119,7 @@ fn unknown_word(entry: &Entry, importer: &Importer) -> Option<Diagnostic> {
     if known.iter().any(|name| name.eq_ignore_ascii_case(word)) {
         return None;
     }
-    let fault = Diagnostic::warning("unknown-value", format!("\"{word}\" is not a value of \"{}\"", entry.key));
-    let fault = fault.at(&entry.value.span).with_help(format!("use one of: {}", known.join(", ")));
+    let fault = HeaderProblem::UnknownValue { word: word.to_string(), key: entry.key.to_string() }.warning();
+    let fault = fault.at(&entry.value.span).with_help(text!(check_unknown_value_help, words = known));
     Some(respelling(fault, &entry.value.span, word, known))
 }

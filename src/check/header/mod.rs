@@ -2,11 +2,13 @@
 
 mod keys;
 mod passes;
+mod problem;
 mod properties;
 mod shape;
 
-use super::programs::Summaries;
+pub use problem::HeaderProblem;
 
+use super::programs::Summaries;
 use crate::effect::{Effect, Importer};
 use crate::source::{Diagnostic, Span};
 

@@ -1,12 +1,13 @@
 //! The rules for a pass's own settings, and the settings that import but draw wrongly.
 
 use super::shape::given;
-use crate::check::fixes;
 use crate::check::programs::{Summaries, Summary};
+use crate::check::{HeaderProblem, fixes};
 use crate::effect::header::Node;
 use crate::effect::state::Compare;
 use crate::effect::{Importer, Pass};
 use crate::source::Diagnostic;
+use crate::words::text;
 
 pub fn check(node: &Node, summary: &Summary, importer: &Importer, found: &mut Vec<Diagnostic>) {
     if let Some(entry) = given(node, "priority")
@@ -16,14 +17,14 @@ pub fn check(node: &Node, summary: &Summary, importer: &Importer, found: &mut Ve
             .and_then(|text| priority(&text, importer))
             .is_none_or(|value| !(0..=255).contains(&value))
     {
-        let fault = Diagnostic::error("EFX3000", "this is not a priority").at(&entry.value.span);
-        found.push(fault.with_help("write a number from 0 to 255, or one such as `default + 1` or `max - 2`"));
+        let fault = HeaderProblem::BadPriority.error().at(&entry.value.span);
+        found.push(fault.with_help(text!(check_bad_priority_help)));
     }
     if let Some(switch) =
         node.get("switch").filter(|switch| switch.as_str().is_some_and(|name| summary.macros.has(name)))
     {
-        let fault = Diagnostic::error("EFX3200", "a pass's switch cannot be a macro that its programs test");
-        found.push(fault.at(&switch.span).with_help("give the switch a name of its own"));
+        let fault = HeaderProblem::TestedSwitch.error();
+        found.push(fault.at(&switch.span).with_help(text!(check_tested_switch_help)));
     }
     if let Some(state) = node.get("depthStencilState") {
         for (code, key) in [("EFX3100", "stencilWriteMask"), ("EFX3101", "stencilReadMask"), ("EFX3102", "stencilRef")]
@@ -33,8 +34,8 @@ pub fn check(node: &Node, summary: &Summary, importer: &Importer, found: &mut Ve
             if let Some(entry) = back.or(front)
                 && differs
             {
-                let fault = Diagnostic::error(code, format!("WebGL needs {key}Front and {key}Back to be the same"));
-                found.push(fault.at(&entry.key_span).with_help(format!("write `{key}` alone, which sets both")));
+                let fault = HeaderProblem::StencilSidesDiffer { key: key.to_string(), code }.error();
+                found.push(fault.at(&entry.key_span).with_help(text!(check_stencil_sides_differ_help, key)));
             }
         }
     }
@@ -71,13 +72,11 @@ fn blend_without_factors(pass: &Node) -> Option<Diagnostic> {
     let blend = given(target, "blend")?;
     let factors = ["blendSrc: src_alpha", "blendDst: one_minus_src_alpha"];
     Some(
-        Diagnostic::warning(
-            "blend-factors",
-            "in 3.x, `blend: true` alone ignores alpha, so the sprite is an opaque rectangle",
-        )
-        .at(&blend.key_span.to(&blend.value.span))
-        .with_help(format!("add `{}` and `{}`", factors[0], factors[1]))
-        .with_fix("Add the usual factors", vec![fixes::add_entries(target, blend, &factors)]),
+        HeaderProblem::BlendWithoutFactors
+            .warning()
+            .at(&blend.key_span.to(&blend.value.span))
+            .with_help(text!(check_blend_without_factors_help, source = factors[0], destination = factors[1]))
+            .with_fix(text!(check_blend_without_factors_fix), vec![fixes::add_entries(target, blend, &factors)]),
     )
 }
 
@@ -90,17 +89,14 @@ pub fn hidden_by_depth(passes: &[(&Pass, &Node)], summaries: &Summaries) -> Opti
         return None;
     }
     let line = "depthStencilState: { depthTest: false, depthWrite: false }";
-    let fault =
-        Diagnostic::warning("hidden-pass", "on a Sprite this pass is hidden by the depth that the first pass writes");
-    let fault = fault
-        .at(&second.span)
-        .with_help(format!("every pass uses the first one's depth state, so give the first `{line}`"));
+    let fault = HeaderProblem::HiddenPass.warning();
+    let fault = fault.at(&second.span).with_help(text!(check_hidden_pass_help, line));
     let edit = match node.get("depthStencilState") {
         None => node.entry("frag").map(|frag| fixes::add_entries(node, frag, &[line])),
         Some(state) => state.get("depthTest").map(|test| (test.span.clone(), "false".into())),
     };
     Some(match edit {
-        Some(edit) => fault.with_fix("Turn the first pass's depth test off", vec![edit]),
+        Some(edit) => fault.with_fix(text!(check_hidden_pass_fix), vec![edit]),
         None => fault,
     })
 }

@@ -3,12 +3,14 @@
 use std::collections::HashSet;
 
 use super::shape::lacks_space;
+use crate::check::HeaderProblem;
 use crate::check::fixes::{self, respelling};
 use crate::check::programs::{Summary, Uniforms};
 use crate::effect::header::{Data, Entry, Node};
 use crate::effect::{Importer, Pass, Property};
 use crate::glsl::ValueType;
 use crate::source::Diagnostic;
+use crate::words::text;
 
 const SAMPLER_OPTIONS: [&str; 8] =
     ["minFilter", "magFilter", "mipFilter", "addressU", "addressV", "addressW", "maxAnisotropy", "cmpFunc"];
@@ -21,17 +23,18 @@ pub fn check(pass: &Pass, summary: &Summary, importer: &Importer, found: &mut Ve
         let options = SAMPLER_OPTIONS.into_iter().chain(importer.more_sampler_options.iter().copied());
         for entry in node.get("sampler").map(Node::entries).unwrap_or_default() {
             if !options.clone().any(|option| option == entry.key) {
-                let fault = Diagnostic::error("EFX3301", format!("\"{}\" is not a sampler option", entry.key));
-                let fault =
-                    fault.at(&entry.key_span).with_help(format!("the options are {}", SAMPLER_OPTIONS.join(", ")));
+                let fault = HeaderProblem::UnknownSamplerOption { name: entry.key.to_string() }.error();
+                let fault = fault
+                    .at(&entry.key_span)
+                    .with_help(text!(check_unknown_sampler_option_help, options = SAMPLER_OPTIONS.to_vec()));
                 found.push(respelling(fault, &entry.key_span, &entry.key, options.clone()));
             }
         }
         if let Some(target) = node.entry("target")
             && !importer.has_property_targets
         {
-            let fault = Diagnostic::error("target", "the 2.4 importer crashes on any `target`").at(&target.key_span);
-            found.push(fault.with_help("give the property a uniform of its own name"));
+            let fault = HeaderProblem::TargetCrashes.error().at(&target.key_span);
+            found.push(fault.with_help(text!(check_target_crashes_help)));
         }
         // The loader reports a target that it cannot read.
         if let Some(uniforms) = &summary.uniforms
@@ -43,17 +46,14 @@ pub fn check(pass: &Pass, summary: &Summary, importer: &Importer, found: &mut Ve
 }
 
 fn stated_type(property: &Node, entry: &Entry) -> Diagnostic {
-    let fault = Diagnostic::error("EFX3300", "a property takes its type from its uniform, and cannot state one")
-        .at(&entry.key_span);
+    let fault = HeaderProblem::StatedType.error().at(&entry.key_span);
     if entry.value.as_str() == Some("color") && property.entry("editor").is_none() {
         let edit = (entry.key_span.to(&entry.value.span), "editor: { type: color }".into());
-        return fault
-            .with_help("for a colour picker, write `editor: { type: color }`")
-            .with_fix("Move it under \"editor\"", vec![edit]);
+        return fault.with_help(text!(check_colour_picker_help)).with_fix(text!(check_move_under_editor), vec![edit]);
     }
-    let fault = fault.with_help("remove it; a type for the inspector goes under `editor`");
+    let fault = fault.with_help(text!(check_stated_type_help));
     if entry.value.as_str().is_some() {
-        fault.with_fix("Remove it", vec![fixes::remove_entry(property, entry)])
+        fault.with_fix(text!(check_remove_it), vec![fixes::remove_entry(property, entry)])
     } else {
         fault
     }
@@ -64,55 +64,52 @@ fn misfit(property: &Property, node: &Node, claimed: &HashSet<&str>, uniforms: &
     let Some(ty) = uniforms.get(name) else {
         let unclaimed =
             uniforms.keys().filter(|uniform| property.target.is_some() || !claimed.contains(uniform.as_str()));
-        let (code, span, message) = match node.get("target") {
-            Some(target) => ("EFX3305", &target.span, format!("there is no uniform \"{name}\" to target")),
-            None => ("EFX3302", &property.span, format!("the property \"{name}\" has no uniform")),
+        let (span, problem) = match node.get("target") {
+            Some(target) => (&target.span, HeaderProblem::NoTargetUniform { name: name.to_string() }),
+            None => (&property.span, HeaderProblem::NoUniform { name: name.to_string() }),
         };
         let help = match name {
-            "alphaThreshold" => "include the alpha-test chunk in this pass, or remove the property",
-            _ if name.starts_with("cc_") => "the engine fills this itself; remove the property",
-            _ => "declare a uniform of this name in the pass's programs, or remove the property",
+            "alphaThreshold" => text!(check_alpha_test_help),
+            _ if name.starts_with("cc_") => text!(check_engine_fills_help),
+            _ => text!(check_no_uniform_help),
         };
-        return Some(respelling(
-            Diagnostic::error(code, message).at(span).with_help(help),
-            span,
-            name,
-            unclaimed.map(String::as_str),
-        ));
+        return Some(respelling(problem.error().at(span).with_help(help), span, name, unclaimed.map(String::as_str)));
     };
     let entry = node.entry("value").filter(|entry| !lacks_space(entry))?;
     let whole = ty.map_or(1, ValueType::components);
     let wanted = property.target.as_ref().and_then(|target| target.count).map_or(whole, |count| count.min(whole));
     let (value, name) = (&entry.value, &property.name);
-    let error = |message: String| Diagnostic::error("EFX3302", message).at(&entry.key_span.to(&value.span));
-    let example = if wanted == 1 { "`value: 1.0`".to_owned() } else { format!("a list of {wanted} numbers") };
+    let error = |problem: HeaderProblem| problem.error().at(&entry.key_span.to(&value.span));
+    let example = if wanted == 1 { text!(check_example_number) } else { text!(check_example_list, wanted) };
     let given = match &value.data {
         Data::Number(_) if ty.is_some() && ["-.", "+."].iter().any(|sign| value.span.text().starts_with(sign)) => {
             let start = value.span.range().start + 1;
-            let fault =
-                error(format!("Creator reads `{}` as text", value.span.text())).with_help("put a 0 before the point");
-            return Some(fault.with_fix("Add the 0", vec![(value.span.file.span(start..start), "0".into())]));
+            let fault = error(HeaderProblem::NumberReadAsText { written: value.span.text().to_string() })
+                .with_help(text!(check_number_read_as_text_help));
+            return Some(fault.with_fix(
+                text!(check_number_read_as_text_fix),
+                vec![(value.span.file.span(start..start), "0".into())],
+            ));
         }
         Data::Number(_) | Data::Bool(_) => 1,
         Data::List(items) => items.len(),
         Data::Text(_) if ty.is_none() => return None,
         Data::Text(text) => {
             return Some(
-                error(format!("\"{name}\" takes numbers, but \"{text}\" is text"))
-                    .with_help(format!("write {example}")),
+                error(HeaderProblem::TextForNumbers { name: name.to_string(), written: text.to_string() })
+                    .with_help(text!(check_write_value_help, example)),
             );
         }
         Data::Null | Data::Map(_) => {
-            let help = ty.map_or("name a texture, as in `value: white`".into(), |_| {
-                format!("write {example}, or leave `value` out")
-            });
-            return Some(error(format!("\"{name}\" has no usable value")).with_help(help));
+            let help = ty.map_or(text!(check_name_texture_help), |_| text!(check_unusable_value_help, example));
+            return Some(error(HeaderProblem::UnusableValue { name: name.to_string() }).with_help(help));
         }
     };
     (given != wanted).then(|| match ty {
-        Some(_) => error(format!("\"{name}\" takes {wanted} number(s), but its value has {given}"))
-            .with_help(format!("write {example}")),
-        None => error(format!("\"{name}\" is a sampler, but its value is a list"))
-            .with_help("name a texture, as in `value: white`"),
+        Some(_) => error(HeaderProblem::WrongCount { name: name.to_string(), wanted, given })
+            .with_help(text!(check_write_value_help, example)),
+        None => {
+            error(HeaderProblem::ListForSampler { name: name.to_string() }).with_help(text!(check_name_texture_help))
+        }
     })
 }

@@ -1,9 +1,10 @@
 //! Which parts of a header must be maps and which lists.
 
-use crate::check::fixes;
+use crate::check::{HeaderProblem, fixes};
 use crate::effect::Importer;
 use crate::effect::header::{Data, Entry, Node};
 use crate::source::{Diagnostic, Span};
+use crate::words::text;
 
 pub fn pass(node: &Node, importer: &Importer, found: &mut Vec<Diagnostic>) {
     colons(node, true, found);
@@ -12,11 +13,11 @@ pub fn pass(node: &Node, importer: &Importer, found: &mut Vec<Diagnostic>) {
     }
     if let Some(targets) = optional_map(node, "blendState", found).and_then(|state| given(state, "targets")) {
         if !matches!(targets.value.data, Data::List(_)) {
-            let fault = Diagnostic::error("EFX1002", "\"targets\" must be a list").at(&targets.key_span);
-            found.push(fault.with_help("start its first line with `- `, as in `- blend: true`"));
+            let fault = HeaderProblem::TargetsNotAList.error().at(&targets.key_span);
+            found.push(fault.with_help(text!(check_targets_not_a_list_help)));
         }
         for target in targets.value.items() {
-            map(target, "each of the targets", &target.span, found);
+            map(target, HeaderProblem::TargetNotAMapping, &target.span, found);
         }
     }
     let (checked, unchecked) = importer.editor_keys;
@@ -37,7 +38,7 @@ pub fn pass(node: &Node, importer: &Importer, found: &mut Vec<Diagnostic>) {
     {
         for key in ["properties", "macros"] {
             for entry in optional_map(migrations, key, found).map(Node::entries).unwrap_or_default() {
-                map(&entry.value, &format!("\"{}\"", entry.key), &entry.key_span, found);
+                map(&entry.value, HeaderProblem::NotAMapping { key: entry.key.to_string() }, &entry.key_span, found);
             }
         }
     }
@@ -55,33 +56,33 @@ pub fn given<'a>(parent: &'a Node, key: &str) -> Option<&'a Entry> {
 
 fn optional_map<'a>(parent: &'a Node, key: &str, found: &mut Vec<Diagnostic>) -> Option<&'a Node> {
     let entry = given(parent, key).filter(|entry| !lacks_space(entry))?;
-    map(&entry.value, &format!("\"{key}\""), &entry.key_span, found)
+    map(&entry.value, HeaderProblem::NotAMapping { key: key.to_string() }, &entry.key_span, found)
 }
 
-fn map<'a>(node: &'a Node, name: &str, at: &Span, found: &mut Vec<Diagnostic>) -> Option<&'a Node> {
+fn map<'a>(node: &'a Node, problem: HeaderProblem, at: &Span, found: &mut Vec<Diagnostic>) -> Option<&'a Node> {
     if matches!(node.data, Data::Map(_)) {
         colons(node, true, found);
         return Some(node);
     }
-    let fault = Diagnostic::error("EFX1003", format!("{name} must be a mapping of keys to values")).at(at);
+    let fault = problem.error().at(at);
     found.push(match node.data {
-        Data::List(_) => fault.with_help("remove the `- ` before its keys"),
-        _ => with_spaces(fault.with_help("write it as `{ key: value }`"), &node.span),
+        Data::List(_) => fault.with_help(text!(check_remove_dash_help)),
+        _ => with_spaces(fault.with_help(text!(check_not_a_mapping_help)), &node.span),
     });
     None
 }
 
 fn bare_property(entry: &Entry) -> Diagnostic {
     let (value, name) = (&entry.value, &entry.key);
-    let fault = Diagnostic::error("EFX1003", format!("the property \"{name}\" must be a mapping")).at(&entry.key_span);
+    let fault = HeaderProblem::BareProperty { name: name.to_string() }.error().at(&entry.key_span);
     let is_inline = value.span.line() == entry.key_span.line() && !matches!(value.data, Data::Null);
     if !is_inline || value.span.text().contains(':') {
-        return with_spaces(fault.with_help(format!("write it as `{name}: {{ value: 1.0 }}`")), &value.span);
+        return with_spaces(fault.with_help(text!(check_bare_property_help, name, value = "1.0")), &value.span);
     }
     let edits = vec![(fixes::before(&value.span), "{ value: ".into()), (value.span.after(), " }".into())];
     fault
-        .with_help(format!("write it as `{name}: {{ value: {} }}`", value.span.text()))
-        .with_fix("Put it under \"value\"", edits)
+        .with_help(text!(check_bare_property_help, name, value = value.span.text()))
+        .with_fix(text!(check_bare_property_fix), edits)
 }
 
 /// The reader splits `value:1` for us, and leaves the colon in the key's span.
@@ -92,11 +93,11 @@ pub fn lacks_space(entry: &Entry) -> bool {
 /// `is_refused` says whether Creator looks at this map's keys at all.
 pub fn colons(map: &Node, is_refused: bool, found: &mut Vec<Diagnostic>) {
     for entry in map.entries().iter().filter(|entry| lacks_space(entry)) {
-        let message = format!("YAML reads `{}` as one word, because no space follows the colon", entry.key_span.text());
+        let written = entry.key_span.text().to_owned();
         let fault = if is_refused {
-            Diagnostic::error("EFX1004", message)
+            HeaderProblem::UnspacedColon { written }.error()
         } else {
-            Diagnostic::warning("unknown-key", message)
+            HeaderProblem::IgnoredUnspacedColon { written }.warning()
         };
         found.push(with_spaces(fault.at(&entry.key_span), &entry.key_span));
     }
@@ -108,8 +109,8 @@ fn with_spaces(fault: Diagnostic, span: &Span) -> Diagnostic {
         text.match_indices(':').map(|(at, _)| at + 1).find(|at| !text[*at..].starts_with(char::is_whitespace));
     match unspaced {
         Some(at) => fault
-            .with_help("put a space after the colon")
-            .with_fix("Add the space", vec![(span.file.span(start + at..start + at), " ".into())]),
+            .with_help(text!(check_unspaced_colon_help))
+            .with_fix(text!(check_unspaced_colon_fix), vec![(span.file.span(start + at..start + at), " ".into())]),
         None => fault,
     }
 }

@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 
 use super::reading::Reading;
+use crate::check::ProgramProblem;
 use crate::check::fixes::{self, Edit};
 use crate::glsl::tree::{Block, Storage, Variable};
 use crate::glsl::{self, Directive, Token, Tree, join};
 use crate::shader::repairs::unended_block;
 use crate::source::{Diagnostic, Span};
+use crate::words::{Text, text};
 
 pub fn check(reading: &Reading<'_>, tree: &Tree<'_>, found: &mut Vec<Diagnostic>) {
     let directives: Vec<_> = reading.directives().collect();
@@ -29,9 +31,10 @@ pub fn check(reading: &Reading<'_>, tree: &Tree<'_>, found: &mut Vec<Diagnostic>
         found.extend(second_names(reading, block));
         found.extend(match directive {
             Some((_, directive)) => Some(
-                Diagnostic::error("EFX2206", "a uniform block cannot hold a preprocessor line")
+                ProgramProblem::DirectiveInBlock
+                    .error()
                     .at(&directive.span())
-                    .with_help("declare the members always, or put a whole second block inside the #if"),
+                    .with_help(text!(check_directive_in_block_help)),
             ),
             None => gap(reading, block),
         });
@@ -68,13 +71,15 @@ fn unfixed_length(
         return None;
     }
     let written = variable.length?;
-    let message = format!("Creator cannot work out the length of \"{}\" from `{}`", variable.name.text, join(written));
-    let fault = Diagnostic::error("EFX2202", message).at(&variable.name.span);
+    let problem = ProgramProblem::UnfixedLength { name: variable.name.text.to_string(), written: join(written) };
+    let fault = problem.error().at(&variable.name.span);
     let define = reading.dialect.rules().compile_time_define();
-    let fault = fault.with_help(format!("write a plain number, with no brackets, or a name set by `{define}`"));
+    let fault = fault.with_help(text!(check_unfixed_length_help, define));
     let sets_it = |words: &[Token]| matches!((words, written), ([name, value], [used]) if name.is(&used.text) && !value.is_word());
     Some(match directives.iter().find(|(_, line)| line.name == "define" && sets_it(line.arguments)) {
-        Some((_, line)) => fault.with_fix("Use #pragma define", vec![(line.hash.span.after(), "pragma ".into())]),
+        Some((_, line)) => {
+            fault.with_fix(text!(check_use_pragma_define), vec![(line.hash.span.after(), "pragma ".into())])
+        }
         None => fault,
     })
 }
@@ -86,38 +91,47 @@ fn loose(reading: &Reading<'_>, variables: &[Variable<'_>], tokens: &[Token]) ->
             return None;
         }
         let precision = first.qualifiers.precision?;
-        let fault = Diagnostic::error("EFX2201", "Creator 2.4 does not recognise a sampler that has a precision");
+        let fault = ProgramProblem::SamplerPrecision.error();
         let edit = (precision.span.to(&first.ty.span), first.ty.text.to_string());
-        return Some(fault.at(&precision.span).with_help("remove the precision").with_fix("Remove it", vec![edit]));
+        return Some(
+            fault
+                .at(&precision.span)
+                .with_help(text!(check_sampler_precision_help))
+                .with_fix(text!(check_remove_it), vec![edit]),
+        );
     }
     let name = &first.name.text;
     let block = format!("{}{}Block", name[..1].to_uppercase(), &name[1..]);
     let members = tokens.iter().position(|token| token.is("uniform")).map_or(tokens, |at| &tokens[at + 1..]);
     let cure = format!("uniform {block} {{ {} }};", join(members));
-    let fault = Diagnostic::error("EFX2201", format!("the uniform \"{name}\" is outside a block")).at(&first.name.span);
+    let fault = ProgramProblem::LooseUniform { name: name.to_string() }.error().at(&first.name.span);
     if is_engine_name(name) {
-        return Some(fault.with_help("remove it, and include the engine's chunk, <cc-global> or <cc-local>"));
+        return Some(fault.with_help(text!(check_include_engine_uniforms_help)));
     }
-    let fault = fault.with_help(format!("only samplers stand alone; move it into a block, as in `{cure}`"));
+    let fault = fault.with_help(text!(check_loose_uniform_help, cure));
     let is_mechanical = variables.len() == 1 && first.initializer.is_none() && unpackable(reading, first).is_none();
     let edits = vec![
         (members.first()?.span.clone(), format!("{block} {{ {}", members[0].span.text())),
         (members.last()?.span.after(), " };".into()),
     ];
-    Some(if is_mechanical { fault.with_fix("Put it in a block", edits) } else { fault })
+    Some(if is_mechanical { fault.with_fix(text!(check_loose_uniform_fix), edits) } else { fault })
 }
 
 fn ending(reading: &Reading<'_>, block: &Block<'_>, tokens: &[Token]) -> Option<Diagnostic> {
     let Some(instance) = block.instance else {
         return (!block.has_semicolon).then(|| unended_block(block));
     };
-    let message = format!("the uniform block \"{}\" cannot have an instance name", block.name.text);
-    let fault = Diagnostic::error("EFX2209", message).at(&instance.span);
-    let fault = fault.with_help(format!("remove \"{}\", and use the members by their own names", instance.text));
+    let problem = ProgramProblem::InstanceName { name: block.name.text.to_string() };
+    let fault = problem.error().at(&instance.span);
+    let fault = fault.with_help(text!(check_instance_name_help, name = instance.text));
     let uses = reading.unit.tokens.windows(2).filter(|pair| pair[0].is(&instance.text) && pair[1].is("."));
     let mut edits: Vec<Edit> = uses.map(|pair| (pair[0].span.to(&pair[1].span), String::new())).collect();
     edits.push((block.closing_brace.span.to(&instance.span), "}".into()));
-    Some(if tokens[tokens.len() - 2] == *instance { fault.with_fix("Remove the name", edits) } else { fault })
+    Some(if tokens[tokens.len() - 2] == *instance {
+        fault.with_fix(text!(check_instance_name_fix), edits)
+    } else {
+        fault
+    })
 }
 
 /// The alignment and size of one element, in bytes, as this Creator counts them.
@@ -136,43 +150,34 @@ fn element(reading: &Reading<'_>, member: &Variable<'_>) -> Option<(i64, i64)> {
 
 fn unpackable(reading: &Reading<'_>, member: &Variable<'_>) -> Option<Diagnostic> {
     let (name, ty) = (&member.name.text, &member.ty.text);
-    let error = |code, message: String, help: &str| {
-        Some(Diagnostic::error(code, message).at(&member.ty.span.to(&member.name.span)).with_help(help))
+    let error = |problem: ProgramProblem, help: Text| {
+        Some(problem.error().at(&member.ty.span.to(&member.name.span)).with_help(help))
     };
     let is_matrix = ty.starts_with("mat");
     match element(reading, member) {
         None if is_opaque(member.ty) => error(
-            "EFX2208",
-            format!("the sampler \"{name}\" is inside a block"),
-            &format!("declare it outside: `uniform {ty} {name};`"),
+            ProgramProblem::SamplerInBlock { name: name.to_string() },
+            text!(check_sampler_in_block_help, ty, name),
         ),
         None if reading.importer.limits_member_types => {
             let fault = error(
-                "EFX2211",
-                format!("\"{name}\" has the type \"{ty}\", which a block cannot hold"),
-                "a struct is not allowed here; declare each field as a member",
+                ProgramProblem::MemberType { name: name.to_string(), ty: ty.to_string() },
+                text!(check_member_type_help),
             )?;
             Some(fixes::respelling(fault, &member.ty.span, ty, ["float", "vec2", "vec4", "mat4", "int", "bool"]))
         }
         Some((alignment, _)) if alignment < 16 && length(member).is_some_and(|length| length > 1) => error(
-            "EFX2203",
-            format!("\"{name}\" is an array of {ty}, but an array in a block needs elements of 16 bytes"),
-            "make it an array of vec4, and pack the numbers into their components",
+            ProgramProblem::NarrowArray { name: name.to_string(), ty: ty.to_string() },
+            text!(check_narrow_array_help),
         ),
         Some((12, _)) => error(
-            "EFX2204",
-            format!("\"{name}\" is a {ty}, and a block cannot hold three components"),
-            if is_matrix {
-                "make it a mat4"
-            } else {
-                "make it four components, read it as `.xyz`, and give its property a fourth number"
-            },
+            ProgramProblem::ThreeComponents { name: name.to_string(), ty: ty.to_string() },
+            if is_matrix { text!(check_make_mat4_help) } else { text!(check_three_components_help) },
         ),
         Some(_) if reading.importer.limits_member_types && is_matrix && !matches!(ty.as_str(), "mat4" | "mat4x4") => {
             error(
-                "EFX2210",
-                format!("\"{name}\" is a {ty}, but the only matrix that a block can hold is mat4"),
-                "make it a mat4, or pass a vec4 and build the matrix in the code",
+                ProgramProblem::SmallMatrix { name: name.to_string(), ty: ty.to_string() },
+                text!(check_small_matrix_help),
             )
         }
         _ => None,
@@ -188,20 +193,18 @@ fn second_names(reading: &Reading<'_>, block: &Block<'_>) -> Vec<Diagnostic> {
     let lost = (1..block.members.len()).filter(|&index| is_second_name(block, index));
     let fault = |index: usize| {
         let Variable { name, ty, qualifiers, .. } = block.members[index];
-        let message =
-            format!("Creator reads only the first name of a declaration in a block, so \"{}\" is lost", name.text);
         let fault = if reading.is_read(name) {
-            Diagnostic::error("EFX2406", message)
+            ProgramProblem::LostMember { name: name.text.to_string() }.error()
         } else {
-            Diagnostic::warning("lost-member", message)
+            ProgramProblem::LostUnreadMember { name: name.text.to_string() }.warning()
         };
-        let fault = fault.at(&name.span).with_help("declare each member by itself");
+        let fault = fault.at(&name.span).with_help(text!(check_lost_member_help));
         let Some(comma) = name.span.file.text[..name.span.range().start].trim_end().strip_suffix(',') else {
             return fault;
         };
         let precision = qualifiers.precision.map(|precision| format!("{} ", precision.text)).unwrap_or_default();
         let edit = (name.span.file.span(comma.len()..name.span.range().start), format!("; {precision}{} ", ty.text));
-        fault.with_fix("Declare it by itself", vec![edit])
+        fault.with_fix(text!(check_lost_member_fix), vec![edit])
     };
     lost.map(fault).collect()
 }
@@ -227,16 +230,16 @@ fn gap(reading: &Reading<'_>, block: &Block<'_>) -> Option<Diagnostic> {
     let (index, bytes) =
         first_gap(&members).filter(|(index, _)| unpackable(reading, &block.members[*index]).is_none())?;
     let member = &block.members[index];
-    let message = format!("the order of this block leaves a gap of {bytes} bytes before \"{}\"", member.name.text);
-    let fault = Diagnostic::error("EFX2205", message).at(&member.ty.span.to(&member.name.span));
+    let problem = ProgramProblem::Gap { bytes, name: member.name.text.to_string() };
+    let fault = problem.error().at(&member.ty.span.to(&member.name.span));
     members.sort_by_key(|(_, (alignment, _))| Reverse(*alignment));
     let order: Vec<usize> = members.iter().map(|(index, _)| *index).collect();
     let names: Vec<&str> = order.iter().map(|index| block.members[*index].name.text.as_str()).collect();
-    let fault = fault.with_help(format!("put the largest first: {}", names.join(", ")));
+    let fault = fault.with_help(text!(check_gap_help, names));
     Some(match statements(block) {
         Some(places) if order.len() == block.members.len() => {
             let edits = places.iter().zip(order).map(|(place, index)| (place.clone(), places[index].text().to_owned()));
-            fault.with_fix("Reorder the members", edits.collect())
+            fault.with_fix(text!(check_gap_fix), edits.collect())
         }
         _ => fault,
     })

@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::check::fixes;
+use crate::check::{ProgramProblem, fixes};
 use crate::glsl::tree::{ItemKind, Precision, Storage, Variable};
 use crate::glsl::{Scalar, Tree};
-use crate::shader::ShaderStage;
+use crate::shader::{ShaderProblem, ShaderStage};
 use crate::source::Diagnostic;
+use crate::words::text;
 
 struct Interface<'a> {
     /// Each uniform and varying, with its precision, stated or not.
@@ -23,12 +24,12 @@ pub fn check(vertex: &Tree<'_>, fragment: &Tree<'_>, found: &mut Vec<Diagnostic>
     for (variable, precision) in &fragment.variables {
         let name = variable.name.text.as_str();
         let is_uniform = variable.storage() == Storage::Uniform;
-        let error = |message: String| Diagnostic::error("EFX2407", message).at(&variable.name.span);
+        let error = |problem: ShaderProblem| problem.error().at(&variable.name.span);
         let Some((other, other_precision)) = declared.get(&key(variable)) else {
             if !is_uniform && fragment.used.contains(name) {
                 let outputs = vertex.variables.iter().filter(|(other, _)| other.storage() == Storage::Varying);
-                let fault = error(format!("the vertex program does not pass on \"{name}\""));
-                let fault = fault.with_help("declare it there with `out`, and give it a value");
+                let fault = error(ShaderProblem::NotPassedOn { name: name.to_string() });
+                let fault = fault.with_help(text!(shader_not_passed_on_help));
                 found.push(fault.suggesting(name, outputs.map(|(output, _)| output.name.text.as_str())));
             }
             continue;
@@ -38,20 +39,25 @@ pub fn check(vertex: &Tree<'_>, fragment: &Tree<'_>, found: &mut Vec<Diagnostic>
             continue;
         }
         if other.ty.text != variable.ty.text || other.resolved.length != variable.resolved.length {
-            let fault = error(format!("\"{name}\" has another type in the vertex program, on line {line}"));
-            found.push(fault.with_help("give it the same type in both"));
+            let fault = error(ShaderProblem::TypesDiffer { name: name.to_string(), line });
+            found.push(fault.with_help(text!(check_same_type_help)));
         } else if is_uniform
             && precision != other_precision
             && [&vertex, &fragment].iter().all(|stage| stage.used.contains(name))
         {
-            let fault = error(format!("\"{name}\" is {precision} here, but {other_precision} in the vertex program"));
-            let fault = fault.with_help("a uniform that both programs read needs one precision; state it in both");
+            let problem = ProgramProblem::PrecisionsDiffer {
+                name: name.to_string(),
+                precision: precision.to_string(),
+                other_precision: other_precision.to_string(),
+            };
+            let fault = problem.error().at(&variable.name.span);
+            let fault = fault.with_help(text!(check_precisions_differ_help));
             let is_unstated = |side: &Variable<'_>| side.qualifiers.precision.is_none() && !side.ty.from_engine;
             let mut edits: Vec<_> =
                 [variable, other].iter().map(|side| (fixes::before(&side.ty.span), "highp ".to_owned())).collect();
             edits.dedup();
             found.push(if is_unstated(variable) && is_unstated(other) {
-                fault.with_fix("Make it highp in both", edits)
+                fault.with_fix(text!(check_precisions_differ_fix), edits)
             } else {
                 fault
             });

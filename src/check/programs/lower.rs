@@ -6,11 +6,12 @@ use compact_str::format_compact;
 
 use super::blocks::is_opaque;
 use super::reading::Reading;
-use crate::check::fixes;
+use crate::check::{ProgramProblem, fixes};
 use crate::glsl::tree::{Block, Storage, Variable};
 use crate::glsl::{Kind, Token, Tree, closing, tokens_at, words};
-use crate::shader::ShaderStage;
+use crate::shader::{ShaderProblem, ShaderStage};
 use crate::source::Diagnostic;
+use crate::words::text;
 
 /// Gives each `texture(sampler, ...)` the name that goes with its sampler's type. The `#if`s are still in.
 pub fn texture_calls(reading: &Reading<'_>, found: &mut Vec<Diagnostic>) -> Vec<Token> {
@@ -63,29 +64,31 @@ fn options_macros<'a>(reading: &'a Reading<'_>) -> HashSet<&'a str> {
 }
 
 fn unmatched_call(reading: &Reading<'_>, call: &Token, open: &Token, name: &Token) -> Diagnostic {
-    let code = if reading.importer.reserves_texture && call.is("texture") { "EFX2402" } else { "EFX2406" };
-    let fault = Diagnostic::error(code, "Creator cannot translate this call for WebGL 1").at(&call.span);
-    let fault = fault.with_help("the sampler's own name must come straight after the bracket, and then a comma");
+    let is_reserved = reading.importer.reserves_texture && call.is("texture");
+    let problem =
+        if is_reserved { ProgramProblem::UntranslatedReservedCall } else { ProgramProblem::UntranslatableCall };
+    let fault = problem.error().at(&call.span);
+    let fault = fault.with_help(text!(check_untranslatable_call_help));
     let edit = (open.span.after().to(&fixes::before(&name.span)), String::new());
     if reading.importer.allows_space_before_sampler || !name.spaced {
         fault
     } else {
-        fault.with_fix("Remove the space", vec![edit])
+        fault.with_fix(text!(check_untranslatable_call_fix), vec![edit])
     }
 }
 
 fn undeclared_sampler(reading: &Reading<'_>, name: &Token, samplers: &BTreeMap<&str, &str>) -> Diagnostic {
-    let fault = Diagnostic::error("EFX2300", format!("the sampler \"{}\" is never declared", name.text)).at(&name.span);
+    let fault = ShaderProblem::UndeclaredSampler { name: name.text.to_string() }.error().at(&name.span);
     let line = match name.text.as_str() {
         "cc_spriteTexture" if reading.dialect.rules().marks_sprite_sampler => {
             "#include <builtin/internal/sprite-texture>".to_owned()
         }
         "texture" if reading.importer.reserves_texture => {
-            return fault.with_help("in 3.x the Sprite's picture is `cc_spriteTexture`");
+            return fault.with_help(text!(check_sprite_sampler_help));
         }
         name => format!("uniform sampler2D {name};"),
     };
-    let fault = super::cures::adding_line(fault.with_help(format!("add `{line}` to this program")), reading, &line);
+    let fault = super::cures::adding_line(fault.with_help(text!(shader_add_line_help, line)), reading, &line);
     fixes::respelling(fault, &name.span, &name.text, samplers.keys().copied())
 }
 
@@ -162,23 +165,22 @@ fn unmatched_declaration(reading: &Reading<'_>, variables: &[Variable<'_>], toke
     if keyword.from_engine || keyword.span.text() != keyword.text || next.span.text() != next.text {
         return None;
     }
-    let code = reading.importer.syntax_error_code;
-    let fault =
-        |why: &str| Diagnostic::error(code, format!("Creator cannot translate this for WebGL 1, because {why}"));
+    let fault = |problem: ProgramProblem| super::cures::as_syntax_error(problem.error(), reading.importer);
     if let [first, second, ..] = variables {
         let commas = crate::glsl::split_on(tokens, ",");
         let start = format!("; {} ", keyword.span.to(&first.ty.span).text());
         let edit = |pair: &[&[Token]]| {
             Some((pair[0].last()?.span.after().to(&fixes::before(&pair[1].first()?.span)), start.clone()))
         };
-        let fault = fault("it declares several names").at(&second.name.span).with_help("declare each by itself");
-        return Some(fault.with_fix("Declare each by itself", commas.windows(2).filter_map(edit).collect()));
+        let fault =
+            fault(ProgramProblem::SeveralNames).at(&second.name.span).with_help(text!(check_several_names_help));
+        return Some(fault.with_fix(text!(check_several_names_fix), commas.windows(2).filter_map(edit).collect()));
     }
     let space = keyword.span.after().to(&fixes::before(&next.span));
     (space.text() != " ").then(|| {
-        fault(&format!("\"{}\" is not followed by exactly one space", keyword.text))
+        fault(ProgramProblem::NotOneSpace { keyword: keyword.text.to_string() })
             .at(&keyword.span.to(&next.span))
-            .with_help("use one space here, not several or a tab")
-            .with_fix("Use one space", vec![(space, " ".into())])
+            .with_help(text!(check_not_one_space_help))
+            .with_fix(text!(check_not_one_space_fix), vec![(space, " ".into())])
     })
 }

@@ -6,11 +6,13 @@ use compact_str::CompactString;
 use indexmap::IndexMap;
 
 use super::reading::Reading;
-use crate::effect::{Effect, Importer, Rules};
+use crate::check::ProgramProblem;
+use crate::effect::{Effect, EffectProblem, Importer, Rules};
 use crate::glsl::macros::Definition;
 use crate::glsl::words::is_predefined;
 use crate::glsl::{Directive, Token, closing, directives, join, lex};
 use crate::source::{Diagnostic, Severity};
+use crate::words::text;
 
 /// Each macro's value in Creator's trial compile: a switch is on, a number is at the start of its range.
 #[derive(Default)]
@@ -118,17 +120,18 @@ pub fn labels(mut tokens: &[Token]) -> Vec<(&Token, &[Token])> {
 /// The rules for directives that need only one program.
 pub fn check(reading: &Reading<'_>, found: &mut Vec<Diagnostic>) {
     for (_, directive) in reading.directives().filter(|(_, directive)| !directive.hash.from_engine) {
-        let error = |code: &'static str, message: String| Diagnostic::error(code, message).at(&directive.span());
+        let error = |problem: ProgramProblem| problem.error().at(&directive.span());
         match (directive.name, directive.arguments) {
             ("pragma", [word, text @ ..])
                 if reading.importer.has_message_pragmas && (word.is("warning") || word.is("error")) =>
             {
                 let code = if word.is("warning") { "EFX2107" } else { "EFX2108" };
-                let fault = error(code, format!("#pragma {}: {}", word.text, join(text)));
-                found.push(fault.with_help("this line stops the import even inside an #if that is off; remove it"));
+                let fault =
+                    error(ProgramProblem::MessagePragma { level: word.text.to_string(), said: join(text), code });
+                found.push(fault.with_help(text!(check_message_pragma_help)));
             }
             ("pragma", []) if reading.importer.refuses_empty_pragma && directive.hash.span.text() == "#" => {
-                found.push(error("EFX2100", "this #pragma says nothing".into()).with_help("remove the line"));
+                found.push(error(ProgramProblem::EmptyPragma).with_help(text!(check_empty_pragma_help)));
             }
             ("ifdef" | "if" | "elif", _) if reading.importer.refuses_defined_switches => {
                 found.extend(asks_if_defined(&directive))
@@ -138,12 +141,12 @@ pub fn check(reading: &Reading<'_>, found: &mut Vec<Diagnostic>) {
         if reading.importer.takes_one_annotation
             && let Some([name, rest @ ..]) = annotation(&directive, reading.dialect.rules())
         {
-            let help = "Creator 2.4 takes exactly one of `range([0, 3])` and `options([a, b])` here";
+            let help = text!(check_one_annotation_help);
             match labels(rest)[..] {
                 _ if !name.is_word() => {}
                 [(label, _)] if label.is("range") || label.is("options") => {}
-                [_, _, ..] => found.push(error("EFX2102", "this macro has several annotations".into()).with_help(help)),
-                _ => found.push(error("EFX2105", "this gives neither a range nor options".into()).with_help(help)),
+                [_, _, ..] => found.push(error(ProgramProblem::SeveralAnnotations).with_help(help)),
+                _ => found.push(error(ProgramProblem::NoRangeOrOptions).with_help(help)),
             }
         }
     }
@@ -156,18 +159,18 @@ fn asks_if_defined(directive: &Directive<'_>) -> Option<Diagnostic> {
         return None;
     }
     let name = names().next()?;
-    let message = format!("Creator defines \"{}\" whether it is on or off, so this test is always true", name.text);
-    Some(with_plain_if(Diagnostic::error("EFX2106", message), directive, name))
+    let problem = ProgramProblem::AsksIfDefined { name: name.text.to_string() };
+    Some(with_plain_if(problem.error(), directive, name))
 }
 
 fn with_plain_if(fault: Diagnostic, directive: &Directive<'_>, name: &Token) -> Diagnostic {
     let cure = match directive.name {
         "ifdef" => format!("#if {}", name.text),
         "ifndef" => format!("#if !{}", name.text),
-        _ => return fault.at(&directive.span()).with_help("test the macro's value, without `defined`"),
+        _ => return fault.at(&directive.span()).with_help(text!(check_test_value_help)),
     };
-    let fault = fault.at(&directive.span()).with_help(format!("write `{cure}`"));
-    fault.with_fix(format!("Change to \"{cure}\""), vec![(directive.span(), cure)])
+    let fault = fault.at(&directive.span()).with_help(text!(check_write_code_help, cure));
+    fault.with_fix(text!(effect_change_to_name, name = cure), vec![(directive.span(), cure)])
 }
 
 /// The rules that need the macros of the whole pass.
@@ -181,8 +184,8 @@ pub fn check_conditions(reading: &Reading<'_>, trial: &Trial, found: &mut Vec<Di
                     && (!reading.importer.refuses_defined_switches
                         || directive.name == "ifndef" && is_tested_by_if(reading, name)) =>
             {
-                let message = format!("\"{}\" is defined whether it is on or off, so this never changes", name.text);
-                found.push(with_plain_if(Diagnostic::warning("always-defined", message), &directive, name));
+                let problem = ProgramProblem::AlwaysDefined { name: name.text.to_string() };
+                found.push(with_plain_if(problem.warning(), &directive, name));
             }
             ("if" | "elif", condition) if reading.is_whole => {
                 let unseen = (0..condition.len()).find(|&at| {
@@ -208,20 +211,20 @@ fn unseen_macro(directive: &Directive<'_>, at: usize) -> Diagnostic {
     let (before, name) = (&directive.arguments[..at], &directive.arguments[at]);
     let is_evaluated =
         directive.name == "if" && before.iter().all(|token| token.is_word() || token.is("&&") || token.is("("));
-    let message =
-        format!("Creator does not see the macro \"{}\" here, and WebGL fails on an undefined name", name.text);
-    let fault =
-        if is_evaluated { Diagnostic::error("EFX2406", message) } else { Diagnostic::warning("unseen-macro", message) };
+    let fault = if is_evaluated {
+        ProgramProblem::UnseenMacro { name: name.text.to_string() }.error()
+    } else {
+        ProgramProblem::UnseenMacroMaybeSkipped { name: name.text.to_string() }.warning()
+    };
     let fault = fault.at(&name.span);
     if directive.arguments.iter().all(|token| token.spaced) {
-        return fault
-            .with_help(format!("Creator 2.4 stops reading at `||`; add an empty `#if {}` and `#endif`", name.text));
+        return fault.with_help(text!(check_after_or_help, name = name.text));
     }
     let spaced: Vec<&str> = directive.arguments.iter().map(|token| token.text.as_str()).collect();
     let cure = format!("#{} {}", directive.name, spaced.join(" ").replace("! ", "!").replace("defined ( ", "defined("));
     fault
-        .with_help("put spaces around the operators of a condition")
-        .with_fix("Add the spaces", vec![(directive.span(), cure)])
+        .with_help(text!(check_unseen_macro_help))
+        .with_fix(text!(check_unseen_macro_fix), vec![(directive.span(), cure)])
 }
 
 /// Compile-time macros are gone from the expanded programs, so this reads the programs as written.
@@ -251,17 +254,22 @@ pub fn check_compile_time_macros(
         for Definition { name, parameters, body } in directives(&tokens).filter_map(definition) {
             let is_used = || readings.iter().flat_map(|reading| &reading.tokens).any(|token| token.is(&name.text));
             if matches!(&body[..], [label, open, ..] if (label.is("range") || label.is("options")) && open.is("(")) {
-                let is_here = |fault: &Diagnostic| fault.code == "old-pragma" && fault.line() == Some(name.span.line());
-                for fault in found.iter_mut().filter(|fault| is_here(fault) && is_used()) {
-                    (fault.severity, fault.code) = (Severity::Error, "EFX2406".into());
-                    fault.help = Some("since 3.6, `#pragma define` replaces the name by the rest of the line".into());
-                    lost.push(name.text.clone());
+                for fault in found.iter_mut() {
+                    if let Some(EffectProblem::OldAnnotation { keyword }) = fault.problem()
+                        && fault.line() == Some(name.span.line())
+                        && is_used()
+                    {
+                        let problem = ProgramProblem::LostMacro { keyword: keyword.clone() };
+                        *fault = fault.clone().restated(problem).with_help(text!(check_lost_macro_help));
+                        fault.severity = Severity::Error;
+                        lost.push(name.text.clone());
+                    }
                 }
             } else if parameters.is_none() {
                 constants.extend(body.first().filter(|first| !first.is_word()).map(|_| name.text));
             } else if let Some(call) = body.iter().find(|token| token.is(&name.text)) {
-                let fault = Diagnostic::error("EFX2002", format!("the macro \"{}\" uses itself", name.text));
-                found.push(fault.at(&call.span).with_help("give the macro a name that its body does not use"));
+                let fault = ProgramProblem::RecursiveMacro { name: name.text.to_string() }.error();
+                found.push(fault.at(&call.span).with_help(text!(check_recursive_macro_help)));
             }
         }
         let kept = readings.iter().flat_map(|reading| reading.directives()).map(|(_, directive)| directive);
@@ -270,10 +278,8 @@ pub fn check_compile_time_macros(
             if let Some(name) =
                 directive.arguments.first().filter(is_here).filter(|name| constants.contains(&name.text))
             {
-                let message = format!("Creator replaces \"{}\" by its value everywhere, even in this line", name.text);
-                found.push(
-                    Diagnostic::error("EFX2406", message).at(&name.span).with_help("remove the test and its #endif"),
-                );
+                let problem = ProgramProblem::ReplacedInTest { name: name.text.to_string() };
+                found.push(problem.error().at(&name.span).with_help(text!(check_replaced_in_test_help)));
             }
         }
     }

@@ -6,6 +6,7 @@ pub mod link;
 mod lower;
 mod macros;
 mod pitfalls;
+mod problem;
 mod reading;
 mod resources;
 mod text;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 pub use macros::Trial;
+pub use problem::ProgramProblem;
 use reading::Reading;
 pub use resources::Uniforms;
 

@@ -2,12 +2,13 @@
 
 use super::reading::Reading;
 use super::resources::Stage;
-use crate::check::fixes;
+use crate::check::{ProgramProblem, fixes};
 use crate::effect::Dialect;
 use crate::glsl::tree::Storage;
 use crate::glsl::{Directive, Outline, Token, Tree};
-use crate::shader::{ShaderStage, repairs};
+use crate::shader::{ShaderProblem, ShaderStage, repairs};
 use crate::source::Diagnostic;
+use crate::words::text;
 
 pub fn check((reading, tree): Stage<'_>, found: &mut Vec<Diagnostic>) {
     let rules = reading.dialect.rules();
@@ -25,9 +26,10 @@ pub fn check((reading, tree): Stage<'_>, found: &mut Vec<Diagnostic>) {
     if !rules.fills_screen_values {
         for name in ["cc_screenSize", "cc_screenScale"] {
             found.extend(uses(tree, name).next().map(|token| {
-                Diagnostic::warning("never-filled", format!("the 2.4 engine never fills \"{name}\", so it reads zero"))
+                ProgramProblem::NeverFilled { name: name.to_string() }
+                    .warning()
                     .at(&token.span)
-                    .with_help("pass the size in a property, set from a script")
+                    .with_help(text!(check_never_filled_help))
             }));
         }
     }
@@ -47,14 +49,15 @@ fn other_uv_attribute(reading: &Reading<'_>, tree: &Tree<'_>) -> Option<Diagnost
     if uses(tree, wrong).next().is_none() || uses(tree, right).next().is_some() {
         return None;
     }
-    let message = format!(
-        "\"{wrong}\" is the UV attribute of {other}; in {own} it reads (0, 0), so the sprite is one flat colour"
-    );
+    let problem = ProgramProblem::OtherUvAttribute {
+        name: wrong.to_string(),
+        other: other.to_string(),
+        dialect: own.to_string(),
+    };
     let renamed = uses(tree, wrong).chain(attribute(right).is_none().then_some(declared.name));
     let edits = renamed.map(|token| (token.span.clone(), right.to_owned())).collect();
-    let fault =
-        Diagnostic::warning("uv-attribute", message).at(&declared.name.span).with_help(format!("use \"{right}\""));
-    Some(fault.with_fix(format!("Change to \"{right}\""), edits))
+    let fault = problem.warning().at(&declared.name.span).with_help(text!(check_other_uv_attribute_help, name = right));
+    Some(fault.with_fix(text!(effect_change_to_name, name = right), edits))
 }
 
 /// Whether a pass is written for models, so that what would go wrong on a Sprite does not matter.
@@ -71,13 +74,11 @@ pub fn check_pass(stages: [Stage<'_>; 2], found: &mut Vec<Diagnostic>) {
     }
     let mut uniforms = stages.iter().flat_map(|(_, tree)| tree.globals_with(Storage::Uniform));
     let lacks_sampler = vertex.importer.needs_sprite_sampler && !uniforms.any(|uniform| uniform.name.is("texture"));
-    if lacks_sampler && fragment.is_whole && !found.iter().any(|fault| fault.code == "EFX2300") {
+    let is_undeclared = |fault: &Diagnostic| matches!(fault.problem(), Some(ShaderProblem::UndeclaredSampler { .. }));
+    if lacks_sampler && fragment.is_whole && !found.iter().any(is_undeclared) {
         let line = "uniform sampler2D texture;";
-        let fault = Diagnostic::warning(
-            "sprite-texture",
-            "in late 2.4 releases, a Sprite throws a TypeError unless a sampler is called \"texture\"",
-        );
-        let fault = fault.at(&fragment.unit.span).with_help(format!("add `{line}`, even if nothing reads it"));
+        let fault = ProgramProblem::NoSpriteSampler.warning();
+        let fault = fault.at(&fragment.unit.span).with_help(text!(check_no_sprite_sampler_help, line));
         found.push(super::cures::adding_line(fault, fragment, line));
     }
 }
@@ -88,15 +89,11 @@ fn local_block(reading: &Reading<'_>) -> Option<Diagnostic> {
     let lines = outline.lines.iter().filter(|line| line.inside.is_none() && line.directive.is_none());
     let unguarded: Vec<&Token> = lines.flat_map(|line| line.tokens).collect();
     let block = unguarded.iter().find(|token| token.is("CCLocal"))?;
-    let message = "a Sprite has no local uniforms, so with this chunk included it is not drawn on WebGL 2";
-    let fault = Diagnostic::warning("cc-local", message).at(&block.span);
+    let problem = ProgramProblem::LocalBlock;
+    let fault = problem.warning().at(&block.span);
     if !block.from_engine || unguarded.iter().any(|token| !token.from_engine && token.text.starts_with("cc_matWorld")) {
-        return Some(fault.with_help("a Sprite's vertices are already in world space: put this, and each use of cc_matWorld, inside `#if USE_LOCAL`"));
+        return Some(fault.with_help(text!(check_world_space_help)));
     }
     let edits = vec![fixes::line_above(&block.span, "#if USE_LOCAL"), fixes::line_below(&block.span, "#endif")];
-    Some(
-        fault
-            .with_help("remove the include, or put it inside `#if USE_LOCAL`")
-            .with_fix("Put it inside #if USE_LOCAL", edits),
-    )
+    Some(fault.with_help(text!(check_local_block_help)).with_fix(text!(check_local_block_fix), edits))
 }

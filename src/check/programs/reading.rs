@@ -5,13 +5,16 @@ use std::ops::Range;
 
 use compact_str::CompactString;
 
+use super::cures::as_syntax_error;
+use crate::check::ProgramProblem;
 use crate::effect::{Dialect, Importer, Unit};
 use crate::glsl::outline::Role;
 use crate::glsl::tree::{FaultKind, ItemKind, Variable};
 use crate::glsl::{self, Directive, Outline, Token, Tree, lines, words};
 use crate::shader::explain::{missing_semicolon, without_strays};
-use crate::shader::{ShaderStage, repairs};
+use crate::shader::{ShaderProblem, ShaderStage, repairs};
 use crate::source::{Diagnostic, nearest_name};
+use crate::words::text;
 
 pub struct Reading<'a> {
     pub unit: &'a Unit,
@@ -136,9 +139,9 @@ fn may_hold(branch: &Directive<'_>, version: i64, is_taken: &mut Option<bool>, f
     }
     let Some(is_taken) = is_taken else { return true };
     if holds.is_none() {
-        let message = "this #elif tests a macro, but its #if tests only numbers or __VERSION__";
-        let fault = Diagnostic::error("EFX2301", message).at(&branch.hash.span.to(&branch.tokens[1].span));
-        found.push(fault.with_help("write #else, and inside it another #if with its own #endif"));
+        let problem = ProgramProblem::ElifAfterConstant;
+        let fault = problem.error().at(&branch.hash.span.to(&branch.tokens[1].span));
+        found.push(fault.with_help(text!(check_elif_after_constant_help)));
     }
     let is_first_to_hold = !*is_taken && holds == Some(true);
     *is_taken |= is_first_to_hold;
@@ -212,9 +215,9 @@ fn with_semicolons(tokens: Vec<Token>, importer: &Importer, found: &mut Vec<Diag
         match tree.item_at(at).map(|item| &item.kind) {
             Some(ItemKind::Block(block)) if ends_interface(&block.members) => {}
             Some(ItemKind::Variables(declaration)) if ends_interface(&declaration.variables) => {
-                fault.code = importer.syntax_error_code.into();
+                fault = as_syntax_error(fault, importer);
             }
-            Some(ItemKind::Precision(_)) => fault.code = importer.syntax_error_code.into(),
+            Some(ItemKind::Precision(_)) => fault = as_syntax_error(fault, importer),
             _ => continue,
         }
         found.push(fault);
@@ -225,21 +228,21 @@ fn with_semicolons(tokens: Vec<Token>, importer: &Importer, found: &mut Vec<Diag
 
 fn no_entry(unit: &Unit, entry: &str, functions: &[Function<'_>]) -> Diagnostic {
     if let Some(run) = unit.tokens.windows(3).find(|run| run[0].is_word() && run[1].is(entry) && run[2].is("(")) {
-        let fault = Diagnostic::error("EFX2403", format!("Creator cannot find where \"{entry}\" begins and ends"));
-        return fault.at(&run[1].span).with_help("check its brackets and braces");
+        let fault = ProgramProblem::UnboundedEntry { entry: entry.to_string() }.error();
+        return fault.at(&run[1].span).with_help(text!(check_unbounded_entry_help));
     }
-    let fault = Diagnostic::error("EFX2403", format!("this program has no function called \"{entry}\"")).at(&unit.span);
+    let fault = ShaderProblem::NoEntry { entry: entry.to_string() }.error().at(&unit.span);
     let authors = || functions.iter().map(|function| function.name).filter(|name| !name.from_engine);
     let near = nearest_name(entry, authors().map(|name| name.text.as_str()));
     // An entry is nearly always the last function of its program.
     let Some(likely) = near.or(authors().next_back().map(|name| name.text.as_str())) else {
-        return fault.with_help("`program:entry` calls a function that returns a vec4; a bare `program` needs `main`");
+        return fault.with_help(text!(check_entry_help));
     };
     let program = unit.includes.first().map_or("", |include| include.name.as_str());
     let reference = if likely == "main" { program.to_owned() } else { format!("{program}:{likely}") };
     fault
-        .with_help(format!("did you mean `{reference}`?"))
-        .with_fix(format!("Change to \"{reference}\""), vec![(unit.span.clone(), reference)])
+        .with_help(text!(check_did_you_mean_entry, reference))
+        .with_fix(text!(effect_change_to_name, name = reference), vec![(unit.span.clone(), reference)])
 }
 
 /// Goes by indentation: the first pair of braces that does not line up holds the one without a partner.
@@ -259,8 +262,10 @@ fn unbalanced(unit: &Unit, entry: &str) -> Diagnostic {
             unopened = unopened.or(opening.is_none_or(|opening| indent(opening) < indent(token)).then_some(token));
         }
     }
-    let (brace, fate) = if is_short { (unopened, "opened") } else { (unclosed.or(open.pop()), "closed") };
-    Diagnostic::error("EFX2403", format!("a brace is never {fate}, so Creator cannot find the function \"{entry}\""))
-        .at(brace.map_or(&unit.span, |brace| &brace.span))
-        .with_help("add the missing one; braces must also balance with every #if branch counted at once")
+    let (brace, problem) = if is_short {
+        (unopened, ProgramProblem::UnopenedBrace { entry: entry.to_string() })
+    } else {
+        (unclosed.or(open.pop()), ProgramProblem::UnclosedBrace { entry: entry.to_string() })
+    };
+    problem.error().at(brace.map_or(&unit.span, |brace| &brace.span)).with_help(text!(check_brace_help))
 }

@@ -7,12 +7,13 @@ use indexmap::IndexMap;
 use super::blocks::{is_engine_name, is_opaque, is_second_name, length};
 use super::macros::labels;
 use super::reading::Reading;
-use crate::check::fixes;
+use crate::check::{ProgramProblem, fixes};
 use crate::effect::Importer;
 use crate::glsl::tree::{Block, Item, ItemKind, Storage, Variable};
 use crate::glsl::{Token, Tree, ValueType};
 use crate::shader::ShaderStage;
 use crate::source::Diagnostic;
+use crate::words::text;
 
 /// A program with the tree of its code.
 pub type Stage<'a> = (&'a Reading<'a>, &'a Tree<'a>);
@@ -95,10 +96,9 @@ fn clash(first: &Block<'_>, second: &Block<'_>) -> Option<Diagnostic> {
     };
     // Our chunks need not list the engine's members as the engine does.
     let is_ours = is_engine_name(&first.name.text) && (first.name.from_engine || second.name.from_engine);
-    let message = format!("two different uniform blocks are called \"{}\"", second.name.text);
-    let help = format!("rename this one, or make it the same as the one on line {}", first.name.span.line());
-    (!is_ours && shape(first) != shape(second))
-        .then(|| Diagnostic::error("EFX2207", message).at(&second.name.span).with_help(help))
+    let problem = ProgramProblem::BlockNameClash { name: second.name.text.to_string() };
+    let help = text!(check_block_name_clash_help, line = first.name.span.line());
+    (!is_ours && shape(first) != shape(second)).then(|| problem.error().at(&second.name.span).with_help(help))
 }
 
 fn resources<'a>((reading, tree): Stage<'a>) -> Vec<Resource<'a>> {
@@ -137,25 +137,16 @@ fn unmarked(resource: &Resource<'_>, importer: &Importer) -> Option<Diagnostic> 
         return None;
     }
     if importer.refuses_unmarked_engine_names {
-        let fault = Diagnostic::error(
-            "EFX2500",
-            format!("\"{}\" starts with `cc`, which marks the engine's own uniforms", name.text),
-        );
-        return Some(
-            fault
-                .at(&name.span)
-                .with_help("rename it, or if it is the engine's, put `#pragma builtin(global)` above it"),
-        );
+        let fault = ProgramProblem::EngineName { name: name.text.to_string() }.error();
+        return Some(fault.at(&name.span).with_help(text!(check_engine_name_help)));
     }
     let line = "#pragma builtin(local)";
     name.is("cc_spriteTexture").then(|| {
-        Diagnostic::warning(
-            "sprite-texture",
-            "the engine does not bind this sampler to the Sprite's picture, so nothing is drawn",
-        )
-        .at(&name.span)
-        .with_help(format!("put `{line}` on the line above it"))
-        .with_fix("Add the line", vec![fixes::line_above(&resource.start.span, line)])
+        ProgramProblem::UnboundSpriteSampler
+            .warning()
+            .at(&name.span)
+            .with_help(text!(check_unbound_sprite_sampler_help, line))
+            .with_fix(text!(check_unbound_sprite_sampler_fix), vec![fixes::line_above(&resource.start.span, line)])
     })
 }
 
@@ -172,8 +163,8 @@ fn bindings(resources: &[Resource<'_>], importer: &Importer, found: &mut Vec<Dia
     if let Some(max_blocks) = importer.max_blocks
         && let Some((_, name)) = distinct.iter().filter(|((class, _), _)| *class == Class::Block).nth(max_blocks)
     {
-        let fault = Diagnostic::error("EFX2501", format!("a pass may have at most {max_blocks} uniform blocks"));
-        found.push(fault.at(&name.span).with_help("merge some of them"));
+        let fault = ProgramProblem::TooManyBlocks { limit: max_blocks }.error();
+        found.push(fault.at(&name.span).with_help(text!(check_too_many_blocks_help)));
     }
     let mut taken: HashMap<(Class, usize), &Token> = HashMap::new();
     for Resource { class, name, layout, start, .. } in resources {
@@ -196,17 +187,34 @@ fn bindings(resources: &[Resource<'_>], importer: &Importer, found: &mut Vec<Dia
         let last = first + count(&|other| other == *class) - 1;
         let earlier = *taken.entry((*class, number)).or_insert(name);
         let fault = if !(first..=last).contains(&number) {
-            let allowed = if first == last { first.to_string() } else { format!("from {first} to {last}") };
-            Diagnostic::error(code, format!("the {} of \"{}\" must be {allowed}", word.text, name.text))
+            let problem = if first == last {
+                ProgramProblem::WrongNumber {
+                    qualifier: word.text.to_string(),
+                    name: name.text.to_string(),
+                    number: first,
+                    code,
+                }
+            } else {
+                ProgramProblem::NumberOutOfRange {
+                    qualifier: word.text.to_string(),
+                    name: name.text.to_string(),
+                    first,
+                    last,
+                    code,
+                }
+            };
+            problem.error()
         } else if importer.first_sampler_binding.is_none() && earlier.text != name.text {
-            Diagnostic::error(
-                "EFX2600",
-                format!("\"{}\" has the same {} as \"{}\"", name.text, word.text, earlier.text),
-            )
+            ProgramProblem::NumberTaken {
+                name: name.text.to_string(),
+                qualifier: word.text.to_string(),
+                other: earlier.text.to_string(),
+            }
+            .error()
         } else {
             continue;
         };
-        let fault = fault.at(&word.span).with_help("remove `layout(...)`, and Creator numbers it for you");
+        let fault = fault.at(&word.span).with_help(text!(check_remove_layout_help));
         let start = start.is("layout").then_some(start);
         let end = layout.last().and_then(|last| {
             let rest = last.span.file.text[last.span.range().end..].trim_start().strip_prefix(')')?.trim_start();
@@ -214,7 +222,7 @@ fn bindings(resources: &[Resource<'_>], importer: &Importer, found: &mut Vec<Dia
         });
         found.push(match start.zip(end) {
             Some((start, end)) => fault.with_fix(
-                "Remove the layout",
+                text!(check_remove_layout),
                 vec![(start.span.file.span(start.span.range().start..end), String::new())],
             ),
             None => fault,

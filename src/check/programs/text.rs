@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use super::reading::Reading;
-use crate::check::fixes;
+use crate::check::{ProgramProblem, fixes};
 use crate::glsl::outline::Role;
 use crate::glsl::tree::{Item, Storage, Variable};
 use crate::glsl::{Directive, Outline, Token, Tree, words};
 use crate::shader::ShaderStage;
 use crate::source::{Diagnostic, Span};
+use crate::words::text;
 
 /// Kept for later use by section 3.7 of the GLSL ES 1.00 specification.
 #[rustfmt::skip]
@@ -28,8 +29,8 @@ pub fn check(reading: &Reading<'_>, tree: &Tree<'_>, found: &mut Vec<Diagnostic>
     if reading.importer.has_retired_names
         && let Some(name) = reading.code.iter().find(|token| token.is("CCPassShadowParams"))
     {
-        let fault = Diagnostic::error("EFX2004", "\"CCPassShadowParams\" has been retired").at(&name.span);
-        found.push(fault.with_help("use CC_TRANSFER_SHADOW"));
+        let fault = ProgramProblem::RetiredShadowMacro.error().at(&name.span);
+        found.push(fault.with_help(text!(check_retired_shadow_macro_help)));
     }
     if reading.importer.needs_output_locations && reading.stage == ShaderStage::Fragment {
         found.extend(tree.globals_with(Storage::Out).filter_map(without_location));
@@ -40,10 +41,10 @@ fn without_location(output: &Variable<'_>) -> Option<Diagnostic> {
     if output.qualifiers.layout.unwrap_or_default().iter().any(|token| token.is("location")) {
         return None;
     }
-    let fault = Diagnostic::error("EFX2302", format!("the output \"{}\" has no location", output.name.text));
-    let fault = fault.at(&output.name.span).with_help("put `layout(location = 0)` before `out`");
+    let fault = ProgramProblem::OutputWithoutLocation { name: output.name.text.to_string() }.error();
+    let fault = fault.at(&output.name.span).with_help(text!(check_output_without_location_help));
     let edit = (fixes::before(&output.qualifiers.keyword?.span), "layout(location = 0) ".to_owned());
-    Some(fault.with_fix("Give it location 0", vec![edit]))
+    Some(fault.with_fix(text!(check_output_without_location_fix), vec![edit]))
 }
 
 /// Slips in `#ifdef`, `#else` and `#endif` lines that our own preprocessor passes over.
@@ -52,23 +53,28 @@ fn conditionals(tokens: &[Token], found: &mut Vec<Diagnostic>) {
     let mut has_else = vec![false; outline.conditionals.len()];
     for line in &outline.lines {
         let Some(directive @ Directive { hash, name, arguments, .. }) = line.directive else { continue };
-        let error = |message: String| Diagnostic::error("EFX2406", message).at(&directive.span());
+        let error = |problem: ProgramProblem| problem.error().at(&directive.span());
         match (name, arguments) {
             ("else", [word, ..]) if word.is("if") => {
-                let fault = error("there is no `#else if`".into()).with_help("write `#elif`");
-                found.push(fault.with_fix("Change to #elif", vec![(hash.span.to(&word.span), "#elif".into())]));
+                let fault = error(ProgramProblem::ElseIf).with_help(text!(check_else_if_help));
+                found.push(fault.with_fix(text!(check_else_if_fix), vec![(hash.span.to(&word.span), "#elif".into())]));
                 continue;
             }
             ("else" | "endif", [extra, ..]) | ("ifdef" | "ifndef", [_, extra, ..]) => {
-                let fault = error(format!("\"{}\" is not expected in this #{name}", extra.text));
-                found.push(fault.with_help("make it a comment; to test several macros, use #if"));
+                let fault = error(ProgramProblem::ExtraInDirective {
+                    token: extra.text.to_string(),
+                    directive: name.to_string(),
+                });
+                found.push(fault.with_help(text!(check_extra_in_directive_help)));
             }
             _ => {}
         }
         if let Role::Opens(branch) = line.role {
             let has_else = &mut has_else[outline.branches[branch].conditional];
             if *has_else {
-                found.push(error(format!("this #{name} comes after an #else")).with_help("an #endif may be missing"));
+                found.push(
+                    error(ProgramProblem::AfterElse { name: name.to_string() }).with_help(text!(check_after_else_help)),
+                );
             }
             *has_else |= name == "else";
         }
@@ -90,20 +96,20 @@ fn precision(reading: &Reading<'_>, lines: &[&[Token]], found: &mut Vec<Diagnost
             && reading.is_whole
         {
             let name = reading.unit.includes.first().map_or("", |include| include.name.as_str());
-            let fault = Diagnostic::error("EFX2401", format!("the program \"{name}\" states no precision"));
+            let fault = ProgramProblem::NoPrecision { name: name.to_string() }.error();
             let edit = after_extensions
                 .map_or_else(|| fixes::line_above(&first.span, line), |span| fixes::line_below(span, line));
-            let fault = fault.at(&first.span).with_help(format!("start it with `{line}`"));
-            found.push(fault.with_fix("Add the precision line", vec![edit]));
+            let fault = fault.at(&first.span).with_help(text!(check_no_precision_help, line));
+            found.push(fault.with_fix(text!(check_no_precision_fix), vec![edit]));
         }
         return;
     };
     for directive in lines[at..].iter().filter_map(|line| is_extension(line)) {
         let span = directive.span();
-        let fault = Diagnostic::error("EFX2400", "this #extension comes after the precision line").at(&span);
-        let fault = fault.with_help(format!("move it above line {}", statement.span.line()));
+        let fault = ProgramProblem::LateExtension.error().at(&span);
+        let fault = fault.with_help(text!(check_late_extension_help, line = statement.span.line()));
         let edits = vec![fixes::line_above(&statement.span, span.text()), (fixes::whole_lines(&span), String::new())];
-        found.push(fault.with_fix("Move it up", edits));
+        found.push(fault.with_fix(text!(check_late_extension_fix), edits));
     }
 }
 
@@ -133,21 +139,17 @@ fn reserved_words(reading: &Reading<'_>, lines: &[&[Token]], tree: &Tree<'_>, fo
 }
 
 fn reserved(reading: &Reading<'_>, tree: &Tree<'_>, word: &Token) -> Diagnostic {
-    let fault = Diagnostic::error("EFX2402", format!("\"{}\" is a reserved word on WebGL 1", word.text)).at(&word.span);
+    let fault = ProgramProblem::ReservedWord { name: word.text.to_string() }.error().at(&word.span);
     let is_shared = tree.globals().any(|global| global.is_interface() && global.name.is(&word.text));
     let is_type = |pair: &[Token]| pair[0].is(&word.text) && pair[1].is_word();
     match word.text.as_str() {
         "switch" | "default" if reading.code.iter().any(|token| token.is("case")) => {
-            fault.with_help("WebGL 1 has no switch statement; write it as if and else")
+            fault.with_help(text!(check_no_switch_help))
         }
-        "texture" if is_shared => {
-            fault.with_help("rename it; in 3.x the Sprite's picture is `cc_spriteTexture`, from <sprite-texture>")
-        }
-        "flat" if reading.code.windows(2).any(is_type) => {
-            fault.with_help("WebGL 1 interpolates every varying; remove it")
-        }
-        _ if reading.code.windows(2).any(is_type) => fault.with_help("WebGL 1 has no such type or qualifier"),
-        _ if is_shared => fault.with_help("rename it, in the header and the other program too"),
+        "texture" if is_shared => fault.with_help(text!(check_rename_texture_help)),
+        "flat" if reading.code.windows(2).any(is_type) => fault.with_help(text!(check_no_flat_help)),
+        _ if reading.code.windows(2).any(is_type) => fault.with_help(text!(check_no_such_type_help)),
+        _ if is_shared => fault.with_help(text!(check_rename_everywhere_help)),
         _ => {
             let new = format!("{}Value", word.text);
             let uses = reading
@@ -156,12 +158,12 @@ fn reserved(reading: &Reading<'_>, tree: &Tree<'_>, word: &Token) -> Diagnostic 
                 .windows(2)
                 .filter(|pair| pair[0].is(&word.text) && !(word.is("texture") && pair[1].is("(")));
             let spans: Vec<&Span> = uses.map(|pair| &pair[0].span).collect();
-            let fault = fault.with_help("rename it");
+            let fault = fault.with_help(text!(shader_rename_help));
             if spans.iter().any(|span| span.text() != word.text) || reading.code.iter().any(|token| token.is(&new)) {
                 return fault;
             }
             fault.with_fix(
-                format!("Rename to \"{new}\""),
+                text!(check_rename_to, name = new),
                 spans.into_iter().map(|span| (span.clone(), new.clone())).collect(),
             )
         }

@@ -6,12 +6,13 @@ use super::macros::{Trial, labels};
 use super::reading::{Reading, constant_condition};
 use super::resources::Stage;
 use super::{cures, lower, text};
-use crate::check::fixes;
+use crate::check::{CheckProblem, ProgramProblem, fixes};
 use crate::effect::importer::EXTENSIONS;
-use crate::glsl::{self, Directive, Preprocessed, Token, join, split_on, words};
+use crate::glsl::{self, Directive, GlslProblem, Preprocessed, Token, join, split_on, words};
 use crate::shader::explain::without_strays;
 use crate::shader::{Cache, es100};
 use crate::source::Diagnostic;
+use crate::words::text;
 
 /// The program as WebGL 1 gets it, unless even that much failed. `tokens` come from [`lower::texture_calls`].
 pub fn compile(
@@ -27,8 +28,8 @@ pub fn compile(
         Ok(preprocessed) => preprocessed,
         Err(mut fault) => {
             // By now only WebGL's preprocessor is at work.
-            if fault.code == "EFX2005" {
-                fault.code = "EFX2406".into();
+            if let Some(GlslProblem::ArgumentCount { .. }) = fault.problem() {
+                fault = fault.clone().restated(CheckProblem::PreprocessedByWebgl { fault });
             }
             found.push(cures::cure(fault, reading, tree));
             return None;
@@ -47,9 +48,9 @@ pub fn compile(
         && available.is_empty()
         && extensions.contains(&EXTENSIONS[0])
     {
-        let message = "Creator 2.4 tests with no extensions, so some of its releases refuse derivatives";
-        let help = format!("put this inside `#ifdef {}`, with an #else that does without", EXTENSIONS[0]);
-        found.push(Diagnostic::warning("EFX2406", message).at(&call.span).with_help(help));
+        let problem = ProgramProblem::UntestedDerivatives;
+        let help = text!(check_untested_derivatives_help, name = EXTENSIONS[0]);
+        found.push(problem.warning().at(&call.span).with_help(help));
     }
     Some(lowered)
 }
@@ -72,20 +73,29 @@ fn definitions(directives: &[Directive<'_>], reading: &Reading<'_>, found: &mut 
                     continue;
                 };
                 let (own, other) = if directive.hash.from_engine { (earlier, directive) } else { (directive, earlier) };
-                let by = if other.hash.from_engine { "by the chunk included on" } else { "on" };
-                let message =
-                    format!("\"{}\" is also defined, differently, {by} line {}", name.text, other.hash.span.line());
-                let fault = Diagnostic::error("EFX2406", message)
-                    .at(&own.span())
-                    .with_help("remove this definition, or rename it");
+                let line = other.hash.span.line();
+                let problem = if other.hash.from_engine {
+                    ProgramProblem::RedefinedEngineMacro { name: name.text.to_string(), line }
+                } else {
+                    ProgramProblem::RedefinedMacro { name: name.text.to_string(), line }
+                };
+                let fault = problem.error().at(&own.span()).with_help(text!(check_redefined_macro_help));
                 let edit = (fixes::whole_lines(&own.span()), String::new());
-                found.push(if other.hash.from_engine { fault.with_fix("Use the engine's", vec![edit]) } else { fault });
+                found.push(if other.hash.from_engine {
+                    fault.with_fix(text!(check_redefined_engine_macro_fix), vec![edit])
+                } else {
+                    fault
+                });
             }
             ("version", _) => found.push(
-                Diagnostic::error("EFX2406", "Creator writes the #version line itself")
+                ProgramProblem::VersionLine
+                    .error()
                     .at(&directive.span())
-                    .with_help("remove this one")
-                    .with_fix("Remove the line", vec![(fixes::whole_lines(&directive.span()), String::new())]),
+                    .with_help(text!(check_version_line_help))
+                    .with_fix(
+                        text!(check_version_line_fix),
+                        vec![(fixes::whole_lines(&directive.span()), String::new())],
+                    ),
             ),
             _ => {}
         }
@@ -95,21 +105,21 @@ fn definitions(directives: &[Directive<'_>], reading: &Reading<'_>, found: &mut 
 fn word_for_number(definition: &[Token]) -> Option<Diagnostic> {
     let [name, word] = definition else { return None };
     let number = ["false", "true"].iter().position(|truth| word.is(truth))?;
-    let fault = Diagnostic::error("EFX2406", format!("\"{}\" is tested by #if, which knows only numbers", name.text));
-    let fault = fault.at(&word.span).with_help(format!("define it as {number}"));
-    Some(fault.with_fix(format!("Change to {number}"), vec![(word.span.clone(), number.to_string())]))
+    let fault = ProgramProblem::WordForNumber { name: name.text.to_string() }.error();
+    let fault = fault.at(&word.span).with_help(text!(check_word_for_number_help, number));
+    Some(fault.with_fix(text!(shader_change_to_code, code = number), vec![(word.span.clone(), number.to_string())]))
 }
 
 fn unusable(definition: &Directive<'_>, name: &Token, reading: &Reading<'_>) -> Option<Diagnostic> {
-    let error = |message: &str| Diagnostic::error("EFX2406", message).at(&definition.span());
+    let error = |problem: ProgramProblem| problem.error().at(&definition.span());
     if name.text.starts_with("GL_") {
-        return Some(error("macro names that start with \"GL_\" are reserved").with_help("rename it"));
+        return Some(error(ProgramProblem::ReservedMacroName).with_help(text!(shader_rename_help)));
     }
     let pastes = definition.arguments.iter().any(|token| token.is("##"));
     (pastes && reading.code.iter().any(|token| token.is(&name.text))).then(|| {
-        error("WebGL's preprocessor has no `##`")
-            .with_help("write `#pragma define`, which Creator expands itself")
-            .with_fix("Use #pragma define", vec![(definition.hash.span.after(), "pragma ".into())])
+        error(ProgramProblem::TokenPasting)
+            .with_help(text!(check_token_pasting_help))
+            .with_fix(text!(check_use_pragma_define), vec![(definition.hash.span.after(), "pragma ".into())])
     })
 }
 
@@ -118,9 +128,10 @@ fn extensions(reading: &Reading<'_>, directives: &[Directive<'_>], found: &mut V
     for directive in directives.iter().filter(|directive| directive.name == "extension") {
         match directive.arguments {
             [name, _, level] if level.is("require") && !EXTENSIONS.contains(&name.text.as_str()) => found.push(
-                Diagnostic::error("EFX2406", format!("Creator's trial compile does not have {}", name.text))
+                ProgramProblem::RequiredExtension { name: name.text.to_string() }
+                    .error()
                     .at(&directive.span())
-                    .with_help(format!("write `enable`, and put the code that needs it inside `#ifdef {}`", name.text)),
+                    .with_help(text!(check_required_extension_help, name = name.text)),
             ),
             [name, _, level] if !level.is("disable") => asked.push(name),
             _ => {}

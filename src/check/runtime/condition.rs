@@ -7,6 +7,7 @@ use crate::scene::Scene;
 use crate::shader::Options;
 use crate::source::Diagnostic;
 use crate::stage::{Color, Stage};
+use crate::words::{Text, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Hazard {
@@ -52,26 +53,26 @@ impl Hazard {
         }
     }
 
-    pub fn cause(self) -> &'static str {
+    pub fn cause(self) -> Text {
         match self {
-            Self::Atlas => "The game packs sprites into an atlas, where UVs no longer run from 0 to 1.",
-            Self::Uptime => "The clock keeps growing, and a large float has no digits left for small steps.",
+            Self::Atlas => text!(check_atlas_cause),
+            Self::Uptime => text!(check_uptime_cause),
             Self::Precision => {
-                "Phones do mediump and lowp arithmetic in 16 bits: three digits, and nothing past 65504."
+                text!(check_precision_cause)
             }
-            Self::Opacity => "The node's opacity arrives as the alpha of a_color, and only the effect can apply it.",
+            Self::Opacity => text!(check_opacity_cause),
         }
     }
 
-    pub fn cure(self) -> &'static str {
+    pub fn cure(self) -> Text {
         match self {
             Self::Atlas => {
-                "Turn Packable off on the image and keep it out of atlases, or pass in the frame's rectangle and remap the UV."
+                text!(check_atlas_cure)
             }
-            Self::Uptime => "Wrap the time before it meets a UV, as in uv + fract(cc_time.x * speed).",
-            Self::Precision => "Use precision highp float, or declare times, UVs and large numbers highp.",
+            Self::Uptime => text!(check_uptime_cure),
+            Self::Precision => text!(check_precision_cure),
             Self::Opacity => {
-                "Multiply the result by the vertex colour once, with blending on; if blendSrc is one, multiply rgb by its alpha too."
+                text!(check_opacity_cure)
             }
         }
     }

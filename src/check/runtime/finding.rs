@@ -1,8 +1,9 @@
 //! What was seen under a condition, in words.
 
-use super::{Condition, Hazard};
+use super::{Condition, Hazard, RuntimeProblem};
 use crate::scene::Scene;
 use crate::source::{Diagnostic, Span};
+use crate::words::{Text, text};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Finding {
@@ -23,36 +24,32 @@ pub enum Symptom {
 }
 
 impl Finding {
-    pub fn message(self) -> String {
+    pub fn message(self) -> Text {
         let when = match self.condition {
-            Condition::Packed => "when the sprite is packed in an atlas",
-            Condition::PackedRotated => "when an atlas stores the sprite rotated",
-            Condition::AfterHour => "after the game has run for an hour",
-            Condition::AfterDay => "after the game has run for a day",
-            Condition::Phone => "at a phone's 16-bit precision",
-            Condition::PhoneAfterMinutes => "after ten minutes at a phone's 16-bit precision",
-            Condition::HalfOpacity => "at half opacity",
-            Condition::AlmostZeroOpacity => "at almost zero opacity",
+            Condition::Packed => text!(check_when_packed),
+            Condition::PackedRotated => text!(check_when_rotated),
+            Condition::AfterHour => text!(check_after_hour),
+            Condition::AfterDay => text!(check_after_day),
+            Condition::Phone => text!(check_on_phone),
+            Condition::PhoneAfterMinutes => text!(check_on_phone_after_minutes),
+            Condition::HalfOpacity => text!(check_at_half_opacity),
+            Condition::AlmostZeroOpacity => text!(check_at_almost_zero_opacity),
         };
-        let what = match self.symptom {
-            Symptom::Differs => "the picture changes",
-            Symptom::Blocky => "the picture turns blocky",
-            Symptom::Jerky => "the motion turns jerky",
-            Symptom::StaysSolid => "the sprite does not fade",
-            Symptom::StillShows => "the sprite still shows",
-            Symptom::Vanishes => "the sprite is already gone",
-            Symptom::Hangs => "a loop no longer ends",
-        };
-        format!("{what} {when}")
+        match self.symptom {
+            Symptom::Differs => text!(check_symptom_differs, when),
+            Symptom::Blocky => text!(check_symptom_blocky, when),
+            Symptom::Jerky => text!(check_symptom_jerky, when),
+            Symptom::StaysSolid => text!(check_symptom_stays_solid, when),
+            Symptom::StillShows => text!(check_symptom_still_shows, when),
+            Symptom::Vanishes => text!(check_symptom_vanishes, when),
+            Symptom::Hangs => text!(check_symptom_hangs, when),
+        }
     }
 
     pub fn diagnostic(self, scene: &Scene) -> Diagnostic {
         let hazard = self.condition.hazard();
-        let warning = Diagnostic::warning(hazard.code(), self.message()).with_help(format!(
-            "{} {}",
-            hazard.cause(),
-            hazard.cure()
-        ));
+        let help = text!(check_hazard_help, cause = hazard.cause(), cure = hazard.cure());
+        let warning = RuntimeProblem::Hazard { finding: self }.warning().with_help(help);
         match likely_place(hazard, scene) {
             Some(span) => warning.at(span),
             None => warning.in_file(&scene.effect.file.path),

@@ -7,6 +7,7 @@ mod detect;
 mod finding;
 mod frame;
 mod probe;
+mod problem;
 mod uptime;
 
 pub use atlas::can_pack;
@@ -14,6 +15,7 @@ pub use condition::{Condition, Hazard};
 pub use cost::{Cost, Timing, Work};
 pub use detect::detect;
 pub use finding::{Finding, Symptom};
+pub use problem::RuntimeProblem;
 
 use crate::document::Loaded;
 use crate::render::Gpu;

@@ -7,7 +7,7 @@ use image::{Rgba, RgbaImage};
 use super::Condition;
 use super::frame::Frame;
 use crate::material::Material;
-use crate::render::Gpu;
+use crate::render::{Gpu, RenderProblem};
 use crate::scene::{Scene, Shot};
 use crate::source::Diagnostic;
 use crate::stage::{Color, Image, Sampling, Sprite, Stage, Texture};
@@ -80,7 +80,11 @@ impl<'a> Probe<'a> {
 
     /// Nothing if a loop does not end, which under a condition is a symptom and not a fault.
     pub fn unless_hung<T>(drawn: Result<T, Diagnostic>) -> Result<Option<T>, Diagnostic> {
-        drawn.map(Some).or_else(|fault| if fault.code == "endless-loop" { Ok(None) } else { Err(fault) })
+        match drawn {
+            Ok(drawn) => Ok(Some(drawn)),
+            Err(fault) if matches!(fault.problem(), Some(RenderProblem::EndlessLoop)) => Ok(None),
+            Err(fault) => Err(fault),
+        }
     }
 
     /// The canvas with no node on it.

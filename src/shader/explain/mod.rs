@@ -1,22 +1,21 @@
-//! Turns glslang's errors into plain words at the author's own line.
+//! Turns glslang's errors into problems at the author's own line. Nothing else reads what glslang wrote.
 
 mod plain_words;
+mod problem;
 mod strays;
 
 use std::collections::HashSet;
 
 use self::plain_words::PLAIN_WORDS;
+pub use self::problem::CompileProblem;
 pub use self::strays::{stray_character, without_strays};
 use super::names;
 use crate::glsl::tree::{Fault, FaultKind};
 use crate::glsl::{Token, Tree, closing, split_on, words};
 use crate::source::{Diagnostic, nearest_name};
+use crate::words::text;
 
-pub const CODE: &str = "EFX2406";
-const MISSING_SEMICOLON: &str = "a semicolon is missing here";
-const MISSING_BRACE: &str = "a closing brace is missing before this point";
-const UNEXPECTED: &str = "is not expected here";
-const STRAY: &str = "cannot be used outside a comment";
+const CANNOT_CONVERT: &str = "cannot convert from ";
 const MAX_ERRORS: usize = 50;
 
 /// `located` holds each error with the index of its token, if it has one.
@@ -38,10 +37,10 @@ pub fn errors(located: &[(Option<usize>, &str)], tokens: &[Token], log: &str) ->
             tokens[statement.map_or(0, |at| at + 1)..].iter().take_while(|token| !token.is(";") && !token.is("{"));
         let is_echo = !is_syntax_error(&fault) && rest.take(200).any(|token| undeclared.contains(&token.text));
         let is_first = statement_of_last.replace(statement) != Some(statement);
-        if message.contains("undeclared identifier") {
-            undeclared.extend(message.split('\'').nth(1).map(names::of));
+        if let Some(CompileProblem::Undeclared { name }) = fault.problem() {
+            undeclared.insert(names::of(name));
             found.push(fault);
-        } else if is_first && !is_echo || is_missing_semicolon(&fault) {
+        } else if is_first && !is_echo || fault.is(&CompileProblem::MissingSemicolon) {
             found.push(fault);
         }
         if found.len() == MAX_ERRORS {
@@ -49,7 +48,7 @@ pub fn errors(located: &[(Option<usize>, &str)], tokens: &[Token], log: &str) ->
         }
     }
     if found.is_empty() {
-        found.push(Diagnostic::error(CODE, format!("this program does not compile: {}", log.trim())));
+        found.push(CompileProblem::DoesNotCompile { log: log.trim().to_string() }.error());
     }
     found
 }
@@ -63,26 +62,26 @@ fn explain(message: &str, tokens: &[Token], index: usize) -> Diagnostic {
     // glslang reports a call where it ends, an initialiser at its name, and most other things a token late.
     let is_subject = |at: &usize| !subject.is_empty() && names::restore(&tokens[*at].text) == subject;
     let at = (start..=index).rev().take(200).chain((index..end).take(2)).find(is_subject).unwrap_or(index);
-    let error = |message: String| Diagnostic::error(CODE, message).at(&tokens[at].span);
+    let error = |problem: CompileProblem| problem.error().at(&tokens[at].span);
     let mixes_int_and_float = rest.contains("int'") && (rest.contains("float'") || rest.contains("vec"));
-    let number_help = "GLSL ES never turns an int into a float: write 1.0 for 1, or float(i) for i";
+    let number_help = text!(shader_int_to_float_help);
     let says = |words: &str| message.contains(words) && (!words.starts_with('\'') || rest.contains("not supported"));
     if let Some((_, plain, cure)) = PLAIN_WORDS.iter().find(|(words, ..)| says(words)) {
         let name = if subject == "assign" { "=" } else { subject };
-        let fault = error(plain.replace("{}", &format!("\"{name}\""))).with_help(*cure);
+        let fault = error(plain(name)).with_help(cure());
         let written = tokens[index].span.text();
         match written.strip_suffix(['f', 'F']) {
-            Some(number) if message.contains("suffix") && tokens[index].text == written => {
-                fault.with_fix(format!("Change to {number}"), vec![(tokens[index].span.clone(), number.into())])
-            }
+            Some(number) if fault.is(&CompileProblem::FloatSuffix) && tokens[index].text == written => fault.with_fix(
+                text!(shader_change_to_code, code = number),
+                vec![(tokens[index].span.clone(), number.into())],
+            ),
             _ => fault,
         }
     } else if rest.contains("undeclared identifier") {
-        error(format!("\"{subject}\" is not declared"))
-            .with_help("declare it above this line, outside any #if that can be off")
+        error(CompileProblem::Undeclared { name: subject.into() }).with_help(text!(shader_undeclared_help))
     } else if rest.contains("no matching overloaded function") {
-        let fault = error(format!("no function \"{subject}\" takes these arguments"))
-            .with_help("check its name, and the number and types of the arguments; 1 is an int and 1.0 a float");
+        let fault = error(CompileProblem::NoMatchingFunction { name: subject.to_string() })
+            .with_help(text!(shader_no_matching_function_help));
         if !words::ES100_FUNCTIONS.contains(&subject) {
             return fault;
         }
@@ -94,28 +93,48 @@ fn explain(message: &str, tokens: &[Token], index: usize) -> Diagnostic {
         });
         with_points(fault, alone)
     } else if rest.contains("redefinition") {
-        error(format!("\"{subject}\" is declared twice")).with_help("remove or rename one")
+        error(CompileProblem::Redefinition { name: subject.to_string() }).with_help(text!(shader_redefinition_help))
     } else if rest.contains("syntax error") {
         syntax_error(&rest, tokens, index)
-    } else if let Some(types) = rest
-        .split_once("left-hand operand of type ")
-        .map(|(_, types)| types.split(" (or there").next().unwrap_or(types))
-    {
-        let fault = error(format!("\"{subject}\" cannot combine {}", types.replace("a right operand of type ", "")));
+    } else if let Some((left, right)) = operand_types(&rest) {
+        let fault = error(CompileProblem::WrongOperands {
+            operator: subject.to_string(),
+            left: left.to_string(),
+            right: right.to_string(),
+        });
         if !mixes_int_and_float {
-            return fault.with_help("both sides need the same type and size, or one must be a single number");
+            return fault.with_help(text!(shader_wrong_operands_help));
         }
-        let int_is_left = types.split(" and ").next().is_some_and(|left| left.contains("int'"));
+        let int_is_left = left.contains("int'");
         with_points(fault.with_help(number_help), tokens.get(if int_is_left { at.wrapping_sub(1) } else { at + 1 }))
     } else if mixes_int_and_float {
         let assigns_one_token = tokens[at].is("=") && end == at + 2 && rest.ends_with("'float'");
         let last = assigns_one_token.then(|| &tokens[at + 1]);
-        with_points(error(rest).with_help(number_help), last)
-    } else if let Some(types) = rest.split_once("cannot convert from ").map(|(_, types)| types) {
-        error(format!("cannot convert from {types}"))
-            .with_help("pick components, as in `.rgb`, or build the type, as in `vec4(rgb, 1.0)`")
+        let problem =
+            rest.strip_prefix(CANNOT_CONVERT).and_then(conversion).unwrap_or_else(|| unrecognised(rest.clone()));
+        with_points(error(problem).with_help(number_help), last)
+    } else if let Some(problem) = rest.split_once(CANNOT_CONVERT).and_then(|(_, types)| conversion(types)) {
+        error(problem).with_help(text!(shader_cannot_convert_help))
     } else {
-        error(if subject.is_empty() { rest } else { format!("\"{subject}\": {rest}") })
+        error(unrecognised(if subject.is_empty() { rest } else { format!("\"{subject}\": {rest}") }))
+    }
+}
+
+fn operand_types(message: &str) -> Option<(&str, &str)> {
+    let (_, types) = message.split_once("left-hand operand of type ")?;
+    types.split(" (or there").next()?.split_once(" and a right operand of type ")
+}
+
+fn conversion(types: &str) -> Option<CompileProblem> {
+    let (from, to) = types.split_once(" to ")?;
+    Some(CompileProblem::CannotConvert { from: from.to_string(), to: to.to_string() })
+}
+
+fn unrecognised(said: String) -> CompileProblem {
+    if said.contains('#') {
+        CompileProblem::UnrecognisedDirective { said }
+    } else {
+        CompileProblem::Unrecognised { said }
     }
 }
 
@@ -132,26 +151,36 @@ fn with_points<'a>(fault: Diagnostic, numbers: impl IntoIterator<Item = &'a Toke
     let numbers: Vec<&Token> = numbers.into_iter().filter(|token| is_whole_number(token)).collect();
     let floats: Vec<String> = numbers.iter().map(|number| format!("{}.0", number.text)).collect();
     let edits = numbers.iter().map(|number| (number.span.after(), ".0".to_owned())).collect();
-    if numbers.is_empty() { fault } else { fault.with_fix(format!("Change to {}", floats.join(", ")), edits) }
+    if numbers.is_empty() {
+        fault
+    } else {
+        fault.with_fix(text!(shader_change_to_code, code = floats.join(", ")), edits)
+    }
 }
 
 pub fn missing_semicolon(after: &Token) -> Diagnostic {
-    Diagnostic::error(CODE, MISSING_SEMICOLON)
+    CompileProblem::MissingSemicolon
+        .error()
         .at(&after.span)
-        .with_help("end the statement with `;`")
-        .with_fix("Add the semicolon", vec![(after.span.after(), ";".into())])
-}
-
-fn is_missing_semicolon(fault: &Diagnostic) -> bool {
-    fault.message == MISSING_SEMICOLON
+        .with_help(text!(shader_missing_semicolon_help))
+        .with_fix(text!(shader_add_semicolon), vec![(after.span.after(), ";".into())])
 }
 
 pub fn is_syntax_error(fault: &Diagnostic) -> bool {
-    [MISSING_SEMICOLON, MISSING_BRACE, UNEXPECTED, STRAY].iter().any(|words| fault.message.ends_with(words))
+    use CompileProblem::{MissingBrace, MissingSemicolon, StrayCharacter, Unexpected};
+    matches!(fault.problem(), Some(MissingSemicolon | MissingBrace | Unexpected { .. } | StrayCharacter { .. }))
+}
+
+/// The variable that is not declared, or the function that does not take these arguments.
+pub fn unknown_name(fault: &Diagnostic) -> Option<&str> {
+    match fault.problem()? {
+        CompileProblem::Undeclared { name } | CompileProblem::NoMatchingFunction { name } => Some(name),
+        _ => None,
+    }
 }
 
 pub fn is_unknown_name(fault: &Diagnostic) -> bool {
-    fault.message.ends_with("is not declared") || fault.message.starts_with("no function")
+    unknown_name(fault).is_some()
 }
 
 /// Rewords errors about names that GLSL ES 3.00 has and 1.00 lacks.
@@ -161,15 +190,15 @@ pub fn with_newer_features(mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
         let name = span.text();
         let help = match name {
             "texture" | "textureProj" | "dFdx" | "dFdy" | "fwidth" => continue,
-            "round" | "roundEven" => "use floor(x + 0.5)",
-            "trunc" => "use sign(x) * floor(abs(x))",
-            "textureSize" | "texelFetch" => "pass the texture's size in a property, and read with texture()",
-            "textureLod" | "textureGrad" => "use fragTextureLod or fragTextureGrad, from the texture-lod chunk",
-            _ if words::ES300_FUNCTIONS.contains(&name) => "write a function of your own, under another name",
-            _ if words::is_keyword(name, true) || name == "gl_VertexID" => "use only what GLSL ES 1.00 has",
+            "round" | "roundEven" => text!(shader_round_help),
+            "trunc" => text!(shader_trunc_help),
+            "textureSize" | "texelFetch" => text!(shader_texture_size_help),
+            "textureLod" | "textureGrad" => text!(shader_texture_lod_help),
+            _ if words::ES300_FUNCTIONS.contains(&name) => text!(shader_own_function_help),
+            _ if words::is_keyword(name, true) || name == "gl_VertexID" => text!(shader_only_es100_help),
             _ => continue,
         };
-        *error = Diagnostic::error(CODE, format!("WebGL 1 has no \"{name}\"")).at(&span).with_help(help);
+        *error = CompileProblem::NewerFeature { name: name.to_string() }.error().at(&span).with_help(help);
     }
     errors
 }
@@ -181,15 +210,16 @@ fn syntax_error(message: &str, tokens: &[Token], index: usize) -> Diagnostic {
         || message.contains("unexpected $end")
         || (count("{") > count("}") && token.is("{"))
     {
-        return Diagnostic::error(CODE, MISSING_BRACE).at(&token.span).with_help("add the `}`");
+        return CompileProblem::MissingBrace.error().at(&token.span).with_help(text!(shader_missing_brace_help));
     }
     let is_just_before = |fault: &Fault| fault.kind == FaultKind::MissingSemicolon && fault.token + 1 == index;
     if Tree::parse(tokens).faults.iter().any(is_just_before) {
         return missing_semicolon(&tokens[index - 1]);
     }
-    Diagnostic::error(CODE, format!("\"{}\" {UNEXPECTED}", token.span.text()))
+    CompileProblem::Unexpected { token: token.span.text().to_string() }
+        .error()
         .at(&token.span)
-        .with_help("look just before it for a missing semicolon, bracket or operator")
+        .with_help(text!(shader_unexpected_help))
 }
 
 /// Recursion and missing bodies show only when linking, with the function's name on the log's next line.
@@ -198,13 +228,12 @@ fn link_error(message: &str, tokens: &[Token], log: &str) -> Diagnostic {
         log.lines().filter(|line| !line.starts_with("ERROR")).find_map(|line| Some(line.trim().split_once('(')?.0));
     let token = tokens.iter().rfind(|token| Some(token.text.as_str()) == named).or(tokens.last());
     let name = names::restore(named.unwrap_or_default());
-    let message = match message {
-        _ if message.contains("Recursion") => format!("\"{name}\" calls itself, which GLSL does not allow"),
-        _ if message.contains("No function definition") => format!("\"{name}\" is declared but has no body"),
-        _ => message.to_owned(),
+    let problem = match message {
+        _ if message.contains("Recursion") => CompileProblem::Recursion { name: name.to_string() },
+        _ if message.contains("No function definition") => CompileProblem::NoBody { name: name.to_string() },
+        _ => unrecognised(message.to_owned()),
     };
-    let fault =
-        Diagnostic::error(CODE, message).with_help("write a recursion as a loop, and give every function a body");
+    let fault = problem.error().with_help(text!(shader_link_help));
     match token {
         Some(token) => fault.at(&token.span),
         None => fault,
@@ -265,20 +294,20 @@ pub fn with_near_names(mut errors: Vec<Diagnostic>, source: &Tree<'_>) -> Vec<Di
         "discard",
     ]);
     for error in &mut errors {
-        let Some(span) = error.span.clone().filter(|span| error.message.contains(&format!("\"{}\"", span.text())))
-        else {
-            continue;
+        let Some(span) = error.span.clone() else { continue };
+        let name = span.text();
+        let is_misspelt = match error.problem() {
+            Some(CompileProblem::Undeclared { name: unknown }) => unknown == name,
+            Some(CompileProblem::NoMatchingFunction { name: unknown }) => {
+                unknown == name && !words::is_builtin_function(name) && !known.contains(&name)
+            }
+            _ => false,
         };
-        let is_unknown_function = error.message.starts_with("no function")
-            && !words::is_builtin_function(span.text())
-            && !known.contains(&span.text());
-        if (is_unknown_function || error.message.ends_with("is not declared"))
-            && let Some(near) = nearest_name(span.text(), known.iter().copied())
-        {
+        if is_misspelt && let Some(near) = nearest_name(name, known.iter().copied()) {
             *error = error
                 .clone()
-                .with_help(format!("did you mean \"{near}\"?"))
-                .with_fix(format!("Change to \"{near}\""), vec![(span, near.into())]);
+                .with_help(text!(did_you_mean, name = near))
+                .with_fix(text!(effect_change_to_name, name = near), vec![(span, near.into())]);
         }
     }
     errors

@@ -1,8 +1,10 @@
 //! Characters that GLSL does not have, such as the full-width punctuation of a Chinese keyboard.
 
-use super::{CODE, MAX_ERRORS, STRAY};
+use super::MAX_ERRORS;
 use crate::glsl::{Kind, Token, tokens_at};
+use crate::shader::CompileProblem;
 use crate::source::Diagnostic;
+use crate::words::text;
 
 /// The ASCII character that a full-width one, or an unusual space, passes for.
 fn lookalike(token: &Token) -> Option<char> {
@@ -17,14 +19,16 @@ fn lookalike(token: &Token) -> Option<char> {
 
 pub fn stray_character(token: &Token) -> Diagnostic {
     let character = token.text.chars().next().unwrap_or_default();
-    let fault =
-        Diagnostic::error(CODE, format!("the character {character:?} (U+{:04X}) {STRAY}", u32::from(character)))
-            .at(&token.span);
+    let (quoted, number) = (format!("{character:?}"), format!("{:04X}", u32::from(character)));
+    let fault = CompileProblem::StrayCharacter { quoted, number }.error().at(&token.span);
     match lookalike(token) {
-        Some(ascii) => fault
-            .with_help(format!("it only looks like {ascii:?}; type that instead"))
-            .with_fix(format!("Change to {ascii:?}"), vec![(token.span.clone(), ascii.into())]),
-        None => fault.with_help("remove it, or start a comment with `//`"),
+        Some(ascii) => {
+            let quoted = format!("{ascii:?}");
+            fault
+                .with_help(text!(shader_lookalike_help, quoted))
+                .with_fix(text!(shader_change_to_code, code = quoted), vec![(token.span.clone(), ascii.into())])
+        }
+        None => fault.with_help(text!(shader_stray_character_help)),
     }
 }
 

@@ -9,8 +9,9 @@ use crate::glsl::tree::{Function, Statement, StatementKind, Storage, SymbolKind}
 use crate::glsl::{Token, Tree, words};
 use crate::shader::cache::Cache;
 use crate::shader::stage::ShaderStage;
-use crate::shader::{explain, limits, names, repairs};
+use crate::shader::{CompileProblem, explain, limits, names, repairs};
 use crate::source::Diagnostic;
+use crate::words::text;
 
 /// glslang stops at a missing semicolon, so it runs again with up to this many put in.
 const MAX_SEMICOLONS: usize = 20;
@@ -94,8 +95,8 @@ fn for_glslang(tree: &Tree<'_>, found: &mut Vec<Diagnostic>) -> Vec<Token> {
             continue;
         }
         if word.starts_with("webgl_") || word.starts_with("_webgl_") {
-            let fault = Diagnostic::error(explain::CODE, "names that start with \"webgl_\" are reserved");
-            found.push(fault.at(&token.span).with_help("rename it"));
+            let fault = CompileProblem::ReservedWebglName.error();
+            found.push(fault.at(&token.span).with_help(text!(shader_rename_help)));
         }
         tokens[at].text = names::of(word);
     }
@@ -119,8 +120,8 @@ fn global_initialisers(tree: &Tree<'_>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for value in tree.globals().filter_map(|variable| variable.initializer) {
         let Some(span) = tree[value].range.clone().find(is_barred).map(|at| &tree.tokens[at].span) else { continue };
-        let message = format!("a global variable cannot start from \"{}\"", span.text());
-        found.push(Diagnostic::error(explain::CODE, message).at(span).with_help("assign it inside a function"));
+        let problem = CompileProblem::VaryingInitialiser { name: span.text().to_string() };
+        found.push(problem.error().at(span).with_help(text!(shader_assign_in_function_help)));
     }
     found
 }
@@ -130,8 +131,8 @@ fn redeclared_parameter<'a>(tree: &Tree<'a>, function: &Function<'a>, body: &Sta
     let parameters: HashSet<&str> = function.parameters.iter().map(|parameter| parameter.name.text.as_str()).collect();
     let mut outermost = tree.block_statements(body).into_iter().flat_map(Statement::variables);
     let again = outermost.find(|local| parameters.contains(local.name.text.as_str()))?.name;
-    let fault = Diagnostic::error(explain::CODE, format!("\"{}\" is already a parameter of this function", again.text));
-    Some(fault.at(&again.span).with_help("rename the variable, or assign to the parameter"))
+    let fault = CompileProblem::RedeclaredParameter { name: again.text.to_string() }.error();
+    Some(fault.at(&again.span).with_help(text!(shader_redeclared_parameter_help)))
 }
 
 #[cfg(test)]

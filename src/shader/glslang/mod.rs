@@ -9,6 +9,7 @@ use glslang::{Compiler, CompilerOptions, Shader, ShaderInput, ShaderMessage, Sha
 use super::explain;
 use super::stage::ShaderStage;
 use crate::glsl::Token;
+use crate::shader::ShaderProblem;
 use crate::source::Diagnostic;
 
 /// Tokens laid out for glslang, after `#version` and `#extension` lines.
@@ -50,8 +51,7 @@ impl<'a> Input<'a> {
         limits: &ResourceLimits,
         then: impl FnOnce(&Compiler, &Shader<'_>) -> Result<T, GlslangError>,
     ) -> Result<T, Vec<Diagnostic>> {
-        let compiler =
-            Compiler::acquire().ok_or_else(|| Diagnostic::error("internal", "the GLSL compiler did not start"))?;
+        let compiler = Compiler::acquire().ok_or_else(|| ShaderProblem::NoCompiler.error())?;
         let source = ShaderSource::from(self.text.as_str());
         let stage = match self.stage {
             ShaderStage::Vertex => glslang::ShaderStage::Vertex,

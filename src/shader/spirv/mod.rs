@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Op, Word};
 
-use super::Options;
+use super::options::Options;
 
 /// `Normalize`, `FaceForward`, `Reflect` and `Refract` in GLSL.std.450, with how many of their arguments are vectors.
 const GEOMETRIC: [(u32, usize); 4] = [(69, 1), (70, 3), (71, 2), (72, 2)];

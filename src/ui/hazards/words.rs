@@ -41,23 +41,11 @@ fn tr<T>(english: T, chinese: T) -> T {
 }
 
 pub fn cause(hazard: Hazard) -> &'static str {
-    let chinese = match hazard {
-        Hazard::Atlas => "游戏会把图片打进图集，UV 不再是 0 到 1。",
-        Hazard::Uptime => "时间不断增大，很大的浮点数无法表示细小的变化。",
-        Hazard::Precision => "手机用 16 位计算 mediump 和 lowp：只有三位有效数字，最大 65504。",
-        Hazard::Opacity => "节点的不透明度通过 a_color 的 alpha 传入，只能由效果自己应用。",
-    };
-    tr(hazard.cause(), chinese)
+    hazard.cause().plain()
 }
 
 pub fn cure(hazard: Hazard) -> &'static str {
-    let chinese = match hazard {
-        Hazard::Atlas => "关闭图片的 Packable 且不放入图集，或传入帧的矩形并重新映射 UV。",
-        Hazard::Uptime => "先对时间取小数再与 UV 相加，如 uv + fract(cc_time.x * speed)。",
-        Hazard::Precision => "改用 precision highp float，或把时间、UV 和大数声明为 highp。",
-        Hazard::Opacity => "开启混合，并把结果乘以一次顶点色；若 blendSrc 为 one，rgb 还要乘以它的 alpha。",
-    };
-    tr(hazard.cure(), chinese)
+    hazard.cure().plain()
 }
 
 pub fn sentence(finding: Finding) -> String {
@@ -80,7 +68,7 @@ pub fn sentence(finding: Finding) -> String {
         Symptom::Vanishes => "精灵已经消失",
         Symptom::Hangs => "有循环无法结束",
     };
-    let mut english = finding.message() + ".";
+    let mut english = finding.message().in_language(crate::words::Language::English) + ".";
     english[..1].make_ascii_uppercase();
     tr(english, format!("{when}，{what}。"))
 }

@@ -121,7 +121,7 @@ fn a_script_holds_several_shaders_that_share_constants() {
     assert_eq!((dialect(&first), color(&first)), (Dialect::V20, RED));
     assert_eq!(first.effect.unwrap().shaders, ["Red", "Green"]);
     assert_eq!(color(&open_script("all.ts", script, Some("Green"))), GREEN);
-    assert_eq!(open_script("all.ts", script, Some("Blue")).faults[0].help.as_deref(), Some("it has: Red, Green"));
+    assert_eq!(open_script("all.ts", script, Some("Blue")).faults[0].help().unwrap().to_string(), "it has: Red, Green");
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn a_script_may_keep_sources_in_a_class_or_import_its_vertex_source() {
         register({ name: 'a', vert: MVP, frag: Lib.code });";
     let loaded = open_script("a.ts", script, None);
     assert_eq!(color(&loaded), GREEN);
-    assert!(remark(&loaded, "script").message.contains("usual one"));
+    assert!(remark(&loaded, "script").message().to_string().contains("usual one"));
 }
 
 #[test]
@@ -160,5 +160,5 @@ fn an_error_in_a_script_is_at_its_line() {
 #[test]
 fn a_shader_for_creator_1_is_named_as_such() {
     let script = "exports.frag = `void main () { gl_FragColor = texture2D(CC_Texture0, v_texCoord); }`;";
-    assert!(open_script("a.js", script, None).faults[0].message.contains("Creator 1.x"));
+    assert!(open_script("a.js", script, None).faults[0].message().to_string().contains("Creator 1.x"));
 }

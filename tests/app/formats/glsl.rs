@@ -143,7 +143,7 @@ fn old_names_in_3x_are_drawn_with_a_warning_each() {
     let code = "uniform sampler2D cc_spriteTexture;\nvoid main () {\nvec4 c = texture2D(cc_spriteTexture, uv);\ngl_FragColor = vec4(0, c.a, 0, 1);\n}";
     let loaded = open(&effect("", code).replace("paint:shade", "paint"));
     assert_eq!(color(&loaded), GREEN);
-    assert_eq!(loaded.remarks.iter().filter(|remark| remark.code == "webgl2").count(), 2);
+    assert_eq!(loaded.remarks.iter().filter(|remark| remark.code() == "webgl2").count(), 2);
 }
 
 #[test]
@@ -166,7 +166,7 @@ fn mistakes_are_put_in_plain_words_at_their_line() {
 #[test]
 fn a_varying_that_is_not_passed_on_is_reported() {
     let loaded = open(&green_if("in vec2 uvv;", "", "uvv.x"));
-    assert_eq!((&*loaded.faults[0].code, quoted(&loaded.faults[0])), ("EFX2407", "in vec2 uvv;"));
+    assert_eq!((loaded.faults[0].code(), quoted(&loaded.faults[0])), ("EFX2407", "in vec2 uvv;"));
 }
 
 #[test]

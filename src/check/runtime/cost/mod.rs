@@ -8,9 +8,11 @@ mod work;
 pub use timing::Timing;
 pub use work::Work;
 
+use super::RuntimeProblem;
 use crate::render::Gpu;
 use crate::scene::{Scene, Shot};
 use crate::source::{Diagnostic, on_large_stack};
+use crate::words::{Text, text};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cost {
@@ -32,17 +34,18 @@ impl Cost {
     }
 
     pub fn diagnostic(&self, scene: &Scene) -> Diagnostic {
-        let Work { texture_reads, transcendentals, arithmetic, is_open_ended } = self.work;
-        let counted = |count: u64, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-        let message = format!(
-            "each pixel takes {}{}, {} and {}; {:.2} ms a megapixel here, {:.1} times the plain sprite",
-            if is_open_ended { "at least " } else { "" },
-            counted(texture_reads, "texture read"),
-            counted(transcendentals, "transcendental call"),
-            counted(arithmetic, "arithmetic operation"),
-            self.timing.ms_per_megapixel,
-            self.timing.times_plain,
-        );
-        Diagnostic::note("cost", message).in_file(&scene.effect.file.path)
+        RuntimeProblem::Cost { cost: *self }.note().in_file(&scene.effect.file.path)
+    }
+
+    pub fn message(&self) -> Text {
+        let reads = text!(check_texture_reads, count = self.work.texture_reads);
+        let calls = text!(check_transcendental_calls, count = self.work.transcendentals);
+        let operations = text!(check_arithmetic_operations, count = self.work.arithmetic);
+        let (ms, times) = (format!("{:.2}", self.timing.ms_per_megapixel), format!("{:.1}", self.timing.times_plain));
+        if self.work.is_open_ended {
+            text!(check_cost_open_ended, reads, calls, operations, ms, times)
+        } else {
+            text!(check_cost, reads, calls, operations, ms, times)
+        }
     }
 }

@@ -1,0 +1,10 @@
+glsl_argument_count = the macro "{ $name }" takes { $wanted } arguments, not { $given }
+glsl_too_many_parameters = a macro may take at most { $limit } arguments
+glsl_expands_too_far = the macro "{ $name }" expands past the limit of { $tokens } tokens, or { $depth } calls inside each other
+glsl_unclosed_call = this call of the macro "{ $name }" is never closed
+glsl_unopened = this #{ $name } has no #if
+glsl_unnamed_macro = a macro's name is missing here
+glsl_error_directive = #error { $said }
+glsl_unknown_directive = #{ $name } is not a preprocessor directive
+glsl_unclosed = this #{ $name } has no #endif
+glsl_bad_condition = this condition is not an expression of whole numbers

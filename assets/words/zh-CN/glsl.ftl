@@ -1,0 +1,10 @@
+glsl_argument_count = 宏“{ $name }”需要 { $wanted } 个参数，而不是 { $given } 个
+glsl_too_many_parameters = 一个宏最多只能有 { $limit } 个参数
+glsl_expands_too_far = 宏“{ $name }”的展开超过了上限：{ $tokens } 个词法单元，或 { $depth } 层嵌套调用
+glsl_unclosed_call = 对宏“{ $name }”的这次调用缺少右括号
+glsl_unopened = 这个 #{ $name } 没有对应的 #if
+glsl_unnamed_macro = 这里缺少宏的名称
+glsl_error_directive = #error { $said }
+glsl_unknown_directive = #{ $name } 不是预处理指令
+glsl_unclosed = 这个 #{ $name } 没有对应的 #endif
+glsl_bad_condition = 这个条件不是整数表达式
