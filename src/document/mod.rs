@@ -9,8 +9,10 @@ pub mod library;
 mod links;
 mod load;
 mod material;
+mod merge;
 mod misfits;
 mod overrides;
+pub mod presets;
 mod saving;
 mod unheld;
 

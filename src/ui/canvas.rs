@@ -1,13 +1,13 @@
 //! Puts drawn frames on the screen, through an egui_wgpu paint callback.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use egui::emath::GuiRounding;
 use egui::{Color32, Rect, Ui, Vec2, vec2};
 
-use super::Session;
 use super::theme::palette;
 use crate::material::Material;
 use crate::render::{Gpu, Gradual, Target};
@@ -25,12 +25,17 @@ pub enum Channel {
     Alpha,
 }
 
+/// Enlarged this much, a canvas is being looked at for its pixels, and uneven ones no longer show.
+const SHARP_MAGNIFICATION: f32 = 3.0;
+
 /// Cheap to clone.
 #[derive(Clone)]
 pub struct Screen {
+    ctx: egui::Context,
     gpu: Gpu,
     format: wgpu::TextureFormat,
     pipelines: Arc<Mutex<HashMap<Variant, wgpu::RenderPipeline>>>,
+    is_drawing: Arc<AtomicBool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,8 +45,17 @@ enum Variant {
 }
 
 impl Screen {
-    pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Self {
-        Self { gpu, format, pipelines: Arc::default() }
+    pub fn new(ctx: egui::Context, gpu: Gpu, format: wgpu::TextureFormat) -> Self {
+        Self { ctx, gpu, format, pipelines: Arc::default(), is_drawing: Arc::default() }
+    }
+
+    pub fn begin_frame(&self) {
+        self.is_drawing.store(false, Ordering::Relaxed);
+    }
+
+    /// Whether this frame left a slow picture for the next to go on with.
+    pub fn is_drawing(&self) -> bool {
+        self.is_drawing.load(Ordering::Relaxed)
     }
 
     /// Shows a frame in `rect`, within the `ui`'s clip rectangle.
@@ -50,7 +64,7 @@ impl Screen {
         let rect = rect.round_to_pixels(scale);
         let texels = size_of_px(target.size_px()) / (rect.size() * scale).round();
         // At whole and at large magnifications, each pixel of the canvas stays a sharp square.
-        let is_sharp = texels.x <= 1.0 / 3.0 || texels.x.recip().fract() == 0.0;
+        let is_sharp = texels.x <= 1.0 / SHARP_MAGNIFICATION || texels.x.recip().fract() == 0.0;
         let pipeline =
             self.pipeline(Variant::Frame { is_sharp, is_plain: channel == Channel::All && target.on_white.is_none() });
         let [a, b] = palette(ui).checker.map(|color| color.to_normalized_gamma_f32());
@@ -142,7 +156,9 @@ impl egui_wgpu::CallbackTrait for Paint {
         _: &egui_wgpu::CallbackResources,
     ) {
         pass.set_pipeline(&self.pipeline);
-        self.group.iter().for_each(|group| pass.set_bind_group(0, group, &[]));
+        if let Some(group) = &self.group {
+            pass.set_bind_group(0, group, &[]);
+        }
         pass.draw(0..3, 0..1);
     }
 }
@@ -169,7 +185,7 @@ pub struct Canvas {
 
 impl Canvas {
     /// The frame, or if it cannot be drawn, or not yet, the last one that could.
-    pub fn draw(&mut self, session: &Session, shot: &Shot<'_>) -> Option<&Target> {
+    pub fn draw(&mut self, screen: &Screen, shot: &Shot<'_>) -> Option<&Target> {
         let time = if shot.scene.is_animated(shot.material) { shot.time_secs } else { 0.0 };
         let (has_same_values, has_same_time) = match &self.drawn {
             Some((scene, material, stage, at)) => {
@@ -185,15 +201,18 @@ impl Canvas {
             if shot.scene.may_be_slow() {
                 self.unfinished = Some((Gradual::new(self.spare.take()), Instant::now()));
             } else {
-                self.fault = session.gpu.draw(shot, self.target.clone()).map(|target| self.target = Some(target)).err();
+                match screen.gpu.draw(shot, self.target.clone()) {
+                    Ok(target) => (self.target, self.fault) = (Some(target), None),
+                    Err(fault) => self.fault = Some(fault),
+                }
                 self.version += 1;
             }
         }
-        self.go_on(&session.gpu);
+        self.go_on(&screen.gpu);
         // What has just been finished may be of earlier values.
         if was_unfinished || self.unfinished.is_some() {
-            session.is_drawing.set(true);
-            session.ctx.request_repaint();
+            screen.is_drawing.store(true, Ordering::Relaxed);
+            screen.ctx.request_repaint();
         }
         self.target.as_ref().or_else(|| self.unfinished.as_ref()?.0.target())
     }

@@ -20,14 +20,14 @@ impl Default for Clock {
 impl Clock {
     /// `is_needed` is false while nothing on screen moves: the window then sleeps, and the clock with it.
     pub fn tick(&mut self, now: f64, is_needed: bool, loop_secs: Option<[f64; 2]>) {
-        let last = std::mem::replace(&mut self.last_tick, (self.is_playing && is_needed).then_some(now));
-        if let Some(last) = last.filter(|_| self.is_running()) {
+        let last_tick = self.last_tick.take();
+        if !self.is_playing || !is_needed {
+            return;
+        }
+        if let Some(last) = last_tick {
             self.time_secs = wrapped(self.time_secs + (now - last) * self.speed, loop_secs);
         }
-    }
-
-    fn is_running(&self) -> bool {
-        self.last_tick.is_some()
+        self.last_tick = Some(now);
     }
 
     /// Pauses, and moves by whole frames.

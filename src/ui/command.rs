@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use egui::{Button, Key, KeyboardShortcut, Modifiers, Response, Ui};
+use egui::{Key, KeyboardShortcut, Modifiers};
 
-use super::Session;
-use super::widgets::{Icon, icon_toggle};
+use crate::document::presets::Known;
 use crate::source::Span;
 use crate::words::tr;
 
@@ -19,6 +18,9 @@ pub enum Command {
     Save,
     SaveAs,
     NewPreset,
+    RenamePreset(Known),
+    DeletePreset(PathBuf),
+    CompareWith(PathBuf),
     /// Copies an effect to a folder of the user's, and opens the copy.
     NewFrom(PathBuf),
     Export,
@@ -102,6 +104,9 @@ impl Command {
             Self::Save => tr!(window_save),
             Self::SaveAs => tr!(command_save_as),
             Self::NewPreset => tr!(command_new_preset),
+            Self::RenamePreset(_) => tr!(presets_rename),
+            Self::DeletePreset(_) => tr!(presets_delete),
+            Self::CompareWith(_) => tr!(presets_compare_with_this),
             Self::NewFrom(_) => tr!(command_new_from_this),
             Self::Export => tr!(command_export_picture_or_animation),
             Self::ExportComponent => tr!(command_export_game_component),
@@ -137,7 +142,7 @@ impl Command {
         }
     }
 
-    fn shortcut_text(&self, ctx: &egui::Context) -> Option<String> {
+    pub(super) fn shortcut_text(&self, ctx: &egui::Context) -> Option<String> {
         SHORTCUTS.iter().find(|(command, ..)| command == self).map(|(_, modifiers, key)| match key {
             _ if modifiers.is_none() && key.symbol_or_name().len() == 1 => key.symbol_or_name().into(),
             Key::Minus => "-".into(),
@@ -154,52 +159,13 @@ impl Command {
             _ => !is_typing || !modifiers.is_none(),
         };
         ctx.input_mut(|input| {
-            // The window system turns Ctrl+C into an event of its own.
-            let copies = !is_typing && input.events.contains(&egui::Event::Copy);
-            let found = SHORTCUTS
-                .iter()
-                .find(|(_, modifiers, key)| is_free(modifiers, key) && input.consume_key(*modifiers, *key));
-            found.map(|(command, ..)| command.clone()).or(copies.then_some(Self::CopyPicture))
-        })
-    }
-
-    pub fn is_enabled(&self, session: &Session) -> bool {
-        let is_drawn = session.preview.good().is_some() && session.preview.faults().is_empty();
-        let is_users = crate::source::builtin::name(&session.document.preset.effect).is_none();
-        match self {
-            Self::Undo => session.document.can_undo(),
-            Self::Redo => session.document.can_redo(),
-            Self::Export | Self::ExportComponent | Self::CopyPicture => is_drawn,
-            Self::Convert => session.effect().is_some_and(|effect| crate::convert::applies_to(effect)),
-            Self::MakeDefaults => {
-                is_drawn && is_users && session.effect().is_some_and(|effect| effect.header.is_some())
+            for (command, modifiers, key) in &SHORTCUTS {
+                if is_free(modifiers, key) && input.consume_key(*modifiers, *key) {
+                    return Some(command.clone());
+                }
             }
-            Self::OpenInEditor => is_users,
-            _ => true,
-        }
-    }
-
-    /// `is_on` is for a command that turns something on and off.
-    pub fn menu_item(self, ui: &mut Ui, session: &mut Session, is_on: Option<bool>) {
-        let mut button = Button::new(self.label());
-        if let Some(is_on) = is_on {
-            let color = if is_on { super::theme::palette(ui).accent } else { egui::Color32::TRANSPARENT };
-            button = Button::new((egui::RichText::new(Icon::Check.unicode()).color(color), self.label()));
-        }
-        let button = button.shortcut_text(self.shortcut_text(ui.ctx()).unwrap_or_default());
-        if ui.add_enabled(self.is_enabled(session), button).accessible_name(self.label()).clicked() {
-            session.send(self);
-        }
-    }
-
-    pub fn icon_button(self, ui: &mut Ui, session: &mut Session, icon: Icon, is_on: bool) -> Response {
-        let name = self
-            .shortcut_text(ui.ctx())
-            .map_or_else(|| self.label().to_owned(), |keys| format!("{} ({keys})", self.label()));
-        let response = ui.add_enabled_ui(self.is_enabled(session), |ui| icon_toggle(ui, icon, &name, is_on)).inner;
-        if response.clicked() {
-            session.send(self);
-        }
-        response
+            // The window system turns Ctrl+C into an event of its own.
+            if !is_typing && input.events.contains(&egui::Event::Copy) { Some(Self::CopyPicture) } else { None }
+        })
     }
 }

@@ -1,26 +1,16 @@
-//! Opens the window. The effect compiles while the device and the window start.
+//! Starts on the effect before there is a window, so that it compiles while the device and the window start.
 
-use std::any::Any;
-use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
-
-use egui_wgpu::{WgpuConfiguration, WgpuSetup};
 
 use super::graphics::Start;
-use super::problem::WindowProblem;
+use super::pacer::repaint_once;
 use super::settings::Settings;
-use super::{App, desktop};
 use crate::document::{Document, Overrides};
 use crate::live::Preview;
 use crate::render::Gpu;
-use crate::source::{Diagnostic, Workspace, builtin, paths};
-use crate::words::{Language, text};
-
-const APP_ID: &str = "spritefx";
-/// A device that is lost sooner than this would be lost again, and restarting would go round for ever.
-const MIN_TIME_BEFORE_RESTART: Duration = Duration::from_secs(10);
+use crate::source::{Diagnostic, Workspace, paths};
+use crate::stage::Sprite;
 
 /// All that is made ready before there is a window.
 pub struct Launch {
@@ -44,22 +34,25 @@ pub struct Launch {
 
 impl Launch {
     pub fn new(path: Option<&Path>, mut overrides: Overrides, home: PathBuf) -> Self {
-        let settings = Settings::load(&home);
-        let path = path.map(paths::absolute);
-        let project = path.clone().filter(|path| path.is_dir());
-        if let Some(picture) = path.as_ref().filter(|path| crate::stage::Sprite::is_sprite_path(path)) {
-            overrides.sprite = Some(picture.clone());
+        let settings = Settings { language_for_now: overrides.language, ..Settings::load(&home) };
+        let (mut project, mut to_open, mut is_resumed) = (None, None, false);
+        match path.map(paths::absolute) {
+            Some(folder) if folder.is_dir() => project = Some(folder),
+            Some(picture) if Sprite::is_sprite_path(&picture) => overrides.sprite = Some(picture),
+            Some(file) => to_open = Some(file),
+            None => {
+                to_open = settings.last_work.as_ref().map(|work| work.path.clone()).filter(|last| last.is_file());
+                is_resumed = to_open.is_some();
+            }
         }
-        let last_work =
-            settings.last_work.as_ref().map(|work| work.path.clone()).filter(|last| path.is_none() && last.is_file());
-        let is_resumed = last_work.is_some();
         let workspace = Workspace::with_chunks(overrides.chunks.clone().or(settings.chunks.clone()));
-        let opened = path
-            .filter(|path| project.is_none() && overrides.sprite.as_ref() != Some(path))
-            .or(last_work)
-            .map(|path| Document::open(&path, &workspace));
-        let remarks = Vec::from_iter(opened.clone().and_then(Result::err));
-        let mut document = opened.and_then(Result::ok).unwrap_or_else(Document::default_effect);
+        let (mut document, mut remarks) = (Document::default_effect(), Vec::new());
+        if let Some(path) = to_open {
+            match Document::open(&path, &workspace) {
+                Ok(opened) => document = opened,
+                Err(fault) => remarks.push(fault),
+            }
+        }
         overrides.apply(&mut document.preset);
         document.start_here();
 
@@ -69,91 +62,13 @@ impl Launch {
             &document,
             workspace.clone(),
             move || later_gpu.wait().clone(),
-            move || later_ctx.get().into_iter().for_each(super::pacer::repaint_once),
+            move || {
+                if let Some(ctx) = later_ctx.get() {
+                    repaint_once(ctx);
+                }
+            },
         );
         let start = Start::new(&home);
         Self { home, settings, overrides, document, workspace, preview, project, is_resumed, remarks, start, gpu, ctx }
     }
-
-    /// The language that the window opens in.
-    pub(super) fn language(&self) -> Language {
-        self.overrides.language.unwrap_or(self.settings.language)
-    }
-}
-
-pub fn run(path: Option<&Path>, overrides: Overrides) -> Result<(), Diagnostic> {
-    let home = eframe::storage_dir(APP_ID).unwrap_or_else(|| std::env::temp_dir().join(APP_ID));
-    let launch = Launch::new(path, overrides, home);
-    launch.language().apply();
-    desktop::prepare();
-    show_window(launch).inspect_err(desktop::show_failure)
-}
-
-fn show_window(mut launch: Launch) -> Result<(), Diagnostic> {
-    let (gpu, start, began) = (launch.gpu.clone(), launch.start.clone(), Instant::now());
-    let window = || {
-        let opened = start.open_device(launch.settings.graphics)?;
-        if opened.preferred != launch.settings.graphics {
-            launch.settings.graphics = opened.preferred;
-            launch.remarks.extend(launch.settings.save(&launch.home, &Settings::load(&launch.home)).err());
-        }
-        launch.remarks.extend(opened.remark);
-        let create: eframe::AppCreator<'_> = Box::new(|context| Ok(Box::new(App::new(context, launch)?)));
-        eframe::run_native(APP_ID, window_options(opened.setup), create).map_err(|error| window_fault(&error, &start))
-    };
-    // egui's renderer panics when its device is lost in the middle of a frame.
-    let outcome = std::panic::catch_unwind(AssertUnwindSafe(window));
-    if let Some(lost) = gpu.get().and_then(Gpu::lost) {
-        // A new process gets a new device, and offers the unsaved work back.
-        let restart = || std::process::Command::new(std::env::current_exe()?).args(std::env::args_os().skip(1)).spawn();
-        let is_restarted = began.elapsed() > MIN_TIME_BEFORE_RESTART && restart().is_ok();
-        return Err(lost.with_help(if is_restarted {
-            text!(window_restarted_help)
-        } else {
-            text!(window_restart_help)
-        }));
-    }
-    let outcome = outcome.unwrap_or_else(|panic| Err(crash_fault(&*panic)));
-    if outcome.is_ok() {
-        start.succeed();
-    }
-    outcome
-}
-
-fn window_options(wgpu_setup: WgpuSetup) -> eframe::NativeOptions {
-    let icon =
-        builtin::asset("app-icon.png").and_then(|png| eframe::icon_data::from_png_bytes(png).ok()).unwrap_or_default();
-    eframe::NativeOptions {
-        viewport: egui::ViewportBuilder::default()
-            .with_app_id(APP_ID)
-            .with_title(APP_ID)
-            .with_icon(icon)
-            .with_inner_size([1280.0, 800.0])
-            .with_min_inner_size([860.0, 520.0])
-            .with_drag_and_drop(true),
-        wgpu_options: WgpuConfiguration {
-            wgpu_setup,
-            surface: egui_wgpu::SurfaceConfig::LOW_LATENCY,
-            ..Default::default()
-        },
-        dithering: false,
-        ..Default::default()
-    }
-}
-
-fn window_fault(error: &eframe::Error, start: &Start) -> Diagnostic {
-    let help = if matches!(error, eframe::Error::Wgpu(_)) {
-        text!(window_cannot_draw_help)
-    } else {
-        start.withdraw();
-        text!(window_no_display_help)
-    };
-    WindowProblem::CannotOpen { reason: error.to_string() }.error().with_help(help)
-}
-
-fn crash_fault(panic: &(dyn Any + Send)) -> Diagnostic {
-    let reason = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-    WindowProblem::Crashed { reason: reason.unwrap_or_default().to_owned() }
-        .error()
-        .with_help(text!(window_crashed_help))
 }

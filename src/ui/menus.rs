@@ -58,9 +58,9 @@ pub fn ui(ui: &mut Ui, session: &mut Session, problems: &Problems, viewport: &Vi
 fn title_ui(ui: &Ui, session: &Session) {
     let (document, palette) = (&session.document, palette(ui));
     let effect = paths::file_name(&document.preset.effect);
-    let own_name = || document.preset.name.clone().unwrap_or_else(|| paths::file_name(document.path()));
+    let preset_name = || document.preset.name.clone().unwrap_or_else(|| paths::file_name(document.path()));
     let title =
-        if document.path() == document.preset.effect { effect } else { format!("{}  ·  {effect}", own_name()) };
+        if document.path() == document.preset.effect { effect } else { format!("{}  ·  {effect}", preset_name()) };
     let painter = ui.painter().with_clip_rect(ui.max_rect().shrink2(egui::vec2(290.0, 0.0)));
     let shown =
         painter.text(ui.max_rect().center(), Align2::CENTER_CENTER, title, FontId::proportional(12.5), palette.strong);
@@ -76,7 +76,9 @@ fn groups(ui: &mut Ui, session: &mut Session, groups: &[&[Command]]) {
         if index > 0 {
             ui.separator();
         }
-        group.iter().for_each(|command| command.clone().menu_item(ui, session, None));
+        for command in *group {
+            command.clone().menu_item(ui, session, None);
+        }
     }
 }
 
@@ -108,9 +110,9 @@ fn file_menu(ui: &mut Ui, session: &mut Session) {
 
 fn view_menu(ui: &mut Ui, session: &mut Session, viewport: &Viewport) {
     groups(ui, session, &[]);
-    [Command::Fit, Command::ActualSize, Command::ZoomIn, Command::ZoomOut]
-        .into_iter()
-        .for_each(|command| command.menu_item(ui, session, Some(false)));
+    for command in [Command::Fit, Command::ActualSize, Command::ZoomIn, Command::ZoomOut] {
+        command.menu_item(ui, session, Some(false));
+    }
     let settings = &session.settings;
     let on_picture = vec![
         (Command::ToggleTestTexture, session.preview.shows_test_texture()),
@@ -125,6 +127,8 @@ fn view_menu(ui: &mut Ui, session: &mut Session, viewport: &Viewport) {
     ];
     for group in [on_picture, panels] {
         ui.separator();
-        group.into_iter().for_each(|(command, is_on)| command.menu_item(ui, session, Some(is_on)));
+        for (command, is_on) in group {
+            command.menu_item(ui, session, Some(is_on));
+        }
     }
 }

@@ -5,10 +5,8 @@ use std::time::{Duration, SystemTime};
 
 use egui::{Frame, Panel, Ui};
 
-use super::Session;
-use super::problem_list::icon_of;
 use super::theme::{GAP, palette};
-use super::widgets::{Icon, alert, icon_button};
+use super::widgets::{Icon, alert, icon_button, icon_of};
 use crate::source::{Diagnostic, Severity, paths};
 use crate::words::{Text, tr};
 
@@ -31,36 +29,24 @@ enum Subject {
     Remark(Diagnostic),
 }
 
-impl Session {
-    /// Says for a few seconds that something went well. The errors of earlier tries are then over.
-    pub fn confirm(&mut self, text: Text) {
-        self.notices.clear_errors();
-        self.notify(Subject::Success(text), None);
-    }
-
-    /// An error stays until it is dismissed, its file changes, or the user succeeds or moves on.
-    pub fn report(&mut self, diagnostic: &Diagnostic) {
-        self.notify(Subject::Remark(diagnostic.clone()), diagnostic.path.as_deref());
-    }
-
-    pub fn report_failure(&mut self, outcome: Result<(), Diagnostic>) {
-        if let Err(fault) = outcome {
-            self.report(&fault);
-        }
-    }
-
-    fn notify(&mut self, subject: Subject, path: Option<&Path>) {
-        let since_secs = self.ctx.input(|input| input.time);
-        let notice = Notice { subject, since_secs, file: path.map(|path| (path.into(), modified(path))) };
-        let notices = &mut self.notices.0;
-        notices.retain(|earlier| earlier.words() != notice.words());
-        notices.push(notice);
-        notices.drain(..notices.len().saturating_sub(MAX_NOTICES));
-        self.ctx.request_repaint();
-    }
-}
-
 impl Notices {
+    pub fn confirm(&mut self, ctx: &egui::Context, text: Text) {
+        self.clear_errors();
+        self.add(ctx, Subject::Success(text), None);
+    }
+
+    pub fn report(&mut self, ctx: &egui::Context, diagnostic: &Diagnostic) {
+        self.add(ctx, Subject::Remark(diagnostic.clone()), diagnostic.path.as_deref());
+    }
+
+    fn add(&mut self, ctx: &egui::Context, subject: Subject, path: Option<&Path>) {
+        let since_secs = ctx.input(|input| input.time);
+        let notice = Notice { subject, since_secs, file: path.map(|path| (path.into(), modified(path))) };
+        self.0.retain(|earlier| earlier.words() != notice.words());
+        self.0.push(notice);
+        self.0.drain(..self.0.len().saturating_sub(MAX_NOTICES));
+        ctx.request_repaint();
+    }
     pub fn clear_errors(&mut self) {
         self.0.retain(|notice| !notice.is_error());
     }

@@ -21,18 +21,18 @@ pub struct Pacer {
 
 impl Pacer {
     pub fn new(ctx: &egui::Context, gpu: &Gpu, loading: Activity) -> Self {
-        let software = gpu.is_software().then(|| {
-            let ((sender, frames), ctx) = (sync_channel::<Instant>(1), ctx.clone());
-            std::thread::spawn(move || {
-                for began in frames {
-                    std::thread::sleep(SOFTWARE_FRAME.saturating_sub(began.elapsed()));
-                    loading.wait_until_idle(MAX_HOLD);
-                    repaint_once(&ctx);
-                }
-            });
-            sender
+        if !gpu.is_software() {
+            return Self { ctx: ctx.clone(), software: None };
+        }
+        let ((sender, frames), paced) = (sync_channel::<Instant>(1), ctx.clone());
+        std::thread::spawn(move || {
+            for began in frames {
+                std::thread::sleep(SOFTWARE_FRAME.saturating_sub(began.elapsed()));
+                loading.wait_until_idle(MAX_HOLD);
+                repaint_once(&paced);
+            }
         });
-        Self { ctx: ctx.clone(), software }
+        Self { ctx: ctx.clone(), software: Some(sender) }
     }
 
     pub fn request_frame(&self, last_began: Instant) {

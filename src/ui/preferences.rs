@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::{TextEdit, Ui};
 
 use super::Session;
-use super::file_dialogs::Pick;
+use super::session::Pick;
 use super::settings::{Settings, Theme};
 use super::widgets::{Icon, choice, icon_button, row};
 use crate::render::Backend;
@@ -26,15 +26,17 @@ fn appearance_ui(ui: &mut Ui, settings: &mut Settings) {
         [(Theme::System, system), (Theme::Dark, tr!(preferences_dark)), (Theme::Light, tr!(preferences_light))];
     let languages = [(Language::System, system), (Language::English, "English"), (Language::Chinese, "简体中文")];
     let (theme, language) = (tr!(preferences_theme), tr!(preferences_language));
-    let before = (settings.theme, settings.language);
+    let before = (settings.theme, Language::present());
     row(ui, theme, |ui| _ = choice(ui, theme, &mut settings.theme, &themes));
     row(ui, language, |ui| {
-        // Until then the language may be the command line's, which is not stored.
-        if choice(ui, language, &mut settings.language, &languages) {
-            settings.language.apply();
+        // The command line's language is shown, and is not stored, until the user chooses here.
+        let mut shown = settings.shown_language();
+        if choice(ui, language, &mut shown, &languages) {
+            (settings.language, settings.language_for_now) = (shown, None);
+            shown.apply();
         }
     });
-    if (settings.theme, settings.language) != before {
+    if (settings.theme, Language::present()) != before {
         ui.ctx().request_repaint();
     }
 }
@@ -55,10 +57,10 @@ fn chunks_ui(ui: &mut Ui, session: &mut Session) {
         {
             set_chunks(session, None);
         }
-        let shown = session
-            .workspace
-            .chunks()
-            .map_or_else(|| tr!(preferences_built_in_chunks).to_owned(), |folder| folder.display().to_string());
+        let shown = match session.workspace.chunks() {
+            Some(folder) => folder.display().to_string(),
+            None => tr!(preferences_built_in_chunks).to_owned(),
+        };
         if ui
             .add_sized(egui::vec2(ui.available_width(), 22.0), egui::Button::new(shown).truncate())
             .accessible_name(tr!(preferences_choose_chunk_folder))

@@ -1,17 +1,15 @@
 //! The list of what is wrong: what stops the picture, and Creator's verdict.
 
-use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
-
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Align, Frame, Label, Layout, RichText, ScrollArea, Sense, Stroke, TextStyle, Ui};
 
+use super::job::Job;
 use super::settings::DetailsTab;
 use super::theme::{CORNER, palette};
-use super::widgets::{Icon, chip, empty_state, icon_button, padded, text_button};
+use super::widgets::{Icon, chip, empty_state, icon_button, icon_of, padded, text_button};
 use super::{Command, Session, source};
 use crate::check;
-use crate::source::{Diagnostic, Severity, Span, builtin, paths, sort_and_dedup};
+use crate::source::{Diagnostic, Severity, Span, builtin, paths};
 use crate::words::tr;
 
 /// The verdict waits this long after a load, so that it never delays the new picture.
@@ -21,21 +19,13 @@ const MAX_LISTED: usize = 100;
 #[derive(Default)]
 pub struct Problems {
     all: Vec<Diagnostic>,
-    verdict: Vec<Diagnostic>,
+    /// What the check last found.
+    checked: Vec<Diagnostic>,
     loads: u64,
-    due_at: Option<f64>,
-    judging: Option<Receiver<Vec<Diagnostic>>>,
+    check: Job<Vec<Diagnostic>>,
     /// Whether the panel is open only because the effect broke, and so closes when it is mended.
     opened_itself: bool,
     was_broken: bool,
-}
-
-pub fn icon_of(severity: Severity) -> Icon {
-    match severity {
-        Severity::Error => Icon::CircleX,
-        Severity::Warning => Icon::TriangleAlert,
-        Severity::Note => Icon::Info,
-    }
 }
 
 impl Problems {
@@ -43,61 +33,37 @@ impl Problems {
         &self.all
     }
 
-    pub fn is_due(&self) -> bool {
-        self.due_at.is_some() || self.judging.is_some()
+    pub fn is_checking(&self) -> bool {
+        self.check.is_pending()
     }
 
     pub fn update(&mut self, session: &mut Session) {
         let Some(loaded) = session.preview.latest().cloned() else { return };
-        let now = session.ctx.input(|input| input.time);
-        let verdict = self.judging.as_ref().and_then(|judging| judging.try_recv().ok());
-        let is_new = std::mem::replace(&mut self.loads, session.loads) != session.loads;
-        if is_new {
-            let text_of = |problem: &Diagnostic| problem.span.as_ref().map(|span| span.file.clone());
-            // What was said of an earlier text of the effect no longer points at the right lines.
-            self.verdict.retain(|problem| {
-                text_of(problem)
-                    .zip(loaded.effect.as_ref())
-                    .is_some_and(|(said_of, effect)| said_of.text == effect.file.text)
-            });
-            (self.due_at, self.judging) = (loaded.effect.as_ref().map(|_| now + VERDICT_DELAY_SECS), None);
-            self.follow_breakage(session, !loaded.faults.is_empty());
-        } else if let Some(verdict) = verdict {
-            (self.verdict, self.judging) = (verdict, None);
-        } else {
-            return self.judge_when_due(session, now);
-        }
-        // The verdict says again, and better, what the loader remarked on the effect's text.
-        let remarks =
-            loaded.remarks.iter().filter(|remark| remark.span.is_none() || self.is_due() && self.verdict.is_empty());
-        self.all = remarks.chain(session.document.remarks()).chain(&self.verdict).cloned().collect();
-        for fault in &loaded.faults {
-            match self
-                .all
-                .iter_mut()
-                .find(|said| said.is_error() && (&said.path, said.line()) == (&fault.path, fault.line()))
-            {
-                Some(said) if said.fix.is_none() && fault.fix.is_some() => *said = fault.clone(),
-                Some(_) => {}
-                None => self.all.push(fault.clone()),
+        if self.loads != session.loads {
+            self.loads = session.loads;
+            self.check.cancel();
+            match &loaded.effect {
+                Some(effect) => {
+                    // What was said of an earlier text of the effect no longer points at the right lines.
+                    let is_current = |span: &Span| span.file.text == effect.file.text;
+                    self.checked.retain(|problem| problem.span.as_ref().is_some_and(is_current));
+                    self.check.schedule(&session.workers, VERDICT_DELAY_SECS);
+                }
+                None => self.checked.clear(),
             }
+            self.follow_breakage(session, !loaded.faults.is_empty());
+            let is_unchecked = self.is_checking() && self.checked.is_empty();
+            self.all = session.document.problems(&loaded, if is_unchecked { None } else { Some(&self.checked) });
+        } else if let Some(outcome) = self.check.take() {
+            self.checked = outcome.unwrap_or_else(Vec::from);
+            self.all = session.document.problems(&loaded, Some(&self.checked));
         }
-        sort_and_dedup(&mut self.all);
-        self.judge_when_due(session, now);
-    }
-
-    fn judge_when_due(&mut self, session: &mut Session, now: f64) {
-        let Some((due_at, effect)) = self.due_at.zip(session.preview.latest().and_then(|loaded| loaded.effect.clone()))
-        else {
-            return;
-        };
-        if now < due_at {
-            return session.ctx.request_repaint_after(Duration::from_secs_f64(due_at - now));
+        if self.check.is_due(&session.workers)
+            && let Some(effect) = loaded.effect.clone()
+        {
+            let files = session.workspace.files();
+            self.check.start(&session.workers, move || check::verdict_of(&effect, &files));
         }
-        let (sender, receiver) = channel();
-        (self.due_at, self.judging) = (None, Some(receiver));
-        let files = session.workspace.files();
-        session.spawn(move || sender.send(check::verdict_of(&effect, &files)).is_ok(), |_, _| {});
     }
 
     fn follow_breakage(&mut self, session: &mut Session, is_broken: bool) {
@@ -118,13 +84,13 @@ impl Problems {
     /// The counts, for the top bar.
     pub fn summary_ui(&self, ui: &mut Ui, session: &mut Session) {
         let palette = palette(ui);
-        let counts = [Severity::Warning, Severity::Error]
-            .map(|severity| (icon_of(severity), self.count(severity), palette.of_severity(severity)));
-        let mut chips: Vec<_> = counts
-            .into_iter()
-            .filter(|(_, count, _)| *count > 0)
-            .map(|(icon, count, color)| (format!("{} {count}", icon.unicode()), color))
-            .collect();
+        let mut chips = Vec::new();
+        for severity in [Severity::Warning, Severity::Error] {
+            let count = self.count(severity);
+            if count > 0 {
+                chips.push((format!("{} {count}", icon_of(severity).unicode()), palette.of_severity(severity)));
+            }
+        }
         if chips.is_empty() && session.loads > 0 {
             chips.push((format!("{} {}", Icon::Check.unicode(), tr!(problems_no_problems)), palette.success));
         }
@@ -141,16 +107,14 @@ impl Problems {
 
     /// Whether Creator imports the effect, for the panel's bar.
     pub fn verdict_ui(&self, ui: &mut Ui, session: &Session) {
-        let Some(judge) = session
-            .preview
-            .latest()
-            .and_then(|loaded| check::judge(loaded.effect.as_ref()?))
-            .filter(|_| !self.is_due())
-        else {
+        if self.is_checking() {
+            return;
+        }
+        let Some(judge) = session.preview.latest().and_then(|loaded| check::judge(loaded.effect.as_ref()?)) else {
             return;
         };
         ui.add_space(8.0);
-        ui.weak(match self.verdict.iter().any(Diagnostic::is_error) {
+        ui.weak(match self.checked.iter().any(Diagnostic::is_error) {
             true => tr!(problems_refused, judge),
             false => tr!(problems_accepted, judge),
         });
@@ -166,7 +130,8 @@ impl Problems {
                 ui.push_id(index, |ui| padded(ui, |ui| problem_ui(ui, session, problem)));
                 ui.painter().hline(ui.max_rect().x_range(), ui.cursor().top(), Stroke::new(1.0, palette(ui).divider));
             }
-            if let Some(more) = self.all.len().checked_sub(MAX_LISTED).filter(|more| *more > 0) {
+            if self.all.len() > MAX_LISTED {
+                let more = self.all.len() - MAX_LISTED;
                 padded(ui, |ui| ui.weak(tr!(problems_more, more)));
             }
         });
@@ -181,11 +146,11 @@ fn problem_ui(ui: &mut Ui, session: &mut Session, problem: &Diagnostic) {
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
             ui.add(Label::new(RichText::new(problem.message().to_string()).strong()).selectable(true));
-            problem
-                .span
-                .iter()
-                .filter(|span| !span.file.line_text(span.line()).trim().is_empty())
-                .for_each(|span| excerpt_ui(ui, session, span, color));
+            if let Some(span) = &problem.span
+                && !span.file.line_text(span.line()).trim().is_empty()
+            {
+                excerpt_ui(ui, session, span, color);
+            }
             if let Some(help) = problem.help() {
                 ui.label(with_code(ui, &help.to_string()));
             }
@@ -195,12 +160,14 @@ fn problem_ui(ui: &mut Ui, session: &mut Session, problem: &Diagnostic) {
                     problem.span.as_ref().map(|span| format!(":{}:{}", span.line(), span.column())).unwrap_or_default();
                 ui.label(RichText::new(format!("{place}{line}   {}", problem.code())).weak().small());
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    if let Some(span) = problem.span.as_ref().filter(|_| is_users)
+                    if is_users
+                        && let Some(span) = &problem.span
                         && icon_button(ui, Icon::ExternalLink, Command::OpenInEditor.label()).clicked()
                     {
                         source::open_at(session, &span.file.path, span.line());
                     }
-                    if let Some(fix) = problem.fix.as_ref().filter(|_| is_users)
+                    if is_users
+                        && let Some(fix) = &problem.fix
                         && text_button(ui, Icon::WandSparkles, &fix.title.to_string()).clicked()
                     {
                         let files = fix.edits.iter().map(|(span, _)| span.file.path.clone()).collect();

@@ -2,31 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::dialogs::Dialog;
-use super::{App, Command, Session};
-use crate::document::Origin;
+use super::Session;
 use crate::source::save::{Consent, Kind, Target};
 use crate::source::{Diagnostic, paths};
 use crate::words::text;
-
-impl App {
-    /// Saves to the document's file, asking for a name if it has none. Then leaves, if there is somewhere to go and
-    /// nothing is left unsaved.
-    pub(super) fn save_then(&mut self, then: Option<Command>) {
-        let session = &mut self.session;
-        if session.document.origin == Origin::Effect {
-            self.dialog = Some(Dialog::name_preset(then));
-            return;
-        }
-        let path = session.document.path().to_owned();
-        match (save(session, &path, &Consent::NONE), then) {
-            (Ok(()), Some(command)) if !session.document.has_unsaved_changes() => self.leave(command),
-            (Ok(()), _) => {}
-            (Err(fault), _) if fault.code == "changed-outside" => self.dialog = Some(Dialog::ChangedOutside),
-            (Err(fault), _) => session.report(&fault),
-        }
-    }
-}
 
 /// Asks where, with `dialog`, and saves the document there as the first of `extensions` or another of them.
 pub(super) fn save_as(session: &mut Session, dialog: rfd::AsyncFileDialog, extensions: &[&str]) {

@@ -19,6 +19,9 @@ pub struct Settings {
     pub version: u32,
     pub theme: Theme,
     pub language: Language,
+    /// From `--lang`.
+    #[serde(skip)]
+    pub language_for_now: Option<Language>,
     /// The chunk folder of a Creator install.
     pub chunks: Option<PathBuf>,
     /// The command that opens a file at a line, with `{file}` and `{line}` in it.
@@ -96,6 +99,7 @@ impl Default for Settings {
             version: 1,
             theme: Theme::System,
             language: Language::System,
+            language_for_now: None,
             chunks: None,
             editor: String::new(),
             graphics: None,
@@ -170,6 +174,10 @@ impl Settings {
             self.recent.insert(0, path.to_owned());
             self.recent.truncate(MAX_RECENT);
         }
+    }
+
+    pub fn shown_language(&self) -> Language {
+        self.language_for_now.unwrap_or(self.language)
     }
 
     pub fn apply_theme(&self, ctx: &egui::Context) {

@@ -3,12 +3,18 @@
 //! wgpu refuses to configure the window's surface, as each resize needs, if another thread submits work at that very
 //! moment. By default that is a panic. We have the other threads wait a little, and configure it again.
 
+use std::error::Error;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use wgpu::wgc::present::ConfigureSurfaceError;
+
 use crate::render::Gpu;
 use crate::words::tr;
+
+/// Long enough for the next frame, which configures the surface, to begin.
+const HOLD: Duration = Duration::from_millis(100);
 
 pub struct Surface {
     needs_configuring: Arc<AtomicBool>,
@@ -19,7 +25,7 @@ impl Surface {
         let needs_configuring = Arc::new(AtomicBool::new(false));
         let (flag, ctx, has_reported) = (needs_configuring.clone(), ctx.clone(), AtomicBool::new(false));
         gpu.device.on_uncaptured_error(Arc::new(move |error| {
-            if error.to_string().contains("Surface::configure") {
+            if is_from_configuring(&error) {
                 flag.store(true, Ordering::Relaxed);
                 ctx.request_repaint();
             } else if !flag.load(Ordering::Relaxed) && !has_reported.swap(true, Ordering::Relaxed) {
@@ -30,12 +36,11 @@ impl Surface {
     }
 
     pub fn mend(&self, gpu: &Gpu, frame: &mut eframe::Frame) {
-        let Some(mut config) =
-            frame.wgpu_surface_config().filter(|_| self.needs_configuring.swap(false, Ordering::Relaxed))
-        else {
+        let Some(mut config) = frame.wgpu_surface_config() else { return };
+        if !self.needs_configuring.swap(false, Ordering::Relaxed) {
             return;
-        };
-        gpu.hold_other_threads(Duration::from_millis(100));
+        }
+        gpu.hold_other_threads(HOLD);
         // eframe configures the surface only when this changes, and the two modes look the same.
         config.present_mode = if config.present_mode == wgpu::PresentMode::Fifo {
             wgpu::PresentMode::AutoVsync
@@ -43,5 +48,28 @@ impl Surface {
             wgpu::PresentMode::Fifo
         };
         frame.set_wgpu_surface_config(config);
+    }
+}
+
+fn is_from_configuring(error: &(dyn Error + 'static)) -> bool {
+    error.is::<ConfigureSurfaceError>() || error.source().is_some_and(is_from_configuring)
+}
+
+#[cfg(test)]
+mod tests {
+    use wgpu::wgc::error::ContextError;
+
+    use super::*;
+
+    /// Wrapped as wgpu wraps what it hands to `on_uncaptured_error`.
+    fn uncaptured(cause: impl Error + Send + Sync + 'static) -> wgpu::Error {
+        let context = ContextError { fn_ident: "", source: Box::new(cause), label: String::new() };
+        wgpu::Error::Validation { source: Box::new(context), description: String::new() }
+    }
+
+    #[test]
+    fn a_refusal_to_configure_is_told_from_other_errors() {
+        assert!(is_from_configuring(&uncaptured(ConfigureSurfaceError::GpuWaitTimeout)));
+        assert!(!is_from_configuring(&uncaptured(wgpu::wgc::present::SurfaceError::NotConfigured)));
     }
 }

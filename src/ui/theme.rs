@@ -121,12 +121,12 @@ pub fn install(ctx: &egui::Context) {
 fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
     let embedded = |name: &str| builtin::asset(&format!("fonts/{name}")).unwrap_or_default();
-    let own = [
+    let embedded_fonts = [
         ("text", embedded("Inter-Medium.otf"), 0.0),
         ("icons", lucide_icons::LUCIDE_FONT_BYTES, 0.09),
         ("chinese", embedded("NotoSansSC-Subset.otf"), 0.0),
     ];
-    for (position, (name, bytes, y_offset_factor)) in own.into_iter().enumerate() {
+    for (position, (name, bytes, y_offset_factor)) in embedded_fonts.into_iter().enumerate() {
         fonts.font_data.insert(
             name.into(),
             Arc::new(FontData::from_static(bytes).tweak(egui::FontTweak { y_offset_factor, ..Default::default() })),

@@ -2,22 +2,28 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, Sender, channel};
 
 use egui::{Align2, FontId, Rect, Ui};
 
 use super::canvas::Screen;
+use super::job::{Job, Workers};
 use super::theme::palette;
 use super::widgets::Icon;
 use crate::document::{Document, Loaded};
 use crate::render::{Gpu, Target};
-use crate::source::{Workspace, on_large_stack};
+use crate::source::Workspace;
 use crate::stage::{Filter, Sprite, Stage};
 
 const SIDE_PX: u32 = 192;
+/// Past this many, those out of sight are dropped, to bound the device's memory.
 const KEPT: usize = 400;
+/// A thumbnail is out of sight once it has missed more frames than this, since egui may lay one frame out twice.
+const FRAMES_IN_SIGHT: u64 = 2;
+/// Drawn smaller than this, a sprite shimmers without mipmaps.
+const MIPMAP_SCALE: f64 = 0.3;
 /// A still thumbnail is taken a little way in, where most animations show more than at the start.
 const STILL_SECS: f64 = 0.6;
+/// More moving thumbnails than this wait their turn, so that a large window stays responsive.
 const DRAWN_PER_FRAME: usize = 16;
 
 /// What to show.
@@ -45,11 +51,9 @@ struct Made {
     time_secs: f64,
 }
 
-/// Nothing is made of a file that cannot be drawn.
-type Outcome = (Order, Option<Made>);
-
 struct Entry {
     stage: Option<Stage>,
+    /// Nothing is made of a file that cannot be drawn.
     made: Option<Made>,
     is_current: bool,
     last_seen: u64,
@@ -60,57 +64,61 @@ pub struct Thumbnails {
     screen: Screen,
     workspace: Workspace,
     entries: HashMap<PathBuf, Entry>,
-    /// One order at a time, so that what has scrolled out of sight is never made.
-    is_busy: bool,
-    /// Whether a file changed while that order was under way.
-    is_order_stale: bool,
+    workers: Workers,
+    making: Job<Option<Made>>,
+    /// The entry that is being made. One at a time, so that what has scrolled out of sight is never made.
+    ordered: Option<(PathBuf, Entry)>,
     frame: u64,
     drawn_this_frame: usize,
-    results: (Sender<Outcome>, Receiver<Outcome>),
 }
 
 impl Thumbnails {
-    pub fn new(gpu: Gpu, screen: Screen, workspace: Workspace) -> Self {
+    pub fn new(gpu: Gpu, screen: Screen, workspace: Workspace, workers: Workers) -> Self {
         Self {
             gpu,
             screen,
             workspace,
             entries: HashMap::new(),
-            is_busy: false,
-            is_order_stale: false,
+            workers,
+            making: Job::default(),
+            ordered: None,
             frame: 0,
             drawn_this_frame: 0,
-            results: channel(),
         }
     }
 
     pub fn begin_frame(&mut self) {
         (self.frame, self.drawn_this_frame) = (self.frame + 1, 0);
-        if let Ok((order, made)) = self.results.1.try_recv() {
-            self.is_busy = false;
-            self.entries.insert(
-                order.path,
-                Entry { stage: order.stage, made, is_current: !self.is_order_stale, last_seen: self.frame },
-            );
+        if let Some(outcome) = self.making.take()
+            && let Some((path, entry)) = self.ordered.take()
+        {
+            self.entries.insert(path, Entry { made: outcome.unwrap_or(None), last_seen: self.frame, ..entry });
         }
         if self.entries.len() > KEPT {
-            self.entries.retain(|_, entry| entry.last_seen + 2 >= self.frame);
+            self.entries.retain(|_, entry| entry.last_seen + FRAMES_IN_SIGHT >= self.frame);
         }
-    }
-
-    pub fn is_busy(&self) -> bool {
-        self.is_busy
     }
 
     /// Has a thumbnail made again when it is next in sight. Until then the old one shows.
     pub fn refresh(&mut self, path: &Path) {
-        self.is_order_stale = true;
-        self.entries.get_mut(path).into_iter().for_each(|entry| entry.is_current = false);
+        self.outdate_order();
+        if let Some(entry) = self.entries.get_mut(path) {
+            entry.is_current = false;
+        }
     }
 
     pub fn refresh_all(&mut self) {
-        self.is_order_stale = true;
-        self.entries.values_mut().for_each(|entry| entry.is_current = false);
+        self.outdate_order();
+        for entry in self.entries.values_mut() {
+            entry.is_current = false;
+        }
+    }
+
+    /// It may have read a file before that changed.
+    fn outdate_order(&mut self) {
+        if let Some((_, entry)) = &mut self.ordered {
+            entry.is_current = false;
+        }
     }
 
     pub fn show(&mut self, ui: &Ui, rect: Rect, subject: Subject<'_>) {
@@ -121,8 +129,8 @@ impl Thumbnails {
             .entries
             .get(subject.path)
             .is_some_and(|entry| entry.is_current && entry.stage.as_ref() == subject.stage);
-        if !is_current && !self.is_busy {
-            self.order(ui.ctx().clone(), subject);
+        if !is_current && self.ordered.is_none() {
+            self.order(subject);
         }
         let mark = |icon: Icon| {
             _ = ui.painter().text(
@@ -136,35 +144,29 @@ impl Thumbnails {
         let Some(entry) = self.entries.get_mut(subject.path) else { return mark(Icon::Ellipsis) };
         entry.last_seen = self.frame;
         let Some(made) = &mut entry.made else { return mark(Icon::ImageOff) };
-        if let Some((loaded, time)) = made.moving.as_ref().zip(subject.time_secs) {
-            let is_due = made.time_secs != time && self.drawn_this_frame < DRAWN_PER_FRAME;
-            if let Some(target) = loaded
-                .shot(time)
-                .ok()
-                .filter(|_| is_due)
-                .and_then(|shot| self.gpu.draw(&shot, Some(made.target.clone())).ok())
-            {
-                (made.target, made.time_secs) = (target, time);
-                self.drawn_this_frame += 1;
-            }
+        if let (Some(loaded), Some(time)) = (&made.moving, subject.time_secs)
+            && made.time_secs != time
+            && self.drawn_this_frame < DRAWN_PER_FRAME
+            && let Ok(shot) = loaded.shot(time)
+            && let Ok(target) = self.gpu.draw(&shot, Some(made.target.clone()))
+        {
+            (made.target, made.time_secs) = (target, time);
+            self.drawn_this_frame += 1;
         }
         self.screen.paint_fitted(ui, rect, &made.target);
     }
 
-    fn order(&mut self, ctx: egui::Context, subject: Subject<'_>) {
-        (self.is_busy, self.is_order_stale) = (true, false);
+    fn order(&mut self, subject: Subject<'_>) {
         let order = Order {
             path: subject.path.into(),
             stage: subject.stage.cloned(),
             is_live: subject.time_secs.is_some(),
             workspace: self.workspace.clone(),
         };
-        let (gpu, results) = (self.gpu.clone(), self.results.0.clone());
-        std::thread::spawn(move || {
-            let made = on_large_stack(|| make(&order, &gpu)).ok().flatten();
-            results.send((order, made)).ok();
-            ctx.request_repaint();
-        });
+        let entry = Entry { stage: order.stage.clone(), made: None, is_current: true, last_seen: self.frame };
+        self.ordered = Some((order.path.clone(), entry));
+        let gpu = self.gpu.clone();
+        self.making.start(&self.workers, move || make(&order, &gpu));
     }
 }
 
@@ -176,7 +178,9 @@ fn make(order: &Order, gpu: &Gpu) -> Option<Made> {
     } else {
         Document::open(&order.path, &order.workspace).ok()?
     };
-    if let Some(stage) = order.stage.as_ref().filter(|_| document.preset.stage == Stage::default()) {
+    if let Some(stage) = &order.stage
+        && document.preset.stage == Stage::default()
+    {
         document.preset.stage = stage.clone();
     }
     let stage = &mut document.preset.stage;
@@ -198,7 +202,7 @@ fn shrink(loaded: &mut Loaded) -> Option<()> {
     if scale < 1.0 {
         let scaled = |length: u32| (f64::from(length) * scale).round() as u32;
         (stage.size, stage.margin) = (Some(layout.node.map(|side| scaled(side).max(1))), stage.margin.map(scaled));
-        scene.sprite.texture.sampling.mip = (scale < 0.3).then_some(Filter::Linear);
+        scene.sprite.texture.sampling.mip = if scale < MIPMAP_SCALE { Some(Filter::Linear) } else { None };
     }
     Some(())
 }

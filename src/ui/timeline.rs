@@ -4,13 +4,17 @@ use egui::{Align2, FontId, Rect, Role, Sense, Stroke, Ui, WidgetInfo, lerp, pos2
 
 use super::clock::FRAME_SECS;
 use super::theme::{BAR_HEIGHT, palette};
-use super::widgets::{Icon, bar, choice, icon_toggle, number, number_field, number_input};
+use super::widgets::{Icon, bar, choice, held_while_dragging, icon_toggle, number, number_field, number_input};
 use super::{Command, Session};
 use crate::material::{Motion, Range, tidy};
 use crate::words::tr;
 
 /// How much time the ruler shows when nothing says otherwise.
 const PAGE_SECS: f64 = 10.0;
+/// A shorter ruler could not be aimed at.
+const MIN_RULER_WIDTH: f32 = 20.0;
+/// Room for a tick's number.
+const MIN_TICK_GAP: f64 = 44.0;
 const SECONDS: Range = Range { min: 0.0, max: PAGE_SECS, step: Some(0.01), stated: false };
 
 pub fn ui(ui: &mut Ui, session: &mut Session) {
@@ -44,7 +48,7 @@ pub fn ui(ui: &mut Ui, session: &mut Session) {
             left.min_rect().right() + 14.0..=right.min_rect().left() - 14.0,
             left.max_rect().y_range(),
         );
-        if rect.width() > 20.0 {
+        if rect.width() > MIN_RULER_WIDTH {
             ruler_ui(left, rect, session);
         }
     });
@@ -62,7 +66,7 @@ fn loop_ui(ui: &mut Ui, session: &mut Session) {
         }
     }
     if icon_toggle(ui, Icon::Repeat, tr!(window_loop), range.is_some()).clicked() {
-        *range = range.xor(Some(natural));
+        *range = if range.is_some() { None } else { Some(natural) };
     }
 }
 
@@ -78,12 +82,7 @@ fn ruler_ui(ui: &mut Ui, rect: Rect, session: &mut Session) {
     let loop_secs = session.document.preset.stage.loop_secs;
     let page = (session.clock.time_secs / PAGE_SECS).floor() * PAGE_SECS;
     let wanted = loop_secs.map_or([page, page + PAGE_SECS], |[_, end]| [0.0, (end * 1.25).ceil().max(1.0)]);
-    // The ruler holds still while anything on it is dragged.
-    let [first, last] = ui
-        .data(|data| data.get_temp(response.id))
-        .filter(|_| ui.input(|input| input.pointer.any_down()))
-        .unwrap_or(wanted);
-    ui.data_mut(|data| data.insert_temp(response.id, [first, last]));
+    let [first, last] = held_while_dragging(ui, response.id, wanted);
     let x_of = |time: f64| lerp(rect.x_range(), ((time - first) / (last - first)).clamp(0.0, 1.0) as f32);
     let time_at = |x: f32| {
         (lerp(first..=last, f64::from(remap_clamp(x, rect.x_range(), 0.0..=0.9999))) / FRAME_SECS).round() * FRAME_SECS
@@ -95,7 +94,7 @@ fn ruler_ui(ui: &mut Ui, rect: Rect, session: &mut Session) {
 
     let (palette, painter, baseline) = (palette(ui), ui.painter().clone(), rect.top() + BAR_HEIGHT - 11.0);
     painter.hline(rect.x_range(), baseline, Stroke::new(2.0, palette.hover));
-    let least = (last - first) * 44.0 / f64::from(rect.width());
+    let least = (last - first) * MIN_TICK_GAP / f64::from(rect.width());
     let tick = [1.0, 2.0, 5.0, 10.0]
         .map(|step| step * 10_f64.powf(least.log10().floor()))
         .into_iter()

@@ -36,13 +36,17 @@ impl egui::DroppedFile for Dropped {
 impl Window {
     /// Opens in English, paused, with the settings in `home/` of the folder, and waits for the picture.
     pub fn open(folder: &Folder, path: Option<&Path>) -> Self {
+        Self::open_with(folder, path, Overrides::default())
+    }
+
+    pub fn open_with(folder: &Folder, path: Option<&Path>, overrides: Overrides) -> Self {
         if !folder.path("home/settings.json").exists() {
             let settings = serde_json::json!({
                 "language": "english", "theme": "dark", "browserTab": "presets", "presetFolder": folder.path("documents"),
             });
             folder.write("home/settings.json", settings.to_string());
         }
-        let launch = Launch::new(path, Overrides::default(), folder.path("home"));
+        let launch = Launch::new(path, overrides, folder.path("home"));
         let spritefx::render::Gpu { instance, adapter, device, queue, .. } = gpu().clone();
         let setup = egui_wgpu::WgpuSetup::Existing(egui_wgpu::WgpuSetupExisting { instance, adapter, device, queue });
         let builder = Harness::builder()
@@ -161,7 +165,7 @@ impl Window {
 
     /// Answers the next file dialog.
     pub fn will_pick(&mut self, path: &Path) {
-        self.session().picked_ahead = Some(path.into());
+        self.session().file_dialogs.picked_ahead = Some(path.into());
     }
 
     pub fn viewport(&self) -> Rect {

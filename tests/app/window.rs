@@ -6,7 +6,9 @@ use egui::accesskit::Role;
 use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
 use serde_json::json;
+use spritefx::document::Overrides;
 use spritefx::material::Value;
+use spritefx::words::Language;
 
 use crate::driver::Window;
 use crate::support::{Folder, effect};
@@ -271,6 +273,25 @@ fn the_work_settings_and_recent_files_come_back() {
     window.harness.get_by_label_contains("最近打开").click();
     window.settle();
     assert!(window.shows("levels.effect"));
+}
+
+#[test]
+fn the_command_lines_language_wins_unstored_and_notices_follow_a_change() {
+    let folder = Folder::new();
+    let overrides = Overrides { language: Some(Language::Chinese), ..Overrides::default() };
+    let mut window = Window::open_with(&folder, None, overrides);
+    window.drop_file(&folder.write("notes.docx", ""));
+    window.choose("编辑", "偏好设置…");
+    window.choose("主题", "浅色");
+    window.click("完成");
+    assert!(window.shows("无法打开这类文件"));
+    let stored = std::fs::read_to_string(folder.path("home/settings.json")).unwrap();
+    assert!(stored.contains("\"light\"") && stored.contains("\"english\""), "{stored}");
+
+    window.choose("编辑", "偏好设置…");
+    window.choose("语言", "English");
+    window.click("Done");
+    assert!(window.shows("cannot open this kind of file"));
 }
 
 #[test]

@@ -2,12 +2,11 @@
 
 use egui::{RichText, ScrollArea, Ui};
 
-use super::banner;
 use crate::export::conversion::{Comparison, Conversion};
 use crate::source::{Diagnostic, paths};
-use crate::ui::problem_list::icon_of;
+
 use crate::ui::theme::palette;
-use crate::ui::widgets::Icon;
+use crate::ui::widgets::{Icon, alert, icon_of};
 use crate::words::tr;
 
 const MAX_LISTED: usize = 100;
@@ -53,7 +52,9 @@ fn difference(Comparison { difference, setting, .. }: &Comparison) -> String {
 pub fn list_ui<'a>(ui: &mut Ui, findings: impl Iterator<Item = &'a Diagnostic>) {
     let height = (ui.ctx().content_rect().height() - OTHER_HEIGHT).clamp(60.0, 240.0);
     ScrollArea::vertical().id_salt(ui.next_auto_id()).max_height(height).auto_shrink([false, true]).show(ui, |ui| {
-        findings.take(MAX_LISTED).for_each(|finding| finding_ui(ui, finding));
+        for finding in findings.take(MAX_LISTED) {
+            finding_ui(ui, finding);
+        }
     });
 }
 
@@ -74,5 +75,12 @@ fn finding_ui(ui: &mut Ui, finding: &Diagnostic) {
                 );
             }
         });
+    });
+}
+
+pub fn banner(ui: &mut Ui, icon: Icon, color: egui::Color32, text: &str) {
+    alert(ui, icon, color, |ui| {
+        ui.label(text);
+        ui.take_available_width();
     });
 }

@@ -4,19 +4,20 @@ mod findings;
 mod pictures;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex};
 
 use egui::Ui;
 
+use self::findings::banner;
 use self::pictures::Pictures;
+use super::job::Job;
 use super::theme::palette;
-use super::widgets::{Icon, alert, dialog, dialog_buttons, primary_button, text_button};
+use super::widgets::{Icon, dialog, dialog_buttons, primary_button, text_button};
 use super::{Command, Session};
 use crate::effect::Dialect;
 use crate::export::conversion::{self, Conversion};
 use crate::source::save::{Comment, Kind, Target};
-use crate::source::{Diagnostic, on_large_stack, paths};
+use crate::source::{Diagnostic, lock, paths};
 use crate::words::tr;
 
 const WIDTH: f32 = 620.0;
@@ -28,29 +29,26 @@ pub struct Convert {
     misplaced: Option<PathBuf>,
 }
 
-/// Closing it drops the receiver, so work that is still under way reports to nobody.
+/// Once it is closed, work that is still under way reports to nobody.
 struct Dialog {
     suggested: PathBuf,
     /// What the original is, such as "Creator 2.x".
     kind: String,
     step: Step,
-    events: (Sender<Event>, Receiver<Event>),
+    converting: Job<Step>,
+    /// Filled in by the save, which goes through a file dialog and outlives this one.
+    saved: Arc<Mutex<Option<Result<Saved, Diagnostic>>>>,
 }
 
 enum Step {
     Working,
     Failed(Vec<Diagnostic>),
-    Ready { conversion: Arc<Conversion>, pictures: Option<Pictures>, saved: Option<Result<Saved, Diagnostic>> },
+    Ready { conversion: Arc<Conversion>, pictures: Option<Pictures> },
 }
 
 struct Saved {
     path: PathBuf,
     is_in_old_project: bool,
-}
-
-enum Event {
-    Reached(Step),
-    Saved(Result<Saved, Diagnostic>),
 }
 
 impl Convert {
@@ -61,26 +59,24 @@ impl Convert {
             true => "Shadertoy".to_owned(),
             false => format!("Creator {}", effect.dialect),
         };
-        let dialog =
-            Dialog { suggested: conversion::suggested_path(effect), kind, step: Step::Working, events: channel() };
+        let suggested = conversion::suggested_path(effect);
         let mut request = session.document.request();
         request.preset.stage.time = Some(session.clock.time_secs);
         let (workspace, gpu, ctx) = (session.workspace.clone(), session.gpu.clone(), session.ctx.clone());
-        let (output, events) = (dialog.suggested.clone(), dialog.events.0.clone());
+        let output = suggested.clone();
         let convert = move || {
             let old = request.load(&workspace.files());
             match Conversion::new(&old, &workspace, Ok(&gpu), &output) {
                 Ok(conversion) => Step::Ready {
                     pictures: conversion.comparison.as_ref().ok().map(|pair| Pictures::new(&ctx, pair)),
                     conversion: Arc::new(conversion),
-                    saved: None,
                 },
                 Err(faults) => Step::Failed(faults),
             }
         };
-        let work = || on_large_stack(convert).unwrap_or_else(|bug| Step::Failed(bug.into()));
-        session.spawn(work, move |_, step| _ = events.send(Event::Reached(step)));
-        self.open = Some(dialog);
+        let mut converting = Job::default();
+        converting.start(&session.workers, convert);
+        self.open = Some(Dialog { suggested, kind, step: Step::Working, converting, saved: Arc::default() });
     }
 
     /// The dialog. Called on every frame, after the panels.
@@ -91,12 +87,8 @@ impl Convert {
             ctx.request_repaint();
         }
         let Some(open) = &mut self.open else { return };
-        for event in open.events.1.try_iter() {
-            match (event, &mut open.step) {
-                (Event::Reached(reached), step) => *step = reached,
-                (Event::Saved(outcome), Step::Ready { saved, .. }) => *saved = Some(outcome),
-                (Event::Saved(_), _) => {}
-            }
+        if let Some(outcome) = open.converting.take() {
+            open.step = outcome.unwrap_or_else(|bug| Step::Failed(bug.into()));
         }
         let mut is_done = false;
         let title = tr!(converter_title);
@@ -109,7 +101,7 @@ impl Convert {
 impl Dialog {
     /// Returns whether to close.
     fn ui(&self, ui: &mut Ui, session: &mut Session, misplaced: &mut Option<PathBuf>) -> bool {
-        let mut close = tr!(window_cancel);
+        let (mut close, saved) = (tr!(window_cancel), lock(&self.saved));
         match &self.step {
             Step::Working => {
                 ui.horizontal(|ui| {
@@ -123,10 +115,12 @@ impl Dialog {
                 banner(ui, Icon::CircleX, palette(ui).error, text);
                 findings::list_ui(ui, faults.iter());
             }
-            Step::Ready { conversion, pictures, saved } => {
-                pictures.iter().for_each(|pictures| pictures.ui(ui, &self.kind));
+            Step::Ready { conversion, pictures } => {
+                if let Some(pictures) = pictures {
+                    pictures.ui(ui, &self.kind);
+                }
                 findings::ui(ui, conversion);
-                match saved {
+                match &*saved {
                     Some(Ok(saved)) => {
                         close = tr!(window_close);
                         saved_ui(ui, saved);
@@ -138,13 +132,15 @@ impl Dialog {
         }
         let mut is_done = false;
         dialog_buttons(ui, |ui| {
-            let Step::Ready { conversion, saved, .. } = &self.step else {
+            let Step::Ready { conversion, .. } = &self.step else {
                 return is_done = ui.button(close).clicked();
             };
-            if let Some(Ok(Saved { path, is_in_old_project })) = saved {
+            if let Some(Ok(Saved { path, is_in_old_project })) = &*saved {
                 if primary_button(ui, tr!(converter_open_new_effect)).clicked() {
                     session.send(Command::Open(path.clone()));
-                    *misplaced = is_in_old_project.then(|| path.clone());
+                    if *is_in_old_project {
+                        *misplaced = Some(path.clone());
+                    }
                     is_done = true;
                 }
             } else if primary_button(ui, tr!(converter_save_as)).clicked() {
@@ -166,7 +162,7 @@ impl Dialog {
         if let Some(folder) = self.suggested.parent().filter(|folder| folder.is_absolute()) {
             picker = picker.set_directory(folder);
         }
-        let events = self.events.0.clone();
+        let saved = self.saved.clone();
         let targets = |path: &Path| vec![Target::new(path, Kind::Generated(Comment::Slashes))];
         session.pick_save(picker, &["effect"], targets, move |session, path, consent| {
             let workspace = session.workspace.clone();
@@ -176,7 +172,7 @@ impl Dialog {
                     .save(&path, &consent)
                     .map(|()| Saved { is_in_old_project: conversion::misplaced(&path, &workspace).is_some(), path })
             };
-            session.spawn(write, move |_, outcome| _ = events.send(Event::Saved(outcome)));
+            session.spawn(write, move |_, outcome| *lock(&saved) = Some(outcome));
         });
     }
 }
@@ -188,11 +184,4 @@ fn saved_ui(ui: &mut Ui, saved: &Saved) {
         let text = tr!(converter_in_old_project);
         banner(ui, Icon::TriangleAlert, palette(ui).warning, text);
     }
-}
-
-fn banner(ui: &mut Ui, icon: Icon, color: egui::Color32, text: &str) {
-    alert(ui, icon, color, |ui| {
-        ui.label(text);
-        ui.take_available_width();
-    });
 }

@@ -67,7 +67,7 @@ impl Form {
     pub fn staged(&self) -> Loaded {
         let mut loaded = self.loaded.clone();
         let stage = &mut loaded.request.preset.stage;
-        stage.background = (!self.is_transparent).then_some(self.background);
+        stage.background = if self.is_transparent { None } else { Some(self.background) };
         (stage.size, stage.canvas) = (Some(self.scaled(self.layout.node)), Some(self.scaled(self.layout.canvas)));
         stage.position = stage.position.map(|position| position.map(|offset| offset * self.scale));
         loaded
@@ -109,7 +109,7 @@ impl Form {
                 ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| ui.weak(self.summary()));
             });
         });
-        answer.or(is_dismissed.then_some(Answer::Cancel))
+        if is_dismissed && answer.is_none() { Some(Answer::Cancel) } else { answer }
     }
 
     fn time_ui(&mut self, ui: &mut Ui) {
@@ -192,12 +192,14 @@ impl Form {
 
     fn summary(&self) -> String {
         let Timing { frames, fps, .. } = self.timing();
-        let sheet = sheet_size_px(self.scaled(self.layout.canvas), frames).filter(|_| self.format == Format::Sheet);
-        let secs = number(frames as f64 / fps);
-        match sheet {
-            _ if frames == 1 => tr!(exporter_one_frame).into(),
-            Some([width, height]) => tr!(exporter_sheet_summary, frames, width, height),
-            None => tr!(exporter_summary, frames, secs),
+        if frames == 1 {
+            tr!(exporter_one_frame).into()
+        } else if self.format == Format::Sheet
+            && let Some([width, height]) = sheet_size_px(self.scaled(self.layout.canvas), frames)
+        {
+            tr!(exporter_sheet_summary, frames, width, height)
+        } else {
+            tr!(exporter_summary, frames, secs = number(frames as f64 / fps))
         }
     }
 }

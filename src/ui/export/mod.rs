@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use egui::ColorImage;
 
 use self::form::{Answer, Form};
-use self::running::Running;
+use self::running::{Running, announce};
 use super::Session;
 use super::problem::WindowProblem;
 use crate::document::Loaded;
@@ -16,7 +16,7 @@ use crate::export::component;
 use crate::export::pictures::{Format, Job, inexact_warning, numbered_path};
 use crate::source::save::{Comment, Kind, Target};
 use crate::source::{Diagnostic, paths};
-use crate::words::{Text, text, tr};
+use crate::words::{text, tr};
 
 #[derive(Default)]
 pub struct Export {
@@ -61,7 +61,7 @@ impl Export {
         session.spawn(draw, move |session, drawn: Result<_, Vec<Diagnostic>>| {
             let remarks = drawn.map(|(image, is_exact)| {
                 ctx.copy_image(image);
-                Vec::from_iter((!is_exact).then(inexact_warning))
+                if is_exact { Vec::new() } else { vec![inexact_warning()] }
             });
             announce(session, text!(exporter_copied_picture), remarks);
         });
@@ -70,7 +70,10 @@ impl Export {
     /// The dialog and the progress.
     pub fn ui(&mut self, ctx: &egui::Context, session: &mut Session) {
         self.running.ui(ctx);
-        let Some(form) = self.form.as_mut().filter(|_| self.is_open) else { return };
+        if !self.is_open {
+            return;
+        }
+        let Some(form) = &mut self.form else { return };
         let Some(answer) = form.ui(ctx) else { return };
         self.is_open = false;
         if answer == Answer::Cancel {
@@ -97,14 +100,6 @@ fn drawable(session: &mut Session) -> Option<Loaded> {
         session.report(&WindowProblem::NothingToExport.warning());
     }
     loaded
-}
-
-/// The success and its remarks, or the faults.
-fn announce(session: &mut Session, success: Text, outcome: Result<Vec<Diagnostic>, Vec<Diagnostic>>) {
-    if outcome.is_ok() {
-        session.confirm(success);
-    }
-    outcome.unwrap_or_else(|faults| faults).iter().for_each(|diagnostic| session.report(diagnostic));
 }
 
 /// The window is closing, and the process would end in the middle of a file.

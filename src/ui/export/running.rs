@@ -5,15 +5,14 @@ use std::time::Duration;
 
 use egui::{Align, Align2, Area, Frame, Label, Layout, ProgressBar, Ui, vec2};
 
-use super::announce;
 use crate::document::Loaded;
 use crate::export::pictures::{Job, Progress};
 use crate::source::save::Consent;
-use crate::source::{lock, paths};
+use crate::source::{Diagnostic, lock, paths};
 use crate::ui::Session;
 use crate::ui::theme::{GAP, PADDING, palette};
 use crate::ui::widgets::{Icon, icon_button};
-use crate::words::{text, tr};
+use crate::words::{Text, text, tr};
 
 const CARD_WIDTH: f32 = 280.0;
 const REFRESH: Duration = Duration::from_millis(100);
@@ -52,7 +51,9 @@ impl Running {
     /// Cancels every export, and waits until each has removed its temporary files.
     pub fn stop(&self) {
         let tasks = self.tasks();
-        tasks.iter().for_each(|task| task.progress.cancel());
+        for task in tasks.iter() {
+            task.progress.cancel();
+        }
         drop(self.0.1.wait_while(tasks, |tasks| !tasks.is_empty()));
     }
 
@@ -66,7 +67,9 @@ impl Running {
             Frame::window(ui.style()).inner_margin(PADDING).show(ui, |ui| {
                 ui.set_width(CARD_WIDTH);
                 ui.spacing_mut().item_spacing.y = GAP;
-                tasks.iter().for_each(|task| task.ui(ui));
+                for task in &tasks {
+                    task.ui(ui);
+                }
             });
         });
     }
@@ -99,5 +102,16 @@ impl Drop for Listing {
     fn drop(&mut self) {
         self.0.tasks().retain(|task| !Arc::ptr_eq(task, &self.1));
         self.0.0.1.notify_all();
+    }
+}
+
+/// The success and its remarks, or the faults.
+pub fn announce(session: &mut Session, success: Text, outcome: Result<Vec<Diagnostic>, Vec<Diagnostic>>) {
+    if outcome.is_ok() {
+        session.confirm(success);
+    }
+    let (Ok(diagnostics) | Err(diagnostics)) = outcome;
+    for diagnostic in &diagnostics {
+        session.report(diagnostic);
     }
 }

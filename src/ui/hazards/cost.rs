@@ -2,8 +2,8 @@
 
 use egui::{Align, Layout, RichText, Ui};
 
+use super::card::{sentence_ui, title_ui};
 use super::derived::Derived;
-use super::overview::{sentence_ui, title_ui};
 use crate::check::runtime::Cost;
 use crate::ui::theme::{GAP, palette};
 use crate::ui::widgets::Icon;

@@ -1,13 +1,11 @@
 //! A result that is worked out from the viewport's shot on another thread, and again when the shot changes.
 
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
-use std::time::Duration;
-
-use super::Still;
+use super::still::Still;
 use crate::render::Gpu;
 use crate::scene::Shot;
 use crate::source::Diagnostic;
 use crate::ui::Session;
+use crate::ui::job::Job;
 
 /// How long the values must rest before slow work starts, so that it never competes with a drag or a reload.
 const REST_SECS: f64 = 0.6;
@@ -24,14 +22,13 @@ pub enum Follows {
 pub struct Derived<T> {
     /// The shot as last seen.
     input: Option<Still>,
-    due_at: Option<f64>,
-    running: Option<Receiver<Result<T, Diagnostic>>>,
+    job: Job<Result<T, Diagnostic>>,
     result: Option<Result<T, Diagnostic>>,
 }
 
 impl<T> Default for Derived<T> {
     fn default() -> Self {
-        Self { input: None, due_at: None, running: None, result: None }
+        Self { input: None, job: Job::default(), result: None }
     }
 }
 
@@ -39,12 +36,12 @@ impl<T: Send + 'static> Derived<T> {
     /// Call it on each frame that wants the result. At most one job runs at a time.
     pub fn update(
         &mut self,
-        session: &mut Session,
+        session: &Session,
         follows: Follows,
         work: impl FnOnce(&Gpu, &Shot<'_>) -> Result<T, Diagnostic> + Send + 'static,
     ) {
         let Some(shot) = session.shot() else { return *self = Self::default() };
-        let now = session.ctx.input(|input| input.time);
+
         let is_seen = |seen: &Still| {
             seen.scene.is_same(shot.scene)
                 && (follows == Follows::Scene || (seen.material == *shot.material && seen.stage == *shot.stage))
@@ -52,22 +49,18 @@ impl<T: Send + 'static> Derived<T> {
         if !self.input.as_ref().is_some_and(is_seen) {
             let seen = self.input.replace(Still::from(shot));
             if seen.is_some_and(|seen| seen.scene.effect.file.path != shot.scene.effect.file.path) {
-                (self.running, self.result) = (None, None);
+                self.job.cancel();
+                self.result = None;
             }
-            self.due_at = Some(now + if follows == Follows::Values { REST_SECS } else { 0.0 });
+            self.job.schedule(&session.workers, if follows == Follows::Values { REST_SECS } else { 0.0 });
         }
-        match self.running.as_ref().map(Receiver::try_recv) {
-            Some(Err(TryRecvError::Empty)) => return,
-            Some(received) => (self.running, self.result) = (None, received.ok()),
-            None => {}
+        if let Some(outcome) = self.job.take() {
+            self.result = Some(outcome.flatten());
         }
-        let Some(due_at) = self.due_at else { return };
-        if now < due_at {
-            return session.ctx.request_repaint_after(Duration::from_secs_f64(due_at - now));
+        if self.job.is_due(&session.workers) {
+            let (still, gpu) = (Still::from(shot), session.gpu.clone());
+            self.job.start(&session.workers, move || work(&gpu, &still.shot()));
         }
-        let (still, gpu, (sender, receiver)) = (Still::from(shot), session.gpu.clone(), channel());
-        (self.due_at, self.running) = (None, Some(receiver));
-        session.spawn(move || sender.send(work(&gpu, &still.shot())).is_ok(), |_, _| {});
     }
 
     /// Has the work done again although the shot is the same.
@@ -85,6 +78,6 @@ impl<T: Send + 'static> Derived<T> {
     }
 
     pub fn is_current(&self) -> bool {
-        self.result.is_some() && self.due_at.is_none() && self.running.is_none()
+        self.result.is_some() && !self.job.is_pending()
     }
 }

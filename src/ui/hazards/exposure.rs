@@ -1,7 +1,7 @@
 //! The viewport's shot under some of the game's conditions.
 
-use super::Still;
 use super::derived::{Derived, Follows};
+use super::still::Still;
 use crate::check::runtime::Condition;
 use crate::scene::{Scene, Shot};
 use crate::source::Diagnostic;
@@ -15,15 +15,16 @@ pub struct Exposure {
 
 impl Exposure {
     /// Nothing until the first scene is ready. After a change, the previous scene fills the wait.
-    pub fn still(&mut self, session: &mut Session, conditions: Vec<Condition>) -> Option<Still> {
+    pub fn still(&mut self, session: &Session, conditions: Vec<Condition>) -> Option<Still> {
         if self.conditions != conditions {
             self.conditions.clone_from(&conditions);
             self.scene.invalidate();
         }
         self.scene.update(session, Follows::Scene, move |gpu, shot| {
-            let scene = conditions
-                .iter()
-                .try_fold(shot.scene.clone(), |scene, condition| condition.scene(&scene, shot.material))?;
+            let mut scene = shot.scene.clone();
+            for condition in conditions {
+                scene = condition.scene(&scene, shot.material)?;
+            }
             // Builds the pipeline and uploads the atlas here, not on the window's thread.
             gpu.try_out(&Shot { scene: &scene, ..*shot })?;
             Ok(scene)

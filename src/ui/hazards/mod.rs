@@ -1,25 +1,25 @@
 //! The run-time hazards as switches on the viewport, and side by side.
 
+mod card;
 mod cost;
 mod derived;
 mod exposure;
 mod overview;
+mod still;
+mod switches;
 mod words;
-
-use std::collections::HashMap;
 
 use egui::{Align2, Area, Button, Frame, Rect, RichText, Ui, vec2};
 
 use self::derived::{Derived, Follows};
 use self::exposure::Exposure;
 use self::overview::Overview;
+use self::still::Still;
+use self::switches::Switches;
 use super::Session;
 use super::theme::{GAP, PADDING, palette};
-use super::widgets::{Icon, icon_toggle, segmented};
-use crate::check::runtime::{Condition, Finding, Hazard, detect};
-use crate::material::Material;
-use crate::scene::{Scene, Shot};
-use crate::stage::Stage;
+use super::widgets::{Icon, icon_toggle};
+use crate::check::runtime::{Finding, Hazard, detect};
 use crate::words::tr;
 
 /// A narrower toolbar has no room for a word beside the viewport's own tools.
@@ -32,26 +32,6 @@ pub struct Hazards {
     findings: Derived<Vec<Finding>>,
     /// Present while it shows.
     overview: Option<Overview>,
-}
-
-/// A shot that owns its parts.
-pub struct Still {
-    scene: Scene,
-    material: Material,
-    stage: Stage,
-    time_secs: f64,
-}
-
-impl From<Shot<'_>> for Still {
-    fn from(Shot { scene, material, stage, time_secs }: Shot<'_>) -> Self {
-        Self { scene: scene.clone(), material: material.clone(), stage: stage.clone(), time_secs }
-    }
-}
-
-impl Still {
-    pub fn shot(&self) -> Shot<'_> {
-        Shot { scene: &self.scene, material: &self.material, stage: &self.stage, time_secs: self.time_secs }
-    }
 }
 
 impl Hazards {
@@ -73,8 +53,11 @@ impl Hazards {
                 ui.weak(words::cause(hazard));
             });
             if response.clicked() {
-                self.switches.on.retain(|own| *own != hazard);
-                self.switches.on.extend((!is_on).then_some(hazard));
+                if is_on {
+                    self.switches.on.retain(|other| *other != hazard);
+                } else {
+                    self.switches.on.push(hazard);
+                }
                 self.overview = None;
             }
         }
@@ -97,7 +80,7 @@ impl Hazards {
 
     /// Fills the viewport with the side-by-side view and returns true, if that is showing.
     pub fn overview_ui(&mut self, ui: &mut Ui, session: &mut Session) -> bool {
-        let Some(overview) = self.overview.as_mut().filter(|_| session.shot().is_some()) else {
+        let (Some(overview), Some(_)) = (&mut self.overview, session.shot()) else {
             self.legend_ui(ui, ui.max_rect());
             return false;
         };
@@ -133,7 +116,7 @@ impl Hazards {
         };
         let hint = tr!(overview_button_tip);
         if response.on_hover_text(hint).clicked() {
-            self.overview = (!is_open).then(Overview::default);
+            self.overview = if is_open { None } else { Some(Overview::default()) };
         }
     }
 
@@ -158,40 +141,5 @@ impl Hazards {
         area.show(ui.ctx(), |ui| {
             Frame::popup(ui.style()).show(ui, |ui| egui::Grid::new("switches").min_col_width(0.0).show(ui, rows))
         });
-    }
-}
-
-#[derive(Default)]
-struct Switches {
-    on: Vec<Hazard>,
-    chosen: HashMap<Hazard, Condition>,
-}
-
-impl Switches {
-    /// The user's choice, or else the most telling form: the harsher one, if only that makes the effect fail.
-    fn condition(&self, hazard: Hazard, findings: &Derived<Vec<Finding>>) -> Condition {
-        let telling = match hazard {
-            Hazard::Atlas => Condition::Packed,
-            Hazard::Uptime => Condition::AfterDay,
-            Hazard::Precision if findings.of(hazard).is_some() => Condition::PhoneAfterMinutes,
-            // A later time is another phase, which would look like a fault.
-            Hazard::Precision => Condition::Phone,
-            Hazard::Opacity => Condition::HalfOpacity,
-        };
-        let needed = findings.of(hazard).map(|finding| finding.condition).filter(|own| *own == hazard.conditions()[1]);
-        self.chosen.get(&hazard).copied().or(needed).unwrap_or(telling)
-    }
-
-    fn variants_ui(&mut self, ui: &mut Ui, hazard: Hazard, findings: &Derived<Vec<Finding>>) {
-        let mut condition = self.condition(hazard, findings);
-        if segmented(ui, &mut condition, &hazard.conditions().map(|own| (own, words::variant(own)))) {
-            self.chosen.insert(hazard, condition);
-        }
-    }
-}
-
-impl Derived<Vec<Finding>> {
-    fn of(&self, hazard: Hazard) -> Option<Finding> {
-        self.value()?.iter().copied().find(|finding| finding.condition.hazard() == hazard)
     }
 }

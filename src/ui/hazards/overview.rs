@@ -1,15 +1,17 @@
 //! The effect as the editor draws it, under each hazard, and its cost: six cards.
 
-use egui::{Align, Color32, Label, Layout, Rect, RichText, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, vec2};
+use egui::{Align, Layout, Rect, RichText, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, vec2};
 
+use super::card::{sentence_ui, title_ui};
 use super::derived::{Derived, Follows};
 use super::exposure::Exposure;
-use super::{Switches, cost, words};
+use super::switches::Switches;
+use super::{cost, words};
 use crate::check::runtime::{Cost, Finding, Hazard, can_pack};
 use crate::scene::Shot;
 use crate::ui::Session;
 use crate::ui::canvas::Canvas;
-use crate::ui::theme::{CORNER, FIELD_HEIGHT, GAP, PADDING, palette};
+use crate::ui::theme::{CORNER, GAP, PADDING, palette};
 use crate::ui::widgets::Icon;
 use crate::words::tr;
 
@@ -60,15 +62,16 @@ impl Overview {
                 let inside = UiBuilder::new().id_salt(index).max_rect(rect.shrink(CARD_MARGIN));
                 let card = &mut ui.new_child(inside.layout(Layout::top_down(Align::Min)));
                 card.spacing_mut().item_spacing.y = GAP - 1.0;
-                match index.checked_sub(1).map(|index| Hazard::ALL.get(index)) {
-                    None if self.plain_ui(card, session, picture_height) => enlarged = Some(Vec::new()),
-                    Some(Some(&hazard))
-                        if self.hazard_ui(card, session, hazard, switches, findings, picture_height) =>
-                    {
+                if index == 0 {
+                    if self.plain_ui(card, session, picture_height) {
+                        enlarged = Some(Vec::new());
+                    }
+                } else if let Some(&hazard) = Hazard::ALL.get(index - 1) {
+                    if self.hazard_ui(card, session, hazard, switches, findings, picture_height) {
                         enlarged = Some(vec![hazard]);
                     }
-                    Some(None) => cost::ui(card, &self.cost),
-                    _ => {}
+                } else {
+                    cost::ui(card, &self.cost);
                 }
                 text_height = text_height.max(card.min_rect().height() + 2.0 * CARD_MARGIN - picture_height);
             }
@@ -121,23 +124,6 @@ impl Overview {
     }
 }
 
-/// `right` is laid out from the right.
-pub fn title_ui(ui: &mut Ui, icon: Icon, title: &str, right: impl FnOnce(&mut Ui)) {
-    ui.allocate_ui_with_layout(
-        vec2(ui.available_width(), FIELD_HEIGHT - 4.0),
-        Layout::left_to_right(Align::Center),
-        |ui| {
-            ui.label(RichText::new(icon.unicode()).size(14.0).weak());
-            ui.strong(title);
-            ui.with_layout(Layout::right_to_left(Align::Center), right);
-        },
-    );
-}
-
-pub fn sentence_ui(ui: &mut Ui, text: &str, ink: Color32) {
-    ui.add(Label::new(RichText::new(text).small().color(ink)).wrap());
-}
-
 /// Returns whether it was clicked.
 fn picture_ui(
     ui: &mut Ui,
@@ -152,7 +138,10 @@ fn picture_ui(
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &label));
     let is_lit = response.hovered() || response.has_focus();
     ui.painter().rect_filled(rect, CORNER, if is_lit { palette(ui).hover } else { palette(ui).band });
-    if let Some(target) = shot.filter(|_| ui.is_rect_visible(rect)).and_then(|shot| canvas.draw(session, &shot)) {
+    if ui.is_rect_visible(rect)
+        && let Some(shot) = shot
+        && let Some(target) = canvas.draw(&session.screen, &shot)
+    {
         session.screen.paint_fitted(ui, rect.shrink(3.0), target);
     }
     response.on_hover_cursor(egui::CursorIcon::ZoomIn).clicked()

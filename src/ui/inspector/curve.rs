@@ -2,14 +2,16 @@
 
 use egui::{Align2, FontId, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, pos2, remap, vec2};
 
-use super::driver::{SECONDS, setting, value_setting};
+use super::rows::{SECONDS, setting, value_setting};
 use crate::material::{DriverInputs, Ease, Key, Motion, Numbers, Range, Repeat, Value, tidy};
 use crate::stage::{Color, Layout};
 use crate::ui::theme::{CORNER, PADDING, palette};
-use crate::ui::widgets::{Icon, choice, icon_button, number, row_with, slider_field};
+use crate::ui::widgets::{Icon, choice, held_while_dragging, icon_button, number, row_with, slider_field};
 use crate::words::tr;
 
 const HEIGHT: f32 = 116.0;
+/// Enough straight pieces to look smooth at the panel's widest.
+const CURVE_PIECES: u32 = 120;
 
 /// The part of time and value that the plot shows.
 #[derive(Clone, Copy)]
@@ -107,20 +109,15 @@ fn plot_ui(ui: &mut Ui, keys: &mut Vec<Key>, repeat: Repeat, kind: &Numbers, cho
         .fold(bounds, |[low, high], value| [low.min(value), high.max(value)]);
     let length = keys.last().map_or(0.0, |last| last.time);
     let wanted = Plot { rect: frame.shrink2(vec2(10.0, 14.0)), end_secs: (length * 1.2).max(0.5), values };
-    // The plot holds still while a key is dragged.
-    let plot = ui
-        .data(|data| data.get_temp(response.id))
-        .filter(|_| ui.input(|input| input.pointer.any_down()))
-        .unwrap_or(wanted);
-    ui.data_mut(|data| data.insert_temp(response.id, plot));
+    let plot = held_while_dragging(ui, response.id, wanted);
 
     let (palette, painter) = (palette(ui), ui.painter_at(frame));
     let color_of =
         |component: usize| if kind.ty.rows == 1 { palette.motion } else { palette.components[component % 4] };
     painter.rect_filled(frame, CORNER, palette.band);
-    plot.values.into_iter().for_each(|value| {
-        _ = painter.hline(frame.x_range(), plot.position(0.0, value).y, Stroke::new(1.0, palette.divider))
-    });
+    for value in plot.values {
+        painter.hline(frame.x_range(), plot.position(0.0, value).y, Stroke::new(1.0, palette.divider));
+    }
     for (anchor, text) in [
         (Align2::LEFT_TOP, number(plot.values[1])),
         (Align2::RIGHT_BOTTOM, tr!(inspector_seconds, seconds = number(plot.end_secs))),
@@ -133,8 +130,8 @@ fn plot_ui(ui: &mut Ui, keys: &mut Vec<Key>, repeat: Repeat, kind: &Numbers, cho
             palette.subdued,
         );
     }
-    let samples: Vec<(f64, Vec<f64>)> = (0..=120)
-        .map(|step| plot.end_secs * f64::from(step) / 120.0)
+    let samples: Vec<(f64, Vec<f64>)> = (0..=CURVE_PIECES)
+        .map(|step| plot.end_secs * f64::from(step) / f64::from(CURVE_PIECES))
         .map(|time| (time, value_at(keys, time, kind)))
         .collect();
     for component in 0..kind.ty.rows {
@@ -163,21 +160,27 @@ fn plot_ui(ui: &mut Ui, keys: &mut Vec<Key>, repeat: Repeat, kind: &Numbers, cho
             if point.is_pointer_button_down_on() || point.clicked() {
                 *chosen = index;
             }
-            if let Some(pointer) = point.interact_pointer_pos().filter(|_| point.dragged()) {
+            if point.dragged()
+                && let Some(pointer) = point.interact_pointer_pos()
+            {
                 let earliest = index.checked_sub(1).map_or(0.0, |previous| keys[previous].time);
                 numbers[component] = plot.value_at(pointer);
                 keys[index].time =
                     plot.time_at(pointer).min(keys.get(index + 1).map_or(f64::MAX, |next| next.time)).max(earliest);
                 keys[index].value = Value::from_numbers(&numbers);
             }
-            removed = removed.or((point.secondary_clicked() && keys.len() > 1).then_some(index));
+            if point.secondary_clicked() && keys.len() > 1 {
+                removed = Some(index);
+            }
             let fill = if *chosen == index { palette.strong } else { palette.band };
             painter.circle(at, if point.hovered() { 5.0 } else { 4.0 }, fill, Stroke::new(1.5, color_of(component)));
         }
     }
     if let Some(index) = removed {
         keys.remove(index);
-    } else if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.double_clicked()) {
+    } else if response.double_clicked()
+        && let Some(pointer) = response.interact_pointer_pos()
+    {
         *chosen = insert(keys, plot.time_at(pointer), kind);
         if kind.ty.rows == 1 {
             keys[*chosen].value = Value::Number(plot.value_at(pointer));

@@ -1,75 +1,15 @@
-//! Choosing what moves a property, and the rows of that driver's settings.
+//! The rows of a property that a driver moves.
 
-use egui::{Popup, Ui};
+use egui::Ui;
 
-use super::{curve, property, value};
-use crate::material::{Control, Ease, Key, Motion, Numbers, Range, Repeat, SizeOf, Value, WaveShape};
+use super::actions::{self, name_of};
+use super::curve;
+use super::rows::{SECONDS, setting, value_setting};
+use crate::material::{Control, Motion, Numbers, Range, SizeOf, WaveShape};
 use crate::ui::Session;
 use crate::ui::theme::palette;
-use crate::ui::widgets::{Icon, choice, icon_button, icon_toggle, number, row_with, slider_field, switch};
+use crate::ui::widgets::{Icon, choice, icon_button, number, row_with, slider_field, switch};
 use crate::words::tr;
-
-pub const SECONDS: Range = Range { min: 0.0, max: 10.0, step: None, stated: false };
-
-fn name_of(motion: &Motion) -> &'static str {
-    match motion {
-        Motion::Clock { .. } => tr!(inspector_clock),
-        Motion::Wave { .. } => tr!(inspector_wave),
-        Motion::Keyframes { .. } => tr!(inspector_keyframes),
-        Motion::Size { .. } => tr!(window_size),
-        Motion::NodeColor => tr!(inspector_node_color),
-        Motion::Sprite => tr!(inspector_sprite_itself),
-    }
-}
-
-pub fn menu_ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numbers) {
-    let material = &mut session.document.preset.material;
-    let is_driven = material.drivers.contains_key(&control.name);
-    let button = icon_toggle(ui, Icon::Activity, &tr!(inspector_animate, label = control.label()), is_driven);
-    Popup::menu(&button).show(|ui| {
-        let current = control.current(material, control.passes[0]);
-        let (from, to) = match current.len() {
-            1 => (vec![kind.range.min], vec![kind.range.max]),
-            _ if kind.is_color => (current.clone(), vec![1.0; current.len()]),
-            _ => (
-                current.clone(),
-                current.iter().map(|number| crate::material::tidy((number + kind.range.max) / 2.0)).collect(),
-            ),
-        };
-        let mut motions = vec![
-            Motion::Keyframes {
-                keys: vec![Key::new(0.0, &from, Ease::InOut), Key::new(1.0, &to, Ease::InOut)],
-                repeat: Repeat::Loop,
-            },
-            Motion::Wave {
-                shape: WaveShape::Sine,
-                from: Value::from_numbers(&from),
-                to: Value::from_numbers(&to),
-                period: 2.0,
-                phase: 0.0,
-            },
-            Motion::Clock {
-                scale: 1.0,
-                offset: 0.0,
-                wrap: (kind.range.stated || kind.is_color).then_some(kind.range.max),
-            },
-        ];
-        motions.push(if kind.is_color {
-            Motion::NodeColor
-        } else {
-            Motion::Size { of: SizeOf::Sprite, axis: None, inverse: false }
-        });
-        for motion in motions {
-            if ui.button(name_of(&motion)).clicked() {
-                session.clock.is_playing |= motion.depends_on_time();
-                material.drivers.insert(control.name.clone(), motion.into());
-            }
-        }
-        if is_driven && ui.separator().enabled() && ui.button(tr!(inspector_no_animation)).clicked() {
-            material.drivers.shift_remove(&control.name);
-        }
-    });
-}
 
 pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numbers) {
     let Some(mut motion) =
@@ -79,7 +19,7 @@ pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numbers)
     };
     let inputs = session.shot().map(|shot| shot.driver_inputs());
     let now = inputs.map(|inputs| motion.numbers(&inputs, kind.default().len())).unwrap_or_default();
-    let is_changed = property::differs_from_start(session, control);
+    let is_changed = actions::differs_from_start(session, control);
     let id = ui.scope_id().with(std::mem::discriminant(&motion));
     let mut is_open = ui.data(|data| data.get_temp(id)).unwrap_or(is_changed && motion.depends_on_time());
     let before = motion.clone();
@@ -102,9 +42,9 @@ pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numbers)
                 .truncate(),
             );
         }
-        property::actions_ui(actions, session, control, is_changed);
+        actions::ui(actions, session, control, is_changed);
     });
-    property::tooltip(response, control);
+    actions::tooltip(response, control);
     ui.data_mut(|data| data.insert_temp(id, is_open));
     if is_open {
         let top = ui.cursor().top();
@@ -115,23 +55,10 @@ pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numbers)
             egui::Stroke::new(2.0, palette(ui).wash(palette(ui).motion)),
         );
     }
-    if let Some(driver) = session.document.preset.material.drivers.get_mut(&control.name).filter(|_| motion != before) {
+    if motion != before
+        && let Some(driver) = session.document.preset.material.drivers.get_mut(&control.name)
+    {
         driver.motion = motion;
-    }
-}
-
-/// A row under the property's own. `field` gets the label.
-pub fn setting(ui: &mut Ui, label: &str, field: impl FnOnce(&mut Ui, &str) -> bool) -> bool {
-    let mut changed = false;
-    row_with(ui, &format!("    {label}"), false, |ui, _| changed = field(ui, label));
-    changed
-}
-
-pub fn value_setting(ui: &mut Ui, label: &str, kind: &Numbers, stored: &mut Value) {
-    let mut numbers = stored.numbers().unwrap_or_default();
-    numbers.resize(kind.ty.rows, 0.0);
-    if setting(ui, label, |ui, label| value::field(ui, label, kind, &mut numbers)) {
-        *stored = Value::from_numbers(&numbers);
     }
 }
 

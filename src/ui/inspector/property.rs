@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::{driver, reset_button, texture, value};
+use super::{actions, driver, texture, value};
 use crate::material::{Control, ControlKind, Numbers};
 use crate::ui::Session;
 use crate::ui::theme::ROW_HEIGHT;
@@ -31,7 +31,9 @@ pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control) {
             if control.passes[1..].iter().all(|pass| control.current(material, *pass) == first) {
                 numbers_ui(ui, session, control, kind, None);
             } else {
-                control.passes.iter().for_each(|pass| numbers_ui(ui, session, control, kind, Some(*pass)));
+                for pass in &control.passes {
+                    numbers_ui(ui, session, control, kind, Some(*pass));
+                }
             }
         }
     });
@@ -43,8 +45,10 @@ fn numbers_ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numb
     let mut numbers = control.current(&session.document.preset.material, pass);
     let baseline = session.document.baseline();
     let is_changed = numbers != control.current(baseline, pass) || baseline.drivers.contains_key(&control.name);
-    let label =
-        only.map_or_else(|| control.label().to_owned(), |pass| tr!(inspector_in_pass, label = control.label(), pass));
+    let label = match only {
+        Some(pass) => tr!(inspector_in_pass, label = control.label(), pass),
+        None => control.label().to_owned(),
+    };
     let (mut is_edited, parts) = (false, numbers.len() / kind.ty.rows);
     let fold = ui.scope_id().with(("fold", only));
     let is_folded = parts > MAX_UNFOLDED && !ui.data(|data| data.get_temp(fold)).unwrap_or(false);
@@ -55,10 +59,10 @@ fn numbers_ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numb
         let response = row_with(ui, &name, is_changed && index == 0, |ui, actions| {
             is_edited |= value::field(ui, &name, kind, part);
             if index == 0 {
-                actions_ui(actions, session, control, is_changed);
+                actions::ui(actions, session, control, is_changed);
             }
         });
-        tooltip(response, control);
+        actions::tooltip(response, control);
     }
     if parts > MAX_UNFOLDED {
         let text = if is_folded { tr!(inspector_show_all, parts) } else { tr!(inspector_show_fewer).into() };
@@ -75,35 +79,4 @@ fn numbers_ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numb
             None => material.set(&control.name, value),
         }
     }
-}
-
-/// The buttons at the right edge: animate, and reset.
-pub fn actions_ui(ui: &mut Ui, session: &mut Session, control: &Control, is_changed: bool) {
-    match control.numbers().filter(|kind| !kind.is_toggle && kind.count == 1 && kind.ty.columns == 1) {
-        Some(kind) => driver::menu_ui(ui, session, control, kind),
-        None => ui.add_space(24.0),
-    }
-    if is_changed && reset_button(ui, control.label()) {
-        let starters = session.document.baseline().clone();
-        let material = &mut session.document.preset.material;
-        material.set(&control.name, starters.properties.get(&control.name).cloned());
-        material
-            .drivers
-            .extend(starters.drivers.get(&control.name).map(|driver| (control.name.clone(), driver.clone())));
-    }
-}
-
-/// Whether the control's value or driver is other than it starts with.
-pub fn differs_from_start(session: &Session, control: &Control) -> bool {
-    let [material, starters] = [&session.document.preset.material, session.document.baseline()];
-    material.drivers.get(&control.name) != starters.drivers.get(&control.name)
-        || material.value(control.passes[0], &control.name) != starters.value(0, &control.name)
-}
-
-pub fn tooltip(label: egui::Response, control: &Control) {
-    label.on_hover_ui(|ui| {
-        control.editor.tooltip.iter().for_each(|tooltip| _ = ui.label(tooltip));
-        let ty = control.numbers().map_or_else(|| "sampler".to_owned(), |kind| kind.ty.to_string());
-        ui.label(egui::RichText::new(format!("{ty} {}", control.name)).monospace().weak());
-    });
 }

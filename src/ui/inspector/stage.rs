@@ -2,12 +2,13 @@
 
 use egui::Ui;
 
+use super::rows::{optional, reset_button, size_field};
+use super::sprite::sprite_ui;
 use super::texture::{builtin_pictures, slot};
-use super::{reset_button, size_field};
 use crate::material::Range;
 use crate::source::paths;
 use crate::stage::{BlendMode, Color, Filter, Layout, Wrap};
-use crate::ui::project::sprite_ui;
+
 use crate::ui::theme::GAP;
 use crate::ui::widgets::{choice, color_field, number_field, row_with, section, segmented, slider_field, switch};
 use crate::ui::{Command, Session};
@@ -26,24 +27,6 @@ pub fn stage_ui(ui: &mut Ui, session: &mut Session) {
     });
     section(ui, tr!(inspector_node), |ui| node_ui(ui, session, &layout));
     section(ui, tr!(inspector_canvas), |ui| canvas_ui(ui, session, &layout));
-}
-
-/// A row for a setting that may be unset. `shown` is what it comes to then.
-pub fn optional<T: Clone>(
-    ui: &mut Ui,
-    label: &str,
-    setting: &mut Option<T>,
-    shown: T,
-    field: impl FnOnce(&mut Ui, &str, &mut T) -> bool,
-) -> egui::Response {
-    row_with(ui, label, setting.is_some(), |ui, actions| {
-        let mut value = setting.clone().unwrap_or(shown);
-        if field(ui, label, &mut value) {
-            *setting = Some(value);
-        } else if setting.is_some() && reset_button(actions, label) {
-            *setting = None;
-        }
-    })
 }
 
 fn picture_ui(ui: &mut Ui, session: &mut Session) {
@@ -139,7 +122,10 @@ fn canvas_ui(ui: &mut Ui, session: &mut Session, layout: &Layout) {
         });
     }
     let (label, backdrop) = (tr!(inspector_backdrop), stage.backdrop.clone());
-    let caption = backdrop.as_deref().map_or_else(|| tr!(inspector_none).to_owned(), paths::file_name);
+    let caption = match &backdrop {
+        Some(path) => paths::file_name(path),
+        None => tr!(inspector_none).to_owned(),
+    };
     let response = row_with(ui, label, backdrop.is_some(), |ui, actions| {
         slot(ui, session, label, &caption, backdrop.as_deref(), |ui, session| {
             if ui.button(tr!(inspector_choose_screenshot)).clicked() {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Button, Popup, Rect, Ui, vec2};
 
-use super::property;
+use super::actions;
 use crate::material::{Control, Motion, Value};
 use crate::source::{builtin, paths};
 use crate::ui::Session;
@@ -22,11 +22,12 @@ pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control, default: &str) 
         _ => None,
     };
     let (the_sprite, unassigned) = (tr!(inspector_sprite_itself), tr!(inspector_default_texture, default));
-    let caption = path.as_deref().map_or_else(
-        || unassigned.clone(),
-        |path| if follows_sprite { the_sprite.into() } else { paths::file_name(path) },
-    );
-    let is_changed = property::differs_from_start(session, control);
+    let caption = match &path {
+        Some(_) if follows_sprite => the_sprite.into(),
+        Some(path) => paths::file_name(path),
+        None => unassigned.clone(),
+    };
+    let is_changed = actions::differs_from_start(session, control);
     let response = row_with(ui, control.label(), is_changed, |ui, actions| {
         slot(ui, session, control.label(), &caption, path.as_deref(), |ui, session| {
             let assign = {
@@ -46,11 +47,13 @@ pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control, default: &str) 
                 material.set(&name, None);
                 material.drivers.insert(name.clone(), Motion::Sprite.into());
             }
-            builtin_pictures(ui, "textures").into_iter().for_each(|path| assign(session, path));
+            if let Some(path) = builtin_pictures(ui, "textures") {
+                assign(session, path);
+            }
         });
-        property::actions_ui(actions, session, control, is_changed);
+        actions::ui(actions, session, control, is_changed);
     });
-    property::tooltip(response, control);
+    actions::tooltip(response, control);
 }
 
 /// A button that shows a picture and its name, and opens `menu`.
@@ -75,5 +78,11 @@ pub fn slot(
 /// Menu items for the pictures in a folder of the embedded assets. Returns the one that was clicked.
 pub fn builtin_pictures(ui: &mut Ui, folder: &str) -> Option<PathBuf> {
     ui.separator();
-    builtin::pictures(folder).filter(|name| ui.button(*name).clicked()).last().map(builtin::path)
+    let mut clicked = None;
+    for name in builtin::pictures(folder) {
+        if ui.button(name).clicked() {
+            clicked = Some(builtin::path(name));
+        }
+    }
+    clicked
 }

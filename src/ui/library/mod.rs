@@ -6,11 +6,11 @@ mod words;
 use std::path::PathBuf;
 
 pub use copy::new_from;
-use egui::{Align, Frame, Layout, Panel, Ui};
+use egui::{Frame, Panel, Ui};
 pub use words::controls_of;
 
 use super::thumbnails::Subject;
-use super::widgets::{Icon, padded, text_button, tile, tile_grid};
+use super::widgets::{Icon, padded, tile, tile_grid, wide_button};
 use super::{Command, Session};
 use crate::document::library::Heading;
 use crate::source::builtin;
@@ -49,11 +49,7 @@ impl Library {
             Panel::bottom("new from this").frame(Frame::NONE).show(ui, |ui| {
                 padded(ui, |ui| {
                     let command = Command::NewFrom(effect.clone());
-                    let button = ui
-                        .with_layout(Layout::top_down_justified(Align::Center), |ui| {
-                            text_button(ui, Icon::CopyPlus, command.label())
-                        })
-                        .inner;
+                    let button = wide_button(ui, Icon::CopyPlus, command.label());
                     if button.on_hover_text(tr!(gallery_new_from_tip)).clicked() {
                         session.send(command);
                     }

@@ -15,7 +15,7 @@ use crate::source::paths;
 use crate::stage::Stage;
 use crate::ui::theme::{CORNER, FIELD_HEIGHT, GAP, PADDING, palette};
 use crate::ui::thumbnails::Subject;
-use crate::ui::widgets::{Icon, alert, empty_state, icon_button, padded, text_button};
+use crate::ui::widgets::{Icon, alert, empty_state, icon_button, padded, wide_button};
 use crate::ui::{Command, Session, saving};
 use crate::words::tr;
 
@@ -84,9 +84,9 @@ impl Browser {
     fn search(&mut self) {
         let Some(listing) = &self.listing else { return };
         self.found = Default::default();
-        listing
-            .search(&self.query)
-            .for_each(|index| self.found[Group::of(listing.assets[index].kind) as usize].push(index));
+        for index in listing.search(&self.query) {
+            self.found[Group::of(listing.assets[index].kind) as usize].push(index);
+        }
     }
 
     fn leave_empty_group(&mut self) {
@@ -194,15 +194,15 @@ impl Browser {
         let stage = Stage { sprite, frame, ..Stage::default() };
         let area = ScrollArea::vertical().id_salt((self.group as u8, &self.folder, &self.query)).auto_shrink(false);
         area.show_rows(ui, ASSET_HEIGHT, found.len(), |ui, rows| {
-            found[rows].iter().for_each(|index| asset_ui(ui, session, &listing.assets[*index], &stage));
+            for index in &found[rows] {
+                asset_ui(ui, session, &listing.assets[*index], &stage);
+            }
         });
     }
 
     fn new_material_ui(&self, ui: &mut Ui, session: &mut Session) {
         let label = tr!(browser_save_as_material);
-        let button = ui
-            .with_layout(Layout::top_down_justified(Align::Center), |ui| text_button(ui, Icon::FilePlus, label))
-            .inner;
+        let button = wide_button(ui, Icon::FilePlus, label);
         let about = tr!(browser_save_as_material_tip);
         if !button.on_hover_text(about).clicked() {
             return;
@@ -234,7 +234,7 @@ fn asset_ui(ui: &mut Ui, session: &mut Session, asset: &Asset, stage: &Stage) {
         session.thumbnails.show(
             ui,
             picture,
-            Subject { path: &asset.path, stage: (!is_sprite).then_some(stage), time_secs: None },
+            Subject { path: &asset.path, stage: if is_sprite { None } else { Some(stage) }, time_secs: None },
         );
     }
     let line = |text: &str, size: f32, ink: Color32, below_middle: f32| {
@@ -265,7 +265,10 @@ fn asset_ui(ui: &mut Ui, session: &mut Session, asset: &Asset, stage: &Stage) {
 
 /// The end of a path tells files of one name apart better than its start.
 fn last_folders(folder: &str) -> String {
-    folder.rmatch_indices('/').nth(1).map_or_else(|| folder.to_owned(), |(at, _)| format!("…{}", &folder[at..]))
+    match folder.rmatch_indices('/').nth(1) {
+        Some((at, _)) => format!("…{}", &folder[at..]),
+        None => folder.to_owned(),
+    }
 }
 
 /// The background of something that can be chosen.

@@ -1,12 +1,10 @@
-//! The Project tab, and the sprite's frame and type in the Stage tab.
+//! The Project tab.
 
 mod browser;
-mod sprite;
 
 use std::path::{Path, PathBuf};
 
 use egui::Ui;
-pub use sprite::sprite_ui;
 
 use self::browser::Browser;
 use super::widgets::{Icon, empty_state, primary_button};
@@ -67,8 +65,11 @@ impl Project {
         let files = [session.document.path(), &session.document.preset.effect];
         let is_listed =
             |file: &Path| self.open.as_ref().is_some_and(|(_, open)| Scope::whole(&open.folder).holds(file));
-        let root = files.into_iter().find_map(root_of).filter(|_| !files.into_iter().any(is_listed));
-        if let Some(root) = root.map(Path::to_owned) {
+        if files.into_iter().any(is_listed) {
+            return;
+        }
+        let root = files.into_iter().find_map(root_of).map(Path::to_owned);
+        if let Some(root) = root {
             self.open(session, &root);
         }
     }
@@ -79,7 +80,9 @@ fn follow_files(session: &mut Session, update: &Update) {
     if update.changed.iter().any(|path| AssetKind::of(path) != Some(AssetKind::Material)) {
         session.thumbnails.refresh_all();
     } else {
-        update.changed.iter().for_each(|path| session.thumbnails.refresh(path));
+        for path in &update.changed {
+            session.thumbnails.refresh(path);
+        }
     }
     if session.document.has_broken_links() {
         let workspace = session.workspace.clone();

@@ -6,7 +6,7 @@ use crate::source::edit::edit_file;
 use crate::source::paths;
 use crate::ui::Session;
 use crate::ui::problem::WindowProblem;
-use crate::ui::question::Question;
+use crate::ui::session::Question;
 use crate::words::text;
 
 pub fn make_defaults(session: &mut Session) {

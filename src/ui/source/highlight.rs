@@ -8,7 +8,10 @@ use crate::glsl::{Kind, words};
 use crate::source::SourceFile;
 use crate::ui::theme::Palette;
 
+/// A longer line is minified code, which would be slow to lay out.
 const MAX_SHOWN_BYTES: usize = 1000;
+/// Longer than the comments that people write, and short enough to search for each line on each frame.
+const LOOK_BACK_BYTES: usize = 8000;
 
 pub fn line(file: &SourceFile, line: usize, font: &FontId, palette: &Palette) -> LayoutJob {
     let range = file.line_range(line);
@@ -47,7 +50,7 @@ pub fn line(file: &SourceFile, line: usize, font: &FontId, palette: &Palette) ->
 
 /// Looks a little way back for a `/*` that is still open.
 fn starts_in_comment(file: &SourceFile, offset: usize) -> bool {
-    let earlier = &file.text[file.text.floor_char_boundary(offset.saturating_sub(8000))..offset];
+    let earlier = &file.text[file.text.floor_char_boundary(offset.saturating_sub(LOOK_BACK_BYTES))..offset];
     earlier.rfind("/*").is_some_and(|open| {
         !earlier[open..].contains("*/") && !earlier[..open].rsplit('\n').next().is_some_and(|lead| lead.contains("//"))
     })

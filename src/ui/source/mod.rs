@@ -61,8 +61,13 @@ impl Source {
     fn follow_first_fault(&mut self, session: &Session) {
         let span = session.preview.faults().iter().find_map(|fault| fault.span.as_ref());
         let place = span.map(|span| (span.file.path.clone(), span.line()));
-        let is_new = std::mem::replace(&mut self.first_fault, place.clone()) != place;
-        if let Some((path, line)) = place.filter(|_| is_new && !self.scrolls_to_line) {
+        if self.first_fault == place {
+            return;
+        }
+        self.first_fault.clone_from(&place);
+        if !self.scrolls_to_line
+            && let Some((path, line)) = place
+        {
             self.view = if path == session.document.preset.effect { View::Effect } else { View::Include(path) };
             (self.line, self.scrolls_to_line) = (line, true);
         }
@@ -72,23 +77,20 @@ impl Source {
     pub fn toolbar_ui(&mut self, ui: &mut Ui, session: &mut Session) {
         Command::OpenInEditor.icon_button(ui, session, Icon::ExternalLink, false);
         Command::MakeDefaults.icon_button(ui, session, Icon::FileCheck, false);
-        let own = &session.document.preset.effect;
-        let mut views = vec![(View::Effect, paths::file_name(own))];
-        views.extend(
-            includes(session)
-                .into_iter()
-                .filter(|file| file.path != *own)
-                .map(|file| (View::Include(file.path.clone()), paths::file_name(&file.path))),
-        );
-        for (pass, _) in session
-            .preview
-            .tunable()
-            .and_then(|loaded| loaded.scene.as_ref())
-            .into_iter()
-            .flat_map(|scene| &scene.programs)
+        let effect = &session.document.preset.effect;
+        let mut views = vec![(View::Effect, paths::file_name(effect))];
+        for file in includes(session) {
+            if file.path != *effect {
+                views.push((View::Include(file.path.clone()), paths::file_name(&file.path)));
+            }
+        }
+        if let Some(loaded) = session.preview.tunable()
+            && let Some(scene) = &loaded.scene
         {
-            views.push((View::Expanded(*pass, 0), tr!(viewer_vertex_glsl, pass)));
-            views.push((View::Expanded(*pass, 1), tr!(viewer_fragment_glsl, pass)));
+            for (pass, _) in &scene.programs {
+                views.push((View::Expanded(*pass, 0), tr!(viewer_vertex_glsl, pass)));
+                views.push((View::Expanded(*pass, 1), tr!(viewer_fragment_glsl, pass)));
+            }
         }
         if !views.iter().any(|(view, _)| *view == self.view) {
             self.view = View::Effect;
@@ -114,16 +116,13 @@ impl Source {
                     .iter()
                     .find(|problem| problem.path.as_ref() == Some(&file.path) && problem.line() == Some(line));
                 let mut job = highlight::line(file, line, &font, palette);
-                problem.iter().for_each(|problem| {
-                    job.append(
-                        &problem.message().to_string(),
-                        24.0,
-                        egui::TextFormat::simple(
-                            TextStyle::Small.resolve(ui.style()),
-                            palette.of_severity(problem.severity),
-                        ),
-                    )
-                });
+                let mut fill = if self.line == line { Some(palette.field) } else { None };
+                if let Some(problem) = problem {
+                    let color = palette.of_severity(problem.severity);
+                    let format = egui::TextFormat::simple(TextStyle::Small.resolve(ui.style()), color);
+                    job.append(&problem.message().to_string(), 24.0, format);
+                    fill = Some(palette.wash(color));
+                }
                 let galley = ui.painter().layout_job(job);
                 let (rect, response) = ui.allocate_exact_size(
                     vec2((galley.size().x + GUTTER_WIDTH + 12.0).max(ui.available_width()), LINE_HEIGHT),
@@ -131,16 +130,10 @@ impl Source {
                 );
                 response
                     .widget_info(|| WidgetInfo::labeled(Role::ListItem, true, format!("{line}: {}", galley.text())));
-                let fill = problem
-                    .map(|problem| palette.wash(palette.of_severity(problem.severity)))
-                    .or((self.line == line).then_some(palette.field));
-                fill.into_iter().for_each(|fill| {
-                    _ = ui.painter().rect_filled(
-                        Rect::from_x_y_ranges(ui.clip_rect().x_range(), rect.y_range()),
-                        0.0,
-                        fill,
-                    )
-                });
+                if let Some(fill) = fill {
+                    let band = Rect::from_x_y_ranges(ui.clip_rect().x_range(), rect.y_range());
+                    ui.painter().rect_filled(band, 0.0, fill);
+                }
                 ui.painter().text(
                     rect.left_center() + vec2(GUTTER_WIDTH - 12.0, 0.0),
                     Align2::RIGHT_CENTER,
@@ -181,19 +174,21 @@ fn text_of(view: &View, session: &Session) -> Option<Arc<SourceFile>> {
     let latest = session.preview.latest()?;
     match view {
         View::Effect => {
+            if let Some(effect) = &latest.effect {
+                return Some(effect.file.clone());
+            }
             let path = &session.document.preset.effect;
-            let in_fault = || {
-                latest
-                    .faults
-                    .iter()
-                    .filter_map(|fault| fault.span.as_ref())
-                    .find(|span| span.file.path == *path)
-                    .map(|span| span.file.clone())
-            };
-            let on_disk = || {
-                session.workspace.files().text(path).ok().filter(|_| effect::is_effect_path(path) && !path.is_symlink())
-            };
-            latest.effect.as_ref().map(|effect| effect.file.clone()).or_else(in_fault).or_else(on_disk)
+            for fault in &latest.faults {
+                if let Some(span) = &fault.span
+                    && span.file.path == *path
+                {
+                    return Some(span.file.clone());
+                }
+            }
+            if !effect::is_effect_path(path) || path.is_symlink() {
+                return None;
+            }
+            session.workspace.files().text(path).ok()
         }
         View::Include(path) => includes(session).into_iter().find(|file| file.path == *path),
         View::Expanded(pass, stage) => {

@@ -6,6 +6,11 @@ use egui::{Rect, Response, Ui, Vec2};
 const MARGIN: f32 = 28.0;
 const SCALES: std::ops::RangeInclusive<f32> = 0.02..=64.0;
 
+/// Scrolling this far zooms by a factor of e, which makes a wheel's notch a small step.
+const SCROLL_POINTS: f32 = 300.0;
+/// A whole magnification keeps pixels square, so fitting takes one that is at least this share of the largest.
+const MIN_WHOLE_SHARE: f32 = 0.78;
+
 pub struct Camera {
     /// Screen pixels for each pixel of the canvas.
     pub scale: f32,
@@ -51,17 +56,18 @@ impl Camera {
         } else if response.dragged() {
             self.pan = Some(self.pan.unwrap_or_default() + response.drag_delta());
         }
-        let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
-        if let Some(pointer) = response.hover_pos().filter(|_| factor != 1.0) {
-            let in_own_pane = if pointer.x > area.right() { pointer - Vec2::X * area.width() } else { pointer };
-            self.zoom(factor, in_own_pane - area.center());
+        let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / SCROLL_POINTS).exp());
+        if factor != 1.0
+            && let Some(pointer) = response.hover_pos()
+        {
+            let in_main_pane = if pointer.x > area.right() { pointer - Vec2::X * area.width() } else { pointer };
+            self.zoom(factor, in_main_pane - area.center());
         }
         if self.is_fitted() {
             let largest = ((area.size() - Vec2::splat(2.0 * MARGIN)) * pixels_per_point / size_px)
                 .min_elem()
                 .max(*SCALES.start());
-            // A whole magnification keeps pixels square, so take one when it wastes little room.
-            self.scale = if largest.floor() >= largest * 0.78 { largest.floor() } else { largest };
+            self.scale = if largest.floor() >= largest * MIN_WHOLE_SHARE { largest.floor() } else { largest };
         }
         let size = size_px * self.scale / pixels_per_point;
         Rect::from_min_size(

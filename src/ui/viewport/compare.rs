@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use egui::{Align2, CursorIcon, Pos2, Rect, Role, Sense, Stroke, Ui, WidgetInfo, lerp, pos2, vec2};
 
-use super::{clipped, tag};
+use super::overlay::{clipped, tag};
 use crate::document::Document;
+use crate::document::presets::Known;
 use crate::live::Preview;
 use crate::source::{Workspace, paths};
 use crate::stage::Stage;
 use crate::ui::Session;
 use crate::ui::canvas::{Canvas, Channel};
-use crate::ui::presets::Known;
 use crate::ui::theme::{OVERLAY_INK, OVERLAY_SHADE};
 use crate::ui::widgets::{Icon, choice, segmented};
 use crate::words::tr;
@@ -76,7 +76,9 @@ impl Compare {
         let Some(other) = &mut self.other else { return };
         other.document.preset.stage = shared_stage(&other.document, session);
         if other.preview.update(&mut other.document) {
-            other.preview.faults().first().into_iter().for_each(|fault| session.report(fault));
+            if let Some(fault) = other.preview.faults().first() {
+                session.report(fault);
+            }
             if other.document.changed_outside() {
                 self.other = None;
                 session.ctx.request_repaint();
@@ -85,17 +87,17 @@ impl Compare {
     }
 
     fn open(&self, workspace: &Workspace) -> Result<Document, crate::source::Diagnostic> {
-        self.against.as_ref().map_or_else(|| Ok(Document::plain_sprite()), |preset| Document::open(preset, workspace))
+        match &self.against {
+            Some(preset) => Document::open(preset, workspace),
+            None => Ok(Document::plain_sprite()),
+        }
     }
 
     pub(super) fn toolbar_ui(&mut self, ui: &mut Ui, presets: &[Known]) {
         ui.add_space(4.0);
         ui.weak(tr!(viewport_compare_with));
-        let plain = (None, tr!(viewport_plain_sprite).to_owned());
-        let options: Vec<_> = [plain]
-            .into_iter()
-            .chain(presets.iter().map(|known| (Some(known.path.clone()), known.name.clone())))
-            .collect();
+        let mut options = vec![(None, tr!(viewport_plain_sprite).to_owned())];
+        options.extend(presets.iter().map(|known| (Some(known.path.clone()), known.name.clone())));
         ui.allocate_ui(vec2(160.0, 22.0), |ui| choice(ui, tr!(viewport_compare_with), &mut self.against, &options));
         ui.add_space(8.0);
         segmented(ui, &mut self.is_side_by_side, &[(false, tr!(viewport_wipe)), (true, tr!(viewport_side_by_side))]);
@@ -117,16 +119,16 @@ impl Compare {
 
     /// Returns whether the other picture moves.
     pub(super) fn ui(&mut self, ui: &mut Ui, session: &Session, area: Rect, picture: Rect, channel: Channel) -> bool {
-        let ([own_pane, other_pane], wipe_x) = (self.panes(area), self.wipe_x(picture));
+        let ([main_pane, other_pane], wipe_x) = (self.panes(area), self.wipe_x(picture));
         let Some(Other { path, document, preview, canvas }) = &mut self.other else { return false };
-        let rect = picture.translate(other_pane.min - own_pane.min);
+        let rect = picture.translate(other_pane.min - main_pane.min);
         let visible =
             if self.is_side_by_side { other_pane } else { area.with_min_x(wipe_x.clamp(area.left(), area.right())) };
         let shot = preview.shot(&document.preset, session.clock.time_secs);
         if self.is_side_by_side {
             session.screen.surround(ui, other_pane, rect);
         }
-        if let Some(target) = shot.and_then(|shot| canvas.draw(session, &shot)) {
+        if let Some(target) = shot.and_then(|shot| canvas.draw(&session.screen, &shot)) {
             session.screen.paint(&clipped(ui, visible), rect, target, channel);
         }
         let name = |document: &Document| document.preset.name.clone().unwrap_or_else(|| paths::stem(document.path()));

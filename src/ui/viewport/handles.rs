@@ -2,7 +2,7 @@
 
 use egui::{Align2, CursorIcon, Pos2, Rect, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
 
-use super::tag;
+use super::overlay::tag;
 use crate::glsl::{Scalar, ValueType};
 use crate::material::{Control, Value, naming, tidy};
 use crate::stage::{Layout, Sprite};
@@ -11,7 +11,10 @@ use crate::ui::canvas::size_of_px;
 use crate::ui::theme::{OVERLAY_INK, OVERLAY_SHADE, palette};
 use crate::words::tr;
 
+/// More would hide the picture.
 const MAX_HANDLES: usize = 8;
+/// A default further out than this is no UV, so the value counts pixels.
+const MAX_UV: f64 = 2.0;
 
 /// How a value of two numbers is a place on screen.
 struct Space {
@@ -25,7 +28,10 @@ struct Space {
 
 /// `node` and `frame` are where the node and the sprite's frame are on screen.
 pub fn ui(ui: &mut Ui, session: &mut Session, node: Rect, layout: &Layout, sprite: &Sprite, frame: Rect) {
-    let Some(loaded) = session.preview.tunable().cloned().filter(|_| session.settings.shows_handles) else { return };
+    if !session.settings.shows_handles {
+        return;
+    }
+    let Some(loaded) = session.preview.tunable().cloned() else { return };
     let preset = &mut session.document.preset;
     if preset.stage.backdrop.is_some() || preset.stage.canvas.is_some() {
         let name = tr!(viewport_move_sprite);
@@ -43,11 +49,16 @@ pub fn ui(ui: &mut Ui, session: &mut Session, node: Rect, layout: &Layout, sprit
     }
     let material = &mut preset.material;
     let controls = crate::ui::library::controls_of(&loaded);
-    let placed = controls.properties.values().filter(|control| {
-        crate::ui::inspector::is_shown(control, material, &controls) && !material.drivers.contains_key(&control.name)
-    });
-    let placed = placed.filter_map(|control| Some((control, Space::of(control, sprite, frame)?)));
-    for (control, space) in placed.take(MAX_HANDLES).collect::<Vec<_>>() {
+    let mut placed = Vec::new();
+    for control in controls.properties.values() {
+        if crate::ui::inspector::is_shown(control, material, &controls)
+            && !material.drivers.contains_key(&control.name)
+            && let Some(space) = Space::of(control, sprite, frame)
+        {
+            placed.push((control, space));
+        }
+    }
+    for (control, space) in placed.into_iter().take(MAX_HANDLES) {
         let ([x, y], Some(numbers)) = (&control.current(material, control.passes[0])[..], control.numbers()) else {
             continue;
         };
@@ -74,7 +85,7 @@ impl Space {
             return None;
         }
         let is_in_pixels =
-            naming::is_in_pixels(&control.name) || numbers.default().iter().any(|number| number.abs() > 2.0);
+            naming::is_in_pixels(&control.name) || numbers.default().iter().any(|number| number.abs() > MAX_UV);
         let (zero, axes, steps) = if is_in_pixels {
             let pixel = frame.size() / size_of_px(sprite.size_px());
             (frame.min, [vec2(pixel.x, 0.0), vec2(0.0, pixel.y)], 10.0)
@@ -108,5 +119,5 @@ fn handle(ui: &mut Ui, at: Pos2, caption: &str, name: &str) -> Option<Pos2> {
     if is_lit {
         tag(ui, at + vec2(18.0, 0.0), Align2::LEFT_CENTER, caption);
     }
-    response.interact_pointer_pos().filter(|_| response.drag_delta() != Vec2::ZERO)
+    if response.drag_delta() == Vec2::ZERO { None } else { response.interact_pointer_pos() }
 }

@@ -3,9 +3,9 @@
 use egui::{Align, Align2, FontId, Layout, Rect, RichText, Stroke, StrokeKind, Ui, UiBuilder, vec2};
 
 use crate::source::{Diagnostic, Severity, paths};
-use crate::ui::problem_list::icon_of;
+
 use crate::ui::theme::{OVERLAY_INK, OVERLAY_SHADE, PADDING, palette};
-use crate::ui::widgets::{Icon, alert, empty_state};
+use crate::ui::widgets::{Icon, alert, empty_state, icon_of};
 use crate::ui::{Command, Session};
 use crate::words::tr;
 

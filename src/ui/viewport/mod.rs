@@ -4,21 +4,21 @@ mod camera;
 mod compare;
 mod handles;
 mod messages;
+mod overlay;
 mod probe;
 
-use egui::{
-    Align2, Color32, FontId, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo, pos2, vec2,
-};
+use egui::{Align2, Rect, Role, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo, pos2, vec2};
 
 use self::camera::Camera;
-pub use self::compare::Compare;
+use self::compare::Compare;
+use self::overlay::{clipped, tag};
 use self::probe::Probe;
 use super::canvas::{Canvas, Channel, size_of_px};
 use super::hazards::Hazards;
-use super::presets::Known;
 use super::theme::{OVERLAY_INK, OVERLAY_SHADE, palette};
 use super::widgets::{Icon, bar, choice, number};
 use super::{Command, Session};
+use crate::document::presets::Known;
 use crate::scene::Shot;
 use crate::stage::Layout;
 use crate::words::tr;
@@ -91,7 +91,9 @@ impl Viewport {
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, tr!(viewport_viewport)));
         let altered = hazards.alter(session);
         let shot = altered.as_ref().map(|altered| altered.shot()).or_else(|| session.shot());
-        let Some((shot, target)) = shot.and_then(|shot| Some((shot, self.canvas.draw(session, &shot)?.clone()))) else {
+        let Some((shot, target)) =
+            shot.and_then(|shot| Some((shot, self.canvas.draw(&session.screen, &shot)?.clone())))
+        else {
             ui.painter().rect_filled(area, 0.0, palette(ui).viewport);
             return;
         };
@@ -115,9 +117,9 @@ impl Viewport {
             self.canvas.version,
             pixel.map(|pixel| [pixel.x as u32, pixel.y as u32]),
         );
-        let own_pane = &mut clipped(ui, panes[0]);
+        let main_pane = &mut clipped(ui, panes[0]);
         if session.settings.shows_uv {
-            uv_labels(own_pane, frame, &shot);
+            uv_labels(main_pane, frame, &shot);
         }
         if let Some(pointer) = pointed {
             let [u, v] = shot.scene.sprite.uv(((pointer - frame.min) / frame.size()).into());
@@ -127,14 +129,8 @@ impl Viewport {
         }
         let sprite = shot.scene.sprite.at(shot.time_secs);
         session.needs_clock |= is_animated;
-        handles::ui(own_pane, session, node, &layout, &sprite, frame);
+        handles::ui(main_pane, session, node, &layout, &sprite, frame);
     }
-}
-
-fn clipped(ui: &mut Ui, rect: Rect) -> Ui {
-    let mut child = ui.new_child(UiBuilder::new().max_rect(rect));
-    child.set_clip_rect(rect.intersect(ui.clip_rect()));
-    child
 }
 
 /// Where the node is on screen, given where the canvas is.
@@ -178,14 +174,4 @@ fn uv_labels(ui: &Ui, frame: Rect, shot: &Shot<'_>) {
 
 fn readout(ui: &Ui, area: Rect, text: &str) {
     tag(ui, pos2(area.left() + 14.0, area.bottom() - 10.0), Align2::LEFT_BOTTOM, text);
-}
-
-/// Text that can be read over any picture.
-fn tag(ui: &Ui, at: Pos2, anchor: Align2, text: &str) {
-    let galley = ui.painter().layout_no_wrap(text.into(), FontId::proportional(11.0), Color32::PLACEHOLDER);
-    let rect = anchor.anchor_size(at, galley.size());
-    ui.painter().rect_filled(rect.expand2(vec2(5.0, 2.0)), 4.0, OVERLAY_SHADE);
-    ui.painter().galley(rect.min, galley, OVERLAY_INK);
-    ui.interact(rect, ui.scope_id().with((anchor, at.x as i32, at.y as i32)), Sense::empty())
-        .widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
 }

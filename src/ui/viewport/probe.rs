@@ -5,6 +5,9 @@ use std::time::Duration;
 use crate::render::{Gpu, PendingPicture, Target};
 use crate::source::Diagnostic;
 
+/// The device does not say when it is done, and a readout this late still seems to follow the pointer.
+const POLL: Duration = Duration::from_millis(30);
+
 #[derive(Default)]
 pub struct Probe {
     pub color: Option<[u8; 4]>,
@@ -31,7 +34,7 @@ impl Probe {
             (self.asked, self.pending) = ((version, pixel), gpu.read_part(target, inside, [1, 1]).ok());
         }
         if self.pending.is_some() {
-            ctx.request_repaint_after(Duration::from_millis(30));
+            ctx.request_repaint_after(POLL);
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use egui::{Align2, Button, Color32, FontId, Response, RichText, Role, Sense, Stroke, TextStyle, Ui, WidgetInfo, vec2};
 
-use super::Icon;
 use crate::ui::theme::{BAR_HEIGHT, CORNER, FIELD_HEIGHT, palette};
+use lucide_icons::Icon;
 
 const ICON_SIZE: f32 = 14.0;
 
@@ -32,6 +32,11 @@ pub fn icon_toggle(ui: &mut Ui, icon: Icon, name: &str, is_on: bool) -> Response
 
 pub fn text_button(ui: &mut Ui, icon: Icon, text: &str) -> Response {
     ui.add(Button::new((RichText::new(icon.unicode()).size(ICON_SIZE - 1.0), text))).accessible_name(text)
+}
+
+/// As wide as its panel.
+pub fn wide_button(ui: &mut Ui, icon: Icon, text: &str) -> Response {
+    ui.with_layout(egui::Layout::top_down_justified(egui::Align::Center), |ui| text_button(ui, icon, text)).inner
 }
 
 /// The one action that a dialog or empty panel is for.

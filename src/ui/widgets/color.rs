@@ -41,7 +41,8 @@ pub fn color_field(ui: &mut Ui, name: &str, color: &mut Color, has_alpha: bool) 
     });
 
     let id = swatch.id.with("hex");
-    let typed = ui.data(|data| data.get_temp::<String>(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
+    let is_typing = ui.memory(|memory| memory.has_focus(id));
+    let typed = if is_typing { ui.data(|data| data.get_temp::<String>(id)) } else { None };
     let mut text = typed.unwrap_or_else(|| color.to_string());
     let field =
         TextEdit::singleline(&mut text).id(id).font(egui::TextStyle::Monospace).align(egui::Align2::LEFT_CENTER);
@@ -82,12 +83,14 @@ fn pad(ui: &mut Ui, name: &str, height: f32, mark: Vec2, color_at: impl Fn(Vec2)
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
     let pointed = response.interact_pointer_pos().map(|pointer| (rect.clamp(pointer) - rect.min) / rect.size());
     let mut mesh = Mesh::default();
-    for (row, column) in (0..=CELLS).flat_map(|row| (0..=CELLS).map(move |column| (row, column))) {
-        let (at, corner) = (vec2(column as f32, row as f32) / CELLS as f32, row * (CELLS + 1) + column);
-        mesh.colored_vertex(rect.min + at * rect.size(), shown(to_color(color_at(at))));
-        if row < CELLS && column < CELLS {
-            mesh.add_triangle(corner, corner + 1, corner + CELLS + 1);
-            mesh.add_triangle(corner + 1, corner + CELLS + 1, corner + CELLS + 2);
+    for row in 0..=CELLS {
+        for column in 0..=CELLS {
+            let (at, corner) = (vec2(column as f32, row as f32) / CELLS as f32, row * (CELLS + 1) + column);
+            mesh.colored_vertex(rect.min + at * rect.size(), shown(to_color(color_at(at))));
+            if row < CELLS && column < CELLS {
+                mesh.add_triangle(corner, corner + 1, corner + CELLS + 1);
+                mesh.add_triangle(corner + 1, corner + CELLS + 1, corner + CELLS + 2);
+            }
         }
     }
     show_color_at(ui.painter(), Color32::TRANSPARENT, rect);

@@ -10,6 +10,10 @@ use crate::ui::theme::{FIELD_HEIGHT, GAP, palette};
 
 const NUMBER_WIDTH: f32 = 54.0;
 const KNOB_RADIUS: f32 = 5.5;
+/// Dragging a number this far takes it through its range, about as a slider would.
+const DRAG_POINTS: f64 = 300.0;
+/// In a very wide range, a drag must still be able to stop near a chosen value.
+const MAX_STEP_PER_POINT: f64 = 2.0;
 
 /// A number as short as it can be shown without losing much.
 pub fn number(value: f64) -> String {
@@ -26,7 +30,7 @@ pub fn number_field(ui: &mut Ui, name: &str, value: &mut f64, range: Range, widt
 /// [`number_field`], with its response.
 pub fn number_input(ui: &mut Ui, name: &str, value: &mut f64, range: Range, width: f32) -> egui::InnerResponse<bool> {
     let mut edited = *value;
-    let speed = ((range.max - range.min) / 300.0).min(2.0);
+    let speed = ((range.max - range.min) / DRAG_POINTS).min(MAX_STEP_PER_POINT);
     let mut field = DragValue::new(&mut edited)
         .speed(speed)
         .custom_formatter(|value, _| number(value))
@@ -60,10 +64,8 @@ fn slider(ui: &mut Ui, name: &str, value: &mut f64, range: Range, width: f32) ->
     let (rect, response) = ui.allocate_exact_size(vec2(width.max(24.0), FIELD_HEIGHT), Sense::click_and_drag());
     let rail = rect.x_range().shrink(KNOB_RADIUS);
     let before = *value;
-    if let Some(pointer) = response
-        .interact_pointer_pos()
-        .filter(|_| ui.input(|input| input.pointer.primary_down() || input.pointer.primary_released()))
-    {
+    let is_primary = ui.input(|input| input.pointer.primary_down() || input.pointer.primary_released());
+    if is_primary && let Some(pointer) = response.interact_pointer_pos() {
         let aimed = lerp(range.min..=range.max, f64::from(remap_clamp(pointer.x, rail, 0.0..=1.0)));
         *value = tidy(snapped(aimed, range).clamp(range.min, range.max));
     } else if response.has_focus() {
@@ -136,7 +138,7 @@ pub fn choice<T: PartialEq + Clone>(ui: &mut Ui, name: &str, value: &mut T, opti
         ui.painter().text(
             rect.center(),
             egui::Align2::CENTER_CENTER,
-            super::Icon::ChevronDown.unicode(),
+            lucide_icons::Icon::ChevronDown.unicode(),
             egui::FontId::proportional(13.0),
             ink,
         );

@@ -5,8 +5,8 @@ use egui::{
     StrokeKind, Ui, UiBuilder, WidgetInfo, pos2, vec2,
 };
 
-use super::Icon;
 use crate::ui::theme::{BAR_HEIGHT, CORNER, GAP, PADDING, ROW_HEIGHT, palette};
+use lucide_icons::Icon;
 
 const LABEL_SHARE: f32 = 0.36;
 /// Room at a row's right edge for two icon buttons.
@@ -115,6 +115,16 @@ pub fn bar(ui: &mut Ui, contents: impl FnOnce(&mut Ui, &mut Ui)) {
         );
     right.spacing_mut().item_spacing.x = 2.0;
     contents(&mut left, &mut right);
+}
+
+/// `wanted`, except while a button is down: a scale must not move under the pointer that drags something along it.
+pub fn held_while_dragging<T: Copy + Send + Sync + 'static>(ui: &Ui, id: egui::Id, wanted: T) -> T {
+    let mut shown = wanted;
+    if ui.input(|input| input.pointer.any_down()) {
+        shown = ui.data(|data| data.get_temp(id)).unwrap_or(wanted);
+    }
+    ui.data_mut(|data| data.insert_temp(id, shown));
+    shown
 }
 
 pub fn padded<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {

@@ -5,10 +5,21 @@ mod color;
 mod fields;
 mod layout;
 
-pub use buttons::{chip, icon_button, icon_toggle, primary_button, segmented, tabs, text_button};
+pub use buttons::{chip, icon_button, icon_toggle, primary_button, segmented, tabs, text_button, wide_button};
 pub use color::color_field;
 pub use fields::{choice, number, number_field, number_input, slider_field, switch, whole_field};
 pub use layout::{
-    alert, bar, dialog, dialog_buttons, empty_state, padded, row, row_with, section, tile, tile_grid, wide_row_with,
+    alert, bar, dialog, dialog_buttons, empty_state, held_while_dragging, padded, row, row_with, section, tile,
+    tile_grid, wide_row_with,
 };
 pub use lucide_icons::Icon;
+
+use crate::source::Severity;
+
+pub fn icon_of(severity: Severity) -> Icon {
+    match severity {
+        Severity::Error => Icon::CircleX,
+        Severity::Warning => Icon::TriangleAlert,
+        Severity::Note => Icon::Info,
+    }
+}

@@ -15,9 +15,18 @@ pub enum Pick {
     Save,
 }
 
+#[derive(Default)]
+pub struct FileDialogs {
+    /// What each starts from. Without the window as its parent, it could fall behind the window.
+    pub(in crate::ui) blank: rfd::AsyncFileDialog,
+    pub(in crate::ui) is_open: bool,
+    /// For tests: answers the next one in the user's place.
+    pub picked_ahead: Option<PathBuf>,
+}
+
 impl Session {
     pub fn dialog(&self, title: &str) -> rfd::AsyncFileDialog {
-        let dialog = self.blank_dialog.clone().set_title(title);
+        let dialog = self.file_dialogs.blank.clone().set_title(title);
         match self.start_folder() {
             Some(folder) => dialog.set_directory(folder),
             None => dialog,
@@ -44,10 +53,10 @@ impl Session {
         dialog: rfd::AsyncFileDialog,
         then: impl FnOnce(&mut Self, PathBuf) + Send + 'static,
     ) {
-        if let Some(path) = self.picked_ahead.take() {
+        if let Some(path) = self.file_dialogs.picked_ahead.take() {
             return then(self, path);
         }
-        if std::mem::replace(&mut self.is_picking, true) {
+        if std::mem::replace(&mut self.file_dialogs.is_open, true) {
             return;
         }
         // macOS wants the dialog begun on the main thread; any thread may wait for it.
@@ -57,7 +66,7 @@ impl Session {
             Pick::Save => Box::pin(dialog.save_file()),
         };
         let answered = |session: &mut Self, path: Option<PathBuf>| {
-            session.is_picking = false;
+            session.file_dialogs.is_open = false;
             if let Some(path) = path {
                 then(session, path);
             }

@@ -2,16 +2,25 @@
 
 use std::path::PathBuf;
 
+use super::App;
 use super::dialogs::Dialog;
-use super::file_dialogs::Pick;
-use super::problem::WindowProblem;
-use super::settings::{BrowserTab, DetailsTab};
-use super::{App, Command, Session, library, saving, source};
 use crate::document::{Document, Origin, has_companion};
 use crate::effect;
+use crate::material::Preset;
 use crate::source::paths;
+use crate::source::save::Consent;
 use crate::stage::{Image, Sprite};
+use crate::ui::problem::WindowProblem;
+use crate::ui::session::Pick;
+use crate::ui::settings::{BrowserTab, DetailsTab};
+use crate::ui::{Command, Session, library, saving, source};
 use crate::words::tr;
+
+pub struct Opened {
+    document: Document,
+    /// The values that were open when the reading began.
+    before: Preset,
+}
 
 impl App {
     pub(super) fn carry_out(&mut self, command: Command) {
@@ -47,6 +56,9 @@ impl App {
             }
             Command::Save => self.save_then(None),
             Command::NewPreset => self.dialog = Some(Dialog::name_preset(None)),
+            Command::RenamePreset(known) => self.dialog = Some(Dialog::RenamePreset(known.path, known.name)),
+            Command::DeletePreset(path) => self.dialog = Some(Dialog::DeletePreset(path)),
+            Command::CompareWith(path) => self.viewport.compare.against(path),
             Command::SaveAs => {
                 let dialog = session
                     .dialog(tr!(dialog_save_as_title))
@@ -107,6 +119,23 @@ impl App {
         }
     }
 
+    /// Saves to the document's file, asking for a name if it has none. Then leaves, if there is somewhere to go and
+    /// nothing is left unsaved.
+    pub(super) fn save_then(&mut self, then: Option<Command>) {
+        let session = &mut self.session;
+        if session.document.origin == Origin::Effect {
+            self.dialog = Some(Dialog::name_preset(then));
+            return;
+        }
+        let path = session.document.path().to_owned();
+        match (saving::save(session, &path, &Consent::NONE), then) {
+            (Ok(()), Some(command)) if !session.document.has_unsaved_changes() => self.leave(command),
+            (Ok(()), _) => {}
+            (Err(fault), _) if fault.code == "changed-outside" => self.dialog = Some(Dialog::ChangedOutside),
+            (Err(fault), _) => session.report(&fault),
+        }
+    }
+
     /// Opens something else or quits, without asking.
     pub(super) fn leave(&mut self, command: Command) {
         let session = &mut self.session;
@@ -123,24 +152,19 @@ impl App {
 
     /// Opening a material may mean searching its project, so it is done on another thread. The last one asked for wins.
     fn begin_opening(&mut self, path: PathBuf) {
-        let (sender, receiver) = std::sync::mpsc::channel();
-        self.opening = Some((receiver, self.session.document.preset.clone()));
-        let workspace = self.session.workspace.clone();
-        self.session.spawn(move || sender.send(Document::open(&path, &workspace)).is_ok(), |_, _| {});
+        let (workspace, before) = (self.session.workspace.clone(), self.session.document.preset.clone());
+        let open = move || Ok(Opened { document: Document::open(&path, &workspace)?, before });
+        self.opening.start(&self.session.workers, open);
     }
 
     pub(super) fn finish_opening(&mut self) {
-        let Some((opened, before)) =
-            self.opening.as_ref().and_then(|(opening, before)| Some((opening.try_recv().ok()?, before)))
-        else {
-            return;
-        };
+        let Some(outcome) = self.opening.take() else { return };
         let session = &mut self.session;
-        let mut document = match opened {
-            Ok(document) => document,
+        let Opened { mut document, before } = match outcome.flatten() {
+            Ok(opened) => opened,
             Err(fault) => return session.report(&fault),
         };
-        if session.document.preset != *before && session.document.has_unsaved_changes() {
+        if session.document.preset != before && session.document.has_unsaved_changes() {
             // An edit was made meanwhile, which is asked about like any other.
             return session.send(Command::Open(document.path().into()));
         }
@@ -173,9 +197,10 @@ impl App {
     /// Takes another program's change to the document's file, unless that would lose an edit.
     pub(super) fn follow_outside_change(&mut self) {
         let contents = std::fs::read(self.session.document.path()).ok();
-        if std::mem::replace(&mut self.seen_outside, contents.clone()) == contents {
+        if self.seen_outside == contents {
             return;
         }
+        self.seen_outside = contents;
         if !self.session.document.has_unsaved_changes() {
             self.reopen();
         } else if self.dialog.is_none() {

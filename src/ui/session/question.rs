@@ -1,7 +1,7 @@
 //! Asks before something of the user's is changed or replaced.
 
+use super::Continuation;
 use super::Session;
-use super::session::Continuation;
 use crate::source::paths;
 use crate::source::save::{Consent, Target};
 use crate::words::{Text, text};
@@ -11,23 +11,29 @@ pub struct Question {
     pub text: Text,
     /// The button that agrees. The other cancels.
     pub button: Text,
-    pub then: Option<Continuation>,
+    then: Option<Continuation>,
 }
 
 impl Question {
     pub fn new(title: Text, text: Text, button: Text, then: impl FnOnce(&mut Session) + Send + 'static) -> Self {
         Self { title, text, button, then: Some(Box::new(then)) }
     }
+
+    pub fn agree(&mut self, session: &mut Session) {
+        if let Some(then) = self.then.take() {
+            then(session);
+        }
+    }
 }
 
 impl Session {
-    pub(super) fn ask(&mut self, question: Question) {
+    pub(in crate::ui) fn ask(&mut self, question: Question) {
         self.questions.push_back(question);
         self.ctx.request_repaint();
     }
 
     /// Goes on at once if no file is in the way that `consent` does not cover, and otherwise only if the user agrees.
-    pub(super) fn ask_before_replacing(
+    pub(in crate::ui) fn ask_before_replacing(
         &mut self,
         targets: Vec<Target>,
         consent: Consent,

@@ -2,11 +2,11 @@
 
 use egui::Ui;
 
+use super::rows::optional;
 use crate::material::Range;
 use crate::project::Atlas;
 use crate::stage::{Fill, FillType, Frame, Play, Sprite, SpriteType, Stage};
 use crate::ui::Session;
-use crate::ui::inspector::optional;
 use crate::ui::theme::GAP;
 use crate::ui::widgets::{Icon, choice, icon_button, number_field, row_with, slider_field, switch, whole_field};
 use crate::words::tr;
@@ -26,8 +26,8 @@ pub fn sprite_ui(ui: &mut Ui, session: &mut Session) {
         (SpriteType::Tiled, tr!(inspector_tiled)),
         (SpriteType::Filled, tr!(inspector_filled)),
     ];
-    optional(ui, tr!(inspector_type), &mut stage.sprite_type, SpriteType::Simple, |ui, label, own| {
-        choice(ui, label, own, &types)
+    optional(ui, tr!(inspector_type), &mut stage.sprite_type, SpriteType::Simple, |ui, label, chosen| {
+        choice(ui, label, chosen, &types)
     });
     match stage.sprite_type.unwrap_or_default() {
         SpriteType::Simple => {
@@ -45,7 +45,7 @@ fn atlas_ui(ui: &mut Ui, stage: &mut Stage, atlas: &Atlas) {
     let (label, mut plays) = (tr!(inspector_play_frames), stage.play.is_some());
     row_with(ui, label, plays, |ui, _| {
         if switch(ui, label, &mut plays) {
-            stage.play = plays.then(|| Play::around(atlas, position));
+            stage.play = if plays { Some(Play::around(atlas, position)) } else { None };
         }
     });
     if let Some(play) = &mut stage.play {
@@ -113,8 +113,8 @@ fn fill_ui(ui: &mut Ui, stored: &mut Option<Fill>) {
         (FillType::Vertical, tr!(inspector_vertical)),
         (FillType::Radial, tr!(inspector_radial)),
     ];
-    setting_row(ui, tr!(inspector_fill), &mut fill.fill_type, usual.fill_type, |ui, label, own| {
-        choice(ui, label, own, &types)
+    setting_row(ui, tr!(inspector_fill), &mut fill.fill_type, usual.fill_type, |ui, label, chosen| {
+        choice(ui, label, chosen, &types)
     });
     slider_row(ui, tr!(inspector_fill_start), &mut fill.start, usual.start, FRACTION);
     slider_row(ui, tr!(inspector_fill_range), &mut fill.range, usual.range, Range { min: -1.0, ..FRACTION });

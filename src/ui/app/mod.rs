@@ -1,55 +1,62 @@
 //! The window's layout, and the order of a frame.
 
-use std::sync::mpsc::Receiver;
+mod actions;
+mod dialogs;
 use std::time::Instant;
 
 use egui::{CentralPanel, Frame, Panel, Ui};
 
-use super::canvas::Screen;
-use super::dialogs::Dialog;
-use super::graphics::Start;
-use super::pacer::Pacer;
-use super::problem::WindowProblem;
-use super::recovery::{Orphan, Recovery};
-use super::settings::{BrowserTab, DetailsTab, InspectorTab, LastWork, Settings};
-use super::surface::Surface;
-use super::{
+use self::actions::Opened;
+use self::dialogs::Dialog;
+use crate::document::{Document, Origin, Overrides};
+use crate::ui::graphics::Start;
+use crate::ui::job::Job;
+use crate::ui::pacer::Pacer;
+use crate::ui::problem::WindowProblem;
+use crate::ui::recovery::{Orphan, Recovery};
+use crate::ui::settings::{BrowserTab, DetailsTab, InspectorTab, LastWork, Settings};
+use crate::ui::surface::Surface;
+use crate::ui::{
     Command, Launch, Session, convert, desktop, export, hazards, inspector, library, menus, presets, problem_list,
     project, source, theme, timeline, viewport, widgets,
 };
-use crate::document::{Document, Origin, Overrides};
-use crate::material::Preset;
+
 use crate::render::Gpu;
 use crate::source::{Diagnostic, builtin, disk, paths, save};
 use crate::words::tr;
 
 const MIN_MIDDLE_WIDTH: f32 = 480.0;
 const MIN_BROWSER_WIDTH: f32 = 200.0;
+const MAX_BROWSER_WIDTH: f32 = 520.0;
 const MIN_INSPECTOR_WIDTH: f32 = 320.0;
+const MAX_INSPECTOR_WIDTH: f32 = 620.0;
+/// With less room than this beside the middle, the side panels cannot both have their usual widths.
+const ROOM_FOR_USUAL_PANELS: f32 = 620.0;
+/// On a smaller screen, such as a laptop's, the window's first size would run off the edge.
+const ROOMY_SCREEN: egui::Vec2 = egui::vec2(1400.0, 900.0);
 
 pub struct App {
     pub session: Session,
-    pub(super) viewport: viewport::Viewport,
-    pub(super) hazards: hazards::Hazards,
-    pub(super) library: library::Library,
-    pub(super) presets: presets::Presets,
-    pub(super) project: project::Project,
-    pub(super) problems: problem_list::Problems,
-    pub(super) source: source::Source,
-    pub(super) export: export::Export,
-    pub(super) convert: convert::Convert,
-    pub(super) dialog: Option<Dialog>,
-    pub(super) recovery: Recovery,
-    /// The document being read, and the values that were open when that began.
-    pub(super) opening: Option<(Receiver<Result<Document, Diagnostic>>, Preset)>,
+    viewport: viewport::Viewport,
+    hazards: hazards::Hazards,
+    library: library::Library,
+    presets: presets::Presets,
+    project: project::Project,
+    problems: problem_list::Problems,
+    source: source::Source,
+    export: export::Export,
+    convert: convert::Convert,
+    dialog: Option<Dialog>,
+    recovery: Recovery,
+    opening: Job<Result<Opened, Diagnostic>>,
     /// The last outside change to the document's file that was acted on, so that the user is asked only once.
-    pub(super) seen_outside: Option<Vec<u8>>,
+    seen_outside: Option<Vec<u8>>,
     /// Whether the user has agreed to close the window.
-    pub(super) may_close: bool,
+    may_close: bool,
     /// Whether both side panels fit.
-    pub(super) has_room_for_both: bool,
+    has_room_for_both: bool,
     /// Whether the left panel is closed only for want of room, and so opens again when there is some.
-    pub(super) browser_gave_way: bool,
+    browser_gave_way: bool,
     /// The command line's options, until the first load shows whether they fit.
     unchecked_overrides: Option<Overrides>,
     saved_settings: Settings,
@@ -61,8 +68,8 @@ pub struct App {
 
 impl App {
     pub fn new(context: &eframe::CreationContext<'_>, mut launch: Launch) -> Result<Self, Diagnostic> {
-        let (ctx, state) =
-            (&context.egui_ctx, context.wgpu_render_state.as_ref().ok_or_else(|| WindowProblem::NoDevice.error())?);
+        let ctx = &context.egui_ctx;
+        let Some(state) = &context.wgpu_render_state else { return Err(WindowProblem::NoDevice.error()) };
         let gpu = launch
             .gpu
             .get_or_init(|| {
@@ -76,28 +83,28 @@ impl App {
             .clone();
         launch.ctx.get_or_init(|| ctx.clone());
         theme::install(ctx);
-        launch.language().apply();
+        launch.settings.shown_language().apply();
         launch.settings.apply_theme(ctx);
 
         let (overrides, project, is_resumed) = (launch.overrides.clone(), launch.project.take(), launch.is_resumed);
         let remarks = std::mem::take(&mut launch.remarks);
         let start = launch.start.clone();
-        let mut session = Session::new(ctx.clone(), Screen::new(gpu.clone(), state.target_format), gpu, launch);
+        let mut session = Session::new(ctx.clone(), state.target_format, gpu, launch);
         if let Some(window) = context.winit_window() {
-            session.blank_dialog = rfd::AsyncFileDialog::new().set_parent(window);
+            session.file_dialogs.blank = rfd::AsyncFileDialog::new().set_parent(window);
         }
         let saved_settings = session.settings.clone();
         session.clock.time_secs = session.document.preset.stage.time.unwrap_or(0.0);
         session.clock.is_playing = overrides.time.is_none();
         let mut viewport = viewport::Viewport::default();
-        if let Some(work) = saved_settings.last_work.as_ref().filter(|_| is_resumed && overrides.time.is_none()) {
-            (session.clock.time_secs, session.clock.is_playing) = (work.time, work.is_playing);
-            let compare = &mut viewport.compare;
-            (compare.is_on, compare.is_side_by_side, compare.against) =
-                (work.compares, work.is_side_by_side, work.compared_with.clone());
-        }
         let mut browser = project::Project::default();
-        if let Some(work) = saved_settings.last_work.as_ref().filter(|_| is_resumed) {
+        if is_resumed && let Some(work) = &saved_settings.last_work {
+            if overrides.time.is_none() {
+                (session.clock.time_secs, session.clock.is_playing) = (work.time, work.is_playing);
+                viewport.compare.is_on = work.compares;
+                viewport.compare.is_side_by_side = work.is_side_by_side;
+                viewport.compare.against = work.compared_with.clone();
+            }
             let was_only_tried = overrides.sprite.is_none() && work.sprite != session.document.preset.stage.sprite;
             if was_only_tried && work.sprite.as_ref().is_some_and(|path| disk::exists(path)) {
                 session.choose_sprite(work.sprite.clone());
@@ -133,7 +140,7 @@ impl App {
             source: Default::default(),
             export: Default::default(),
             convert: Default::default(),
-            opening: None,
+            opening: Job::default(),
             seen_outside: None,
             may_close: false,
             has_room_for_both: true,
@@ -147,7 +154,7 @@ impl App {
 
     /// Whether anything is still to come from another thread.
     pub fn is_busy(&self) -> bool {
-        self.session.is_busy() || self.problems.is_due() || self.presets.is_looking() || self.viewport.is_busy()
+        self.session.is_busy() || self.problems.is_checking() || self.viewport.is_busy()
     }
 
     pub fn save_settings(&mut self) {
@@ -163,8 +170,8 @@ impl App {
             sprite: document.preset.stage.sprite.clone().filter(|path| path.to_str().is_some()),
             project: project.clone().filter(|path| path.to_str().is_some()),
         };
-        settings.last_work =
-            Some(work).filter(|work| document.origin != Origin::Effect && work.path.to_str().is_some());
+        let can_resume = document.origin != Origin::Effect && work.path.to_str().is_some();
+        settings.last_work = if can_resume { Some(work) } else { None };
         let settings = Settings { shows_browser: settings.shows_browser || self.browser_gave_way, ..settings.clone() };
         if settings == self.saved_settings {
             return;
@@ -178,16 +185,14 @@ impl App {
     fn begin_frame(&mut self, ctx: &egui::Context) {
         let session = &mut self.session;
         session.settings.apply_theme(ctx);
-        // On first start, a window as large as a laptop's screen would run off its edge.
-        let is_cramped = || {
-            ctx.input(|input| input.viewport().monitor_size).is_some_and(|screen| screen.x < 1400.0 || screen.y < 900.0)
-        };
-        if session.settings.browser_tab.is_none() && is_cramped() {
+        let is_first_start = session.settings.browser_tab.is_none();
+        if is_first_start
+            && let Some(screen) = ctx.input(|input| input.viewport().monitor_size)
+            && (screen.x < ROOMY_SCREEN.x || screen.y < ROOMY_SCREEN.y)
+        {
             ctx.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
         }
-        session.is_drawing.set(false);
-        session.finish_jobs();
-        session.thumbnails.begin_frame();
+        session.begin_frame();
         self.finish_opening();
         self.take_in_load();
         let session = &mut self.session;
@@ -214,8 +219,12 @@ impl App {
         }
         session.loads += 1;
         session.notices.clear_errors_of_changed_files();
-        if let Some((overrides, loaded)) = self.unchecked_overrides.take().zip(session.preview.latest().cloned()) {
-            overrides.misfits(&loaded).iter().for_each(|misfit| session.report(misfit));
+        if let Some(overrides) = self.unchecked_overrides.take()
+            && let Some(loaded) = session.preview.latest()
+        {
+            for misfit in overrides.misfits(loaded) {
+                session.report(&misfit);
+            }
         }
         if session.document.changed_outside() {
             self.follow_outside_change();
@@ -236,7 +245,7 @@ impl App {
         let session = &mut self.session;
         if !ctx.input(|input| input.pointer.any_down()) {
             session.document.checkpoint();
-            self.recovery.keep(Some(&session.document).filter(|_| !self.may_close));
+            self.recovery.keep(if self.may_close { None } else { Some(&session.document) });
         }
         if session.loads != loads {
             ctx.request_repaint();
@@ -262,7 +271,7 @@ impl App {
         widgets::bar(ui, |left, _| widgets::tabs(left, tab, &options));
         match tab {
             BrowserTab::Library => self.library.ui(ui, session),
-            BrowserTab::Presets => self.presets.ui(ui, session, &mut self.viewport.compare, &mut self.dialog),
+            BrowserTab::Presets => self.presets.ui(ui, session),
             BrowserTab::Project => self.project.ui(ui, session),
         }
     }
@@ -351,9 +360,9 @@ impl eframe::App for App {
             .show(ui, |ui| menus::ui(ui, &mut self.session, &self.problems, &self.viewport));
         // In a narrow window the viewport's bars keep their room: the side panels shrink, and then the left one gives way.
         let spare = ui.available_width() - MIN_MIDDLE_WIDTH;
-        let widest_browser = (spare - if shows_inspector { MIN_INSPECTOR_WIDTH } else { 0.0 }).min(520.0);
+        let widest_browser = (spare - if shows_inspector { MIN_INSPECTOR_WIDTH } else { 0.0 }).min(MAX_BROWSER_WIDTH);
         // A narrow window's panel sizes are kept apart, so that widening it brings the usual ones back.
-        let is_narrow = spare < 620.0;
+        let is_narrow = spare < ROOM_FOR_USUAL_PANELS;
         self.has_room_for_both = spare >= MIN_BROWSER_WIDTH + MIN_INSPECTOR_WIDTH;
         let is_browser_wanted = self.session.settings.shows_browser || self.browser_gave_way;
         self.browser_gave_way = is_browser_wanted && widest_browser < MIN_BROWSER_WIDTH;
@@ -376,7 +385,8 @@ impl eframe::App for App {
                 .resizable(true)
                 .default_size(360.0)
                 .size_range(
-                    MIN_INSPECTOR_WIDTH..=(ui.available_width() - MIN_MIDDLE_WIDTH).clamp(MIN_INSPECTOR_WIDTH, 620.0),
+                    MIN_INSPECTOR_WIDTH
+                        ..=(ui.available_width() - MIN_MIDDLE_WIDTH).clamp(MIN_INSPECTOR_WIDTH, MAX_INSPECTOR_WIDTH),
                 )
                 .show(ui, |ui| {
                     flush(ui);

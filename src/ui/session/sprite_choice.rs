@@ -4,14 +4,22 @@ use std::path::PathBuf;
 
 use super::Session;
 use crate::document::{Document, Origin};
+use crate::source::Diagnostic;
 use crate::stage::{Sprite, Stage};
+use crate::ui::job::Job;
+
+struct Chosen {
+    /// Nothing for the test texture.
+    path: Option<PathBuf>,
+    /// Holding its picture spares the preview decoding it again.
+    _sprite: Sprite,
+}
 
 #[derive(Default)]
 pub struct SpriteChoice {
-    /// Counts the choices, so that the last one wins however long each takes to read.
-    count: u64,
-    /// The sprite that the user chose and has not saved. Holding its picture spares the preview decoding it again.
-    tried: Option<(Option<PathBuf>, Sprite)>,
+    reading: Job<Result<Chosen, Diagnostic>>,
+    /// The sprite that the user chose and has not saved.
+    tried: Option<Chosen>,
 }
 
 impl SpriteChoice {
@@ -24,21 +32,23 @@ impl SpriteChoice {
 impl Session {
     /// Shows this sprite, or with nothing the test texture. One that cannot be read is reported, and not chosen.
     pub fn choose_sprite(&mut self, path: Option<PathBuf>) {
-        self.sprite_choice.count += 1;
-        let (count, files) = (self.sprite_choice.count, self.workspace.files());
-        let stage = Stage { sprite: path.clone(), ..Stage::default() };
-        self.spawn(
-            move || Sprite::load(&stage, &files.cache(), &files),
-            move |session, loaded| match loaded {
-                _ if count != session.sprite_choice.count => {}
-                Ok(sprite) => {
-                    session.notices.clear_errors();
-                    session.document.try_sprite(path.clone());
-                    session.sprite_choice.tried = Some((path, sprite));
-                }
-                Err(fault) => session.report(&fault),
-            },
-        );
+        let files = self.workspace.files();
+        self.sprite_choice.reading.start(&self.workers, move || {
+            let stage = Stage { sprite: path.clone(), ..Stage::default() };
+            Ok(Chosen { path, _sprite: Sprite::load(&stage, &files.cache(), &files)? })
+        });
+    }
+
+    pub(super) fn finish_choosing_sprite(&mut self) {
+        let Some(outcome) = self.sprite_choice.reading.take() else { return };
+        match outcome.flatten() {
+            Ok(chosen) => {
+                self.notices.clear_errors();
+                self.document.try_sprite(chosen.path.clone());
+                self.sprite_choice.tried = Some(chosen);
+            }
+            Err(fault) => self.report(&fault),
+        }
     }
 
     /// The document's stage, for drawing other things on: without its sprite, if that cannot be read.
@@ -54,15 +64,15 @@ impl Session {
     }
 
     /// Prepares the document that is about to be shown. `is_sibling` is for another preset of the open effect.
-    pub(super) fn carry_stage_to(&mut self, next: &mut Document, is_sibling: bool) {
-        let (shown, own) = (self.stage_to_share(), &next.preset.stage);
+    pub(in crate::ui) fn carry_stage_to(&mut self, next: &mut Document, is_sibling: bool) {
+        let (shown, stored) = (self.stage_to_share(), &next.preset.stage);
         let is_preset = matches!(next.origin, Origin::Preset { .. });
-        if !is_preset && *own == Stage::default() {
+        if !is_preset && *stored == Stage::default() {
             next.preset.stage = Stage { time: None, blend: None, loop_secs: None, ..shown };
             next.start_here();
         } else if is_preset && is_sibling {
-            let is_tried = self.sprite_choice.tried.as_ref().is_some_and(|(path, _)| *path == shown.sprite);
-            let has_none = own.sprite.is_none() && own.size.is_none() && own.frame.is_none();
+            let is_tried = self.sprite_choice.tried.as_ref().is_some_and(|tried| tried.path == shown.sprite);
+            let has_none = stored.sprite.is_none() && stored.size.is_none() && stored.frame.is_none();
             if is_tried || has_none {
                 next.try_sprite(shown.sprite);
             }

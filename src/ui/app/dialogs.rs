@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use egui::{Key, RichText, TextEdit, Ui};
 
-use super::file_dialogs::Pick;
-use super::question::Question;
-use super::recovery::Orphan;
-use super::widgets::{dialog, dialog_buttons, primary_button};
-use super::{App, Command, Session, preferences, presets, saving};
+use super::App;
 use crate::document::Document;
 use crate::source::paths;
 use crate::source::save::{self, Consent, Kind};
+use crate::ui::recovery::Orphan;
+use crate::ui::session::{Pick, Question};
+use crate::ui::settings::BrowserTab;
+use crate::ui::widgets::{dialog, dialog_buttons, primary_button};
+use crate::ui::{Command, Session, preferences, saving};
 use crate::words::tr;
 
 const WIDTH: f32 = 420.0;
@@ -40,7 +41,7 @@ impl Dialog {
 
 impl App {
     pub(super) fn dialog_ui(&mut self, ctx: &egui::Context) {
-        if self.session.is_picking {
+        if self.session.file_dialogs.is_open {
             // The system's dialog is not modal on Windows, and its answer is for the document that is open now.
             egui::Modal::new(egui::Id::unique("picking")).frame(egui::Frame::NONE).show(ctx, |_| {});
         }
@@ -96,7 +97,7 @@ impl App {
     fn name_preset_ui(&mut self, ui: &mut Ui, name: &mut String, then: &mut Option<Command>) -> bool {
         let session = &mut self.session;
         name_field(ui, name);
-        let path = presets::path_for(session, name);
+        let path = session.preset_places().path_for(name);
         let is_taken = path.exists();
         ui.label(match is_taken {
             true => RichText::new(tr!(dialog_name_taken)).color(ui.visuals().warn_fg_color),
@@ -112,8 +113,10 @@ impl App {
         session.document.restate(|preset| preset.name = Some(name.trim().to_owned()));
         match save::make_folder_for(&path).and_then(|()| saving::save(session, &path, &Consent::NONE)) {
             Ok(()) => {
-                session.settings.browser_tab = Some(super::settings::BrowserTab::Presets);
-                then.take().into_iter().for_each(|command| self.leave(command));
+                session.settings.browser_tab = Some(BrowserTab::Presets);
+                if let Some(command) = then.take() {
+                    self.leave(command);
+                }
             }
             Err(fault) => {
                 session.document.restate(|preset| preset.name.clone_from(&earlier_name));
@@ -198,7 +201,7 @@ fn answer(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
 fn answer_if(ui: &mut Ui, labels: &[&str], allows_primary: bool) -> Option<usize> {
     let pressed_enter =
         ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
-    let mut chosen = (pressed_enter && allows_primary).then_some(0);
+    let mut chosen = if pressed_enter && allows_primary { Some(0) } else { None };
     dialog_buttons(ui, |ui| {
         for (index, label) in labels.iter().enumerate() {
             let button = if index == 0 {
@@ -206,7 +209,9 @@ fn answer_if(ui: &mut Ui, labels: &[&str], allows_primary: bool) -> Option<usize
             } else {
                 ui.button(*label)
             };
-            chosen = button.clicked().then_some(index).or(chosen);
+            if button.clicked() {
+                chosen = Some(index);
+            }
         }
     });
     chosen
@@ -215,17 +220,15 @@ fn answer_if(ui: &mut Ui, labels: &[&str], allows_primary: bool) -> Option<usize
 fn question_ui(ui: &mut Ui, session: &mut Session, question: &mut Question) -> bool {
     ui.label(question.text.to_string());
     let answer = answer(ui, &[question.button.clone().plain(), tr!(window_cancel)]);
-    if answer == Some(0)
-        && let Some(then) = question.then.take()
-    {
-        then(session);
+    if answer == Some(0) {
+        question.agree(session);
     }
     answer.is_some()
 }
 
 /// Lets the user say where presets go that belong to no folder or project.
 fn preset_folder_ui(ui: &mut Ui, session: &mut Session) {
-    if presets::goes_to_personal_folder(session) && ui.button(tr!(dialog_change_folder)).clicked() {
+    if session.preset_places().goes_to_personal_folder() && ui.button(tr!(dialog_change_folder)).clicked() {
         let dialog = session.dialog(tr!(dialog_preset_folder));
         session.pick(Pick::Folder, dialog, |session, folder| {
             if folder.to_str().is_some() {

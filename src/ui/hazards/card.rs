@@ -1,0 +1,23 @@
+//! The pieces of a card in the side-by-side view.
+
+use egui::{Align, Color32, Label, Layout, RichText, Ui, vec2};
+
+use crate::ui::theme::FIELD_HEIGHT;
+use crate::ui::widgets::Icon;
+
+/// `right` is laid out from the right.
+pub fn title_ui(ui: &mut Ui, icon: Icon, title: &str, right: impl FnOnce(&mut Ui)) {
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), FIELD_HEIGHT - 4.0),
+        Layout::left_to_right(Align::Center),
+        |ui| {
+            ui.label(RichText::new(icon.unicode()).size(14.0).weak());
+            ui.strong(title);
+            ui.with_layout(Layout::right_to_left(Align::Center), right);
+        },
+    );
+}
+
+pub fn sentence_ui(ui: &mut Ui, text: &str, ink: Color32) {
+    ui.add(Label::new(RichText::new(text).small().color(ink)).wrap());
+}

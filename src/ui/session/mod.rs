@@ -1,0 +1,178 @@
+//! What every panel shares: the document, its preview, the clock, and ways to ask for things.
+
+mod file_dialogs;
+mod question;
+mod sprite_choice;
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use self::file_dialogs::FileDialogs;
+pub(super) use self::file_dialogs::Pick;
+use super::job::{Job, Workers};
+
+pub(super) use self::question::Question;
+use self::sprite_choice::SpriteChoice;
+use crate::document::presets::Places;
+use crate::document::{Document, Loaded};
+use crate::effect::Effect;
+use crate::live::Preview;
+use crate::render::Gpu;
+use crate::scene::Shot;
+use crate::source::{Diagnostic, Workspace};
+use crate::ui::canvas::Screen;
+use crate::ui::clock::Clock;
+use crate::ui::command::Command;
+use crate::ui::notices::Notices;
+use crate::ui::settings::Settings;
+use crate::ui::thumbnails::Thumbnails;
+use crate::words::Text;
+
+type Continuation = Box<dyn FnOnce(&mut Session) + Send>;
+
+pub struct Session {
+    pub ctx: egui::Context,
+    pub gpu: Gpu,
+    pub screen: Screen,
+    pub thumbnails: Thumbnails,
+    pub workspace: Workspace,
+    pub home: PathBuf,
+    pub settings: Settings,
+    /// Edit its preset directly. What changed becomes one step of undo when the gesture ends.
+    pub document: Document,
+    pub preview: Preview,
+    pub clock: Clock,
+    /// Goes up each time a load comes in.
+    pub loads: u64,
+    /// Set it on each frame that shows something moving, to keep the clock running.
+    pub needs_clock: bool,
+    pub file_dialogs: FileDialogs,
+    /// The folder that the Project tab lists.
+    pub(in crate::ui) project: Option<PathBuf>,
+    pub(in crate::ui) sprite_choice: SpriteChoice,
+    /// Set it to have the settings written at the end of this frame, and not only now and then.
+    pub(in crate::ui) has_urgent_settings: bool,
+    /// Those that wait for their turn.
+    pub(in crate::ui) questions: VecDeque<Question>,
+
+    pub(in crate::ui) commands: Vec<Command>,
+    pub(in crate::ui) notices: Notices,
+    pub(super) workers: Workers,
+    /// What [`Self::spawn`] has under way.
+    errands: Vec<Job<Continuation>>,
+}
+
+impl Session {
+    pub(in crate::ui) fn new(ctx: egui::Context, format: wgpu::TextureFormat, gpu: Gpu, launch: super::Launch) -> Self {
+        let (screen, workers) = (Screen::new(ctx.clone(), gpu.clone(), format), Workers::new(&ctx));
+        let super::Launch { home, settings, document, workspace, preview, .. } = launch;
+        Self {
+            thumbnails: Thumbnails::new(gpu.clone(), screen.clone(), workspace.clone(), workers.clone()),
+            ctx,
+            gpu,
+            screen,
+            workspace,
+            home,
+            settings,
+            document,
+            preview,
+            clock: Clock::default(),
+            loads: 0,
+            needs_clock: false,
+            file_dialogs: FileDialogs::default(),
+            project: None,
+            sprite_choice: SpriteChoice::default(),
+            has_urgent_settings: false,
+            questions: VecDeque::new(),
+
+            commands: Vec::new(),
+            notices: Notices::default(),
+            workers,
+            errands: Vec::new(),
+        }
+    }
+
+    /// What the viewport shows now.
+    pub fn shot(&self) -> Option<Shot<'_>> {
+        self.preview.shot(&self.document.preset, self.clock.time_secs)
+    }
+
+    /// The good load with the document's present values, to hand to another thread. Nothing while the effect is broken.
+    pub fn snapshot(&self) -> Option<Loaded> {
+        let request = self.preview.request(&self.document);
+        let good = self.preview.good()?;
+        if !self.preview.faults().is_empty() || !good.request.serves(&request.preset) {
+            return None;
+        }
+        Some(Loaded { request, ..(**good).clone() })
+    }
+
+    pub fn effect(&self) -> Option<&Arc<Effect>> {
+        self.preview.latest()?.effect.as_ref().or_else(|| self.preview.tunable()?.effect.as_ref())
+    }
+
+    /// Has a command carried out at the end of this frame.
+    pub fn send(&mut self, command: Command) {
+        self.commands.push(command);
+    }
+
+    pub(super) fn preset_places(&self) -> Places<'_> {
+        Places {
+            document: &self.document,
+            home: &self.home,
+            project: self.project.as_deref(),
+            chosen: self.settings.preset_folder.as_deref(),
+            recent: &self.settings.recent,
+        }
+    }
+
+    /// Says for a few seconds that something went well. The errors of earlier tries are then over.
+    pub fn confirm(&mut self, text: Text) {
+        self.notices.confirm(&self.ctx, text);
+    }
+
+    /// An error stays until it is dismissed, its file changes, or the user succeeds or moves on.
+    pub fn report(&mut self, diagnostic: &Diagnostic) {
+        self.notices.report(&self.ctx, diagnostic);
+    }
+
+    pub fn report_failure(&mut self, outcome: Result<(), Diagnostic>) {
+        if let Err(fault) = outcome {
+            self.report(&fault);
+        }
+    }
+
+    /// For a [`Job`] that nothing replaces or cancels: runs `work` on another thread, then `then` on the window's.
+    pub fn spawn<T: Send + 'static>(
+        &mut self,
+        work: impl FnOnce() -> T + Send + 'static,
+        then: impl FnOnce(&mut Self, T) + Send + 'static,
+    ) {
+        let mut job = Job::default();
+        job.start(&self.workers, move || -> Continuation {
+            let result = work();
+            Box::new(move |session| then(session, result))
+        });
+        self.errands.push(job);
+    }
+
+    /// Takes in what has come from other threads.
+    pub(super) fn begin_frame(&mut self) {
+        self.screen.begin_frame();
+        self.workers.begin_frame();
+        for mut errand in std::mem::take(&mut self.errands) {
+            match errand.take() {
+                Some(Ok(then)) => then(self),
+                Some(Err(bug)) => self.report(&bug),
+                None => self.errands.push(errand),
+            }
+        }
+        self.finish_choosing_sprite();
+        self.thumbnails.begin_frame();
+    }
+
+    /// Whether anything is still to come from another thread.
+    pub fn is_busy(&self) -> bool {
+        self.workers.are_busy() || self.screen.is_drawing() || self.preview.is_loading() || !self.commands.is_empty()
+    }
+}
