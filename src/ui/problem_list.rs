@@ -6,9 +6,9 @@ use egui::{Align, Frame, Label, Layout, RichText, ScrollArea, Sense, Stroke, Tex
 use super::job::Job;
 use super::settings::DetailsTab;
 use super::theme::{CORNER, palette};
-use super::widgets::{Icon, chip, empty_state, icon_button, icon_of, padded, text_button};
+use super::widgets::{Icon, capitalized, chip, empty_state, icon_button, icon_of, padded, text_button};
 use super::{Command, Session, source};
-use crate::check;
+use crate::check::{self, Report, Verdict};
 use crate::source::{Diagnostic, Severity, Span, builtin, paths};
 use crate::words::tr;
 
@@ -22,7 +22,9 @@ pub struct Problems {
     /// What the check last found.
     checked: Vec<Diagnostic>,
     loads: u64,
-    check: Job<Vec<Diagnostic>>,
+    check: Job<Report>,
+    /// Nothing while the check is to come, or if no Creator judges this kind of effect.
+    verdict: Option<Verdict>,
     /// Whether the panel is open only because the effect broke, and so closes when it is mended.
     opened_itself: bool,
     was_broken: bool,
@@ -41,6 +43,7 @@ impl Problems {
         let Some(loaded) = session.preview.latest().cloned() else { return };
         if self.loads != session.loads {
             self.loads = session.loads;
+            self.verdict = None;
             self.check.cancel();
             match &loaded.effect {
                 Some(effect) => {
@@ -55,14 +58,18 @@ impl Problems {
             let is_unchecked = self.is_checking() && self.checked.is_empty();
             self.all = session.document.problems(&loaded, if is_unchecked { None } else { Some(&self.checked) });
         } else if let Some(outcome) = self.check.take() {
-            self.checked = outcome.unwrap_or_else(Vec::from);
+            let report = outcome.unwrap_or_else(|bug| Report { judge: None, diagnostics: vec![bug] });
+            if report.judge.is_some() {
+                self.verdict = Some(report.verdict());
+            }
+            self.checked = report.diagnostics;
             self.all = session.document.problems(&loaded, Some(&self.checked));
         }
         if self.check.is_due(&session.workers)
             && let Some(effect) = loaded.effect.clone()
         {
             let files = session.workspace.files();
-            self.check.start(&session.workers, move || check::verdict_of(&effect, &files));
+            self.check.start(&session.workers, move || check::report_of(&effect, &files));
         }
     }
 
@@ -106,18 +113,11 @@ impl Problems {
     }
 
     /// Whether Creator imports the effect, for the panel's bar.
-    pub fn verdict_ui(&self, ui: &mut Ui, session: &Session) {
-        if self.is_checking() {
-            return;
+    pub fn verdict_ui(&self, ui: &mut Ui) {
+        if let Some(verdict) = self.verdict {
+            ui.add_space(8.0);
+            ui.weak(capitalized(verdict.text().to_string()));
         }
-        let Some(judge) = session.preview.latest().and_then(|loaded| check::judge(loaded.effect.as_ref()?)) else {
-            return;
-        };
-        ui.add_space(8.0);
-        ui.weak(match self.checked.iter().any(Diagnostic::is_error) {
-            true => tr!(problems_refused, judge),
-            false => tr!(problems_accepted, judge),
-        });
     }
 
     pub fn ui(&self, ui: &mut Ui, session: &mut Session) {

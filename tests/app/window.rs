@@ -295,6 +295,20 @@ fn the_command_lines_language_wins_unstored_and_notices_follow_a_change() {
 }
 
 #[test]
+fn the_verdict_does_not_promise_an_import_that_was_not_checked() {
+    let folder = Folder::new();
+    let text = spritefx::source::builtin::file("grey").unwrap().contents_utf8().unwrap();
+    let mut window = Window::open(&folder, Some(&folder.write("whole.effect", text)));
+    window.click("Show problems");
+    assert!(window.shows("Creator 3.8 accepts this effect"));
+
+    let lacking =
+        text.replacen("precision highp float;", "precision highp float;\n  #include <common/lighting/brdf>", 1);
+    window.drop_file(&folder.write("lacking.effect", lacking));
+    assert!(window.shows("No certain refusal") && !window.shows("accepts this effect"));
+}
+
+#[test]
 fn an_outside_change_is_followed_or_asked_about_and_never_overwritten() {
     let folder = Folder::new();
     levels(&folder);

@@ -1,6 +1,4 @@
 problems_no_problems = No problems
-problems_refused = { $judge } refuses this effect
-problems_accepted = { $judge } imports this effect
 problems_none_hint = Errors and warnings appear here each time you save the effect.
 problems_more = { $more } more
 

@@ -28,3 +28,4 @@ overview_ten_minutes = 10 minutes
 overview_half = Half
 overview_almost_zero = Almost 0
 overview_milliseconds = { $milliseconds } ms
+overview_sentence = { $finding }.

@@ -1,6 +1,4 @@
 problems_no_problems = 没有问题
-problems_refused = { $judge } 无法导入此效果
-problems_accepted = { $judge } 可以导入此效果
 problems_none_hint = 每次保存效果时，错误和警告都会显示在这里。
 problems_more = 还有 { $more } 条
 

@@ -28,3 +28,4 @@ overview_ten_minutes = 10 分钟
 overview_half = 一半
 overview_almost_zero = 接近 0
 overview_milliseconds = { $milliseconds } 毫秒
+overview_sentence = { $finding }。

@@ -306,7 +306,7 @@ impl App {
                 session.send(Command::ToggleDetails);
             }
             match session.settings.details_tab {
-                DetailsTab::Problems => self.problems.verdict_ui(right, session),
+                DetailsTab::Problems => self.problems.verdict_ui(right),
                 DetailsTab::Source => self.source.toolbar_ui(right, session),
             }
         });

@@ -50,7 +50,7 @@ impl Hazards {
                 if let Some(finding) = finding {
                     ui.colored_label(palette(ui).warning, words::sentence(finding));
                 }
-                ui.weak(words::cause(hazard));
+                ui.weak(hazard.cause().plain());
             });
             if response.clicked() {
                 if is_on {

@@ -117,8 +117,8 @@ impl Overview {
         ui.horizontal(|ui| switches.variants_ui(ui, hazard, findings));
         sentence_ui(ui, &verdict, ink);
         if finding.is_some() {
-            sentence_ui(ui, words::cause(hazard), palette.subdued);
-            sentence_ui(ui, words::cure(hazard), palette.text);
+            sentence_ui(ui, hazard.cause().plain(), palette.subdued);
+            sentence_ui(ui, hazard.cure().plain(), palette.text);
         }
         is_clicked
     }

@@ -1,8 +1,8 @@
-//! What the window calls each hazard, in both languages. The English sentences are those of `check --runtime`.
+//! What the window calls each hazard.
 
-use crate::check::runtime::{Condition, Finding, Hazard, Symptom};
-use crate::ui::widgets::Icon;
-use crate::words::{Language, tr};
+use crate::check::runtime::{Condition, Finding, Hazard};
+use crate::ui::widgets::{Icon, capitalized};
+use crate::words::tr;
 
 pub fn icon(hazard: Hazard) -> Icon {
     match hazard {
@@ -35,40 +35,6 @@ pub fn variant(condition: Condition) -> &'static str {
     }
 }
 
-// TRANSITION: goes once the findings have their own messages.
-fn tr<T>(english: T, chinese: T) -> T {
-    if Language::present() == Language::Chinese { chinese } else { english }
-}
-
-pub fn cause(hazard: Hazard) -> &'static str {
-    hazard.cause().plain()
-}
-
-pub fn cure(hazard: Hazard) -> &'static str {
-    hazard.cure().plain()
-}
-
 pub fn sentence(finding: Finding) -> String {
-    let when = match finding.condition {
-        Condition::Packed => "打进图集后",
-        Condition::PackedRotated => "在图集中旋转存放时",
-        Condition::AfterHour => "运行一小时后",
-        Condition::AfterDay => "运行一天后",
-        Condition::Phone => "在手机的 16 位精度下",
-        Condition::PhoneAfterMinutes => "以手机的 16 位精度运行十分钟后",
-        Condition::HalfOpacity => "不透明度为一半时",
-        Condition::AlmostZeroOpacity => "不透明度接近 0 时",
-    };
-    let what = match finding.symptom {
-        Symptom::Differs => "画面会改变",
-        Symptom::Blocky => "画面出现色块",
-        Symptom::Jerky => "动画变得卡顿",
-        Symptom::StaysSolid => "精灵没有变淡",
-        Symptom::StillShows => "精灵仍然可见",
-        Symptom::Vanishes => "精灵已经消失",
-        Symptom::Hangs => "有循环无法结束",
-    };
-    let mut english = finding.message().in_language(crate::words::Language::English) + ".";
-    english[..1].make_ascii_uppercase();
-    tr(english, format!("{when}，{what}。"))
+    capitalized(tr!(overview_sentence, finding = finding.message()))
 }

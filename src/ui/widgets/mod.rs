@@ -23,3 +23,11 @@ pub fn icon_of(severity: Severity) -> Icon {
         Severity::Note => Icon::Info,
     }
 }
+
+/// For a message that is worded to follow a file's name in a terminal.
+pub fn capitalized(mut words: String) -> String {
+    if let Some(first) = words.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    words
+}
