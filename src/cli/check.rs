@@ -7,23 +7,22 @@ use clap::{Args, ValueEnum};
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::problem::CommandProblem;
 use super::{Failure, print, show};
 use crate::check::{self, Report};
 use crate::document::{Document, Origin, Overrides};
-use crate::effect::LoadOptions;
+use crate::effect::{EffectProblem, LoadOptions};
 use crate::render::Gpu;
 use crate::source::{Diagnostic, Severity, Workspace, paths};
+use crate::words::{text, tr};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Effects, Creator 2.0 scripts, presets, materials, or folders to search
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(required = true, value_name = "PATH", help = tr!(cli_option_check_paths))]
     paths: Vec<PathBuf>,
-    /// Also draw each effect, to find what breaks only in the game (needs a GPU, or a software one)
-    #[arg(long)]
+    #[arg(long, help = tr!(cli_option_runtime))]
     runtime: bool,
-    /// `json` prints one object a line
-    #[arg(long, value_enum, default_value_t = Format::Text)]
+    #[arg(long, value_enum, default_value_t = Format::Text, help = tr!(cli_option_format))]
     format: Format,
     #[command(flatten)]
     overrides: Overrides,
@@ -42,13 +41,13 @@ struct Input {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let gpu = arguments.runtime.then(Gpu::new).transpose()?;
+    let gpu = if arguments.runtime { Some(Gpu::new()?) } else { None };
     let mut output = Output { format: arguments.format, files: 0, errors: 0, warnings: 0 };
     let inputs = inputs(&arguments.paths, &mut output);
     let workspace = arguments.overrides.workspace();
     let reports: Vec<_> = inputs.par_iter().map(|input| judge(&input.path, &arguments.overrides, &workspace)).collect();
     for (input, (document, mut report)) in inputs.iter().zip(reports) {
-        if !input.is_named && report.diagnostics.iter().any(|fault| matches!(&*fault.code, "no-shader" | "script")) {
+        if !input.is_named && report.diagnostics.iter().any(is_shaderless_script) {
             continue;
         }
         if let Some((gpu, document)) = gpu.as_ref().zip(document) {
@@ -60,6 +59,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     output.finish()
 }
 
+fn is_shaderless_script(fault: &Diagnostic) -> bool {
+    fault.problem().is_some_and(EffectProblem::is_shaderless_script)
+}
+
 fn inputs(named: &[PathBuf], output: &mut Output) -> Vec<Input> {
     let mut inputs = Vec::new();
     for path in named.iter().map(|path| paths::absolute(path)) {
@@ -69,7 +72,7 @@ fn inputs(named: &[PathBuf], output: &mut Output) -> Vec<Input> {
         }
         let found = check::effects_under(&path);
         if found.is_empty() {
-            output.diagnostic(&Diagnostic::warning("file", "this folder holds no effect").in_file(&path), None);
+            output.diagnostic(&CommandProblem::EmptyFolder.warning().in_file(&path), None);
         }
         for entry in found {
             match entry {
@@ -90,7 +93,7 @@ fn judge(path: &Path, overrides: &Overrides, workspace: &Workspace) -> (Option<D
         Err(fault) => return (None, Report { judge: None, diagnostics: vec![fault] }),
     };
     // The plain sprite effect stands in for a material's missing one, and a verdict on that would mislead.
-    if let Some(missing) = document.remarks().iter().find(|own| own.is_error() && own.code == "missing-asset") {
+    if let Some(missing) = document.missing_effect() {
         return (None, Report { judge: None, diagnostics: vec![missing.clone()] });
     }
     let preset = &mut document.preset;
@@ -122,10 +125,10 @@ fn hazards(
         Err(_) if is_refused => Vec::new(),
         // Creator imports the file, so this is no error.
         Err(fault) => {
-            let mut warning = fault.in_file(document.path());
-            warning.severity = Severity::Warning;
-            warning.message = format!("no hazard was looked for, because this cannot be drawn: {}", warning.message);
-            vec![warning]
+            // TRANSITION: the copy goes once `Diagnostic::code` is `'static`.
+            let code = fault.code().to_owned().leak();
+            let problem = CommandProblem::NoHazardSearch { code, reason: fault.message() };
+            vec![fault.restated(problem).in_file(document.path()).into_warning()]
         }
     }
 }
@@ -140,25 +143,13 @@ struct Output {
 impl Output {
     fn report(&mut self, path: &Path, report: &Report) {
         self.files += 1;
-        let errors_before = self.errors;
+
         for diagnostic in &report.diagnostics {
             self.diagnostic(diagnostic, report.judge);
         }
         if self.format == Format::Text {
-            let is_unsure =
-                report.diagnostics.iter().any(|own| own.code == "unsupported" || own.code.starts_with("EFX"));
-            let outcome = match (report.judge, self.errors > errors_before) {
-                (Some(judge), true) => format!("{judge} refuses this effect"),
-                (Some(judge), false) if is_unsure => format!("no certain refusal by the rules of {judge}"),
-                (Some(judge), false) => format!("{judge} accepts this effect"),
-                (None, true) => "this did not pass the check".into(),
-                (None, false) => "the GLSL is valid".into(),
-            };
-            print(&format!(
-                "{}: {outcome}{}",
-                paths::shown(path),
-                if report.diagnostics.is_empty() { "" } else { "\n" }
-            ));
+            let outcome = text!(cli_verdict, path = paths::shown(path), verdict = report.verdict().text());
+            print(&format!("{outcome}{}", if report.diagnostics.is_empty() { "" } else { "\n" }));
         }
     }
 
@@ -173,19 +164,18 @@ impl Output {
             "line": diagnostic.line(),
             "column": diagnostic.span.as_ref().map(|span| span.column()),
             "severity": diagnostic.severity,
-            "code": diagnostic.code,
-            "message": diagnostic.message,
-            "help": diagnostic.help,
+            "code": diagnostic.code(),
+            "message": diagnostic.message().to_string(),
+            "help": diagnostic.help().map(|help| help.to_string()),
             "judge": judge,
         });
         print(&object.to_string());
     }
 
     fn finish(self) -> Result<(), Failure> {
-        let count = |number: usize, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
+        let Self { files, errors, warnings, .. } = self;
         if self.format == Format::Text {
-            let (errors, warnings) = (count(self.errors, "error"), count(self.warnings, "warning"));
-            print(&format!("{} checked: {errors}, {warnings}", count(self.files, "file")));
+            print(&tr!(cli_checked, files, errors, warnings));
         }
         if self.errors == 0 { Ok(()) } else { Err(Failure::Input(Vec::new())) }
     }

@@ -4,19 +4,20 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::problem::CommandProblem;
 use super::{Failure, Force};
-use crate::convert::CODE;
+use crate::check::{Doubt, Verdict};
 use crate::document::{Document, Overrides};
 use crate::export::conversion::{Comparison, Conversion, misplaced};
 use crate::render::Gpu;
-use crate::source::{Diagnostic, paths};
+use crate::source::paths;
+use crate::words::{Text, text, tr};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A Creator 2.x effect, a 2.0 script or Shadertoy code, or a preset or material that uses one
+    #[arg(help = tr!(cli_option_convert_path))]
     path: PathBuf,
-    /// The effect to write
-    #[arg(short, long, value_name = "OUT.effect")]
+    #[arg(short, long, value_name = "OUT.effect", help = tr!(cli_option_convert_output))]
     output: PathBuf,
     #[command(flatten)]
     force: Force,
@@ -26,7 +27,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { path, output, force, overrides }: &Arguments) -> Result<(), Failure> {
     if paths::extension(output) != "effect" {
-        return Err(Failure::Usage("the output must end in .effect".into()));
+        return Err(Failure::Usage(text!(cli_effect_extension)));
     }
     // The device starts while the effect compiles.
     let gpu = std::thread::spawn(Gpu::new);
@@ -45,20 +46,22 @@ pub fn run(Arguments { path, output, force, overrides }: &Arguments) -> Result<(
     let conversion = Conversion::new(&old, &workspace, gpu.as_ref().map_err(Clone::clone), output)?;
     conversion.save(output, &force.consent())?;
     super::report(&conversion.findings().into_iter().cloned().chain(misplaced(output, &workspace)).collect::<Vec<_>>());
-    let pictures = conversion.comparison.as_ref().map_or_else(|_| "Old and new could not be compared.".into(), outcome);
-    super::print(&format!("Wrote {}. {pictures}", paths::shown(output)));
-    if conversion.is_accepted() {
-        return Ok(());
-    }
-    let fault = Diagnostic::error(CODE, "Creator 3.8 will refuse the new effect until the errors above are fixed");
-    Err(fault.in_file(output).into())
+    super::print(&outcome(&conversion, &paths::shown(output)).to_string());
+    let problem = match conversion.judgement {
+        Verdict::Refuses { .. } => CommandProblem::ConversionRefused,
+        Verdict::Unchecked(Doubt::Stopped) => CommandProblem::ConversionUnchecked,
+        Verdict::Accepts { .. } | Verdict::Unchecked(_) => return Ok(()),
+    };
+    Err(problem.error().in_file(output).into())
 }
 
-fn outcome(comparison: &Comparison) -> String {
-    let Comparison { difference, setting, time_secs, pairs, .. } = comparison;
-    if comparison.matches() {
-        return format!("Old and new match in {pairs} {}.", if *pairs == 1 { "picture" } else { "pictures" });
+fn outcome(conversion: &Conversion, path: &str) -> Text {
+    let Ok(comparison) = &conversion.comparison else { return text!(cli_wrote_uncompared, path) };
+    let Comparison { difference, setting, time_secs: time, pairs, .. } = comparison;
+    let percent = format!("{:.1}", difference * 100.0);
+    match setting {
+        _ if comparison.matches() => text!(cli_wrote_matching, path, pairs),
+        Some(setting) => text!(cli_wrote_differing_with, path, percent, time, setting),
+        None => text!(cli_wrote_differing, path, percent, time),
     }
-    let setting = setting.as_ref().map(|setting| format!(" with {setting}")).unwrap_or_default();
-    format!("Old and new differ in {:.1}% of their pixels, at {time_secs} s{setting}.", difference * 100.0)
 }

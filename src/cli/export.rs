@@ -8,13 +8,13 @@ use super::{Failure, Force};
 use crate::document::Overrides;
 use crate::export::component;
 use crate::source::paths;
+use crate::words::{text, tr};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// An effect, a Creator 2.0 script, a preset or a material
+    #[arg(help = tr!(cli_option_path))]
     path: PathBuf,
-    /// What to write: a preset (.json), a material (.mtl) or a component (.ts)
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT", help = tr!(cli_option_export_output))]
     output: PathBuf,
     #[command(flatten)]
     force: Force,
@@ -25,7 +25,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let extension = paths::extension(&arguments.output);
     if !matches!(extension.as_str(), "json" | "mtl" | "ts") {
-        return Err(Failure::Usage("the output must end in .json, .mtl or .ts".into()));
+        return Err(Failure::Usage(text!(cli_export_extension)));
     }
     let workspace = arguments.overrides.workspace();
     let (mut document, loaded) = super::open(&arguments.path, &arguments.overrides, &workspace)?;

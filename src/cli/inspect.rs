@@ -10,13 +10,13 @@ use crate::document::{Loaded, Overrides};
 use crate::effect::{Effect, Macro, MacroKind};
 use crate::glsl;
 use crate::material::{Control, ControlKind, Material};
+use crate::words::tr;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// An effect, a Creator 2.0 script, a preset or a material
+    #[arg(help = tr!(cli_option_path))]
     path: PathBuf,
-    /// Add each pass's GLSL, with includes and macros expanded
-    #[arg(long)]
+    #[arg(long, help = tr!(cli_option_glsl))]
     glsl: bool,
     #[command(flatten)]
     overrides: Overrides,
@@ -27,8 +27,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let (scene, material) = (loaded.shot(0.0)?.scene, &document.preset.material);
     let mut description = describe(&scene.effect, &loaded, material);
     if arguments.glsl {
-        let sources = scene.programs.iter().map(|(index, program)| json!({ "pass": index, "vert": glsl::print(&program.vertex.source), "frag": glsl::print(&program.fragment.source) }));
-        description["glsl"] = sources.collect();
+        let mut sources = Vec::new();
+        for (index, program) in &scene.programs {
+            let [vert, frag] = program.stages().map(|stage| glsl::print(&stage.source));
+            sources.push(json!({ "pass": index, "vert": vert, "frag": frag }));
+        }
+        description["glsl"] = sources.into();
     }
     super::print(&format!("{description:#}"));
     Ok(())
@@ -37,7 +41,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 fn describe(effect: &Effect, loaded: &Loaded, material: &Material) -> Value {
     let techniques =
         effect.techniques.iter().map(|technique| json!({ "name": technique.name, "passes": technique.passes.len() }));
-    let macros = loaded.controls.macros.values().map(|own| of_macro(own, material));
+    let macros = loaded.controls.macros.values().map(|declared| of_macro(declared, material));
     let properties = loaded.controls.properties.values().map(|control| of_property(control, material));
     without_nulls(json!({
         "dialect": effect.dialect,
@@ -49,14 +53,22 @@ fn describe(effect: &Effect, loaded: &Loaded, material: &Material) -> Value {
     }))
 }
 
-fn of_macro(own: &Macro, material: &Material) -> Value {
-    let (ty, range, options) = match &own.kind {
+fn of_macro(declared: &Macro, material: &Material) -> Value {
+    let (ty, range, options) = match &declared.kind {
         MacroKind::Bool | MacroKind::Constant => ("bool", None, None),
         MacroKind::Number { min, max } => ("int", Some([min, max]), None),
         MacroKind::Options(options) => ("options", None, Some(options)),
     };
-    let value = material.define(0, &own.name).unwrap_or(&own.default);
-    json!({ "name": own.name, "kind": "macro", "type": ty, "default": own.default, "value": value, "range": range, "options": options })
+    let value = material.define(0, &declared.name).unwrap_or(&declared.default);
+    json!({
+        "name": declared.name,
+        "kind": "macro",
+        "type": ty,
+        "default": declared.default,
+        "value": value,
+        "range": range,
+        "options": options,
+    })
 }
 
 fn of_property(control: &Control, material: &Material) -> Value {
@@ -76,7 +88,7 @@ fn of_property(control: &Control, material: &Material) -> Value {
             (kind, format!("{}{length}", numbers.ty), json!(numbers.value(numbers.default())))
         }
     };
-    let range = control.numbers().filter(|_| kind == "number").map(|numbers| numbers.range);
+    let range = if kind == "number" { control.numbers().map(|numbers| numbers.range) } else { None };
     json!({
         "name": control.name,
         "kind": kind,

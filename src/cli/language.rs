@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use clap::Arg;
 
-use crate::words::Language;
+use crate::words::{Language, tr};
 
 const LANGUAGES: [(&str, Language); 2] = [("en", Language::English), ("zh-CN", Language::Chinese)];
 
@@ -15,7 +15,7 @@ pub fn option() -> Arg {
         .value_name("LANGUAGE")
         .value_parser(LANGUAGES.map(|(name, _)| name))
         .global(true)
-        .help("The language of messages [default: the system's]")
+        .help(tr!(cli_option_lang))
 }
 
 /// Takes each `--lang` that names a language out of the arguments. The last one wins.

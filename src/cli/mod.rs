@@ -5,26 +5,28 @@ mod convert;
 mod export;
 mod inspect;
 mod language;
+mod problem;
 mod render;
+mod usage;
 
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::document::{Document, Loaded, Overrides};
 use crate::source::save::Consent;
-use crate::source::{Diagnostic, Workspace, builtin, on_large_stack};
+use crate::source::{Diagnostic, Workspace, builtin, nearest_name, on_large_stack};
+use crate::words::{Text, text, tr};
 
-/// Previews Cocos Creator shader effects live on a sprite.
 #[derive(Parser)]
-#[command(name = "spritefx", version, args_conflicts_with_subcommands = true, arg = language::option())]
+#[command(name = "spritefx", about = tr!(cli_about), version, args_conflicts_with_subcommands = true)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
-    /// What to open in the window: an effect, a Creator 2.0 script, a preset, a material or a project folder
+    #[arg(help = tr!(cli_option_window_path))]
     path: Option<PathBuf>,
     #[command(flatten)]
     overrides: Overrides,
@@ -32,25 +34,24 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Draw a picture or an animation, with no display
+    #[command(about = tr!(cli_about_render))]
     Render(render::Arguments),
-    /// Write the values as a preset, a material, or a component that applies them
+    #[command(about = tr!(cli_about_export))]
     Export(export::Arguments),
-    /// Print an effect's dialect, techniques and controls as JSON
+    #[command(about = tr!(cli_about_inspect))]
     Inspect(inspect::Arguments),
-    /// Report what Creator would refuse, and what would break in the game
+    #[command(about = tr!(cli_about_check))]
     Check(check::Arguments),
-    /// Rewrite an older effect, or Shadertoy code, for Creator 3.8
+    #[command(about = tr!(cli_about_convert))]
     Convert(convert::Arguments),
-    /// Print a completion script for your shell
+    #[command(about = tr!(cli_about_completions))]
     Completions { shell: clap_complete::Shell },
 }
 
 /// The option of every command that writes.
 #[derive(Args)]
 struct Force {
-    /// Replace any file, and not only a picture, a preset, a material or spritefx's own unedited output
-    #[arg(long)]
+    #[arg(long, help = tr!(cli_option_force))]
     force: bool,
 }
 
@@ -65,7 +66,7 @@ enum Failure {
     /// The input has a fault: exit status 1. The diagnostics are still to be printed.
     Input(Vec<Diagnostic>),
     /// Exit status 2.
-    Usage(String),
+    Usage(Text),
 }
 
 impl<T: Into<Vec<Diagnostic>>> From<T> for Failure {
@@ -74,16 +75,27 @@ impl<T: Into<Vec<Diagnostic>>> From<T> for Failure {
     }
 }
 
+fn command() -> clap::Command {
+    usage::translated(Arguments::command().next_help_heading(None).arg(language::option()))
+}
+
 pub fn main() -> ExitCode {
     let mut words: Vec<OsString> = std::env::args_os().collect();
     let chosen = language::take(&mut words);
     let language = chosen.unwrap_or_default();
     language.apply();
-    let arguments = Arguments::try_parse_from(&words).unwrap_or_else(|error| explain_usage(error, &words).exit());
+    let arguments = match command().try_get_matches_from(&words).and_then(|found| Arguments::from_arg_matches(&found)) {
+        Ok(arguments) => arguments,
+        // A misspelt command is taken for a path, and clap then blames the real path.
+        Err(error) if error.use_stderr() && words.get(1).is_some_and(|first| is_unknown_command(first.as_ref())) => {
+            return refuse_command(words[1].as_ref());
+        }
+        Err(error) => return usage::show(&error),
+    };
     if let Some(path) = &arguments.path
         && is_bare_word(path)
     {
-        unknown_command(&path.to_string_lossy()).exit();
+        return refuse_command(path);
     }
     let outcome = match arguments.command {
         // Some platforms allow a window only on the main thread.
@@ -103,9 +115,7 @@ pub fn main() -> ExitCode {
             report(&diagnostics);
             ExitCode::from(1)
         }
-        Err(Failure::Usage(message)) => {
-            Arguments::command().error(clap::error::ErrorKind::InvalidValue, message).exit()
-        }
+        Err(Failure::Usage(message)) => usage::refuse(command(), &message),
     }
 }
 
@@ -114,24 +124,23 @@ fn is_bare_word(path: &Path) -> bool {
     path.extension().is_none() && builtin::name(path).is_none() && !path.exists()
 }
 
-/// A misspelt command is taken for a path, and clap then blames the real path.
-fn explain_usage(error: clap::Error, words: &[OsString]) -> clap::Error {
-    let first = words.get(1).map(|word| word.to_string_lossy().into_owned()).unwrap_or_default();
-    let is_known = first.starts_with('-') || first == "help" || Arguments::command().find_subcommand(&first).is_some();
-    if error.use_stderr() && !is_known && is_bare_word(first.as_ref()) { unknown_command(&first) } else { error }
+fn is_unknown_command(first: &Path) -> bool {
+    let word = first.to_string_lossy();
+    let is_known = word.starts_with('-') || word == "help" || Arguments::command().find_subcommand(&*word).is_some();
+    !is_known && is_bare_word(first)
 }
 
-fn unknown_command(word: &str) -> clap::Error {
-    let mut command = Arguments::command();
-    let message = match crate::source::nearest_name(word, command.get_subcommands().map(clap::Command::get_name)) {
-        Some(near) => format!("there is no command \"{word}\"; did you mean \"{near}\"?"),
-        None => format!("there is no command, file or folder \"{word}\""),
+fn refuse_command(word: &Path) -> ExitCode {
+    let word = word.to_string_lossy();
+    let message = match nearest_name(&word, Arguments::command().get_subcommands().map(clap::Command::get_name)) {
+        Some(near) => text!(cli_misspelt_command, word, near),
+        None => text!(cli_unknown_command, word),
     };
-    command.error(clap::error::ErrorKind::InvalidSubcommand, message)
+    usage::refuse(command(), &message)
 }
 
-fn run(command: Command) -> Result<(), Failure> {
-    match command {
+fn run(chosen: Command) -> Result<(), Failure> {
+    match chosen {
         Command::Render(arguments) => render::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
         Command::Inspect(arguments) => inspect::run(&arguments),
@@ -139,7 +148,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "spritefx", &mut script);
+            clap_complete::generate(shell, &mut command(), "spritefx", &mut script);
             print(String::from_utf8_lossy(&script).trim_end());
             Ok(())
         }
@@ -165,7 +174,9 @@ fn print(line: &str) {
 }
 
 fn report(diagnostics: &[Diagnostic]) {
-    diagnostics.iter().for_each(|diagnostic| show(anstream::stderr(), diagnostic));
+    for diagnostic in diagnostics {
+        show(anstream::stderr(), diagnostic);
+    }
 }
 
 /// `stream` is one of anstream's, which keeps colour only where it can be shown and is wanted.

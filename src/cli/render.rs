@@ -12,23 +12,23 @@ use crate::document::Overrides;
 use crate::export::pictures::{DEFAULT_FPS, Format, Job, Progress, Timing};
 use crate::material::Preset;
 use crate::render::Gpu;
-use crate::source::save;
+use crate::source::{Problem, save};
+use crate::words::{text, tr};
 
 /// What a shell reports for a program stopped by Ctrl-C.
 const INTERRUPTED_STATUS: i32 = 130;
+/// Between updates of the bar, and so before it first shows.
+const PROGRESS_PAUSE: Duration = Duration::from_millis(100);
 
 #[derive(Args)]
 pub struct Arguments {
-    /// An effect, a Creator 2.0 script, a preset or a material
+    #[arg(help = tr!(cli_option_path))]
     path: PathBuf,
-    /// What to write: .png, .gif, .apng, .webp, a sequence (f%04d.png) or a sprite sheet (.plist)
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT", help = tr!(cli_option_render_output))]
     output: PathBuf,
-    /// How many frames, from --time or else the loop's start [default: the loop's length]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help = tr!(cli_option_frames))]
     frames: Option<usize>,
-    /// Frames a second
-    #[arg(long, value_name = "F", default_value_t = DEFAULT_FPS)]
+    #[arg(long, value_name = "F", default_value_t = DEFAULT_FPS, help = tr!(cli_option_fps))]
     fps: f64,
     #[command(flatten)]
     force: Force,
@@ -37,10 +37,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let format = Format::of_path(&arguments.output)
-        .ok_or_else(|| Failure::Usage("the output must end in .png, .gif, .apng, .webp or .plist".into()))?;
+    let format = Format::of_path(&arguments.output).ok_or_else(|| Failure::Usage(text!(cli_picture_extension)))?;
     let asked = Timing { start_secs: 0.0, frames: arguments.frames.unwrap_or(1), fps: arguments.fps };
-    format.accepts(asked).map_err(Failure::Usage)?;
+    format.accepts(asked).map_err(|problem| Failure::Usage(problem.text()))?;
     // The device starts while the effect compiles.
     let gpu = std::thread::spawn(Gpu::new);
     let opened = super::open(&arguments.path, &arguments.overrides, &arguments.overrides.workspace());
@@ -71,12 +70,13 @@ impl Arguments {
 
 /// The bar shows only on a terminal, and only once the work has taken a moment.
 fn with_progress_bar<T>(progress: &Progress, frames: usize, work: impl FnOnce() -> T) -> T {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left");
+    let status = text!(cli_progress, done = "{pos}", all = "{len}", time = "{eta}");
+    let style = ProgressStyle::with_template(&format!("{{wide_bar}} {status}"));
     let bar = ProgressBar::new(frames as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     std::thread::scope(|scope| {
         let (_working, finished) = mpsc::channel::<()>();
         scope.spawn(move || {
-            while finished.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+            while finished.recv_timeout(PROGRESS_PAUSE) == Err(RecvTimeoutError::Timeout) {
                 bar.set_position(progress.frames_done() as u64);
             }
             bar.finish_and_clear();

@@ -5,10 +5,12 @@
 
 use std::path::{Path, PathBuf};
 
+use super::DocumentProblem;
 use crate::material::{Controls, Material, Preset};
 use crate::project::{self, Scope};
 use crate::source::save::{self, Kind, Planned, Target};
 use crate::source::{Diagnostic, SourceFile, disk, paths};
+use crate::words::text;
 
 const FOLDER: &str = ".spritefx";
 
@@ -34,8 +36,7 @@ impl Companion {
         let mut kept = match parsed {
             Ok(preset) => Preset { effect: PathBuf::new(), ..preset },
             Err(fault) => {
-                let name = paths::file_name(material);
-                let help = format!("it holds the drivers and the stage of {name}; mend or delete it");
+                let help = text!(document_damaged_companion_help, material = paths::file_name(material));
                 remarks.push(fault.into_warning().with_help(help));
                 return Self { bytes: bytes.ok(), is_damaged: true, ..Self::default() };
             }
@@ -43,8 +44,9 @@ impl Companion {
         let mut is_gone = |picture: &PathBuf| {
             let is_gone = !disk::exists(picture);
             if is_gone {
-                let message = format!("{} was last shown with this picture, which is gone", paths::file_name(material));
-                remarks.push(Diagnostic::note("stage", message).in_file(picture));
+                remarks.push(
+                    DocumentProblem::PictureGone { material: paths::file_name(material) }.note().in_file(picture),
+                );
             }
             is_gone
         };
@@ -63,17 +65,17 @@ impl Companion {
         }
     }
 
-    /// What is kept for `preset`, and the file to write for it if any. `own` is what was read for the material,
+    /// What is kept for `preset`, and the file to write for it if any. `opened` is what was read for the material,
     /// if it is the one that is open. `new_uuid` is that of a `.meta` which is being written with it.
     pub fn plan(
-        own: Option<&Self>,
+        opened: Option<&Self>,
         material: &Path,
         new_uuid: Option<&str>,
         preset: &Preset,
         controls: &Controls,
     ) -> Result<(Self, Option<Planned>), Diagnostic> {
         let on_disk = Self::read(material, &mut Vec::new());
-        let known = own.unwrap_or(&on_disk);
+        let known = opened.unwrap_or(&on_disk);
         let kept = known.keeping(preset, controls);
         let is_deleted = known.bytes.is_some() && on_disk.bytes.is_none();
         if kept == known.kept && !is_deleted {

@@ -12,16 +12,21 @@ impl Document {
     /// Whether the material, or an effect or texture that it names, is missing, or no longer where it was.
     pub fn has_broken_links(&self) -> bool {
         let Links { uuids, missing_textures, stand_in, own_uuid, .. } = &self.links;
-        let mut files = uuids.keys().map(PathBuf::as_path).chain(own_uuid.as_ref().map(|_| self.path()));
-        stand_in.is_some() || !missing_textures.is_empty() || files.any(|path| !disk::exists(path))
+        stand_in.is_some()
+            || !missing_textures.is_empty()
+            || (own_uuid.is_some() && !disk::exists(self.path()))
+            || uuids.keys().any(|path| !disk::exists(path))
     }
 
     /// The material opened afresh, wherever it is now. This may search the whole project.
     pub fn found_again(&self, workspace: &Workspace) -> Option<Self> {
         let path = self.path();
-        let moved = self.links.own_uuid.as_ref().filter(|_| !path.exists());
-        let found =
-            moved.and_then(|uuid| Uuids::new(Scope::around(path), workspace).find(uuid, AssetKind::Material, path));
+        let found = match &self.links.own_uuid {
+            Some(uuid) if !path.exists() => {
+                Uuids::new(Scope::around(path), workspace).find(uuid, AssetKind::Material, path)
+            }
+            _ => None,
+        };
         Self::open(found.as_deref().unwrap_or(path), workspace).ok()
     }
 
@@ -46,7 +51,7 @@ impl Document {
             return true;
         }
         for (old, uuid) in self.links.uuids.clone() {
-            if let Some((new, _)) = fresh.links.uuids.iter().find(|(_, own)| **own == uuid) {
+            if let Some((new, _)) = fresh.links.uuids.iter().find(|(_, fresh_uuid)| **fresh_uuid == uuid) {
                 self.move_asset(&old, new);
             }
         }
@@ -57,7 +62,7 @@ impl Document {
         let by_pass = passes
             .iter()
             .enumerate()
-            .flat_map(|(pass, own)| own.properties.iter().map(move |entry| (Some(pass), entry)));
+            .flat_map(|(pass, values)| values.properties.iter().map(move |entry| (Some(pass), entry)));
         let found: Vec<_> = properties
             .iter()
             .map(|entry| (None, entry))
@@ -81,10 +86,11 @@ impl Document {
     }
 
     pub(super) fn move_asset(&mut self, old: &Path, new: &Path) {
-        self.presets_mut()
-            .flat_map(Preset::paths_mut)
-            .filter(|path| *path == old)
-            .for_each(|path| *path = new.to_owned());
+        for path in self.presets_mut().flat_map(Preset::paths_mut) {
+            if path == old {
+                *path = new.to_owned();
+            }
+        }
         if let Some(uuid) = self.links.uuids.remove(old) {
             self.links.uuids.insert(new.to_owned(), uuid);
         }

@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::DocumentProblem;
 use crate::effect::{self, LoadOptions};
 use crate::material::mtl::Shape;
 use crate::project::{AssetKind, Meta, Scope, Uuids};
 use crate::source::{Diagnostic, Workspace, disk, on_large_stack, paths};
 use crate::stage::Image;
+use crate::words::text;
 
 /// Plans first and writes later, so that a save that is refused leaves nothing behind. Only ever adds files.
 pub(super) struct Imports<'a> {
@@ -49,30 +51,26 @@ impl<'a> Imports<'a> {
         let meta = match Meta::on_disk(asset)? {
             Some(meta) if self.scope.imports(asset) || self.knows(&meta, kind) => meta,
             Some(meta) if !self.scope.is_project => {
-                let message = format!(
-                    "the material names {} by its UUID, so it works only in that file's project",
-                    paths::file_name(asset)
+                self.notes.push(
+                    DocumentProblem::NamedByUuid { asset: paths::file_name(asset) }.note().in_file(self.material),
                 );
-                self.notes.push(Diagnostic::note("import", message).in_file(self.material));
                 meta
             }
             None if self.scope.imports(asset) => self.add_meta(asset, kind, None, is_cube),
             meta => self.copy(asset, kind, meta, is_cube)?,
         };
         let Some(uuid) = meta.uuid() else {
-            return Err(Diagnostic::error("meta", "this .meta has no UUID").in_file(&Meta::path_for(asset)));
+            return Err(DocumentProblem::NoUuid.error().in_file(&Meta::path_for(asset)));
         };
-        if kind != AssetKind::Image || !self.shape.is_3x() {
+        if kind != AssetKind::Image || !self.shape.traits().links_sub_textures {
             return Ok(uuid.to_owned());
         }
         match meta.texture() {
             Some(texture) if texture.is_cube == is_cube => Ok(format!("{uuid}@{}", texture.id)),
             _ => {
                 let wanted = if is_cube { "texture cube" } else { "texture" };
-                let message =
-                    format!("Creator does not import this picture as a {wanted}, so the material could not load");
-                let help = format!("select it in Creator and set its Type to \"{wanted}\", or choose another picture");
-                Err(Diagnostic::error("import", message).in_file(asset).with_help(help))
+                let help = text!(document_wrong_picture_type_help, wanted);
+                Err(DocumentProblem::WrongPictureType { wanted }.error().in_file(asset).with_help(help))
             }
         }
     }
@@ -86,13 +84,12 @@ impl<'a> Imports<'a> {
     pub fn add_own_meta(&mut self) -> Option<Meta> {
         let is_needed =
             self.scope.is_project && self.scope.imports(self.material) && is_free(&Meta::path_for(self.material));
-        is_needed.then(|| self.add_meta(self.material, AssetKind::Material, None, false))
+        if is_needed { Some(self.add_meta(self.material, AssetKind::Material, None, false)) } else { None }
     }
 
     pub fn into_notes(mut self) -> Vec<Diagnostic> {
         if self.scope.is_project && !self.scope.imports(self.material) {
-            let message = "Creator will not see this material, since it is outside the project's assets folder";
-            self.notes.push(Diagnostic::warning("import", message).in_file(self.material));
+            self.notes.push(DocumentProblem::OutsideAssets.warning().in_file(self.material));
         }
         self.notes
     }
@@ -102,12 +99,12 @@ impl<'a> Imports<'a> {
     }
 
     fn add_meta(&mut self, asset: &Path, kind: AssetKind, original: Option<Meta>, is_cube: bool) -> Meta {
-        let is_3x = self.shape.is_3x();
+        let generation = self.shape.traits().generation;
         let meta = match original {
-            Some(meta) if meta.is_3x() == is_3x => meta,
+            Some(meta) if meta.generation() == generation => meta,
             _ => {
-                let mut meta = Meta::new(kind, is_3x, self.scope.any_meta(kind).as_ref());
-                if is_cube && is_3x {
+                let mut meta = Meta::new(kind, generation, self.scope.any_meta(kind).as_ref());
+                if is_cube {
                     meta.import_as_cube();
                 }
                 meta
@@ -126,17 +123,11 @@ impl<'a> Imports<'a> {
         is_cube: bool,
     ) -> Result<Meta, Diagnostic> {
         if AssetKind::of(asset) != Some(kind) || (kind == AssetKind::Effect && includes_files(asset, self.workspace)) {
-            let fault = Diagnostic::error(
-                "import",
-                "this file is outside the material's project, and cannot be copied there by itself",
-            );
-            return Err(fault
-                .in_file(asset)
-                .with_help("copy it into the project with whatever it includes, and open it there"));
+            return Err(DocumentProblem::Uncopyable.error().in_file(asset).with_help(text!(document_uncopyable_help)));
         }
         let contents = disk::bytes(asset, Image::MAX_FILE_BYTES)?;
         let wanted = self.material.with_file_name(format!("{}.{}", paths::stem(asset), paths::extension(asset)));
-        let is_same = |path: &Path| disk::bytes(path, Image::MAX_FILE_BYTES).is_ok_and(|own| own == contents);
+        let is_same = |path: &Path| disk::bytes(path, Image::MAX_FILE_BYTES).is_ok_and(|bytes| bytes == contents);
         let is_usable = |path: &PathBuf| {
             !self.copies.iter().any(|(_, copy)| copy == path)
                 && (is_same(path) || (is_free(path) && is_free(&Meta::path_for(path))))
@@ -144,9 +135,7 @@ impl<'a> Imports<'a> {
         let copy = paths::numbered(&wanted).find(is_usable).unwrap_or_default();
         self.copies.push((asset.to_owned(), copy.clone()));
         if is_free(&copy) {
-            let message =
-                format!("{} was copied beside the material, which now uses the copy", paths::file_name(asset));
-            self.notes.push(Diagnostic::note("import", message).in_file(&copy));
+            self.notes.push(DocumentProblem::Copied { asset: paths::file_name(asset) }.note().in_file(&copy));
             self.new_files.push((copy.clone(), contents.into_owned()));
         }
         Ok(Meta::on_disk(&copy)?.unwrap_or_else(|| self.add_meta(&copy, kind, original, is_cube)))

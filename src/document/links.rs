@@ -3,11 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::Missing;
 use crate::effect::{self, LoadOptions};
 use crate::material::Preset;
 use crate::material::mtl::MaterialFile;
 use crate::project::{AssetKind, Meta, Scope, Uuids, uuid_of};
 use crate::source::{Diagnostic, Files, on_large_stack, paths, sort_and_dedup};
+use crate::words::text;
 
 /// Creator 3.x's own effects for things other than sprites, which many of a project's materials use.
 const OTHER_BUILT_IN_EFFECTS: [(&str, &str); 9] = [
@@ -37,8 +39,7 @@ impl Links {
     /// What is missing gets a remark, and the rest is still read.
     pub fn resolve(path: &Path, file: &MaterialFile, files: &Files) -> (Preset, Self) {
         let (scope, mut links) = (Scope::around(path), Self { own_uuid: uuid_of(path), ..Self::default() });
-        let help =
-            format!("no .meta under {} has it; it may be built into Creator, or deleted", paths::shown(&scope.folder));
+        let folder = paths::shown(&scope.folder);
         let mut uuids = Uuids::new(scope, files.workspace());
         let (sprite_effect, sprite_uuid) = file.shape.sprite_effect();
         let found = file.effect_uuid().and_then(|uuid| {
@@ -50,7 +51,7 @@ impl Links {
         let mut remarks = Vec::new();
         if found.is_none() {
             links.stand_in = Some(sprite_effect.clone());
-            remarks.push(missing_effect(path, file, &help));
+            remarks.push(missing_effect(path, file, &folder));
         }
         // Its faults are reported when the document is loaded.
         let load =
@@ -60,20 +61,15 @@ impl Links {
             if let Some(picture) = &picture {
                 let link = link_to(picture, uuid, files);
                 if link != uuid {
-                    let message = format!(
-                        "{} has no texture {uuid}, so the game cannot load this material; save it to mend the link",
-                        paths::file_name(picture)
-                    );
-                    links.remarks.push(file.locate(Diagnostic::warning("missing-asset", message), uuid));
+                    let missing = Missing::Texture { picture: paths::file_name(picture), uuid: uuid.into() };
+                    links.remarks.push(file.locate(missing.problem().warning(), uuid));
                 }
                 links.uuids.insert(picture.clone(), link);
             } else if links.missing_textures.insert(uuid.to_owned()) {
-                let message = format!(
-                    "{} wants the picture {uuid} for \"{name}\", which cannot be found",
-                    paths::file_name(path)
-                );
-                let help = format!("{help}, or a render texture; the default texture is drawn in its place");
-                links.remarks.push(file.locate(Diagnostic::warning("missing-asset", message).with_help(help), uuid));
+                let missing =
+                    Missing::Picture { material: paths::file_name(path), uuid: uuid.into(), property: name.into() };
+                let help = text!(document_missing_picture_help, folder);
+                links.remarks.push(file.locate(missing.problem().warning().with_help(help), uuid));
             }
             picture
         };
@@ -102,15 +98,17 @@ fn link_to(picture: &Path, stored: &str, files: &Files) -> String {
     stored.to_owned()
 }
 
-fn missing_effect(path: &Path, file: &MaterialFile, help: &str) -> Diagnostic {
+/// `folder` is where it was looked for.
+fn missing_effect(path: &Path, file: &MaterialFile, folder: &str) -> Diagnostic {
     let Some(uuid) = file.effect_uuid() else {
-        return file.locate(Diagnostic::error("missing-asset", "this material names no effect"), "_effectAsset");
+        return file.locate(Missing::NoEffectNamed.problem().error(), "_effectAsset");
     };
-    let wish = format!("{} wants the effect {uuid}", paths::file_name(path));
-    let fault = match OTHER_BUILT_IN_EFFECTS.iter().find(|(own, _)| *own == uuid) {
-        Some((_, name)) => Diagnostic::error("missing-asset", format!("{wish}, which is Creator's own {name} effect"))
-            .with_help("nothing is wrong with the material, but spritefx draws only effects for sprites"),
-        None => Diagnostic::error("missing-asset", format!("{wish}, which cannot be found")).with_help(help),
+    let material = paths::file_name(path);
+    let (missing, help) = match OTHER_BUILT_IN_EFFECTS.into_iter().find(|(known, _)| *known == uuid) {
+        Some((_, name)) => {
+            (Missing::EngineEffect { material, uuid: uuid.into(), name }, text!(document_engine_effect_help))
+        }
+        None => (Missing::Effect { material, uuid: uuid.into() }, text!(document_missing_effect_help, folder)),
     };
-    file.locate(fault, uuid)
+    file.locate(missing.problem().error().with_help(help), uuid)
 }

@@ -8,14 +8,15 @@ use super::companion::Companion;
 use super::copies::copy_in_project;
 use super::imports::Imports;
 use super::unheld::as_held;
-use super::{Document, Loaded, Origin, Request};
+use super::{Document, DocumentProblem, Loaded, Origin, Request};
 use crate::effect::Dialect;
 use crate::material::mtl::{self, Contents, MaterialFile, Shape};
 use crate::material::{Material, Preset, Value, tidy};
-use crate::project::{self, AssetKind, Meta};
+use crate::project::{self, AssetKind, Generation, Meta};
 use crate::scene::Shot;
 use crate::source::save::{self, Batch, Consent, Kind, Planned, Target};
 use crate::source::{Diagnostic, SourceFile, Workspace, disk, paths};
+use crate::words::text;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -26,13 +27,13 @@ impl Document {
         else {
             return Vec::new();
         };
-        let own = match &self.origin {
+        let shape = match &self.origin {
             Origin::Material { path, bytes } => {
                 MaterialFile::parse(SourceFile::decode(path, bytes)).ok().map(|file| file.shape)
             }
             _ => shape_of_project(&self.preset.effect, workspace),
         };
-        mtl::cannot_hold(&self.preset, &loaded.controls, own.unwrap_or(Shape::of_dialect(effect.dialect)))
+        mtl::cannot_hold(&self.preset, &loaded.controls, shape.unwrap_or(Shape::of_dialect(effect.dialect)))
     }
 
     /// Writes the material, what it needs in its project, and its companion: all of them, or none.
@@ -44,7 +45,11 @@ impl Document {
     ) -> Result<(), Diagnostic> {
         let target = Target::new(path, self.kind_at(path, Kind::Material));
         let loaded = self.current_load(workspace);
-        let effect = loaded.effect.as_deref().filter(|_| !self.links.lacks_effect(&self.preset));
+        let (effect_path, effect) = if self.links.lacks_effect(&self.preset) {
+            (None, None)
+        } else {
+            (Some(&self.preset.effect), loaded.effect.as_deref())
+        };
         let base = self.base_for(path, workspace)?;
         let shape = match (&base, &loaded.effect) {
             (Some((.., file)), _) => file.shape,
@@ -54,18 +59,20 @@ impl Document {
                     .faults
                     .first()
                     .cloned()
-                    .unwrap_or_else(|| save::write_fault(path, &"its effect cannot be read")));
+                    .unwrap_or_else(|| save::unwritable(path, text!(document_effect_unreadable))));
             }
         };
         let mut imports = Imports::new(path, shape, workspace);
         let stays = matches!(self.origin, Origin::Material { .. }) && !imports.leaves_project_of(self.path());
         let mut uuids = if stays { self.links.uuids.clone() } else { HashMap::new() };
-        if let Some(effect) = effect.filter(|_| !uuids.contains_key(&self.preset.effect)) {
+        if let Some(effect) = effect
+            && !uuids.contains_key(&self.preset.effect)
+        {
             check_fit(&self.preset.effect, effect.dialect, shape, path, workspace)?;
         }
         let material = self.held_values(&loaded);
         let mut moves = Vec::new();
-        let effect_path = Some(&self.preset.effect).filter(|_| !self.links.lacks_effect(&self.preset));
+
         let textures = used_textures(&material, &loaded).map(|path| (path, AssetKind::Image));
         for (asset, kind) in effect_path.map(|path| (path, AssetKind::Effect)).into_iter().chain(textures) {
             if uuids.contains_key(asset) {
@@ -102,9 +109,9 @@ impl Document {
         // After the material, since Creator deletes a `.meta` that it finds alone.
         let own_meta = imports.add_own_meta();
         files.extend(new_files(&mut imports));
-        let own = self.is_own_file(path).then_some(&self.companion);
+        let opened = self.is_own_file(path).then_some(&self.companion);
         let new_uuid = own_meta.as_ref().and_then(Meta::uuid);
-        let (companion, companion_file) = Companion::plan(own, path, new_uuid, &self.preset, &loaded.controls)?;
+        let (companion, companion_file) = Companion::plan(opened, path, new_uuid, &self.preset, &loaded.controls)?;
         if let Some((_, text)) = &companion_file {
             self.check_undamaged(&String::from_utf8_lossy(text))?;
         }
@@ -119,11 +126,10 @@ impl Document {
         }
         self.save_notes = imports.into_notes();
         if !unheld.is_empty() {
-            let message = format!("these have no place in the material, and are not saved: {}", unheld.join(", "));
-            let warning = Diagnostic::warning("not-in-material", message).in_file(path);
-            self.save_notes.push(warning.with_help("save a preset to keep them"));
+            let warning = DocumentProblem::Unheld { names: unheld }.warning().in_file(path);
+            self.save_notes.push(warning.with_help(text!(document_unheld_help)));
         }
-        self.links.remarks.retain(|remark| remark.code != "missing-asset" || is_quoted_in(remark, &bytes));
+        self.links.remarks.retain(|remark| !is_mended(remark, &bytes));
         self.origin = Origin::Material { path: path.into(), bytes };
         Ok(())
     }
@@ -220,20 +226,17 @@ fn check_fit(
     material: &Path,
     workspace: &Workspace,
 ) -> Result<(), Diagnostic> {
-    let is_3x = shape_of_project(material, workspace).unwrap_or(shape).is_3x();
-    let convert = "`spritefx convert` rewrites it as an effect for Creator 3.8";
-    let (message, help) = match (dialect == Dialect::V3, is_3x) {
-        _ if paths::extension(effect) != "effect" => {
-            ("a material needs an .effect file, and this is not one".into(), convert)
+    let generation = shape_of_project(material, workspace).unwrap_or(shape).traits().generation;
+    let (problem, help) = match (Shape::of_dialect(dialect).traits().generation, generation) {
+        _ if paths::extension(effect) != "effect" => (DocumentProblem::NotEffectFile, text!(document_convert_help)),
+        _ if Shape::is_sprite_effect(effect) && shape.traits().generation == generation => return Ok(()),
+        (Generation::Two, Generation::Three) => {
+            (DocumentProblem::EffectTooOld { dialect }, text!(document_convert_help))
         }
-        _ if Shape::is_sprite_effect(effect) && shape.is_3x() == is_3x => return Ok(()),
-        (false, true) => (format!("this effect is for Creator {dialect}, and the material would be for 3.x"), convert),
-        (true, false) => {
-            ("this effect is for Creator 3.x, and the material would be for 2.x".into(), "save it in a 3.x project")
-        }
+        (Generation::Three, Generation::Two) => (DocumentProblem::EffectTooNew, text!(document_effect_too_new_help)),
         _ => return Ok(()),
     };
-    Err(Diagnostic::error("material", message).in_file(effect).with_help(help))
+    Err(problem.error().in_file(effect).with_help(help))
 }
 
 fn used_textures<'a>(material: &'a Material, loaded: &'a Loaded) -> impl Iterator<Item = &'a PathBuf> {
@@ -251,15 +254,15 @@ fn encoded_like(old_bytes: &[u8], old: &MaterialFile, text: &str, path: &Path) -
         _ if text == old.text() => Ok(old_bytes.to_vec()),
         Ok(old) if old.starts_with(BYTE_ORDER_MARK) => Ok([BYTE_ORDER_MARK, text].concat().into()),
         Ok(_) => Ok(text.into()),
-        Err(_) => {
-            Err(Diagnostic::error("material", "this material is not in UTF-8, so changing it would damage its text")
-                .in_file(path)
-                .with_help("save it as UTF-8, which is what Creator reads"))
-        }
+        Err(_) => Err(DocumentProblem::MaterialNotUtf8
+            .error()
+            .in_file(path)
+            .with_help(text!(document_material_not_utf8_help))),
     }
 }
 
-/// Whether the file still holds the text that a remark points at.
-fn is_quoted_in(remark: &Diagnostic, bytes: &[u8]) -> bool {
-    remark.span.as_ref().is_none_or(|span| String::from_utf8_lossy(bytes).contains(span.text()))
+/// Whether a remark is about a missing asset that the file no longer names.
+fn is_mended(remark: &Diagnostic, bytes: &[u8]) -> bool {
+    matches!(remark.problem(), Some(DocumentProblem::MissingAsset { .. }))
+        && remark.span.as_ref().is_some_and(|span| !String::from_utf8_lossy(bytes).contains(span.text()))
 }

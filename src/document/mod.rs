@@ -1,6 +1,7 @@
 //! What is open: loads a path, applies edits, undoes them. Knows nothing of egui.
 
 mod companion;
+mod compile;
 mod copies;
 mod follow;
 mod history;
@@ -13,6 +14,8 @@ mod merge;
 mod misfits;
 mod overrides;
 pub mod presets;
+mod problem;
+mod request;
 mod saving;
 mod unheld;
 
@@ -21,8 +24,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use companion::has_companion;
-pub use load::{Loaded, Request, compile};
+pub use compile::compile;
+pub use load::Loaded;
 pub use overrides::Overrides;
+pub use problem::{DocumentProblem, Missing};
+pub use request::Request;
 
 use self::companion::Companion;
 use self::history::{FileEdit, History};
@@ -134,7 +140,7 @@ impl Document {
     }
 
     pub fn new(preset: Preset, origin: Origin) -> Self {
-        let starters = (origin == Origin::Effect).then(Material::default);
+        let starters = if origin == Origin::Effect { Some(Material::default()) } else { None };
         let (saved, history) = (preset.clone(), History::new(&preset));
         Self {
             preset,
@@ -163,6 +169,15 @@ impl Document {
     /// What is amiss in the document's own file, such as a UUID that no asset has. After an error, a plain sprite is drawn.
     pub fn remarks(&self) -> &[Diagnostic] {
         &self.links.remarks
+    }
+
+    /// For a material whose effect cannot be found, the remark that says so.
+    pub fn missing_effect(&self) -> Option<&Diagnostic> {
+        if self.links.lacks_effect(&self.preset) {
+            self.remarks().iter().find(|remark| remark.is_error())
+        } else {
+            None
+        }
     }
 
     /// What the last save did besides writing the file, such as copying the effect into the project.
@@ -201,13 +216,18 @@ impl Document {
     /// Returns every value to its baseline. Pass states have no control, and stay.
     pub fn reset_values(&mut self) {
         let Material { technique, mut passes, .. } = std::mem::take(&mut self.preset.material);
-        passes.iter_mut().for_each(|pass| (pass.defines, pass.properties) = Default::default());
+        for pass in &mut passes {
+            pass.defines.clear();
+            pass.properties.clear();
+        }
         self.preset.material = Material { technique, passes, ..self.baseline().clone() };
     }
 
     /// A change that is not an edit, such as a new name: it applies to every step of the history alike.
     pub fn restate(&mut self, change: impl Fn(&mut Preset)) {
-        self.presets_mut().for_each(change);
+        for preset in self.presets_mut() {
+            change(preset);
+        }
     }
 
     fn update_saved_baseline(&mut self) {
@@ -227,13 +247,11 @@ impl Document {
             self.last_compiled.clone_from(&self.last_load);
             self.update_saved_baseline();
         }
-        let Some((old, new)) =
-            self.starters.clone().zip(loaded.request.starters.clone()).filter(|(old, new)| old != new)
-        else {
-            return;
-        };
-        self.presets_mut().for_each(|preset| follow_starters(&mut preset.material, &old, &new));
-        self.starters = Some(new);
+        let (Some(old), Some(new)) = (self.starters.clone(), &loaded.request.starters) else { return };
+        if old != *new {
+            self.restate(|preset| follow_starters(&mut preset.material, &old, new));
+            self.starters = Some(new.clone());
+        }
     }
 
     /// Takes the present state as the one that was opened: nothing to undo, nothing to save.

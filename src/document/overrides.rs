@@ -6,66 +6,53 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::de::DeserializeOwned;
 
-use super::Loaded;
-use crate::effect::{Dialect, MacroKind, MacroValue};
-use crate::material::{Preset, Value};
+use super::{DocumentProblem, Loaded};
+use crate::effect::{Dialect, MacroKind, MacroValue, Pass};
+use crate::material::{Controls, Preset, Value};
 use crate::source::{Diagnostic, Workspace, paths};
 use crate::stage::{Color, Frame, MAX_SIDE_PX, SpriteType, Wrap};
-use crate::words::Language;
+use crate::words::{Language, tr};
 
 #[derive(Args, Clone, Debug, Default)]
-#[command(next_help_heading = "Picture")]
+#[command(next_help_heading = tr!(cli_help_picture))]
 pub struct Overrides {
-    /// The sprite's picture: PNG, JPEG, WebP, BMP or TGA, or a .plist atlas
-    #[arg(long, value_name = "IMAGE")]
+    #[arg(long, value_name = "IMAGE", help = tr!(cli_option_sprite))]
     pub sprite: Option<PathBuf>,
-    /// Which frame of the .plist atlas [default: the first]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help = tr!(cli_option_frame))]
     pub frame: Option<String>,
-    /// Play frames of the .plist atlas: walk_1..walk_8, or .. for all
     #[arg(long, value_name = "FIRST..LAST", value_parser = run_of_frames, conflicts_with = "frame")]
+    #[arg(help = tr!(cli_option_play))]
     pub play: Option<[Option<String>; 2]>,
-    /// How many of the atlas's frames play in a second [default: 12]
-    #[arg(long, value_name = "F", value_parser = rate, requires = "play")]
+    #[arg(long, value_name = "F", value_parser = rate, requires = "play", help = tr!(cli_option_play_fps))]
     pub play_fps: Option<f64>,
-    /// How the frame covers the node [default: simple]
     #[arg(long = "type", value_name = "TYPE", value_parser = word::<SpriteType>(&["simple", "sliced", "tiled", "filled"]))]
+    #[arg(help = tr!(cli_option_type))]
     pub sprite_type: Option<SpriteType>,
-    /// What the sprite's picture reads past its edge [default: from its .meta, or clamp]
     #[arg(long, value_name = "MODE", value_parser = word::<Wrap>(&["clamp", "repeat", "mirror"]))]
+    #[arg(help = tr!(cli_option_wrap))]
     pub wrap: Option<Wrap>,
-    /// The node's size in pixels [default: the sprite's]
-    #[arg(long, value_name = "WxH", value_parser = size)]
+    #[arg(long, value_name = "WxH", value_parser = size, help = tr!(cli_option_size))]
     pub size: Option<[u32; 2]>,
-    /// The canvas's size in pixels [default: the node's]
-    #[arg(long, value_name = "WxH", value_parser = size)]
+    #[arg(long, value_name = "WxH", value_parser = size, help = tr!(cli_option_canvas))]
     pub canvas: Option<[u32; 2]>,
-    /// The time on the effect's clock
     #[arg(long, value_name = "SECONDS", value_parser = number, allow_negative_numbers = true)]
+    #[arg(help = tr!(cli_option_time))]
     pub time: Option<f64>,
-    /// The colour behind the sprite [default: transparent]
-    #[arg(long, value_name = "#RRGGBB")]
+    #[arg(long, value_name = "#RRGGBB", help = tr!(cli_option_background))]
     pub background: Option<Color>,
-    /// The node's colour and opacity
-    #[arg(long, value_name = "#RRGGBBAA")]
+    #[arg(long, value_name = "#RRGGBBAA", help = tr!(cli_option_color))]
     pub color: Option<Color>,
-    /// Which technique to draw, counted from 0
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help = tr!(cli_option_technique))]
     pub technique: Option<usize>,
-    /// Which shader of a Creator 2.0 script
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help = tr!(cli_option_shader))]
     pub shader: Option<String>,
-    /// Read the effect as 3.x, 2.x, 2.1 or 2.0 [default: detected]
-    #[arg(long, value_name = "D")]
+    #[arg(long, value_name = "D", value_parser = dialect, help = tr!(cli_option_dialect))]
     pub dialect: Option<Dialect>,
-    /// Use the chunks of your own Creator install
-    #[arg(long, value_name = "DIR", value_parser = folder)]
+    #[arg(long, value_name = "DIR", value_parser = folder, help = tr!(cli_option_chunks))]
     pub chunks: Option<PathBuf>,
-    /// Set a property: name=0.5, name=0.5,0.25, name=#ff8000 or name=noise.png
-    #[arg(long, value_name = "NAME=VALUE", value_parser = property)]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = property, help = tr!(cli_option_set))]
     pub set: Vec<(String, Value)>,
-    /// Set a macro: NAME=true, NAME=4 or NAME=word
-    #[arg(long, value_name = "NAME=VALUE", value_parser = define)]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = define, help = tr!(cli_option_define))]
     pub define: Vec<(String, MacroValue)>,
     /// `--lang`, which the window prefers to its own setting.
     #[arg(skip)]
@@ -99,8 +86,12 @@ impl Overrides {
         stage.background = self.background.or(stage.background);
         stage.color = self.color.or(stage.color);
         material.technique = self.technique.unwrap_or(material.technique);
-        self.set.iter().for_each(|(name, value)| material.set(name, Some(value.clone())));
-        self.define.iter().for_each(|(name, value)| material.set_define(name, Some(value.clone())));
+        for (name, value) in &self.set {
+            material.set(name, Some(value.clone()));
+        }
+        for (name, value) in &self.define {
+            material.set_define(name, Some(value.clone()));
+        }
         preset.shader = self.shader.clone().or(preset.shader.take());
         preset.dialect = self.dialect.or(preset.dialect);
     }
@@ -108,44 +99,44 @@ impl Overrides {
     /// The values that the loaded effect has no place for.
     pub fn misfits(&self, loaded: &Loaded) -> Vec<Diagnostic> {
         let Some(scene) = &loaded.scene else { return Vec::new() };
-        let controls = &loaded.controls;
-        let fault = |message: String| Diagnostic::error("option", message).in_file(&scene.effect.file.path);
         let passes = &scene.effect.techniques[scene.technique].passes;
-        let property = |(name, value): &(String, Value)| match controls.properties.get(name) {
-            None if passes
-                .iter()
-                .flat_map(|pass| &pass.properties)
-                .any(|property| property.target.is_some() && property.uniform() == name) =>
-            {
-                None
-            }
-            None => Some(
-                fault(format!("this effect has no property \"{name}\""))
-                    .suggesting(name, controls.properties.keys().map(String::as_str)),
-            ),
-            Some(control) => {
-                control.misfit(value).filter(Diagnostic::is_error).map(|misfit| misfit.in_file(&scene.effect.file.path))
-            }
-        };
-        let define = |(name, value): &(String, MacroValue)| match passes
-            .iter()
-            .flat_map(|pass| &pass.macros)
-            .find(|own| own.name == *name)
-            .map(|own| &own.kind)
-        {
-            None => Some(
-                fault(format!("this effect has no macro \"{name}\""))
-                    .suggesting(name, controls.macros.keys().map(String::as_str)),
-            ),
-            Some(MacroKind::Options(options)) if !options.contains(&value.to_string()) => {
-                Some(fault(format!("\"{name}\" is one of: {}", options.join(", "))))
-            }
-            Some(MacroKind::Bool | MacroKind::Number { .. }) if matches!(value, MacroValue::Text(_)) => {
-                Some(fault(format!("\"{name}\" takes true, false or a whole number")))
-            }
-            Some(_) => None,
-        };
-        self.set.iter().filter_map(property).chain(self.define.iter().filter_map(define)).collect()
+        let mut found = Vec::new();
+        for (name, value) in &self.set {
+            found.extend(property_misfit(name, value, passes, &loaded.controls));
+        }
+        for (name, value) in &self.define {
+            found.extend(macro_misfit(name, value, passes, &loaded.controls));
+        }
+        found.into_iter().map(|misfit| misfit.in_file(&scene.effect.file.path)).collect()
+    }
+}
+
+fn property_misfit(name: &str, value: &Value, passes: &[Pass], controls: &Controls) -> Option<Diagnostic> {
+    if let Some(control) = controls.properties.get(name) {
+        return control.misfit(value).filter(Diagnostic::is_error);
+    }
+    // A uniform that properties are packed into has no control, and can still be set whole.
+    let mut properties = passes.iter().flat_map(|pass| &pass.properties);
+    if properties.any(|property| property.target.is_some() && property.uniform() == name) {
+        return None;
+    }
+    let fault = DocumentProblem::NoSuchProperty { name: name.into() }.error();
+    Some(fault.suggesting(name, controls.properties.keys().map(String::as_str)))
+}
+
+fn macro_misfit(name: &str, value: &MacroValue, passes: &[Pass], controls: &Controls) -> Option<Diagnostic> {
+    let Some(declared) = passes.iter().flat_map(|pass| &pass.macros).find(|declared| declared.name == name) else {
+        let fault = DocumentProblem::NoSuchMacro { name: name.into() }.error();
+        return Some(fault.suggesting(name, controls.macros.keys().map(String::as_str)));
+    };
+    match &declared.kind {
+        MacroKind::Options(options) if !options.contains(&value.to_string()) => {
+            Some(DocumentProblem::MacroWantsOption { name: name.into(), options: options.clone() }.error())
+        }
+        MacroKind::Bool | MacroKind::Number { .. } if matches!(value, MacroValue::Text(_)) => {
+            Some(DocumentProblem::MacroWantsNumber { name: name.into() }.error())
+        }
+        _ => None,
     }
 }
 
@@ -159,28 +150,34 @@ fn word<T: DeserializeOwned + Clone + Send + Sync + 'static>(
 fn size(text: &str) -> Result<[u32; 2], String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE_PX).contains(side));
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    sides.ok_or_else(|| format!("write it as 512x256, with each side from 1 to {MAX_SIDE_PX}"))
+    sides.ok_or_else(|| tr!(cli_not_size, limit = MAX_SIDE_PX))
 }
 
 fn number(text: &str) -> Result<f64, &'static str> {
-    text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or("this is not a number")
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or(tr!(cli_not_number))
 }
 
 fn rate(text: &str) -> Result<f64, &'static str> {
-    Some(number(text)?).filter(|rate| *rate > 0.0).ok_or("it must be more than 0")
+    let rate = number(text)?;
+    if rate > 0.0 { Ok(rate) } else { Err(tr!(cli_not_positive)) }
 }
 
 fn run_of_frames(text: &str) -> Result<[Option<String>; 2], &'static str> {
-    let (first, last) = text.split_once("..").ok_or("write it as FIRST..LAST, or .. for all frames")?;
-    Ok([first, last].map(|name| (!name.is_empty()).then(|| name.to_owned())))
+    let (first, last) = text.split_once("..").ok_or(tr!(cli_not_frames))?;
+    Ok([first, last].map(|name| if name.is_empty() { None } else { Some(name.to_owned()) }))
 }
 
 fn folder(text: &str) -> Result<PathBuf, &'static str> {
-    Some(paths::absolute(text.as_ref())).filter(|path| path.is_dir()).ok_or("there is no such folder")
+    let path = paths::absolute(text.as_ref());
+    if path.is_dir() { Ok(path) } else { Err(tr!(cli_not_folder)) }
+}
+
+fn dialect(text: &str) -> Result<Dialect, &'static str> {
+    text.parse().map_err(|_| tr!(cli_not_dialect))
 }
 
 fn property(text: &str) -> Result<(String, Value), String> {
-    let (name, value) = text.split_once('=').ok_or("write it as name=value")?;
+    let (name, value) = text.split_once('=').ok_or(tr!(cli_not_property))?;
     if value.starts_with('#') {
         value.parse::<Color>()?;
     }
@@ -190,10 +187,13 @@ fn property(text: &str) -> Result<(String, Value), String> {
 
 fn define(text: &str) -> Result<(String, MacroValue), &'static str> {
     let (name, value) = text.split_once('=').unwrap_or((text, "true"));
+    if name.is_empty() {
+        return Err(tr!(cli_not_macro));
+    }
     let value = value
         .parse()
         .map(MacroValue::Bool)
         .or_else(|_| value.parse().map(MacroValue::Number))
         .unwrap_or_else(|_| MacroValue::Text(value.into()));
-    Some((name.trim().to_owned(), value)).filter(|_| !name.is_empty()).ok_or("write it as NAME=value")
+    Ok((name.trim().to_owned(), value))
 }

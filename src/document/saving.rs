@@ -60,7 +60,7 @@ impl Document {
         let mut checksum = crc32fast::Hasher::new();
         checksum.update(self.origin.bytes().unwrap_or_default());
         checksum.update(self.companion.bytes.as_deref().unwrap_or_default());
-        (!self.is_outdated).then(|| checksum.finalize())
+        if self.is_outdated { None } else { Some(checksum.finalize()) }
     }
 
     /// Takes back unsaved work that was done on the version of the files with this [`Self::checksum`].
@@ -70,7 +70,7 @@ impl Document {
     }
 
     fn save_preset(&mut self, path: &Path, consent: &Consent) -> Result<(), Diagnostic> {
-        if let Some(missing_effect) = self.remarks().first().filter(|_| self.links.lacks_effect(&self.preset)) {
+        if let Some(missing_effect) = self.missing_effect() {
             return Err(missing_effect.clone());
         }
         let real = through_link(path.into());

@@ -72,6 +72,16 @@ pub struct Rules {
     /// Whether every pass takes the first pass's depth state.
     pub shares_first_depth_state: bool,
     pub has_color_mask: bool,
+    /// Whether an effect has a header. With none, no uniform has a default, and no sampler's name is the engine's.
+    pub has_header: bool,
+    /// The uniforms that the engine fills although they lack the `cc_` prefix.
+    pub unprefixed_uniforms: &'static [&'static str],
+    /// Whether the default of an array's element goes to every element, and not only the first.
+    pub repeats_array_default: bool,
+    /// Whether a pass takes macros and values from the one that its `propertyIndex` names.
+    pub heeds_property_index: bool,
+    /// Whether a pass is left out while the macro in its `switch` is off.
+    pub heeds_pass_switch: bool,
     pub default_state: PassState,
 }
 
@@ -114,6 +124,11 @@ const V2: Rules = Rules {
     fills_screen_values: false,
     shares_first_depth_state: false,
     has_color_mask: false,
+    has_header: true,
+    unprefixed_uniforms: &[],
+    repeats_array_default: false,
+    heeds_property_index: false,
+    heeds_pass_switch: false,
     default_state: PassState::new(Blend { enabled: false, ..Blend::NORMAL }, Cull::Back, false),
 };
 
@@ -145,11 +160,17 @@ const V3: Rules = Rules {
     fills_screen_values: true,
     shares_first_depth_state: true,
     has_color_mask: true,
+    has_header: true,
+    unprefixed_uniforms: &[],
+    repeats_array_default: true,
+    heeds_property_index: true,
+    heeds_pass_switch: true,
     default_state: PassState::new(Blend::OFF, Cull::Back, true),
 };
 
 const V21: Rules = Rules {
     name: "2.1",
+    repeats_array_default: true,
     scripts_set_uniforms: true,
     importer: None,
     es300_syntax: false,
@@ -160,6 +181,8 @@ const V21: Rules = Rules {
 
 const V20: Rules = Rules {
     name: "2.0",
+    has_header: false,
+    unprefixed_uniforms: &["viewProj", "view", "proj", "model"],
     annotates_macros: false,
     defines_false_macros: false,
     default_state: PassState::new(Blend::NORMAL, Cull::None, false),

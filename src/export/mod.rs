@@ -3,14 +3,17 @@
 pub mod component;
 pub mod conversion;
 pub mod pictures;
+mod problem;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::problem::ExportProblem;
 use crate::material::Preset;
 use crate::scene::Scene;
 use crate::source::save::{self, Comment, Consent, Kind};
 use crate::source::{Diagnostic, SourceFile};
+use crate::words::text;
 
 /// The files that a preset is drawn from, which no export may replace, with any consent.
 struct Sources {
@@ -28,8 +31,7 @@ impl Sources {
 
     fn spare(&self, output: &Path) -> Result<(), Diagnostic> {
         if dunce::canonicalize(output).is_ok_and(|real| self.paths.contains(&real)) {
-            let fault = Diagnostic::error("export", "the export is made from this file, so it was not overwritten");
-            return Err(fault.in_file(output).with_help("choose another name"));
+            return Err(ExportProblem::OverSource.error().in_file(output).with_help(text!(export_over_source_help)));
         }
         Ok(())
     }

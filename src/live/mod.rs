@@ -1,26 +1,32 @@
 //! Reloading: loads a request on its own thread, and again whenever a file that it read changes. Knows nothing of egui.
 
 mod preview;
+mod problem;
 mod watcher;
 
 use std::cell::LazyCell;
 use std::collections::{BTreeSet, VecDeque};
 use std::ops::Deref;
 use std::path::PathBuf;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Condvar, Mutex, Once};
 use std::time::Duration;
 
 pub use self::preview::Preview;
+pub use self::problem::LiveProblem;
 use self::watcher::Watcher;
 use crate::document::{Loaded, Request};
 use crate::render::Gpu;
 use crate::scene::Shot;
-use crate::source::{Diagnostic, STACK_BYTES, Workspace, lock};
+use crate::source::changes::{self, Inbox, News, Remote};
+use crate::source::{STACK_BYTES, Workspace, lock};
 use crate::stage::ImageCache;
 
 /// A failed load waits this long for the rest of a save: editors empty or move a file before they write it.
 const SETTLE: Duration = Duration::from_millis(60);
+
+/// The one that the window is about to show, and the one that it is about to let go of.
+const LOADS_KEPT: usize = 2;
 
 /// What to load.
 #[derive(Clone)]
@@ -36,12 +42,6 @@ pub struct Job {
 pub struct Update {
     pub generation: u64,
     pub loaded: Loaded,
-}
-
-enum Signal {
-    Reload,
-    Changed(Vec<PathBuf>),
-    Stop,
 }
 
 /// Whether the loading thread is at work.
@@ -63,7 +63,7 @@ impl Activity {
 pub struct Live {
     pub activity: Activity,
     job: Arc<Mutex<Job>>,
-    signals: Sender<Signal>,
+    remote: Remote,
     updates: Receiver<Update>,
 }
 
@@ -72,17 +72,17 @@ impl Live {
     /// `on_update` is called from the loading thread each time there is a result.
     pub fn start(job: Job, gpu: impl FnOnce() -> Gpu + Send + 'static, on_update: impl Fn() + Send + 'static) -> Self {
         let job = Arc::new(Mutex::new(job));
-        let ((signals, inbox), (outbox, updates)) = (channel(), channel());
+        let ((remote, inbox), (outbox, updates)) = (changes::channel(), mpsc::channel());
         let activity = Activity::default();
-        let (shared, changes, at_work) = (job.clone(), signals.clone(), activity.clone());
+        let (shared, at_work) = (job.clone(), activity.clone());
         let work = move || {
-            let watcher = Watcher::new(move |paths| _ = changes.send(Signal::Changed(paths)));
+            let watcher = Watcher::new(inbox.reporter());
             let publish = |update| outbox.send(update).map(|()| on_update()).is_ok();
             run(&shared, watcher, &inbox, &at_work, &LazyCell::new(gpu), &publish);
         };
         let thread = std::thread::Builder::new().name("live".into()).stack_size(STACK_BYTES);
         thread.spawn(work).expect("the system has room for one more thread");
-        Self { activity, job, signals, updates }
+        Self { activity, job, remote, updates }
     }
 
     /// Changes the job for the loads to come, without starting one.
@@ -91,7 +91,7 @@ impl Live {
     }
 
     pub fn reload(&self) {
-        self.signals.send(Signal::Reload).ok();
+        self.remote.wake();
     }
 
     /// The newest result since the last call.
@@ -100,16 +100,10 @@ impl Live {
     }
 }
 
-impl Drop for Live {
-    fn drop(&mut self) {
-        self.signals.send(Signal::Stop).ok();
-    }
-}
-
 fn run(
     job: &Mutex<Job>,
     mut watcher: Watcher,
-    inbox: &Receiver<Signal>,
+    inbox: &Inbox,
     activity: &Activity,
     gpu: &impl Deref<Target = Gpu>,
     publish: &dyn Fn(Update) -> bool,
@@ -117,23 +111,13 @@ fn run(
     let mut wanted = BTreeSet::from([lock(job).request.preset.effect.clone()]);
     watcher.watch(&wanted);
     let mut recent = VecDeque::new();
-    let mut waiting = Some(Signal::Reload);
-    while let Some(first) = waiting.take().or_else(|| inbox.recv().ok()) {
+    let mut news = News::Changed(Vec::new());
+    while let News::Changed(changed) = news {
         activity.set(true);
-        let signals: Vec<Signal> = [first].into_iter().chain(inbox.try_iter()).collect();
         let Job { request, workspace, document_path, generation } = lock(job).clone();
-        let mut follows_save = false;
-        for signal in signals {
-            match signal {
-                Signal::Stop => return,
-                Signal::Reload => {}
-                Signal::Changed(paths) => {
-                    follows_save = true;
-                    for path in &paths {
-                        workspace.cache::<ImageCache>().forget(path);
-                    }
-                }
-            }
+        let images = workspace.cache::<ImageCache>();
+        for path in &changed {
+            images.forget(path);
         }
         let files = workspace.files();
         files.want(&document_path);
@@ -142,39 +126,37 @@ fn run(
         wanted = if loaded.faults.is_empty() { files.wanted() } else { &wanted | &files.wanted() };
         // A save that fell between reading a file and watching it would be missed, so read once more.
         let is_newly_watched = watcher.watch(&wanted);
-        if follows_save
-            && !loaded.faults.is_empty()
-            && let Ok(signal) = inbox.recv_timeout(SETTLE)
-        {
-            waiting = Some(signal);
-            continue;
+        if !changed.is_empty() && !loaded.faults.is_empty() {
+            news = inbox.wait(SETTLE);
+            if news != News::Quiet {
+                continue;
+            }
         }
         try_out(&mut loaded, gpu);
-        loaded.remarks.extend(
-            watcher.fault().map(|reason| Diagnostic::warning("watch", format!("saves may go unnoticed: {reason}"))),
-        );
+        if let Some(reason) = watcher.fault() {
+            loaded.remarks.push(LiveProblem::Unwatched { reason: reason.clone() }.warning());
+        }
         // Freeing a long effect takes longer than a frame, so this thread stays its last owner.
         recent.push_front(loaded.scene.as_ref().map(|scene| (scene.effect.clone(), scene.programs.clone())));
         if !publish(Update { generation, loaded }) {
             return;
         }
         activity.set(false);
-        recent.truncate(2);
+        recent.truncate(LOADS_KEPT);
         release_start_up_memory();
-        waiting = is_newly_watched.then_some(Signal::Reload);
+        news = match inbox.wait(if is_newly_watched { Duration::ZERO } else { Duration::MAX }) {
+            News::Quiet => News::Changed(Vec::new()),
+            other => other,
+        };
     }
 }
 
 /// A scene that the device refuses, or whose loops do not end, never reaches the window.
 fn try_out(loaded: &mut Loaded, gpu: &Gpu) {
     let preset = &loaded.request.preset;
-    let shot = loaded.scene.as_ref().map(|scene| Shot {
-        scene,
-        material: &preset.material,
-        stage: &preset.stage,
-        time_secs: preset.stage.time.unwrap_or(0.0),
-    });
-    if let Some(Err(fault)) = shot.map(|shot| gpu.try_out(&shot)) {
+    let Some(scene) = &loaded.scene else { return };
+    let time_secs = preset.stage.time.unwrap_or(0.0);
+    if let Err(fault) = gpu.try_out(&Shot { scene, material: &preset.material, stage: &preset.stage, time_secs }) {
         loaded.faults.push(fault.in_file(&preset.effect));
         loaded.scene = None;
     }

@@ -76,7 +76,7 @@ impl Preview {
             if loaded.faults.is_empty()
                 || self.good.as_ref().is_none_or(|good| self.is_leftover || !good.faults.is_empty())
             {
-                self.good = loaded.scene.is_some().then(|| loaded.clone());
+                self.good = if loaded.scene.is_some() { Some(loaded.clone()) } else { None };
             }
             (self.latest, self.is_loading, self.is_leftover) = (Some(loaded.clone()), false, false);
         }
@@ -142,7 +142,7 @@ impl Preview {
 
     /// The load whose controls are offered.
     pub fn tunable(&self) -> Option<&Arc<Loaded>> {
-        self.good.as_ref().or(self.latest.as_ref()).filter(|_| !self.is_leftover)
+        if self.is_leftover { None } else { self.good.as_ref().or(self.latest.as_ref()) }
     }
 
     pub fn controls(&self) -> Option<&Controls> {

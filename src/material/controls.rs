@@ -13,9 +13,6 @@ use crate::effect::{Dialect, Editor, Macro, MacroKind, Property, PropertyDefault
 use crate::glsl::{Scalar, ValueType};
 use crate::shader::{Program, Uniform};
 
-/// Uniforms that Creator 2.0 fills without the `cc_` prefix.
-const ENGINE_MATRICES_2_0: [&str; 4] = ["viewProj", "view", "proj", "model"];
-
 #[derive(Clone, Debug, Default)]
 pub struct Controls {
     pub properties: IndexMap<String, Control>,
@@ -127,13 +124,15 @@ impl Controls {
     pub fn new(passes: Passes<'_>, compiled: &[CompiledPass<'_>]) -> Self {
         let mut controls = Self::default();
         for (index, pass) in passes.all.iter().enumerate().filter(|(_, pass)| pass.in_default_phase) {
-            let is_fixed = |own: &Macro| {
-                own.kind == MacroKind::Constant
-                    || passes.dialect.rules().forced_macro == Some(&own.name)
-                    || pass.embedded_macros.iter().any(|(name, _)| *name == own.name)
+            let is_fixed = |declared: &Macro| {
+                declared.kind == MacroKind::Constant
+                    || passes.dialect.rules().forced_macro == Some(&declared.name)
+                    || pass.embedded_macros.iter().any(|(name, _)| *name == declared.name)
             };
-            for own in pass.macros.iter().filter(|own| !is_fixed(own)) {
-                controls.macros.entry(own.name.clone()).or_insert_with(|| own.clone());
+            for declared in &pass.macros {
+                if !is_fixed(declared) {
+                    controls.macros.entry(declared.name.clone()).or_insert_with(|| declared.clone());
+                }
             }
             let program = compiled.iter().find(|compiled| compiled.index == index).map(|compiled| compiled.program);
             for control in of_pass(passes, index, program) {
@@ -172,7 +171,7 @@ impl Controls {
     pub fn is_engine_name(name: &str, dialect: Dialect) -> bool {
         name.starts_with("cc_")
             || name == dialect.rules().sprite_sampler
-            || (dialect == Dialect::V20 && ENGINE_MATRICES_2_0.contains(&name))
+            || dialect.rules().unprefixed_uniforms.contains(&name)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::uniforms::array_default;
+use super::uniforms::{array_default, linearise};
 use super::{Control, Controls, Material, tidy};
 use crate::effect::header::{Data, Node};
 use crate::effect::{Effect, Property};
@@ -38,7 +38,7 @@ pub fn plan(effect: &Effect, controls: &Controls, material: &Material) -> Plan {
                 && numbers.len() == 4
                 && material.value(*pass, &control.name).is_some()
             {
-                numbers[..3].iter_mut().for_each(|channel| *channel *= *channel);
+                linearise(&mut numbers);
             }
             let element = &numbers[..kind.ty.components()];
             let is_shared_with_another = passes.iter().flat_map(|pass| &pass.properties).any(|other| {
@@ -96,10 +96,11 @@ fn edits_for(property: &Property, numbers: &[f64]) -> Option<Vec<Edit>> {
             let (first, file) = (&node.entries().first()?.key_span, &node.span.file);
             let indent = &file.text[file.line_range(first.line()).start..first.range().start];
             let line_end = if file.text.contains("\r\n") { "\r\n" } else { "\n" };
-            indent
-                .trim()
-                .is_empty()
-                .then(|| vec![(first.range().start..first.range().start, format!("value: {whole}{line_end}{indent}"))])
+            if !indent.trim().is_empty() {
+                return None;
+            }
+            let at = first.range().start;
+            Some(vec![(at..at, format!("value: {whole}{line_end}{indent}"))])
         }
         _ => None,
     }

@@ -5,13 +5,17 @@ use std::f64::consts::TAU;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Ease, Preset, Value};
+use super::{Ease, Value};
 use crate::stage::{Color, Layout, Unknown};
 
 /// The loop's length when neither the stage nor a driver gives one.
 const DEFAULT_LOOP_SECS: f64 = 4.0;
 /// A longer cycle keeps a clock's numbers small; nobody means to watch it through.
 const MAX_CYCLE_SECS: f64 = 30.0;
+/// How many turns of the longest cycle are tried in search of a common one.
+const MAX_TURNS: u32 = 16;
+/// Periods are typed as decimals, so a whole number of turns is only nearly one.
+const TURN_TOLERANCE: f64 = 1e-4;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "serde_json::Value")]
@@ -149,21 +153,18 @@ impl Key {
     }
 }
 
-impl Preset {
-    /// The timeline's loop: the stage's, or else from 0 until the drivers all start again.
-    pub fn loop_secs(&self) -> [f64; 2] {
-        self.stage.loop_secs.filter(|[start, end]| start < end).unwrap_or_else(|| {
-            let cycles = self.material.drivers.values().filter_map(|driver| driver.motion.cycle_secs());
-            [0.0, common_cycle(&cycles.collect::<Vec<_>>()).unwrap_or(DEFAULT_LOOP_SECS)]
-        })
-    }
+/// How long it is until the drivers all start again.
+pub(super) fn loop_length_secs<'a>(drivers: impl Iterator<Item = &'a Driver>) -> f64 {
+    let cycles: Vec<f64> = drivers.filter_map(|driver| driver.motion.cycle_secs()).collect();
+    common_cycle(&cycles).unwrap_or(DEFAULT_LOOP_SECS)
 }
 
 /// The shortest time that holds a whole number of each cycle, or else the longest cycle.
 fn common_cycle(cycles: &[f64]) -> Option<f64> {
     let longest = cycles.iter().copied().reduce(f64::max)?;
-    let holds_all = |secs: &f64| cycles.iter().all(|cycle| (secs / cycle - (secs / cycle).round()).abs() < 1e-4);
-    let multiples = (1..=16).map(|turns| longest * f64::from(turns));
+    let holds_all =
+        |secs: &f64| cycles.iter().all(|cycle| (secs / cycle - (secs / cycle).round()).abs() < TURN_TOLERANCE);
+    let multiples = (1..=MAX_TURNS).map(|turns| longest * f64::from(turns));
     multiples.take_while(|secs| *secs <= MAX_CYCLE_SECS).find(holds_all).or(Some(longest))
 }
 
@@ -255,6 +256,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::material::Preset;
 
     fn at(driver: &serde_json::Value, time_secs: f64, count: usize) -> Vec<f64> {
         let layout = Layout { canvas: [200, 100], node: [20, 10], origin: [0.0; 2], sprite: [8, 4] };

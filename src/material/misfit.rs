@@ -1,7 +1,8 @@
 //! Says when a typed value does not suit its property.
 
-use super::{Control, ControlKind, Value};
+use super::{Control, ControlKind, MaterialProblem, Value};
 use crate::source::Diagnostic;
+use crate::words::text;
 
 /// Colours brighter than 1 are used for glows, but never this much brighter.
 const BRIGHTEST_LEVEL: f64 = 16.0;
@@ -9,19 +10,17 @@ const BRIGHTEST_LEVEL: f64 = 16.0;
 impl Control {
     /// An error for a value of the wrong kind or length, and a warning for a colour that looks like bytes.
     pub fn misfit(&self, value: &Value) -> Option<Diagnostic> {
-        let name = &self.name;
-        let wrong = |message: String| Some(Diagnostic::error("value", message));
+        let name = self.name.clone();
         match (&self.kind, value.numbers()) {
             _ if !self.active => None,
             (ControlKind::Texture { .. }, None) => None,
-            (ControlKind::Texture { .. }, Some(_)) => {
-                wrong(format!("\"{name}\" is a texture, so it takes the path of a picture"))
-            }
+            (ControlKind::Texture { .. }, Some(_)) => Some(MaterialProblem::WantsTexture { name }.error()),
             (ControlKind::Numbers(wanted), Some(given)) if wanted.is_color && looks_like_bytes(&given) => {
                 let hex: String = given.iter().take(3).map(|byte| format!("{:02x}", *byte as u8)).collect();
-                let message = format!("\"{name}\" is a colour, whose numbers run from 0 to 1, not to 255");
                 Some(
-                    Diagnostic::warning("value", message).with_help(format!("write \"#{hex}\", or divide each by 255")),
+                    MaterialProblem::ColorInBytes { name }
+                        .warning()
+                        .with_help(text!(material_color_in_bytes_help, hex)),
                 )
             }
             (ControlKind::Numbers(wanted), Some(given))
@@ -30,13 +29,11 @@ impl Control {
                 None
             }
             (ControlKind::Numbers(wanted), _) if wanted.is_color && wanted.count == 1 => {
-                wrong(format!("\"{name}\" is a colour, so it takes #rrggbb, #rrggbbaa or numbers from 0 to 1"))
+                Some(MaterialProblem::WantsColor { name }.error())
             }
-            (ControlKind::Numbers(wanted), _) => wrong(format!(
-                "\"{name}\" is a {}, so it takes {} number(s), separated by commas",
-                wanted.ty,
-                wanted.default().len()
-            )),
+            (ControlKind::Numbers(wanted), _) => {
+                Some(MaterialProblem::WantsNumbers { name, ty: wanted.ty, count: wanted.default().len() }.error())
+            }
         }
     }
 }

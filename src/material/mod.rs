@@ -11,6 +11,7 @@ pub mod mtl;
 pub mod naming;
 mod passes;
 mod preset;
+mod problem;
 mod ranges;
 mod starter;
 mod states;
@@ -25,6 +26,7 @@ pub use easing::Ease;
 use indexmap::IndexMap;
 pub use passes::Passes;
 pub use preset::{Preset, schema as preset_schema};
+pub use problem::MaterialProblem;
 pub use ranges::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -74,17 +76,19 @@ pub struct CompiledPass<'a> {
 
 impl Material {
     pub fn value(&self, pass: usize, name: &str) -> Option<&Value> {
-        self.passes.get(pass).and_then(|own| own.properties.get(name)).or_else(|| self.properties.get(name))
+        self.passes.get(pass).and_then(|values| values.properties.get(name)).or_else(|| self.properties.get(name))
     }
 
     pub fn define(&self, pass: usize, name: &str) -> Option<&MacroValue> {
-        self.passes.get(pass).and_then(|own| own.defines.get(name)).or_else(|| self.defines.get(name))
+        self.passes.get(pass).and_then(|values| values.defines.get(name)).or_else(|| self.defines.get(name))
     }
 
     /// Gives a property one value in every pass, in place of any driver. With nothing, it returns to its default.
     pub fn set(&mut self, name: &str, value: Option<Value>) {
         self.drivers.shift_remove(name);
-        self.passes.iter_mut().for_each(|pass| put(&mut pass.properties, name, None));
+        for pass in &mut self.passes {
+            pass.properties.shift_remove(name);
+        }
         put(&mut self.properties, name, value);
     }
 
@@ -97,7 +101,9 @@ impl Material {
     }
 
     pub fn set_define(&mut self, name: &str, value: Option<MacroValue>) {
-        self.passes.iter_mut().for_each(|pass| put(&mut pass.defines, name, None));
+        for pass in &mut self.passes {
+            pass.defines.shift_remove(name);
+        }
         put(&mut self.defines, name, value);
     }
 

@@ -31,8 +31,11 @@ impl<'a> Passes<'a> {
 
     /// The other pass that a pass's `propertyIndex` names. That one's macros and values win over its own.
     pub fn source_of(self, index: usize) -> Option<usize> {
+        if !self.dialect.rules().heeds_property_index {
+            return None;
+        }
         let source = self.nodes.get(index)?.get("propertyIndex")?.as_number()? as usize;
-        (self.dialect == Dialect::V3 && source != index && source < self.all.len()).then_some(source)
+        (source != index && source < self.all.len()).then_some(source)
     }
 
     /// The passes that a pass takes from by `propertyIndex`, strongest first, and then itself.
@@ -50,9 +53,9 @@ impl<'a> Passes<'a> {
         sources
     }
 
-    /// The macro that turns a pass on. 2.x pays no heed to one.
+    /// The macro that turns a pass on.
     pub fn switch_of(self, index: usize) -> Option<&'a str> {
-        self.all[index].switch.as_deref().filter(|_| self.dialect == Dialect::V3)
+        if self.dialect.rules().heeds_pass_switch { self.all[index].switch.as_deref() } else { None }
     }
 }
 

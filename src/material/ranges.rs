@@ -32,45 +32,44 @@ impl Range {
     }
 }
 
+/// The least reach of a slider for whole numbers.
+const WHOLE_REACH: f64 = 10.0;
+/// The least reach of a speed or a count, unless its default is below [`SLOW`], and so on a finer scale.
+const RATE_REACH: f64 = 5.0;
+const SLOW: f64 = 0.5;
+/// A default in here is taken for a share of 1. One above it wants room past 1, and one below a finer scale.
+const LIKELY_SHARES: std::ops::Range<f64> = 0.1..0.7;
+const FULL_TURN_DEGREES: f64 = 360.0;
+/// How many times its default a slider reaches. Rates and tiny amounts are tuned over a wider span.
+const ROOM: f64 = 2.0;
+const ROOM_FOR_RATES: f64 = 4.0;
+const ROOM_FOR_TINY: f64 = 5.0;
+
+const SIGNED_WORDS: [&str; 7] = ["offset", "shift", "direction", "dir", "skew", "bias", "velocity"];
+const SHARE_WORDS: [&str; 12] =
+    ["alpha", "opacity", "mix", "blend", "progress", "threshold", "percent", "ratio", "fade", "center", "centre", "uv"];
+const ANGLE_WORDS: [&str; 7] = ["angle", "rotation", "rotate", "degree", "degrees", "radian", "radians"];
+const RATE_WORDS: [&str; 6] = ["speed", "time", "frequency", "freq", "count", "num"];
+
 fn inferred(name: &str, default: &[f64], is_whole: bool) -> (f64, f64) {
     let largest = default.iter().fold(0.0_f64, |largest, number| largest.max(number.abs()));
     let named = |words: &[&str]| has_word(name, words);
-    let is_signed = default.iter().any(|number| *number < 0.0)
-        || named(&["offset", "shift", "direction", "dir", "skew", "bias", "velocity"]);
-    let is_share = named(&[
-        "alpha",
-        "opacity",
-        "mix",
-        "blend",
-        "progress",
-        "threshold",
-        "percent",
-        "ratio",
-        "fade",
-        "center",
-        "centre",
-        "uv",
-    ]);
+    let mut is_signed = default.iter().any(|number| *number < 0.0) || named(&SIGNED_WORDS);
     let reach = if is_whole {
-        round_up(largest * 2.0).max(10.0)
-    } else if named(&["angle", "rotation", "rotate", "degree", "degrees", "radian", "radians"])
-        && !named(&["speed"])
-        && largest <= 360.0
-    {
+        round_up(largest * ROOM).max(WHOLE_REACH)
+    } else if named(&ANGLE_WORDS) && !named(&["speed"]) && largest <= FULL_TURN_DEGREES {
         let is_degrees = largest > TAU || named(&["degree", "degrees"]);
-        return if is_degrees {
-            (if is_signed { -360.0 } else { 0.0 }, 360.0)
-        } else {
-            (if is_signed || largest <= PI { -TAU } else { 0.0 }, TAU)
-        };
-    } else if is_share && largest <= 1.0 {
+        is_signed |= !is_degrees && largest <= PI;
+        if is_degrees { FULL_TURN_DEGREES } else { TAU }
+    } else if named(&SHARE_WORDS) && largest <= 1.0 {
         1.0
-    } else if named(&["speed", "time", "frequency", "freq", "count", "num"]) {
-        round_up(largest * 4.0).max(if largest == 0.0 || largest >= 0.5 { 5.0 } else { 0.0 })
-    } else if largest == 0.0 || (0.1..0.7).contains(&largest) {
+    } else if named(&RATE_WORDS) {
+        let reach = round_up(largest * ROOM_FOR_RATES);
+        if largest == 0.0 || largest >= SLOW { reach.max(RATE_REACH) } else { reach }
+    } else if largest == 0.0 || LIKELY_SHARES.contains(&largest) {
         1.0
     } else {
-        round_up(largest * if largest < 0.1 { 5.0 } else { 2.0 })
+        round_up(largest * if largest < LIKELY_SHARES.start { ROOM_FOR_TINY } else { ROOM })
     };
     (if is_signed { -reach } else { 0.0 }, reach)
 }

@@ -52,9 +52,13 @@ impl<'a> PassUniforms<'a> {
     pub fn defaults(&self, uniform: &Uniform) -> Vec<f64> {
         let mut element = vec![0.0; uniform.ty.components()];
         if uniform.is_attribute {
-            element.iter_mut().skip(3).take(1).for_each(|w| *w = 1.0);
+            if let Some(w) = element.get_mut(3) {
+                *w = 1.0;
+            }
         } else if self.rules.unset_mat4_is_identity && Some(uniform.ty) == ValueType::parse("mat4") {
-            element.iter_mut().step_by(5).for_each(|diagonal| *diagonal = 1.0);
+            for diagonal in 0..4 {
+                element[diagonal * 4 + diagonal] = 1.0;
+            }
         }
         for property in self.properties(&uniform.name) {
             if let Some(PropertyDefault::Numbers(numbers)) = &property.default {
@@ -71,16 +75,15 @@ impl<'a> PassUniforms<'a> {
             None => self.value(material, name)?.numbers(),
         };
         let properties = self.properties(&uniform.name);
-        if let Some(value) =
-            set(&uniform.name, numbers.len()).filter(|_| properties.first().is_none_or(|first| first.target.is_some()))
-        {
+        let has_no_property_for_whole = properties.first().is_none_or(|first| first.target.is_some());
+        if has_no_property_for_whole && let Some(value) = set(&uniform.name, numbers.len()) {
             write(&mut numbers, &value);
         }
         for property in properties {
             let part = part(&mut numbers, property);
             let Some(mut value) = set(&property.name, part.len()) else { continue };
             if property.linear && self.rules.linear_colors && uniform.ty.rows == 4 && uniform.count == 1 {
-                value.chunks_mut(4).flat_map(|color| color.iter_mut().take(3)).for_each(|channel| *channel *= *channel);
+                linearise(&mut value);
             }
             write(part, &value);
         }
@@ -118,9 +121,16 @@ impl<'a> PassUniforms<'a> {
     }
 }
 
-/// A header gives the default of one element. 3.x repeats it, and in 2.4 it reaches only the first.
+/// What the engine does to a `linear: true` colour that is set.
+pub(super) fn linearise(color: &mut [f64]) {
+    for channel in color.iter_mut().take(3) {
+        *channel *= *channel;
+    }
+}
+
+/// A header gives the default of one element.
 pub(super) fn array_default(element: &[f64], count: usize, dialect: Dialect) -> Vec<f64> {
-    let mut numbers = element.repeat(if dialect == Dialect::V2 { 1 } else { count });
+    let mut numbers = element.repeat(if dialect.rules().repeats_array_default { count } else { 1 });
     numbers.resize(element.len() * count, 0.0);
     numbers
 }
@@ -145,5 +155,6 @@ pub(super) fn part<'n>(numbers: &'n mut [f64], property: &Property) -> &'n mut [
 }
 
 fn write(destination: &mut [f64], numbers: &[f64]) {
-    destination.iter_mut().zip(numbers).for_each(|(destination, number)| *destination = *number);
+    let length = destination.len().min(numbers.len());
+    destination[..length].copy_from_slice(&numbers[..length]);
 }

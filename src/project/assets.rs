@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use super::{Meta, natural, root_of};
+use super::{AssetKind, Meta, natural, root_of};
 use crate::source::{disk, paths};
-
-pub const IMAGE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "bmp", "tga"];
 
 /// What Creator makes or keeps for itself. Inside `assets`, these are ordinary names.
 const GENERATED: [&str; 9] =
@@ -19,14 +17,6 @@ const IMPORTED: [&str; 3] = ["assets", "extensions", "packages"];
 
 /// How deep a UUID is looked for around a file that is in no project, and may lie in a home folder.
 const LOOSE_DEPTH: usize = 3;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum AssetKind {
-    Material,
-    Effect,
-    Image,
-    Atlas,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Asset {
@@ -51,17 +41,6 @@ pub struct Listing {
     pub assets: Vec<Asset>,
     /// Whether there were more than [`Scope::MAX_FILES`] to look at.
     pub is_cut_short: bool,
-}
-
-impl AssetKind {
-    pub fn of(path: &Path) -> Option<Self> {
-        match paths::extension(path).as_str() {
-            "mtl" => Some(Self::Material),
-            "effect" => Some(Self::Effect),
-            "plist" => Some(Self::Atlas),
-            extension => IMAGE_EXTENSIONS.contains(&extension).then_some(Self::Image),
-        }
-    }
 }
 
 impl Asset {
@@ -116,7 +95,7 @@ impl Scope {
         };
         name.starts_with('.')
             || name == "node_modules"
-            || (GENERATED.iter().any(|own| name.eq_ignore_ascii_case(own)) && !is_in_assets())
+            || (GENERATED.iter().any(|generated| name.eq_ignore_ascii_case(generated)) && !is_in_assets())
     }
 
     /// Every file that Creator would import. Teams link shared folders into projects, so links are followed.

@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::{AssetKind, Filter, Region, Sampling, Treatment, Wrap, json_number, parse_json};
-use crate::source::{Diagnostic, Files, builtin, disk, paths};
+use super::{
+    AssetKind, Filter, Generation, ProjectProblem, Region, Sampling, Treatment, Wrap, json_number, parse_json,
+};
+use crate::source::{Diagnostic, Files, SourceFile, builtin, disk, paths};
 
 /// By a picture's Type in 3.x, the texture that Creator makes of it. The ids are hashes of fixed names.
 const TEXTURES: [(&str, SubTexture); 4] = [
@@ -48,7 +51,7 @@ impl Meta {
         if builtin::name(asset).is_some() || !files.exists(&path) {
             return Ok(None);
         }
-        Ok(Some(Self(parse_json(&files.text(&path)?, "meta")?)))
+        Self::parse(&files.text(&path)?).map(Some)
     }
 
     /// The one that Creator sees, whatever is unsaved.
@@ -57,31 +60,43 @@ impl Meta {
         if !disk::exists(&path) {
             return Ok(None);
         }
-        Ok(Some(Self(parse_json(&disk::text(&path)?, "meta")?)))
+        Self::parse(&disk::text(&path)?).map(Some)
+    }
+
+    fn parse(file: &Arc<SourceFile>) -> Result<Self, Diagnostic> {
+        parse_json(file, |reason| ProjectProblem::UnreadableMeta { reason }).map(Self)
     }
 
     /// The `.meta` of a new asset, with a fresh UUID. Creator fills in the rest when it imports the asset.
     /// `sibling` is that of another asset of the kind in the same project, which tells the importer's version.
-    pub fn new(kind: AssetKind, is_3x: bool, sibling: Option<&Self>) -> Self {
+    pub fn new(kind: AssetKind, generation: Generation, sibling: Option<&Self>) -> Self {
         let (importer, usual_versions) = match kind {
             AssetKind::Effect => ("effect", ["1.0.25", "1.7.1"]),
             AssetKind::Material => ("material", ["1.0.3", "1.0.21"]),
             AssetKind::Image => ("image", ["2.3.4", "1.0.27"]),
             AssetKind::Atlas => ("sprite-atlas", ["1.2.4", "1.0.6"]),
         };
-        let version = sibling.filter(|sibling| sibling.is_3x() == is_3x).and_then(|sibling| sibling.0["ver"].as_str());
-        let version = version.unwrap_or(usual_versions[usize::from(is_3x)]);
+        let version =
+            sibling.filter(|sibling| sibling.generation() == generation).and_then(|sibling| sibling.0["ver"].as_str());
+        let version = version.unwrap_or(usual_versions[generation as usize]);
         let uuid = uuid::Uuid::new_v4().to_string();
-        let imported = |importer: &str, uuid: &str, sub_metas: Value, user_data: Value| json!({"ver": version, "importer": importer, "imported": false, "uuid": uuid, "files": [], "subMetas": sub_metas, "userData": user_data});
-        Self(match (kind, is_3x) {
-            (AssetKind::Image, true) => imported(importer, &uuid, json!({}), json!({"type": "texture"})),
-            (_, true) => imported(importer, &uuid, json!({}), json!({})),
-            (AssetKind::Image, false) => json!({
+        let imported = |user_data: Value| {
+            json!({
+                "ver": version, "importer": importer, "imported": false, "uuid": uuid,
+                "files": [], "subMetas": {}, "userData": user_data,
+            })
+        };
+        Self(match (kind, generation) {
+            (AssetKind::Image, Generation::Three) => imported(json!({"type": "texture"})),
+            (_, Generation::Three) => imported(json!({})),
+            (AssetKind::Image, Generation::Two) => json!({
                 "ver": version, "uuid": uuid, "type": "raw", "wrapMode": "clamp", "filterMode": "bilinear",
                 "premultiplyAlpha": false, "genMipmaps": false, "packable": false, "subMetas": {},
             }),
-            (AssetKind::Effect, false) => json!({"ver": version, "uuid": uuid, "compiledShaders": [], "subMetas": {}}),
-            (_, false) => json!({"ver": version, "uuid": uuid, "dataAsSubAsset": null, "subMetas": {}}),
+            (AssetKind::Effect, Generation::Two) => {
+                json!({"ver": version, "uuid": uuid, "compiledShaders": [], "subMetas": {}})
+            }
+            (_, Generation::Two) => json!({"ver": version, "uuid": uuid, "dataAsSubAsset": null, "subMetas": {}}),
         })
     }
 
@@ -89,17 +104,19 @@ impl Meta {
         format!("{:#}\n", self.0)
     }
 
-    pub fn is_3x(&self) -> bool {
-        self.0.get("userData").is_some()
+    pub fn generation(&self) -> Generation {
+        if self.0.get("userData").is_some() { Generation::Three } else { Generation::Two }
     }
 
     pub fn uuid(&self) -> Option<&str> {
         self.0["uuid"].as_str().filter(|uuid| !uuid.is_empty())
     }
 
-    /// For the `.meta` of a new 3.x picture.
+    /// For the `.meta` of a new picture. 2.x has no cubes.
     pub fn import_as_cube(&mut self) {
-        self.0["userData"]["type"] = CUBE_TYPE.into();
+        if let Some(settings) = self.0.get_mut("userData") {
+            settings["type"] = CUBE_TYPE.into();
+        }
     }
 
     /// The texture that a 3.x picture lists, or else the one that Creator will make as it imports it. A raw one has none.
@@ -133,7 +150,7 @@ impl Meta {
             Some("mirrored-repeat") => Wrap::Mirror,
             _ => Wrap::Clamp,
         };
-        if self.is_3x() {
+        if self.generation() == Generation::Three {
             let texture = self.0["subMetas"][self.texture()?.id].get("userData")?;
             let mip = texture.get("mipfilter").filter(|mip| *mip != "none").map(filter);
             let wrap = ["wrapModeS", "wrapModeT"].map(|key| texture.get(key).map_or(Wrap::Repeat, wrap));
@@ -166,11 +183,12 @@ impl Meta {
         let number = |key: &str| json_number(&frame[key]).unwrap_or(0.0);
         let untrimmed = ["rawWidth", "rawHeight"].map(number);
         let rect = ["trimX", "trimY", "width", "height"].map(number);
+        let threshold = json_number(&frame["trimThreshold"]).unwrap_or(1.0) as u8;
         let region = Region::trimmed(rect, frame["rotated"] == true, untrimmed, ["offsetX", "offsetY"].map(number));
         Some(Trim {
             region: Region { borders: borders(frame), ..region },
             picture_px: untrimmed.map(|side| side as u32),
-            threshold: (frame["trimType"] == "auto").then(|| json_number(&frame["trimThreshold"]).unwrap_or(1.0) as u8),
+            threshold: (frame["trimType"] == "auto").then_some(threshold),
         })
     }
 

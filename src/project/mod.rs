@@ -3,18 +3,24 @@
 mod assets;
 mod atlas;
 mod json;
+mod kind;
 mod meta;
 mod natural;
+mod problem;
+mod region;
 mod sampling;
 mod uuids;
 mod version;
 mod watch;
 
-pub use assets::{Asset, AssetKind, IMAGE_EXTENSIONS, Listing, Scope};
-pub use atlas::{Atlas, Region};
+pub use assets::{Asset, Listing, Scope};
+pub use atlas::Atlas;
 pub use json::{json_number, parse_json};
+pub use kind::{AssetKind, IMAGE_EXTENSIONS};
 pub use meta::{Meta, Trim};
+pub use problem::ProjectProblem;
+pub use region::Region;
 pub use sampling::{Filter, Sampling, Treatment, Wrap};
 pub use uuids::{Uuids, uuid_of};
-pub use version::{Version, root_of, version_in_meta, version_of_project};
+pub use version::{Generation, Version, root_of, version_in_meta, version_of_project};
 pub use watch::{ProjectWatch, Update};

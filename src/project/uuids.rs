@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::SystemTime;
 
 use rayon::prelude::*;
 
 use super::{AssetKind, Meta, Scope};
-use crate::source::{Workspace, lock};
+use crate::source::disk::Stamp;
+use crate::source::{Workspace, disk, lock};
 
-/// How many projects' indexes stay in memory.
-const MAX_REMEMBERED: usize = 8;
+/// Those of effects and of pictures, for eight projects.
+const MAX_INDEXES: usize = 16;
 
 /// What was last read of the `.meta` files of one kind of asset.
 #[derive(Default)]
@@ -21,7 +21,6 @@ struct Index {
     by_uuid: HashMap<String, Vec<PathBuf>>,
 }
 
-type Stamp = (u64, SystemTime);
 type Key = (Scope, AssetKind);
 
 /// A workspace's indexes, the newest first.
@@ -59,10 +58,9 @@ impl Uuids {
     }
 
     fn remembered(&self, kind: AssetKind) -> Option<Arc<Index>> {
-        lock(&self.indexes.0)
-            .iter()
-            .find(|((scope, own), _)| *scope == self.scope && *own == kind)
-            .map(|(_, index)| index.clone())
+        let indexes = lock(&self.indexes.0);
+        let (_, index) = indexes.iter().find(|(key, _)| key.0 == self.scope && key.1 == kind)?;
+        Some(index.clone())
     }
 
     fn refresh(&mut self, kind: AssetKind) -> Arc<Index> {
@@ -71,24 +69,27 @@ impl Uuids {
         }
         let old = self.remembered(kind).unwrap_or_default();
         let read = |path: PathBuf| {
-            let metadata = Meta::path_for(&path).metadata().ok()?;
-            let stamp = (metadata.len(), metadata.modified().ok()?);
-            let unchanged = old.by_path.get(&path).filter(|(own, _)| *own == stamp).cloned();
-            let entry = unchanged.unwrap_or_else(|| (stamp, uuid_of(&path)));
-            Some((path, entry))
+            let stamp = disk::stamp(&Meta::path_for(&path))?;
+            let uuid = match old.by_path.get(&path) {
+                Some((old_stamp, uuid)) if *old_stamp == stamp => uuid.clone(),
+                _ => uuid_of(&path),
+            };
+            Some((path, (stamp, uuid)))
         };
         let paths: Vec<_> = self.scope.files().filter(|path| AssetKind::of(path) == Some(kind)).collect();
         let mut index = Index { by_path: paths.into_par_iter().filter_map(read).collect(), ..Index::default() };
         for (path, uuid) in index.by_path.iter().filter_map(|(path, (_, uuid))| Some((path, uuid.clone()?))) {
             index.by_uuid.entry(uuid).or_default().push(path.clone());
         }
-        index.by_uuid.values_mut().for_each(|paths| paths.sort());
+        for paths in index.by_uuid.values_mut() {
+            paths.sort();
+        }
 
         let (key, index) = ((self.scope.clone(), kind), Arc::new(index));
         let mut all = lock(&self.indexes.0);
-        all.retain(|(own, _)| *own != key);
+        all.retain(|(other, _)| *other != key);
         all.insert(0, (key, index.clone()));
-        all.truncate(MAX_REMEMBERED * 2);
+        all.truncate(MAX_INDEXES);
         self.refreshed.insert(kind, index.clone());
         index
     }

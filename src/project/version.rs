@@ -12,6 +12,13 @@ pub struct Version {
     pub minor: u32,
 }
 
+/// The two lines of Creator, whose asset files have little in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Generation {
+    Two,
+    Three,
+}
+
 impl Version {
     fn parse(text: &str) -> Option<Self> {
         let mut numbers = text.split('.').map(str::parse);
@@ -35,14 +42,23 @@ pub fn version_of_project(root: &Path, files: &Files) -> Option<Version> {
     }
     let package = json(&root.join("package.json"), files)?;
     // Before `creator.version`, 3.x kept its version where npm packages keep theirs, beside a `uuid`.
-    let early = package["version"].as_str().filter(|_| package["uuid"].is_string());
-    package["creator"]["version"].as_str().or(early).and_then(Version::parse)
+    let stated = match package["creator"]["version"].as_str() {
+        None if package["uuid"].is_string() => package["version"].as_str(),
+        stated => stated,
+    };
+    Version::parse(stated?)
 }
 
 /// The major version of the Creator that wrote an effect's `.meta`.
 pub fn version_in_meta(effect: &Path, files: &Files) -> Option<u32> {
     let meta = json(&paths::with_suffix(effect, ".meta"), files)?;
-    meta.get("compiledShaders").map(|_| 2).or_else(|| meta.get("userData").map(|_| 3))
+    if meta.get("compiledShaders").is_some() {
+        Some(2)
+    } else if meta.get("userData").is_some() {
+        Some(3)
+    } else {
+        None
+    }
 }
 
 fn json(path: &Path, files: &Files) -> Option<Value> {

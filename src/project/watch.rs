@@ -3,18 +3,17 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
 
-use notify::{EventKindMask, RecursiveMode, Watcher};
+use notify::{RecursiveMode, Watcher};
 
 use super::{AssetKind, Listing, Scope, Uuids, Version, version_of_project};
 use crate::source::Workspace;
+use crate::source::changes::{self, Inbox, News, Remote};
 
-/// Changes are gathered until there has been none for this long...
-const QUIET: Duration = Duration::from_millis(100);
-/// ...or for this long in all, so that the list keeps up with a long checkout.
-const LONGEST_BURST: Duration = Duration::from_secs(1);
+/// A save is several changes, to an asset and to its `.meta`. Listing waits this long after the first.
+const GATHER: Duration = Duration::from_millis(100);
 /// How often a folder is listed when the system does not watch it.
 const POLL: Duration = Duration::from_secs(2);
 
@@ -26,7 +25,7 @@ type SystemWatcher = notify::RecommendedWatcher;
 
 /// Dropping it ends the thread.
 pub struct ProjectWatch {
-    signals: Sender<Signal>,
+    _remote: Remote,
     updates: Receiver<Update>,
 }
 
@@ -37,24 +36,18 @@ pub struct Update {
     pub changed: HashSet<PathBuf>,
 }
 
-enum Signal {
-    /// With no paths, events were lost.
-    Changed(Vec<PathBuf>),
-    Stop,
-}
-
 impl ProjectWatch {
     /// `wake` is called, on the other thread, whenever there is an update to take.
     pub fn start(folder: &Path, workspace: Workspace, wake: impl Fn() + Send + 'static) -> Self {
-        let ((signals, signalled), (updated, updates)) = (mpsc::channel(), mpsc::channel());
-        let (folder, events) = (folder.to_owned(), signals.clone());
+        let ((remote, inbox), (outbox, updates)) = (changes::channel(), mpsc::channel());
+        let folder = folder.to_owned();
         std::thread::spawn(move || {
-            follow(&folder, &workspace, events, &signalled, |update| {
-                updated.send(update).ok();
+            follow(&folder, &workspace, &inbox, |update| {
+                outbox.send(update).ok();
                 wake();
             });
         });
-        Self { signals, updates }
+        Self { _remote: remote, updates }
     }
 
     /// Never waits.
@@ -63,24 +56,16 @@ impl ProjectWatch {
     }
 }
 
-impl Drop for ProjectWatch {
-    fn drop(&mut self) {
-        self.signals.send(Signal::Stop).ok();
-    }
-}
-
-fn follow(
-    folder: &Path,
-    workspace: &Workspace,
-    events: Sender<Signal>,
-    signals: &Receiver<Signal>,
-    publish: impl Fn(Update),
-) {
+fn follow(folder: &Path, workspace: &Workspace, inbox: &Inbox, publish: impl Fn(Update)) {
+    let (whole, report) = (Scope::whole(folder), inbox.reporter());
     let forward = move |event: notify::Result<notify::Event>| {
-        events.send(Signal::Changed(event.map(|event| event.paths).unwrap_or_default())).ok();
+        // With no paths, events were lost.
+        let paths = event.map(|event| event.paths).unwrap_or_default();
+        if paths.is_empty() || paths.iter().any(|path| whole.holds(path)) {
+            report(paths);
+        }
     };
-    let config = notify::Config::default().with_event_kinds(EventKindMask::CORE).with_poll_interval(POLL);
-    let mut watcher = SystemWatcher::new(forward, config).ok();
+    let mut watcher = SystemWatcher::new(forward, changes::watcher_config().with_poll_interval(POLL)).ok();
     let (mut watched, mut changed, mut last) = (HashSet::new(), HashSet::new(), None);
     loop {
         // The folder may have become a project meanwhile.
@@ -95,13 +80,28 @@ fn follow(
         if last.replace(listing).is_none() {
             Uuids::new(scope.clone(), workspace).prepare();
         }
-        let Some(paths) = next_burst(scope, signals, if is_watched { Duration::MAX } else { POLL }) else { return };
+        let Some(paths) = next_changes(inbox, if is_watched { Duration::MAX } else { POLL }) else { return };
         // A folder that was replaced needs a new watch.
         watched.retain(|folder| !paths.contains(folder));
         let asset_of = |path: PathBuf| {
-            if path.extension().is_some_and(|own| own == "meta") { path.with_extension("") } else { path }
+            if path.extension().is_some_and(|extension| extension == "meta") { path.with_extension("") } else { path }
         };
         changed = paths.into_iter().map(asset_of).filter(|path| AssetKind::of(path).is_some()).collect();
+    }
+}
+
+/// Nothing once told to stop.
+fn next_changes(inbox: &Inbox, patience: Duration) -> Option<HashSet<PathBuf>> {
+    let first = match inbox.wait(patience) {
+        News::Changed(paths) => paths,
+        News::Quiet => return Some(HashSet::new()),
+        News::Stop => return None,
+    };
+    std::thread::sleep(GATHER);
+    match inbox.wait(Duration::ZERO) {
+        News::Changed(rest) => Some(first.into_iter().chain(rest).collect()),
+        News::Quiet => Some(first.into_iter().collect()),
+        News::Stop => None,
     }
 }
 
@@ -118,21 +118,4 @@ fn watch_folders(scope: &Scope, watcher: &mut SystemWatcher, watched: &mut HashS
         }
     }
     is_complete
-}
-
-/// Waits up to `patience` for a change that matters, and gathers those that follow. Nothing once told to stop.
-fn next_burst(scope: &Scope, signals: &Receiver<Signal>, patience: Duration) -> Option<HashSet<PathBuf>> {
-    let (mut paths, mut began) = (HashSet::new(), None::<Instant>);
-    while began.is_none_or(|began| began.elapsed() < LONGEST_BURST) {
-        match signals.recv_timeout(if began.is_some() { QUIET } else { patience }) {
-            Ok(Signal::Changed(new)) if new.is_empty() || new.iter().any(|path| scope.holds(path)) => {
-                paths.extend(new);
-                began.get_or_insert_with(Instant::now);
-            }
-            Ok(Signal::Changed(_)) => {}
-            Err(RecvTimeoutError::Timeout) => break,
-            Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => return None,
-        }
-    }
-    Some(paths)
 }

@@ -20,7 +20,7 @@ pub fn name(path: &Path) -> Option<&str> {
 
 /// An embedded effect or picture, by its file name with or without the extension.
 pub fn file(name: &str) -> Option<&'static File<'static>> {
-    nameable().find(|file| stem(file) == name || file.path().file_name().is_some_and(|own| own == name))
+    nameable().find(|file| stem(file) == name || file.path().file_name().is_some_and(|file_name| file_name == name))
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {

@@ -8,8 +8,10 @@ use std::path::{Path, PathBuf};
 use image::ImageFormat;
 use serde_json::Value;
 
+use super::faults::{Obstacle, SourceProblem, changed_outside, unwritable};
 use super::stamp::{self, Comment};
 use super::{Diagnostic, disk};
+use crate::words::text;
 
 /// Enough to hold the signature of any picture.
 const SIGNATURE_BYTES: u64 = 16;
@@ -63,9 +65,6 @@ impl Consent {
 }
 
 impl Target {
-    /// The code of the refusal that more consent would lift.
-    pub const IN_THE_WAY: &str = "exists";
-
     pub fn new(path: impl Into<PathBuf>, kind: Kind) -> Self {
         Self { path: path.into(), kind }
     }
@@ -78,13 +77,13 @@ impl Target {
         }
         let metadata = path.metadata().ok();
         if metadata.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            return Err(super::save::write_fault(path, &"it is a folder or a device"));
+            return Err(unwritable(path, text!(source_is_folder)));
         }
         let is_empty = metadata.is_some_and(|metadata| metadata.len() == 0);
         let renews = *consent == Consent::Renew;
-        let objection = match &self.kind {
+        let obstacle = match &self.kind {
             Kind::Revision(old) if disk::undecoded(path)? != *old => {
-                return Err(super::save::changed_outside(path));
+                return Err(changed_outside(path));
             }
             Kind::Revision(_) | Kind::Private => return Ok(()),
             _ if is_empty || consent.covers(path) => return Ok(()),
@@ -93,16 +92,15 @@ impl Target {
             Kind::Picture if renews && is_picture(path) => return Ok(()),
             Kind::Preset if renews && is_preset(path) => return Ok(()),
             Kind::Material if renews && json_in(path)["__type__"] == "cc.Material" => return Ok(()),
-            Kind::Generated(_) => "this file was edited by hand, or not written by this spritefx",
-            Kind::SheetPicture(_) => "this file is not the picture of a sheet that spritefx wrote",
-            Kind::Picture if renews => "this file is not a picture",
-            Kind::Preset if renews => "this file is not a spritefx preset",
-            Kind::Material if renews => "this file is not a Cocos material",
-            Kind::Picture | Kind::Preset | Kind::Material | Kind::New => "this file exists already",
+            Kind::Generated(_) => Obstacle::Edited,
+            Kind::SheetPicture(_) => Obstacle::NotSheetPicture,
+            Kind::Picture if renews => Obstacle::NotPicture,
+            Kind::Preset if renews => Obstacle::NotPreset,
+            Kind::Material if renews => Obstacle::NotMaterial,
+            Kind::Picture | Kind::Preset | Kind::Material | Kind::New => Obstacle::Exists,
         };
-        let help = if renews { "choose another name, or replace it with --force" } else { "move it away first" };
-        let refusal = Diagnostic::error(Self::IN_THE_WAY, format!("{objection}, so it was not replaced"));
-        Err(refusal.in_file(path).with_help(help))
+        let help = if renews { text!(source_in_the_way_force_help) } else { text!(source_in_the_way_help) };
+        Err(SourceProblem::InTheWay { obstacle }.error().in_file(path).with_help(help))
     }
 }
 

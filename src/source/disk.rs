@@ -3,10 +3,20 @@
 use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::SystemTime;
 
-use super::{Diagnostic, SourceFile, builtin, held, paths};
+use super::{Diagnostic, SourceFile, SourceProblem, builtin, held, paths, reason_of};
+use crate::words::text;
 
 pub const MAX_TEXT_BYTES: u64 = 16 << 20;
+
+/// A file's size and time, by which a change is noticed without reading it.
+pub type Stamp = (u64, SystemTime);
+
+pub fn stamp(path: &Path) -> Option<Stamp> {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
 
 pub fn exists(path: &Path) -> bool {
     match builtin::name(path) {
@@ -16,19 +26,20 @@ pub fn exists(path: &Path) -> bool {
 }
 
 pub fn bytes(path: &Path, max_bytes: u64) -> Result<Cow<'static, [u8]>, Diagnostic> {
-    let fault = |message: String| Diagnostic::error("file", message).in_file(path);
+    let fault = |problem: SourceProblem| problem.error().in_file(path);
     if let Some(name) = builtin::name(path) {
-        let missing = || fault(format!("nothing built in is called \"{name}\"")).suggesting(name, builtin::names());
-        return builtin::file(name).map(|file| file.contents().into()).ok_or_else(missing);
+        let Some(file) = builtin::file(name) else {
+            return Err(fault(SourceProblem::NoSuchBuiltin { name: name.into() }).suggesting(name, builtin::names()));
+        };
+        return Ok(file.contents().into());
     }
     if paths::remote(path).is_some() {
-        let help = "copy it to this computer, map the share to a drive letter, or keep both files on the same share";
-        return Err(fault("this file is on another computer, which a link may not contact".into()).with_help(help));
+        return Err(fault(SourceProblem::Remote).with_help(text!(source_remote_help)));
     }
-    let unreadable = |error: std::io::Error| fault(format!("cannot read this file: {error}"));
+    let unreadable = |error: std::io::Error| fault(SourceProblem::Unreadable { reason: reason_of(&error) });
     let metadata = path.metadata().map_err(unreadable)?;
     if !metadata.is_file() {
-        return Err(fault("this is not a file".into()));
+        return Err(fault(SourceProblem::NotFile));
     }
     check_size(path, metadata.len(), max_bytes)?;
     held::read(path).map(Cow::Owned).map_err(unreadable)
@@ -49,8 +60,7 @@ pub fn text_within(path: &Path, max_bytes: u64) -> Result<Arc<SourceFile>, Diagn
 
 pub(super) fn check_size(path: &Path, bytes: u64, max_bytes: u64) -> Result<(), Diagnostic> {
     if bytes > max_bytes {
-        let message = format!("this file is larger than the limit of {} MiB", max_bytes >> 20);
-        return Err(Diagnostic::error("file", message).in_file(path));
+        return Err(SourceProblem::TooLarge { max_bytes }.error().in_file(path));
     }
     Ok(())
 }

@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use super::{Diagnostic, Fix, SourceFile, disk, save};
+use super::faults::bug;
+use super::{Diagnostic, Fix, SourceFile, SourceProblem, disk, save};
+use crate::words::text;
 
 /// Two changes want the same text, or one lies outside it. Then none is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,8 +18,7 @@ pub struct Overlap;
 /// For changes that we work out ourselves, an overlap is our bug.
 impl From<Overlap> for Diagnostic {
     fn from(_: Overlap) -> Self {
-        Self::error("internal", "spritefx failed on this file")
-            .with_help("this is a bug in spritefx; please report it with the file")
+        bug()
     }
 }
 
@@ -162,16 +163,15 @@ pub fn apply_fix(fix: &Fix) -> Result<(), Diagnostic> {
 
 /// Replaces byte ranges of `file.text` in the file that it was read from. New lines get the file's own line ends.
 pub fn edit_file(file: &SourceFile, edits: &[(Range<usize>, String)]) -> Result<(), Diagnostic> {
-    let refusal = |message: &str| Diagnostic::error("save", message).in_file(&file.path);
+    let refusal = |problem: SourceProblem| problem.error().in_file(&file.path);
     let old = disk::undecoded(&file.path)?;
     if SourceFile::decode(&file.path, &old).text != file.text {
         return Err(save::changed_outside(&file.path));
     }
     if encode_like(&old, &file.text) != old {
-        return Err(refusal("this file is not UTF-8, so changing it here would damage its other text")
-            .with_help("save it as UTF-8 in your editor"));
+        return Err(refusal(SourceProblem::EditNotUtf8).with_help(text!(source_edit_not_utf8_help)));
     }
-    let text = edited(&file.text, edits).map_err(|Overlap| refusal("these changes overlap, so none was made"))?;
+    let text = edited(&file.text, edits).map_err(|Overlap| refusal(SourceProblem::EditsOverlap))?;
     save::replace(&file.path, &old, &encode_like(&old, &text))
 }
 

@@ -5,15 +5,13 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Diagnostic;
-
 #[derive(Debug)]
 pub struct SourceFile {
     pub path: PathBuf,
     pub text: String,
     line_starts: Vec<usize>,
     /// Whether some of the file's bytes could not be decoded, and stand in `text` as U+FFFD.
-    is_lossy: bool,
+    pub(super) is_lossy: bool,
 }
 
 impl SourceFile {
@@ -30,22 +28,6 @@ impl SourceFile {
     fn decoded(path: PathBuf, text: String, is_lossy: bool) -> Arc<Self> {
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         Arc::new(Self { path, text, line_starts, is_lossy })
-    }
-
-    /// Fails if some of the file could not be decoded.
-    pub fn check_decoded(self: &Arc<Self>) -> Result<(), Diagnostic> {
-        if !self.is_lossy {
-            return Ok(());
-        }
-        let at = self.text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
-        let fault = Diagnostic::error("encoding", "this file is not in UTF-8, so its text cannot be written undamaged");
-        let span = self.span(at..at + char::REPLACEMENT_CHARACTER.len_utf8());
-        Err(fault.at(&span).with_help(format!("save {} as UTF-8 in your editor", super::paths::file_name(&self.path))))
-    }
-
-    /// Fails if `output`, which was made from this file, took over text that could not be decoded.
-    pub fn check_copied_into(self: &Arc<Self>, output: &str) -> Result<(), Diagnostic> {
-        if output.contains(char::REPLACEMENT_CHARACTER) { self.check_decoded() } else { Ok(()) }
     }
 
     /// The span of a byte range, narrowed to whole characters of the file.

@@ -2,10 +2,11 @@
 
 use std::any::Any;
 use std::borrow::Cow;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use super::workspace::Inputs;
 use super::{Diagnostic, SourceFile, Workspace, builtin, disk, lock, paths};
 
 /// Comes from [`Workspace::files`].
@@ -15,47 +16,15 @@ pub struct Files {
     wanted: Mutex<BTreeSet<PathBuf>>,
 }
 
-/// What a load depends on besides the disk.
-#[derive(Clone, Default)]
-pub(super) struct Inputs {
-    /// By [`identity`].
-    unsaved: HashMap<PathBuf, Arc<[u8]>>,
-    pub chunks: Option<PathBuf>,
-}
-
-impl Inputs {
-    pub fn set_unsaved(&mut self, path: &Path, contents: &[u8]) {
-        self.unsaved.insert(identity(path), contents.into());
-    }
-
-    pub fn clear_unsaved(&mut self, path: &Path) {
-        self.unsaved.remove(&identity(path));
-    }
-
-    fn unsaved(&self, path: &Path) -> Option<&[u8]> {
-        // Working out an identity asks the disk.
-        if self.unsaved.is_empty() {
-            return None;
-        }
-        self.unsaved.get(&identity(path)).map(AsRef::as_ref)
-    }
-}
-
-/// The same for every name of a file, even one that is not on disk yet.
-fn identity(path: &Path) -> PathBuf {
-    let path = paths::real(&paths::absolute(path));
-    match (path.parent(), path.file_name()) {
-        (Some(folder), Some(name)) => paths::real(folder).join(name),
-        _ => path,
+impl Workspace {
+    /// A reader for one load. It keeps the unsaved text and the chunk folder as they are now.
+    pub fn files(&self) -> Files {
+        Files { workspace: self.clone(), inputs: self.inputs(), wanted: Mutex::default() }
     }
 }
 
 impl Files {
     pub const MAX_TEXT_BYTES: u64 = disk::MAX_TEXT_BYTES;
-
-    pub(super) fn new(workspace: Workspace, inputs: Inputs) -> Self {
-        Self { workspace, inputs, wanted: Mutex::default() }
-    }
 
     /// Makes `path` read as `contents`, for this reader alone.
     pub fn with(mut self, path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Self {

@@ -1,10 +1,12 @@
 //! Text with file and span, diagnostics, and the workspace, and reading and writing files. Knows nothing of Cocos.
 
 pub mod builtin;
+pub mod changes;
 mod consent;
 mod diagnostic;
 pub mod disk;
 pub mod edit;
+mod faults;
 mod file;
 mod files;
 mod held;
@@ -14,9 +16,11 @@ pub mod save;
 mod scratch;
 mod stamp;
 mod threads;
+mod undecoded;
 mod workspace;
 
 pub use diagnostic::{Diagnostic, Fix, Severity, nearest_name, sort_and_dedup};
+pub use faults::{Obstacle, SourceProblem, reason_of};
 pub use file::{SourceFile, Span};
 pub use files::Files;
 pub use problem::Problem;

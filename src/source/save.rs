@@ -3,17 +3,19 @@
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use tempfile::TempPath;
 
 pub use super::consent::{Consent, Kind, Target};
+pub use super::faults::{changed_outside, unwritable, write_fault};
 pub use super::scratch::{Claim, abandon_and_exit, sweep};
 use super::scratch::{Scratch, hold_off_exit};
 pub use super::stamp::Comment;
-use super::{Diagnostic, builtin, held, lock, paths, stamp};
+use super::{Diagnostic, SourceProblem, builtin, held, lock, paths, reason_of, stamp};
+use crate::words::text;
 
 /// An encoder's or the disk's error, or a [`Diagnostic`].
 pub type Error = Box<dyn std::error::Error + Send + Sync>;
@@ -38,7 +40,7 @@ impl Batch {
         // A file comes after those that it names, and is the one that a refusal should speak of.
         for target in targets.iter().rev() {
             if builtin::name(&target.path).is_some() {
-                return Err(Diagnostic::error("save", "a built-in file cannot be changed").in_file(&target.path));
+                return Err(SourceProblem::BuiltinUnchangeable.error().in_file(&target.path));
             }
             target.judge(consent)?;
         }
@@ -75,7 +77,7 @@ impl Batch {
         // Write through a symbolic link instead of replacing it.
         let destination = paths::real(&paths::absolute(path));
         let write_temporary = || -> Result<TempPath, Error> {
-            let (file, temporary) = self.temporary_for(&destination, place)?;
+            let (file, temporary) = self.temporary_for(path, &destination, place)?;
             let mut file = BufWriter::new(file);
             write(&mut file)?;
             file.flush()?;
@@ -105,13 +107,13 @@ impl Batch {
     }
 
     fn place_of(&self, path: &Path) -> Result<usize, Diagnostic> {
-        self.places.get(path).copied().ok_or_else(|| write_fault(path, &"it was not judged with the others"))
+        self.places.get(path).copied().ok_or_else(|| unwritable(path, text!(source_was_not_judged)))
     }
 
-    fn temporary_for(&self, destination: &Path, place: usize) -> io::Result<(File, TempPath)> {
+    fn temporary_for(&self, path: &Path, destination: &Path, place: usize) -> Result<(File, TempPath), Error> {
         let permissions = destination.metadata().ok().map(|metadata| metadata.permissions());
         if permissions.as_ref().is_some_and(std::fs::Permissions::readonly) {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+            return Err(unwritable(path, text!(source_is_read_only)).into());
         }
         let folder = destination.parent().unwrap_or(destination);
         let (file, temporary) = match lock(&self.scratch).entry(folder.to_owned()) {
@@ -148,7 +150,7 @@ pub fn replace(path: &Path, expected: &[u8], contents: &[u8]) -> Result<(), Diag
 pub fn delete(path: &Path, kind: Kind, consent: &Consent) -> Result<(), Diagnostic> {
     Target::new(path, kind).judge(consent)?;
     std::fs::remove_file(path)
-        .map_err(|error| Diagnostic::error("save", format!("cannot delete this file: {error}")).in_file(path))
+        .map_err(|error| SourceProblem::Undeletable { reason: reason_of(&error) }.error().in_file(path))
 }
 
 /// Makes the folder that a file is to go in.
@@ -156,15 +158,7 @@ pub fn make_folder_for(path: &Path) -> Result<(), Diagnostic> {
     std::fs::create_dir_all(path.parent().unwrap_or(path)).map_err(|error| write_fault(path, &error))
 }
 
-pub fn changed_outside(path: &Path) -> Diagnostic {
-    Diagnostic::error("changed-outside", "another program changed this file, so it was not overwritten").in_file(path)
-}
-
-pub fn write_fault(path: &Path, error: &dyn std::fmt::Display) -> Diagnostic {
-    Diagnostic::error("save", format!("cannot write this file: {error}")).in_file(path)
-}
-
 /// The diagnostic in an error or, if it is another error, one about writing `path`.
 pub fn fault_of(error: Error, path: &Path) -> Diagnostic {
-    error.downcast().map_or_else(|other| write_fault(path, &other), |diagnostic| *diagnostic)
+    error.downcast().map_or_else(|other| write_fault(path, &*other), |diagnostic| *diagnostic)
 }

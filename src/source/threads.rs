@@ -3,6 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Diagnostic;
+use super::faults::bug;
 
 /// Parsers and compilers recurse once per operator, which takes far more stack than a thread has by default.
 pub const STACK_BYTES: usize = 512 << 20;
@@ -12,10 +13,7 @@ pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Dia
     std::thread::scope(|scope| {
         let thread =
             std::thread::Builder::new().name("compile".into()).stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let bug = || {
-            Diagnostic::error("internal", "spritefx failed on this file")
-                .with_help("this is a bug in spritefx; please report it with the file")
-        };
+
         thread.ok().and_then(|thread| thread.join().ok()).ok_or_else(bug)
     })
 }

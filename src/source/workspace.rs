@@ -6,8 +6,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::files::Inputs;
-use super::{Files, lock};
+use super::{lock, paths};
 
 /// The window or a command makes one. Its clones are the same workspace, on any thread.
 #[derive(Clone, Default)]
@@ -26,9 +25,8 @@ impl Workspace {
         workspace
     }
 
-    /// A reader for one load. It keeps the unsaved text and the chunk folder as they are now.
-    pub fn files(&self) -> Files {
-        Files::new(self.clone(), lock(&self.0.inputs).clone())
+    pub(super) fn inputs(&self) -> Inputs {
+        lock(&self.0.inputs).clone()
     }
 
     /// Makes `path` read as `text` under any of its names, whatever is on disk.
@@ -57,6 +55,41 @@ impl Workspace {
     }
 }
 
+/// What a load depends on besides the disk.
+#[derive(Clone, Default)]
+pub(super) struct Inputs {
+    /// By [`identity`].
+    unsaved: HashMap<PathBuf, Arc<[u8]>>,
+    pub chunks: Option<PathBuf>,
+}
+
+impl Inputs {
+    pub fn set_unsaved(&mut self, path: &Path, contents: &[u8]) {
+        self.unsaved.insert(identity(path), contents.into());
+    }
+
+    pub fn clear_unsaved(&mut self, path: &Path) {
+        self.unsaved.remove(&identity(path));
+    }
+
+    pub fn unsaved(&self, path: &Path) -> Option<&[u8]> {
+        // Working out an identity asks the disk.
+        if self.unsaved.is_empty() {
+            return None;
+        }
+        self.unsaved.get(&identity(path)).map(AsRef::as_ref)
+    }
+}
+
+/// The same for every name of a file, even one that is not on disk yet.
+fn identity(path: &Path) -> PathBuf {
+    let path = paths::real(&paths::absolute(path));
+    match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) => paths::real(folder).join(name),
+        _ => path,
+    }
+}
+
 impl fmt::Debug for Workspace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Workspace").finish_non_exhaustive()
@@ -69,7 +102,7 @@ mod tests {
 
     #[test]
     fn a_reader_keeps_the_text_that_it_began_with_and_records_what_it_read() {
-        let (workspace, path) = (Workspace::default(), crate::source::paths::absolute("nowhere/a.chunk".as_ref()));
+        let (workspace, path) = (Workspace::default(), paths::absolute("nowhere/a.chunk".as_ref()));
         workspace.set_unsaved(&path, "first");
         let early = workspace.files();
         workspace.clone().set_unsaved(&path, "second");

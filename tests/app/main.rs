@@ -2,6 +2,7 @@
 #![allow(clippy::disallowed_methods, reason = "tests set up their own files")]
 
 mod check;
+mod chinese;
 mod cli;
 mod convert;
 #[cfg(windows)]

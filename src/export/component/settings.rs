@@ -116,7 +116,7 @@ fn material_info(passes: Passes<'_>, technique: usize, material: &Material) -> V
         [first, rest @ ..] if rest.iter().all(|record| record == first) => Some(format!("{field}: {first},")),
         _ => Some(format!("{field}: [{}],", records.join(", "))),
     };
-    let technique = (technique > 0).then(|| format!("technique: {technique},"));
+    let technique = if technique > 0 { Some(format!("technique: {technique},")) } else { None };
     [technique, by_pass("defines", defines), by_pass("states", states)].into_iter().flatten().collect()
 }
 
@@ -186,27 +186,30 @@ impl Collector<'_> {
     /// The whole uniform first, then the properties packed into it, as [`PassUniforms::numbers`] applies them.
     fn numbers(&mut self, uniform: &Uniform, values: &PassUniforms<'_>) -> Vec<Call> {
         let (defaults, properties) = (values.defaults(uniform), values.properties(&uniform.name));
-        let whole = properties.first().is_none_or(|first| first.target.is_some()).then_some(None);
+        let mut parts: Vec<Option<&Property>> = properties.iter().copied().map(Some).collect();
+        if properties.first().is_none_or(|first| first.target.is_some()) {
+            parts.insert(0, None);
+        }
         let (mut calls, mut is_whole_moving) = (Vec::new(), false);
-        for property in whole.into_iter().chain(properties.iter().copied().map(Some)) {
+        for property in parts {
             let name = property.map_or(&uniform.name, |property| &property.name);
             let part = property.and_then(packed_range).map(|part| part.start..part.end.min(defaults.len()));
             let ty = part.as_ref().map_or(uniform.ty, |part| ValueType::vector(uniform.ty.scalar, part.len()));
-            let Some(own) = part.clone().map_or(Some(&defaults[..]), |part| defaults.get(part)) else { continue };
+            let Some(default) = defaults.get(part.clone().unwrap_or(0..defaults.len())) else { continue };
             let driver = self.material.drivers.get(name);
             let mut numbers = match (driver, values.value(self.material, name).and_then(Value::numbers)) {
-                _ if own.is_empty() => continue,
+                _ if default.is_empty() => continue,
                 (Some(driver), _) => (self.motions)
-                    .entry((name.clone(), own.iter().map(|number| number.to_bits()).collect()))
-                    .or_insert_with(|| self.script.motion(name, &driver.motion, own))
+                    .entry((name.clone(), default.iter().map(|number| number.to_bits()).collect()))
+                    .or_insert_with(|| self.script.motion(name, &driver.motion, default))
                     .clone(),
                 (None, Some(numbers)) => numbers.iter().map(f64::to_string).collect(),
                 // The Sprite's own material may hold another value.
                 (None, None) if property.is_some() && !self.script.engine.makes_material => Vec::new(),
                 (None, None) => continue,
             };
-            numbers.truncate(own.len());
-            numbers.extend(own[numbers.len()..].iter().map(f64::to_string));
+            numbers.truncate(default.len());
+            numbers.extend(default[numbers.len()..].iter().map(f64::to_string));
             let mut call = Call::property(name, self.value(ty, &numbers), driver.is_some() || is_whole_moving);
             if self.script.engine.makes_material && matches!(ty.scalar, Scalar::Bool | Scalar::Uint) {
                 call.method = Method::SetAsInts(ty.rows);
@@ -261,8 +264,8 @@ impl Collector<'_> {
                 vec![Call { condition: Some(field.clone()), ..Call::property(property, in_place(field), true) }];
             if self.script.engine.makes_material {
                 let list = if element.is_some() { "[]" } else { "" };
-                let own = format!("source.getProperty({}) as {class}{list} | null", literal(property));
-                calls.push(Call::property(property, own, false));
+                let inherited = format!("source.getProperty({}) as {class}{list} | null", literal(property));
+                calls.push(Call::property(property, inherited, false));
             }
             return calls;
         }

@@ -6,7 +6,7 @@ use image::{Rgba, RgbaImage};
 
 use crate::convert;
 use crate::document::{Loaded, Request};
-use crate::effect::{Dialect, Macro, MacroKind, MacroValue};
+use crate::effect::{Dialect, MacroKind, MacroValue};
 use crate::material::{Controls, Material, Preset, Value};
 use crate::render::Gpu;
 use crate::scene::Shot;
@@ -78,7 +78,9 @@ impl Judge<'_> {
         widen_values(old, &mut new);
         let old_scene = old.shot(0.0).map_err(first)?.scene;
         // How a texture wraps is a setting of the picture, not of the effect.
-        new.scene.iter_mut().for_each(|scene| scene.textures.clone_from(&old_scene.textures));
+        if let Some(scene) = &mut new.scene {
+            scene.textures.clone_from(&old_scene.textures);
+        }
 
         let mut stage = old.request.preset.stage.clone();
         stage.background.get_or_insert(BACKGROUND);
@@ -93,7 +95,10 @@ impl Judge<'_> {
         };
         let start = stage.time.unwrap_or(0.0);
         let mut shown = at(start)?;
-        for later in LATER_SECS.into_iter().filter(|_| old_scene.is_animated(&old.request.preset.material)) {
+        if !old_scene.is_animated(&old.request.preset.material) {
+            return Ok(shown);
+        }
+        for later in LATER_SECS {
             let (other, pairs) = (at(start + later)?, shown.pairs + 1);
             // At time zero many effects have not begun, so a later pair says more.
             if shown.matches() && (start == 0.0 || !other.matches()) {
@@ -108,20 +113,22 @@ impl Judge<'_> {
 /// The document with each other technique, and with each switch flipped.
 fn variants(old: &Loaded) -> Vec<(String, Request)> {
     let material = &old.request.preset.material;
-    let with = |setting: String, change: &dyn Fn(&mut Material)| {
+    let mut variants = Vec::new();
+    let techniques = old.effect.as_ref().map_or(0, |effect| effect.techniques.len());
+    for index in (0..techniques).filter(|index| *index != material.technique).take(MAX_VARIANTS) {
         let mut request = old.request.clone();
-        change(&mut request.preset.material);
-        (setting, request)
-    };
-    let techniques = (0..old.effect.as_ref().map_or(0, |effect| effect.techniques.len()))
-        .filter(|index| *index != material.technique)
-        .map(|index| with(format!("technique {index}"), &|material| material.technique = index));
-    let is_authors = |own: &&Macro| own.kind == MacroKind::Bool && !convert::is_settled(&own.name);
-    let switches = old.controls.macros.values().filter(is_authors).map(|own| {
-        let on = !material.define(0, &own.name).is_some_and(MacroValue::is_on);
-        with(format!("{} = {on}", own.name), &|material| material.set_define(&own.name, Some(MacroValue::Bool(on))))
-    });
-    techniques.chain(switches).take(MAX_VARIANTS).collect()
+        request.preset.material.technique = index;
+        variants.push((format!("technique {index}"), request));
+    }
+    for (name, declared) in &old.controls.macros {
+        if variants.len() < MAX_VARIANTS && declared.kind == MacroKind::Bool && !convert::is_settled(name) {
+            let on = !material.define(0, name).is_some_and(MacroValue::is_on);
+            let mut request = old.request.clone();
+            request.preset.material.set_define(name, Some(MacroValue::Bool(on)));
+            variants.push((format!("{name} = {on}"), request));
+        }
+    }
+    variants
 }
 
 /// Lays the values of arrays and matrices out for the wider types that now hold them.

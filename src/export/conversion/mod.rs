@@ -7,15 +7,18 @@ use std::sync::Arc;
 
 pub use self::comparison::Comparison;
 use self::comparison::Judge;
-use crate::convert::{self, CODE, Values};
+use super::ExportProblem;
+use crate::check::{self, Doubt, Verdict};
+use crate::convert::{self, Values};
 use crate::document::Loaded;
 use crate::effect::{Dialect, Effect, LoadOptions};
 use crate::material::{Control, Motion};
+use crate::project;
 use crate::render::Gpu;
 use crate::scene::Shot;
 use crate::source::save::{self, Comment, Consent, Kind};
 use crate::source::{Diagnostic, Severity, SourceFile, Workspace, paths};
-use crate::{check, project};
+use crate::words::text;
 
 #[derive(Clone, Debug)]
 pub struct Conversion {
@@ -25,6 +28,8 @@ pub struct Conversion {
     pub notes: Vec<Diagnostic>,
     /// What Creator 3.8 would say of the new effect.
     pub verdict: Vec<Diagnostic>,
+    /// What that comes to.
+    pub judgement: Verdict,
     /// The first pair of pictures that differ or, if none does, the first pair. Without one, the reason.
     pub comparison: Result<Comparison, Diagnostic>,
     /// The files that the original was read from.
@@ -46,35 +51,37 @@ impl Conversion {
         // A chunk folder is one Creator's, and here it is the old one's.
         let files = workspace.files().without_chunks().with(&output, converted.text.as_str());
         let options = LoadOptions { dialect: Some(Dialect::V3), shader: None };
-        let mut verdict = check::verdict(&output, &options, &files);
+        let report = check::report(&output, &options, &files);
+        let (judgement, mut verdict) = (report.verdict(), report.diagnostics);
         verdict.retain(|remark| remark.severity != Severity::Note);
         let comparison = gpu.and_then(|gpu| Judge { gpu, workspace, files, output }.compare(old));
         let mut notes = converted.notes;
         notes.extend(driven_by_script(old, &scene.effect, &values));
         let originals = originals(&scene.effect);
         notes.extend(originals.iter().filter_map(|file| file.check_copied_into(&converted.text).err()));
-        Ok(Self { text: converted.text, notes, verdict, comparison, originals })
+        Ok(Self { text: converted.text, notes, verdict, judgement, comparison, originals })
     }
 
     pub fn is_accepted(&self) -> bool {
-        !self.verdict.iter().any(Diagnostic::is_error)
+        !matches!(self.judgement, Verdict::Refuses { .. } | Verdict::Unchecked(Doubt::Stopped))
     }
 
     /// The notes, then the verdict, then what kept the pictures from being compared.
     pub fn findings(&self) -> Vec<&Diagnostic> {
-        let reason = self
-            .comparison
-            .as_ref()
-            .err()
-            .filter(|reason| self.verdict.iter().all(|own| own.span.is_none() || own.span != reason.span));
-        self.notes.iter().chain(&self.verdict).chain(reason).collect()
+        let mut findings: Vec<&Diagnostic> = self.notes.iter().chain(&self.verdict).collect();
+        if let Err(reason) = &self.comparison
+            && (reason.span.is_none() || self.verdict.iter().all(|remark| remark.span != reason.span))
+        {
+            findings.push(reason);
+        }
+        findings
     }
 
     /// Refuses to write over the original, by whatever path or link it is named.
     pub fn save(&self, path: &Path, consent: &Consent) -> Result<(), Diagnostic> {
         if self.originals.iter().any(|original| is_same_file(&original.path, &paths::absolute(path))) {
-            let fault = Diagnostic::error("save", "this is the original, which a conversion never overwrites");
-            return Err(fault.in_file(path).with_help("give the new effect another name or folder"));
+            let fault = ExportProblem::OverOriginal.error();
+            return Err(fault.in_file(path).with_help(text!(export_over_original_help)));
         }
         for original in &self.originals {
             original.check_copied_into(&self.text)?;
@@ -94,10 +101,10 @@ pub fn suggested_path(effect: &Effect) -> PathBuf {
 pub fn misplaced(path: &Path, workspace: &Workspace) -> Option<Diagnostic> {
     let path = paths::absolute(path);
     let version = project::version_of_project(project::root_of(&path)?, &workspace.files())?;
-    let warning = Diagnostic::warning(CODE, "the new effect is inside a Creator 2.x project, which cannot import it");
-    (version.major < 3).then(|| {
-        warning.in_file(&path).with_help("move it to your 3.8 project; until then, open it with --dialect 3.x")
-    })
+    if version.major >= 3 {
+        return None;
+    }
+    Some(ExportProblem::InOldProject.warning().in_file(&path).with_help(text!(export_in_old_project_help)))
 }
 
 fn originals(effect: &Effect) -> Vec<Arc<SourceFile>> {
@@ -115,12 +122,12 @@ fn is_same_file(first: &Path, second: &Path) -> bool {
     #[cfg(unix)]
     let identity = |path: &Path| {
         use std::os::unix::fs::MetadataExt;
-        path.metadata().map(|own| (own.dev(), own.ino())).ok()
+        path.metadata().map(|metadata| (metadata.dev(), metadata.ino())).ok()
     };
     // Saving replaces a name and not the file behind it, so a hard link that this misses is still safe.
     #[cfg(not(unix))]
     let identity = |path: &Path| dunce::canonicalize(path).ok();
-    first == second || identity(first).is_some_and(|own| Some(own) == identity(second))
+    first == second || matches!((identity(first), identity(second)), (Some(first), Some(second)) if first == second)
 }
 
 /// The values that the preview shows in a shot.
@@ -136,12 +143,12 @@ fn previewed_values(old: &Loaded, shot: &Shot<'_>) -> Values {
             Some(driver) => driver.motion.numbers(&inputs, count),
             None => shot.material.value(*control.passes.first()?, &control.name)?.numbers()?,
         };
-        numbers.iter().any(|number| *number != 0.0).then(|| (control.name.clone(), numbers))
+        if numbers.iter().all(|number| *number == 0.0) { None } else { Some((control.name.clone(), numbers)) }
     };
     // In 2.0 no name is the engine's: whichever sampler the script gave the picture to is the sprite's.
-    let dialect = shot.scene.effect.dialect;
+    let rules = shot.scene.effect.dialect.rules();
     let mut samplers = shot.scene.stages().flat_map(|stage| &stage.samplers);
-    let is_open = dialect == Dialect::V20 && !samplers.any(|own| own.name == dialect.rules().sprite_sampler);
+    let is_open = !rules.has_header && !samplers.any(|sampler| sampler.name == rules.sprite_sampler);
     let sprite = shot.material.drivers.iter().find(|(_, driver)| is_open && driver.motion == Motion::Sprite);
     Values {
         defaults: old.controls.properties.values().filter_map(value).collect(),
@@ -151,9 +158,10 @@ fn previewed_values(old: &Loaded, shot: &Shot<'_>) -> Values {
 
 fn driven_by_script(old: &Loaded, effect: &Effect, values: &Values) -> Option<Diagnostic> {
     let driven = old.request.preset.material.drivers.keys().filter(|name| values.sprite_sampler.as_ref() != Some(name));
-    let names: Vec<&str> = driven.map(String::as_str).collect();
-    let note = Diagnostic::note(CODE, format!("in the game, a script still has to set {}", names.join(", ")))
-        .in_file(&effect.file.path)
-        .with_help("export the new effect as a component (.ts) to get one that does");
-    (!names.is_empty() && effect.dialect != Dialect::V3).then_some(note)
+    let names: Vec<String> = driven.cloned().collect();
+    if names.is_empty() || effect.dialect == Dialect::V3 {
+        return None;
+    }
+    let note = ExportProblem::SetByScript { names }.note().in_file(&effect.file.path);
+    Some(note.with_help(text!(export_set_by_script_help)))
 }

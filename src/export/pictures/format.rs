@@ -1,11 +1,13 @@
-//! The kinds of picture file, and which frames go into one.
+//! The kinds of picture file.
 
 use std::path::Path;
 
 use super::sequence::Pattern;
+use super::timing::Timing;
+use crate::export::ExportProblem;
 use crate::source::paths;
 
-pub const DEFAULT_FPS: f64 = 30.0;
+/// A frame then lasts ten seconds, which every format can state.
 const MIN_FPS: f64 = 0.1;
 pub const MAX_FRAMES: usize = 100_000;
 
@@ -19,14 +21,6 @@ pub enum Format {
     WebP,
     /// A `.plist` with a PNG beside it.
     Sheet,
-}
-
-/// Which moments are drawn.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Timing {
-    pub start_secs: f64,
-    pub frames: usize,
-    pub fps: f64,
 }
 
 impl Format {
@@ -59,40 +53,15 @@ impl Format {
     }
 
     /// Or says why not.
-    pub fn accepts(self, Timing { frames, fps, .. }: Timing) -> Result<(), String> {
+    pub fn accepts(self, Timing { frames, fps, .. }: Timing) -> Result<(), ExportProblem> {
         if self == Self::Png && frames != 1 {
-            Err("a .png holds one frame: for more, name a sequence such as f%04d.png, or a .apng".into())
+            Err(ExportProblem::StillOfManyFrames)
         } else if !(MIN_FPS..=self.max_fps()).contains(&fps) {
-            Err(format!(
-                "a .{} takes from {MIN_FPS} to {} frames a second, not {fps}",
-                self.extension(),
-                self.max_fps()
-            ))
+            Err(ExportProblem::RateOutOfRange { extension: self.extension(), min: MIN_FPS, max: self.max_fps(), fps })
         } else if !(1..=MAX_FRAMES).contains(&frames) {
-            Err(format!("an export has from 1 to {MAX_FRAMES} frames, not {frames}"))
+            Err(ExportProblem::FramesOutOfRange { max: MAX_FRAMES, frames })
         } else {
             Ok(())
         }
-    }
-}
-
-impl Timing {
-    pub fn still(time_secs: f64) -> Self {
-        Self { start_secs: time_secs, frames: 1, fps: DEFAULT_FPS }
-    }
-
-    /// The frames of a loop. Its end is left out, being its start again.
-    pub fn of_loop([start_secs, end_secs]: [f64; 2], fps: f64) -> Self {
-        Self { start_secs, frames: (((end_secs - start_secs) * fps).round() as usize).max(1), fps }
-    }
-
-    pub fn time_secs(self, frame: usize) -> f64 {
-        self.start_secs + frame as f64 / self.fps
-    }
-
-    /// How long a frame shows, in whole ticks. Its two ends are rounded, so that errors do not add up.
-    pub(super) fn ticks(self, frame: usize, ticks_per_sec: f64) -> u32 {
-        let start = |frame: usize| (frame as f64 * ticks_per_sec / self.fps).round();
-        (start(frame + 1) - start(frame)) as u32
     }
 }

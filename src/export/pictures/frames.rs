@@ -8,6 +8,7 @@ use std::sync::mpsc;
 use image::RgbaImage;
 
 use super::{Error, Timing};
+use crate::export::ExportProblem;
 use crate::render::{Gpu, PendingPicture};
 use crate::scene::Shot;
 use crate::source::Diagnostic;
@@ -46,7 +47,7 @@ impl Progress {
 
     pub(super) fn go_on(&self) -> Result<(), Diagnostic> {
         if self.is_cancelled() {
-            return Err(Diagnostic::error("cancelled", "the export was cancelled, and no file was changed"));
+            return Err(ExportProblem::Cancelled.error());
         }
         Ok(())
     }

@@ -1,9 +1,10 @@
 //! Looping GIF. Each frame has a palette of its own: a turning rainbow needs more colours than one can hold.
 
+use std::ops::Range;
 use std::path::Path;
 
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
-use image::RgbaImage;
+use image::{Rgba, RgbaImage};
 use indexmap::IndexSet;
 use quantette::color_map::NearestNeighborColorMap;
 use quantette::deps::palette::Srgb;
@@ -12,12 +13,19 @@ use quantette::kmeans::KmeansOptions;
 use quantette::{ImageRef, PaletteSize, Pipeline};
 
 use super::{Error, Frames, Output};
-use crate::source::Diagnostic;
+use crate::export::ExportProblem;
+use crate::words::text;
 
 /// The last of a palette's 256 places is kept for clear pixels.
 const MAX_COLORS: u8 = 255;
 /// More samples than this do not improve the palette visibly.
 const PALETTE_SAMPLES: u32 = 1 << 16;
+
+/// A pixel is solid from half opacity up.
+const SOLID_ALPHA: u8 = 128;
+/// Far enough from clear and from solid for the rounding to show.
+const SOFT_ALPHA: Range<u8> = 4..252;
+const TICKS_PER_SEC: f64 = 100.0;
 
 struct Indexed {
     palette: Vec<Srgb<u8>>,
@@ -32,9 +40,13 @@ pub(super) fn write(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Re
         encoder.set_repeat(Repeat::Infinite)?;
         frames.each(
             |index, pixels| {
-                let frame =
-                    Frame { width, height, delay: frames.timing.ticks(index, 100.0) as u16, ..encode(&pixels)? };
-                Ok((frame, pixels.pixels().any(|pixel| (4..252).contains(&pixel[3]))))
+                let frame = Frame {
+                    width,
+                    height,
+                    delay: frames.timing.ticks(index, TICKS_PER_SEC) as u16,
+                    ..encode(&pixels)?
+                };
+                Ok((frame, pixels.pixels().any(|pixel| SOFT_ALPHA.contains(&pixel[3]))))
             },
             |(frame, is_soft)| {
                 has_soft_alpha |= is_soft;
@@ -44,20 +56,22 @@ pub(super) fn write(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Re
         Ok(encoder.into_inner().map(drop)?)
     })?;
     if has_soft_alpha {
-        let message = "a GIF's pixels are either clear or solid, so soft edges and fades became hard";
-        output.remarks.push(
-            Diagnostic::warning("transparency", message).with_help("export it on a background, or as APNG or WebP"),
-        );
+        output.remarks.push(ExportProblem::HardEdges.warning().with_help(text!(export_hard_edges_help)));
     }
     Ok(())
 }
 
 fn encode(pixels: &RgbaImage) -> Result<Frame<'static>, Error> {
-    let colors: Vec<Option<Srgb<u8>>> =
-        pixels.pixels().map(|pixel| (pixel[3] >= 128).then(|| Srgb::new(pixel[0], pixel[1], pixel[2]))).collect();
+    let solid_color =
+        |&Rgba([red, green, blue, alpha]): &Rgba<u8>| (alpha >= SOLID_ALPHA).then_some(Srgb::new(red, green, blue));
+    let colors: Vec<Option<Srgb<u8>>> = pixels.pixels().map(solid_color).collect();
     let Indexed { palette, mut indices } = exact(&colors).map_or_else(|| dithered(&colors, pixels.dimensions()), Ok)?;
     let clear = palette.len() as u8;
-    indices.iter_mut().zip(&colors).filter(|(_, color)| color.is_none()).for_each(|(index, _)| *index = clear);
+    for (index, color) in indices.iter_mut().zip(&colors) {
+        if color.is_none() {
+            *index = clear;
+        }
+    }
     let mut frame = Frame {
         palette: Some(palette.into_iter().flat_map(<[u8; 3]>::from).chain([0; 3]).collect()),
         buffer: indices.into(),

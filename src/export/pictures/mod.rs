@@ -6,22 +6,25 @@ mod gif;
 mod png;
 mod sequence;
 mod sheet;
+mod timing;
 mod webp;
 
 use std::path::PathBuf;
 
-pub use format::{DEFAULT_FPS, Format, MAX_FRAMES, Timing};
+pub use format::{Format, MAX_FRAMES};
 pub use frames::Progress;
 pub use sequence::numbered_path;
 pub use sheet::sheet_size_px;
+pub use timing::{DEFAULT_FPS, Timing};
 
 use self::frames::Frames;
-use super::Sources;
+use super::{ExportProblem, Sources};
 use crate::material::Preset;
 use crate::render::Gpu;
 use crate::scene::{Scene, Shot};
 use crate::source::Diagnostic;
 use crate::source::save::{self, Batch, Consent, Error, Kind, Target};
+use crate::words::text;
 
 /// What to write, and where.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,7 +60,7 @@ impl Job {
         progress: &Progress,
         consent: &Consent,
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
-        self.format.accepts(self.timing).map_err(|reason| Diagnostic::error("limit", reason).in_file(&self.path))?;
+        self.format.accepts(self.timing).map_err(|problem| problem.error().in_file(&self.path))?;
         let first = Shot { scene, material: &preset.material, stage: &preset.stage, time_secs: self.timing.start_secs };
         let frames = Frames::new(gpu, first, self.timing, progress);
         let (sources, targets) = (Sources::of(scene, preset), self.targets());
@@ -76,14 +79,14 @@ impl Job {
         write(&frames, &self.path, &mut output).map_err(|error| save::fault_of(error, &self.path))?;
         progress.go_on()?;
         output.files.commit()?;
-        output.remarks.extend((!frames.are_exact()).then(inexact_warning));
+        if !frames.are_exact() {
+            output.remarks.push(inexact_warning());
+        }
         Ok(output.remarks.into_iter().map(|remark| remark.in_file(&self.path)).collect())
     }
 }
 
 /// For a transparent picture that is not [exact](crate::render::Picture::is_exact).
 pub fn inexact_warning() -> Diagnostic {
-    let message = "this blending depends on what is behind the sprite, which a transparent picture cannot hold: \
-                   it looks as in the preview only over black";
-    Diagnostic::warning("transparency", message).with_help("export it on a background")
+    ExportProblem::Inexact.warning().with_help(text!(export_inexact_help))
 }

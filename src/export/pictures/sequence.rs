@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::png::{self, Effort};
 use super::{Error, Frames, Output};
+use crate::export::ExportProblem;
+use crate::source::paths;
 use crate::source::save::{self, Kind, Target};
-use crate::source::{Diagnostic, paths};
+use crate::words::text;
 
 /// A file name with `%d` or `%04d` in the place of the frame number.
 pub(super) struct Pattern<'a> {
@@ -49,7 +51,7 @@ pub(super) fn targets(path: &Path, frames: usize) -> Vec<Target> {
 }
 
 pub(super) fn write(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Result<(), Error> {
-    let pattern = Pattern::of(path).ok_or("its name has no %04d for the frame number")?;
+    let pattern = Pattern::of(path).ok_or_else(|| save::unwritable(path, text!(export_no_frame_number)))?;
     save::make_folder_for(path)?;
     let write_frame = |frame, pixels| {
         Ok(output.files.stream(&pattern.path(frame), |file| png::encode(file, &pixels, Effort::Fastest))?)
@@ -57,8 +59,8 @@ pub(super) fn write(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Re
     frames.each(write_frame, Ok)?;
     let next = pattern.path(frames.timing.frames);
     if next.exists() {
-        let warning = Diagnostic::warning("export", "frames of an earlier, longer sequence go on from this file");
-        output.remarks.push(warning.in_file(&next).with_help("delete them, or other programs will play them too"));
+        let warning = ExportProblem::LeftoverFrames.warning();
+        output.remarks.push(warning.in_file(&next).with_help(text!(export_leftover_frames_help)));
     }
     Ok(())
 }

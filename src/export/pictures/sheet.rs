@@ -8,9 +8,11 @@ use serde_json::json;
 
 use super::png::{self, Effort};
 use super::{Error, Frames, Output};
+use crate::export::ExportProblem;
+use crate::source::paths;
 use crate::source::save::{Comment, Kind, Target};
-use crate::source::{Diagnostic, paths};
 use crate::stage::MAX_SIDE_PX;
+use crate::words::text;
 
 /// Each frame's edge is repeated around it, so that filtering never reads its neighbour.
 const BORDER_PX: u32 = 1;
@@ -56,11 +58,10 @@ pub(super) fn targets(path: &Path) -> Vec<Target> {
 }
 
 pub(super) fn write(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Result<(), Error> {
-    const SMALLER: &str = "use fewer frames or a smaller size";
     let ([width, height], count) = (frames.size_px(), frames.timing.frames);
     let grid = Grid::new([width, height], count).ok_or_else(|| {
-        let message = format!("{count} frames of {width}x{height} do not fit a sheet of {MAX_SIDE_PX}x{MAX_SIDE_PX}");
-        Diagnostic::error("limit", message).in_file(path).with_help(SMALLER)
+        let problem = ExportProblem::SheetTooLarge { count, width, height, limit: MAX_SIDE_PX };
+        problem.error().in_file(path).with_help(text!(export_smaller_sheet_help))
     })?;
     let picture = path.with_extension("png");
     output.files.stream(&picture, |file| write_picture(frames, grid, file))?;
@@ -70,8 +71,8 @@ pub(super) fn write(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Re
     if let [width, height] = grid.size_px()
         && width.max(height) > PHONE_SIDE_PX
     {
-        let message = format!("the sheet is {width}x{height}, and many phones load no side over {PHONE_SIDE_PX}");
-        output.remarks.push(Diagnostic::warning("export", message).with_help(SMALLER));
+        let problem = ExportProblem::SheetTooLargeForPhones { width, height, limit: PHONE_SIDE_PX };
+        output.remarks.push(problem.warning().with_help(text!(export_smaller_sheet_help)));
     }
     Ok(())
 }

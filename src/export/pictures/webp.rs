@@ -8,6 +8,8 @@ use image::ExtendedColorType;
 use image::codecs::webp::WebPEncoder;
 
 use super::{Error, Frames, Output};
+use crate::source::save;
+use crate::words::text;
 
 /// The size at bytes 4 to 8 is filled in last.
 const FILE_HEADER: &[u8; 12] = b"RIFF\0\0\0\0WEBP";
@@ -39,7 +41,8 @@ pub(super) fn write(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Re
                 )?)
             },
         )?;
-        let length = u32::try_from(file.stream_position()? - 8).map_err(|_| "a WebP holds at most 4 GiB")?;
+        let length = u32::try_from(file.stream_position()? - 8)
+            .map_err(|_| save::unwritable(path, text!(export_webp_too_large)))?;
         file.seek(SeekFrom::Start(4))?;
         Ok(file.write_all(&length.to_le_bytes())?)
     })?;
@@ -49,7 +52,10 @@ pub(super) fn write(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Re
 /// Every chunk here has an even length, so none needs padding.
 fn write_chunk(file: &mut impl Write, name: &[u8; 4], parts: &[&[u8]]) -> io::Result<()> {
     let length = parts.iter().map(|part| part.len() as u32).sum::<u32>().to_le_bytes();
-    [&name[..], &length].iter().chain(parts).try_for_each(|part| file.write_all(part))
+    for part in [&name[..], &length].iter().chain(parts) {
+        file.write_all(part)?;
+    }
+    Ok(())
 }
 
 fn u24(number: u32) -> [u8; 3] {

@@ -7,13 +7,14 @@ use std::sync::{Arc, Mutex};
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::source::lock;
+use crate::source::{changes, lock, reason_of};
+use crate::words::Text;
 
 pub struct Watcher {
-    backend: Result<RecommendedWatcher, String>,
+    backend: Result<RecommendedWatcher, Text>,
     state: Arc<Mutex<State>>,
     folders: BTreeSet<PathBuf>,
-    fault: Option<String>,
+    fault: Option<Text>,
 }
 
 #[derive(Default)]
@@ -34,9 +35,8 @@ impl Watcher {
                 on_change(changed);
             }
         };
-        let backend =
-            RecommendedWatcher::new(handler, notify::Config::default().with_event_kinds(notify::EventKindMask::CORE));
-        Self { backend: backend.map_err(|error| error.to_string()), state, folders: BTreeSet::new(), fault: None }
+        let backend = RecommendedWatcher::new(handler, changes::watcher_config());
+        Self { backend: backend.map_err(|error| reason_of(&error)), state, folders: BTreeSet::new(), fault: None }
     }
 
     /// Replaces the set of files. Returns whether anything is watched that was not before.
@@ -46,7 +46,9 @@ impl Watcher {
         for file in files.iter().filter(|file| file.is_absolute()) {
             let link_target = dunce::canonicalize(file).ok();
             for (folder, entry) in [file].into_iter().chain(&link_target).filter_map(|path| nearest_existing(path)) {
-                entry.ancestors().for_each(|path| triggers.entry(key(path)).or_default().push(file.clone()));
+                for path in entry.ancestors() {
+                    triggers.entry(key(path)).or_default().push(file.clone());
+                }
                 holding.insert(folder);
             }
         }
@@ -71,14 +73,14 @@ impl Watcher {
         for folder in &folders - &self.folders {
             match backend.watch(&folder, RecursiveMode::NonRecursive) {
                 Ok(()) => _ = self.folders.insert(folder),
-                Err(error) if holding.contains(&folder) => self.fault = Some(error.to_string()),
+                Err(error) if holding.contains(&folder) => self.fault = Some(reason_of(&error)),
                 Err(_) => {}
             }
         }
         has_new_file || self.folders.len() > watched_before
     }
 
-    pub fn fault(&self) -> Option<&String> {
+    pub fn fault(&self) -> Option<&Text> {
         self.backend.as_ref().err().or(self.fault.as_ref())
     }
 }
@@ -95,9 +97,14 @@ impl State {
         let is_noise = |path: &Path| matches!(event.kind, EventKind::Modify(_)) && !is_gone && path.is_dir();
         let mut changed = Vec::new();
         for path in &event.paths {
-            let Some(files) = self.triggers.get(&key(path)).filter(|_| !is_noise(path)) else { continue };
+            let Some(files) = self.triggers.get(&key(path)) else { continue };
+            if is_noise(path) {
+                continue;
+            }
             changed.extend(files.iter().cloned());
-            self.replaced.extend(is_gone.then(|| key(path)));
+            if is_gone {
+                self.replaced.insert(key(path));
+            }
         }
         changed
     }

@@ -1,11 +1,13 @@
 //! Looks at each file's size and time, many times a second, and holds nothing open in between.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
+use crate::source::disk::{Stamp, stamp};
 use crate::source::lock;
+use crate::words::Text;
 
 /// About a frame, and longer than a tick of the clock that Windows stamps files with.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(16);
@@ -18,7 +20,7 @@ pub struct Watcher {
 }
 
 struct Seen {
-    stamp: Option<(u64, SystemTime)>,
+    stamp: Option<Stamp>,
     /// A second save within the same tick leaves the stamp as it is, so each change is reported once more.
     has_just_changed: bool,
 }
@@ -53,7 +55,7 @@ impl Watcher {
     }
 
     /// Polling cannot fail.
-    pub fn fault(&self) -> Option<&String> {
+    pub fn fault(&self) -> Option<&Text> {
         None
     }
 }
@@ -69,11 +71,6 @@ fn poll(files: &mut BTreeMap<PathBuf, Seen>) -> Vec<PathBuf> {
         *seen = Seen { stamp, has_just_changed: has_changed };
     }
     changed
-}
-
-fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
-    let metadata = path.metadata().ok()?;
-    Some((metadata.len(), metadata.modified().ok()?))
 }
 
 #[cfg(test)]

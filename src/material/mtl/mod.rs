@@ -1,6 +1,7 @@
 //! Creator's `.mtl` files, read into a [`Material`](super::Material) and changed in place.
 
 mod limits;
+mod loss;
 mod patch;
 mod read;
 mod shape;
@@ -10,12 +11,15 @@ mod write;
 use std::sync::Arc;
 
 pub use limits::cannot_hold;
+pub use loss::Loss;
 use serde_json::Value as Json;
 pub use shape::Shape;
 pub use write::Contents;
 
+use super::MaterialProblem;
 use crate::project::parse_json;
 use crate::source::{Diagnostic, SourceFile};
+use crate::words::text;
 
 #[derive(Clone, Debug)]
 pub struct MaterialFile {
@@ -26,13 +30,13 @@ pub struct MaterialFile {
 
 impl MaterialFile {
     pub fn parse(file: Arc<SourceFile>) -> Result<Self, Diagnostic> {
-        let fault = |message: &str| Diagnostic::error("material", message).in_file(&file.path);
+        let fault = |problem: MaterialProblem| problem.error().in_file(&file.path);
         if !file.text.trim_start().starts_with(['{', '[']) && file.text.contains("newmtl") {
-            return Err(fault("this is the material library of a Wavefront model, not a Cocos material"));
+            return Err(fault(MaterialProblem::Wavefront));
         }
-        let json: Json = parse_json(&file, "material")?;
+        let json: Json = parse_json(&file, |reason| MaterialProblem::MaterialNotJson { reason })?;
         if json["__type__"] != "cc.Material" {
-            return Err(fault("this is not a Cocos material").with_help("one has `\"__type__\": \"cc.Material\"`"));
+            return Err(fault(MaterialProblem::NotMaterial).with_help(text!(material_not_material_help)));
         }
         Ok(Self { shape: Shape::of(&json), file, json })
     }

@@ -13,7 +13,9 @@ pub(super) fn patched(text: &str, old: &Json, new: &Json) -> Result<String, Pars
         return Ok(text.to_owned());
     }
     let root = CstRootNode::parse(text, &ParseOptions::default())?;
-    root.value().into_iter().for_each(|node| patch(node, old, new));
+    if let Some(node) = root.value() {
+        patch(node, old, new);
+    }
     Ok(root.to_string())
 }
 
@@ -60,7 +62,9 @@ fn patch_array(node: &CstArray, old: &[Json], new: &[Json]) {
             None => element.remove(),
         }
     }
-    new.iter().skip(old.len()).for_each(|value| drop(node.append(input(value))));
+    for value in new.iter().skip(old.len()) {
+        node.append(input(value));
+    }
 }
 
 fn replace(node: CstNode, value: CstInputValue) {

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use super::shape::Section;
 use super::{MaterialFile, Shape, value};
 use crate::effect::Effect;
-use crate::material::{Material, PassValues, Passes, Value, split_element};
+use crate::material::{Material, MaterialProblem, PassValues, Passes, Value, split_element};
 use crate::source::Diagnostic;
 
 impl MaterialFile {
@@ -21,9 +21,11 @@ impl MaterialFile {
         remarks: &mut Vec<Diagnostic>,
     ) -> Material {
         let technique = self.technique(effect);
-        if let Some(key) = self.shape.technique_key().filter(|_| technique != self.technique(None)) {
-            let message = format!("the effect has no technique {}, so its first is shown", self.json[key]);
-            remarks.push(self.locate(Diagnostic::warning("technique", message), key));
+        let stated = self.technique(None);
+        if technique != stated
+            && let Some(key) = self.shape.traits().technique_key
+        {
+            remarks.push(self.locate(MaterialProblem::NoSuchTechnique { technique: stated }.warning(), key));
         }
         let passes = effect.map(|effect| Passes::of(effect, technique));
         let mut pass_values = |pass: usize| {
@@ -39,9 +41,11 @@ impl MaterialFile {
             }
             values
         };
-        let known_count = effect.and_then(|effect| effect.techniques.get(technique)).map(|own| own.passes.len());
-        let count =
-            known_count.filter(|_| self.shape != Shape::Flat).unwrap_or_else(|| self.shape.pass_count(&self.json));
+        let known_count = effect.and_then(|effect| effect.techniques.get(technique)).map(|chosen| chosen.passes.len());
+        let count = match known_count {
+            Some(count) if self.shape != Shape::Flat => count,
+            _ => self.shape.pass_count(&self.json),
+        };
         let mut material =
             Material { technique, passes: (0..count).map(&mut pass_values).collect(), ..Material::default() };
         // Without the effect, there may be more passes than the file speaks of.
@@ -61,10 +65,10 @@ impl MaterialFile {
         texture: &mut impl FnMut(&str, &str) -> Option<PathBuf>,
         remarks: &mut Vec<Diagnostic>,
     ) -> Vec<(String, Value)> {
-        let mut warn = |message: String| remarks.push(self.locate(Diagnostic::warning("value", message), name));
+        let mut warn = |problem: MaterialProblem| remarks.push(self.locate(problem.warning(), name));
         let is_misread = split_element(name).is_some() || (self.shape == Shape::Keyed && value::is_matrix(json));
         if is_misread {
-            warn(format!("the game does not read \"{name}\" as it is stored here; save the material to mend it"));
+            warn(MaterialProblem::Misread { name: name.into() });
         }
         let mut link = |name: String, json: &Json| {
             let picture = texture(&name, value::uuid(json)?)?;
@@ -82,13 +86,13 @@ impl MaterialFile {
         }
         let read = value::read(json);
         if read.is_none() && !json.is_null() {
-            warn(format!("the value of \"{name}\" is not one that spritefx can show, so its default is drawn"));
+            warn(MaterialProblem::Unshowable { name: name.into() });
         }
         Vec::from_iter(read.map(|value| (name.to_owned(), value)))
     }
 
     pub(super) fn technique(&self, effect: Option<&Effect>) -> usize {
-        let stated = self.shape.technique_key().and_then(|key| self.json[key].as_u64()).unwrap_or(0) as usize;
+        let stated = self.shape.traits().technique_key.and_then(|key| self.json[key].as_u64()).unwrap_or(0) as usize;
         if effect.is_none_or(|effect| stated < effect.techniques.len()) { stated } else { 0 }
     }
 
@@ -108,6 +112,8 @@ fn take_common<T: Clone + PartialEq>(
 ) -> IndexMap<String, T> {
     let mut common = passes.first_mut().map(|first| part(first).clone()).unwrap_or_default();
     common.retain(|name, value| passes.iter_mut().all(|pass| part(pass).get(name) == Some(value)));
-    passes.iter_mut().for_each(|pass| part(pass).retain(|name, _| !common.contains_key(name)));
+    for pass in passes {
+        part(pass).retain(|name, _| !common.contains_key(name));
+    }
     common
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value as Json, json};
 
 use crate::effect::Dialect;
-use crate::project::Version;
+use crate::project::{Generation, Version};
 use crate::source::builtin;
 
 /// No real technique comes near this, and a file may claim any number.
@@ -28,9 +28,47 @@ pub(super) enum Section {
     States,
 }
 
-/// The effect of a Sprite with no material of its own, in 2.x and in 3.x: our name for it, and Creator's UUID.
-const SPRITE_EFFECTS: [(&str, &str); 2] =
-    [("sprite-2x", "2874f8dd-416c-4440-81b7-555975426e93"), ("sprite", "60f7195c-ec2a-45eb-ba94-8955f60e81d0")];
+/// What a generation's materials can say, and how.
+pub struct Traits {
+    pub generation: Generation,
+    /// The effect of a Sprite with no material of its own: our name for it, and Creator's UUID.
+    sprite_effect: (&'static str, &'static str),
+    pub(super) technique_key: Option<&'static str>,
+    /// Whether it can override a pass's states. A new material then has an entry for every pass.
+    pub(super) has_states: bool,
+    /// Whether a link to an asset states its class.
+    pub(super) links_state_class: bool,
+    /// Whether a link names a texture inside a picture, as `UUID@id`.
+    pub links_sub_textures: bool,
+    /// Whether an array is a list of vectors, and not of bare numbers.
+    pub(super) groups_array_elements: bool,
+    /// Whether `true` and `false` serve as values.
+    pub(super) takes_bools: bool,
+}
+
+const LISTS: Traits = Traits {
+    generation: Generation::Three,
+    sprite_effect: ("sprite", "60f7195c-ec2a-45eb-ba94-8955f60e81d0"),
+    technique_key: Some("_techIdx"),
+    has_states: true,
+    links_state_class: true,
+    links_sub_textures: true,
+    groups_array_elements: true,
+    takes_bools: false,
+};
+
+const KEYED: Traits = Traits {
+    generation: Generation::Two,
+    sprite_effect: ("sprite-2x", "2874f8dd-416c-4440-81b7-555975426e93"),
+    technique_key: Some("_techniqueIndex"),
+    has_states: false,
+    links_state_class: false,
+    links_sub_textures: false,
+    groups_array_elements: false,
+    takes_bools: true,
+};
+
+const FLAT: Traits = Traits { technique_key: None, ..KEYED };
 
 impl Shape {
     pub(super) fn of(json: &Json) -> Self {
@@ -59,19 +97,23 @@ impl Shape {
         }
     }
 
-    pub fn is_3x(self) -> bool {
-        self == Self::Lists
+    pub fn traits(self) -> &'static Traits {
+        match self {
+            Self::Lists => &LISTS,
+            Self::Keyed => &KEYED,
+            Self::Flat => &FLAT,
+        }
     }
 
     /// Our stand-in for this generation's built-in sprite effect, and the UUID of the real one.
     pub fn sprite_effect(self) -> (PathBuf, &'static str) {
-        let (name, uuid) = SPRITE_EFFECTS[usize::from(self.is_3x())];
+        let (name, uuid) = self.traits().sprite_effect;
         (builtin::path(name), uuid)
     }
 
     pub fn is_sprite_effect(effect: &Path) -> bool {
         let name = builtin::name(effect).map(|name| name.trim_end_matches(".effect"));
-        SPRITE_EFFECTS.iter().any(|(own, _)| name == Some(own))
+        [LISTS, KEYED].iter().any(|traits| name == Some(traits.sprite_effect.0))
     }
 
     /// A material that sets nothing.
@@ -85,14 +127,6 @@ impl Shape {
         };
         object(&mut json).extend(rest.as_object().cloned().into_iter().flatten());
         json
-    }
-
-    pub(super) fn technique_key(self) -> Option<&'static str> {
-        match self {
-            Self::Lists => Some("_techIdx"),
-            Self::Keyed => Some("_techniqueIndex"),
-            Self::Flat => None,
-        }
     }
 
     /// The number of passes that the file says something of.

@@ -7,6 +7,8 @@ use crate::effect::MacroValue;
 use crate::material::{Control, Value};
 use crate::project::json_number;
 
+/// Below this, a float holds every whole number exactly.
+const MAX_PLAIN_INTEGER: f64 = 1e15;
 const COLOR: &str = "cc.Color";
 const MATRIX_FIELDS: [&str; 16] =
     ["m00", "m01", "m02", "m03", "m04", "m05", "m06", "m07", "m08", "m09", "m10", "m11", "m12", "m13", "m14", "m15"];
@@ -68,7 +70,8 @@ pub(super) fn write(numbers: &[f64], old: &Json, control: Option<&Control>, shap
         control.and_then(|control| control.editor.kind.as_ref()).is_some_and(|kind| kind.starts_with("color"));
     match control.and_then(Control::numbers) {
         Some(kind) if kind.count > 1 => {
-            let elements = numbers.chunks(if shape.is_3x() { kind.ty.components() } else { 1 }).enumerate();
+            let elements =
+                numbers.chunks(if shape.traits().groups_array_elements { kind.ty.components() } else { 1 }).enumerate();
             elements.map(|(index, element)| write_element(element, &old[index], is_color)).collect()
         }
         // 2.4 loses the first ten fields of a `cc.Mat4`, but reads a plain list.
@@ -88,13 +91,14 @@ fn write_element(numbers: &[f64], old: &Json, is_color: bool) -> Json {
     let kept = type_of(old).filter(|(name, fields)| fields.len() >= numbers.len() && holds(name));
     let fitting = || TYPES.into_iter().filter(|(name, fields)| fields.len() == numbers.len() && holds(name));
     let fresh = || fitting().find(|(name, _)| is_color && *name == COLOR).or_else(|| fitting().next());
-    let Some((name, fields)) = kept.or_else(fresh).filter(|_| !old.is_array()) else {
-        return numbers.iter().copied().map(number).collect();
+    let (name, fields) = match kept.or_else(fresh) {
+        Some(ty) if !old.is_array() => ty,
+        _ => return numbers.iter().copied().map(number).collect(),
     };
     let mut json = if kept.is_some() { old.clone() } else { json!({"__type__": name}) };
     for (field, level) in fields.iter().zip(numbers) {
         // An untouched channel keeps its spelling even if it is not whole.
-        let is_same = name == COLOR && json_number(&json[*field]).is_some_and(|own| own / 255.0 == *level);
+        let is_same = name == COLOR && json_number(&json[*field]).is_some_and(|byte| byte / 255.0 == *level);
         if !is_same {
             json[*field] = number(if name == COLOR { (level * 255.0).round() } else { *level });
         }
@@ -102,8 +106,9 @@ fn write_element(numbers: &[f64], old: &Json, is_color: bool) -> Json {
     json
 }
 
-/// A link to an asset. 3.x states its class too.
-pub(super) fn link(uuid: &str, old: &Json, class: Option<&str>) -> Json {
+/// A link to an asset of a class.
+pub(super) fn link(uuid: &str, old: &Json, class: &str, shape: Shape) -> Json {
+    let class = shape.traits().links_state_class.then_some(class);
     let mut json = match (self::uuid(old), class) {
         (Some(stored), _) if stored.eq_ignore_ascii_case(uuid) => return old.clone(),
         (Some(_), _) => old.clone(),
@@ -132,5 +137,5 @@ fn type_of(json: &Json) -> Option<(&'static str, &'static [&'static str])> {
 
 /// As JavaScript prints it: 1, not 1.0.
 fn number(number: f64) -> Json {
-    if number.fract() == 0.0 && number.abs() < 1e15 { (number as i64).into() } else { number.into() }
+    if number.fract() == 0.0 && number.abs() < MAX_PLAIN_INTEGER { (number as i64).into() } else { number.into() }
 }

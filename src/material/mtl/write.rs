@@ -10,7 +10,7 @@ use super::shape::Section;
 use super::{MaterialFile, Shape, limits, patch, value};
 use crate::effect::{Effect, Pass};
 use crate::material::uniforms::array_or_self;
-use crate::material::{Control, Controls, Material, Passes, Value, engine_states, split_element};
+use crate::material::{Control, Controls, Material, MaterialProblem, Passes, Value, engine_states, split_element};
 use crate::source::{Diagnostic, SourceFile, paths};
 
 /// What a material is to hold.
@@ -123,13 +123,12 @@ impl Contents<'_> {
             }
             Some(Value::Texture(path)) => {
                 let class = if control.is_some_and(Control::is_cube) { "cc.TextureCube" } else { "cc.Texture2D" };
-                Some(value::link(self.texture_uuids.get(path)?, old, shape.is_3x().then_some(class)))
+                Some(value::link(self.texture_uuids.get(path)?, old, class, shape))
             }
             Some(wanted) if !is_misread && value::read(old).and_then(|old| old.numbers()) == wanted.numbers() => {
                 stored.cloned()
             }
-            // 3.x takes only a number.
-            Some(Value::Bool(on)) if stored.is_none() && !shape.is_3x() => Some((*on).into()),
+            Some(Value::Bool(on)) if stored.is_none() && shape.traits().takes_bools => Some((*on).into()),
             Some(wanted) => {
                 let mut numbers = wanted.numbers()?;
                 // A short value leaves the rest at its default, which the engine would fill with zeros.
@@ -152,10 +151,12 @@ impl MaterialFile {
     /// A material with no values yet, with the entries that Creator gives a new one.
     pub fn new(path: &Path, shape: Shape, contents: &Contents<'_>) -> Self {
         let mut json = shape.blank(&paths::stem(path));
-        for pass in (0..contents.passes().len()).filter(|_| shape.is_3x()) {
-            shape.section_mut(&mut json, Section::Defines, pass);
-            shape.section_mut(&mut json, Section::Properties, pass);
-            set_states(&mut json, pass, None);
+        if shape.traits().has_states {
+            for pass in 0..contents.passes().len() {
+                shape.section_mut(&mut json, Section::Defines, pass);
+                shape.section_mut(&mut json, Section::Properties, pass);
+                set_states(&mut json, pass, None);
+            }
         }
         // In the order that Creator writes, which patching an empty file would not keep.
         let blank = Self { file: SourceFile::new(path, ""), json, shape };
@@ -176,20 +177,21 @@ impl MaterialFile {
     /// The file's text with the least change that makes it hold `contents`.
     pub fn rewritten(&self, contents: &Contents<'_>) -> Result<String, Diagnostic> {
         patch::patched(&self.file.text, &self.json, &self.holding(contents)).map_err(|error| {
-            Diagnostic::error("material", format!("this material cannot be changed: {error}")).in_file(&self.file.path)
+            MaterialProblem::Unchangeable { reason: error.to_string() }.error().in_file(&self.file.path)
         })
     }
 
     fn holding(&self, contents: &Contents<'_>) -> Json {
         let (material, shape, mut json) = (contents.material, self.shape, self.json.clone());
         if let Some(uuid) = contents.effect_uuid {
-            json["_effectAsset"] = value::link(uuid, &json["_effectAsset"], shape.is_3x().then_some("cc.EffectAsset"));
+            json["_effectAsset"] = value::link(uuid, &json["_effectAsset"], "cc.EffectAsset", shape);
         }
         let is_same_effect = json["_effectAsset"] == self.json["_effectAsset"];
-        let stored_technique = self.technique(contents.effect.filter(|_| is_same_effect));
+        let stored_technique = self.technique(if is_same_effect { contents.effect } else { None });
         // With no effect to show them on, the window shows technique 0 whatever the file says.
-        if let Some(key) =
-            shape.technique_key().filter(|_| contents.effect.is_some() && material.technique != stored_technique)
+        if contents.effect.is_some()
+            && material.technique != stored_technique
+            && let Some(key) = shape.traits().technique_key
         {
             json[key] = material.technique.into();
         }
@@ -201,8 +203,9 @@ impl MaterialFile {
         for pass in 0..count {
             self.put(&mut json, Section::Defines, pass, contents);
             self.put(&mut json, Section::Properties, pass, contents);
-            let states = material.passes.get(pass).and_then(|own| own.states.clone()).filter(value::overrides_anything);
-            if shape.is_3x() && states != self.states(pass) {
+            let states =
+                material.passes.get(pass).and_then(|values| values.states.clone()).filter(value::overrides_anything);
+            if shape.traits().has_states && states != self.states(pass) {
                 set_states(&mut json, pass, states.as_ref());
             }
         }

@@ -10,11 +10,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::by_hand::{KeyPath, UnknownKey};
-use super::{Driver, Material, PassValues, Value};
+use super::driver::loop_length_secs;
+use super::{Driver, Material, MaterialProblem, PassValues, Value};
 use crate::effect::{Dialect, MacroValue};
 use crate::project::parse_json;
 use crate::source::{Diagnostic, SourceFile, paths};
 use crate::stage::{Stage, Unknown};
+use crate::words::text;
 
 const VERSION: u64 = 1;
 
@@ -83,14 +85,14 @@ impl Preset {
 
     /// The remarks point out keys that mean nothing to this version. Those are kept.
     pub fn parse_with_remarks(file: &Arc<SourceFile>) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
-        let mut json: serde_json::Value = parse_json(file, "preset")?;
+        let mut json: serde_json::Value = parse_json(file, |reason| MaterialProblem::PresetNotJson { reason })?;
         let unknown_keys = by_hand::normalise(&mut json);
         // A misspelt key is a better answer than the key that seems to be missing.
         let with_misspelling = |fault: Diagnostic, within: &[String]| {
             let is_inside = |key: &&UnknownKey| key.meant.is_some() && key.path.0.starts_with(within);
             match unknown_keys.iter().find(is_inside) {
                 Some(UnknownKey { path, meant: Some(meant) }) => {
-                    fault.with_help(format!("\"{path}\" may be a misspelling of \"{meant}\""))
+                    fault.with_help(text!(material_misspelling_help, key = path.to_string(), meant))
                 }
                 _ => fault,
             }
@@ -98,8 +100,7 @@ impl Preset {
         check_version(&json).map_err(|fault| with_misspelling(fault.in_file(&file.path), &[]))?;
         let stored: PresetFile = serde_path_to_error::deserialize(json).map_err(|error| {
             let path = KeyPath::from(error.path());
-            let subject = if path.0.is_empty() { "this preset file".into() } else { format!("\"{path}\"") };
-            let fault = Diagnostic::error("preset", format!("{subject} cannot be read: {}", error.inner()));
+            let fault = unreadable(&path, error.inner()).error();
             with_misspelling(at_key(fault, &path, file), &path.0)
         })?;
         let PresetFile {
@@ -127,14 +128,18 @@ impl Preset {
             stage,
             unknown,
         };
-        preset.paths_mut().for_each(|path| *path = paths::resolve(&file.path, path));
+        for path in preset.paths_mut() {
+            *path = paths::resolve(&file.path, path);
+        }
         Ok((preset, unknown_keys.iter().map(|key| unknown_key_remark(key, file)).collect()))
     }
 
     /// The text of a preset file that is to be saved at `path`.
     pub fn to_json(&self, path: &Path) -> String {
         let mut linked = self.clone();
-        linked.paths_mut().for_each(|target| *target = paths::link(path, target));
+        for target in linked.paths_mut() {
+            *target = paths::link(path, target);
+        }
         let Self {
             name,
             about,
@@ -164,8 +169,25 @@ impl Preset {
         serde_json::to_string_pretty(&stored).unwrap_or_default() + "\n"
     }
 
+    /// The timeline's loop: the stage's, or else from 0 until the drivers all start again.
+    pub fn loop_secs(&self) -> [f64; 2] {
+        match self.stage.loop_secs {
+            Some([start, end]) if start < end => [start, end],
+            _ => [0.0, loop_length_secs(self.material.drivers.values())],
+        }
+    }
+
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         std::iter::once(&mut self.effect).chain(self.material.textures_mut()).chain(self.stage.paths_mut())
+    }
+}
+
+fn unreadable(path: &KeyPath, error: &serde_json::Error) -> MaterialProblem {
+    let (key, reason) = (path.to_string(), error.to_string());
+    match &path.0[..] {
+        [] => MaterialProblem::UnreadablePreset { reason },
+        [.., list, _] if list == "properties" => MaterialProblem::UnreadableProperty { key },
+        _ => MaterialProblem::UnreadableKey { key, reason },
     }
 }
 
@@ -173,19 +195,18 @@ fn check_version(json: &serde_json::Value) -> Result<(), Diagnostic> {
     match json["version"].as_u64() {
         Some(VERSION) => Ok(()),
         Some(newer) if newer > VERSION && json["effect"].is_string() => {
-            let message = format!("this preset has version {newer}, and this spritefx reads version {VERSION}");
-            Err(Diagnostic::error("preset", message).with_help("update spritefx"))
+            let problem = MaterialProblem::NewerPreset { version: newer, known: VERSION };
+            Err(problem.error().with_help(text!(material_newer_preset_help)))
         }
-        _ => Err(Diagnostic::error("preset", "this is not a spritefx preset")
-            .with_help("a preset has `\"version\": 1` and an `\"effect\"`")),
+        _ => Err(MaterialProblem::NotPreset.error().with_help(text!(material_not_preset_help))),
     }
 }
 
 fn unknown_key_remark(UnknownKey { path, meant }: &UnknownKey, file: &Arc<SourceFile>) -> Diagnostic {
-    let message = format!("a preset has no key \"{path}\", so it is kept but not used");
+    let problem = MaterialProblem::UnknownKey { key: path.to_string() };
     let remark = match meant {
-        Some(meant) => Diagnostic::warning("unknown-key", message).with_help(format!("did you mean \"{meant}\"?")),
-        None => Diagnostic::note("unknown-key", message),
+        Some(meant) => problem.warning().with_help(text!(did_you_mean, name = meant)),
+        None => problem.note(),
     };
     at_key(remark, path, file)
 }

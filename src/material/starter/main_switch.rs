@@ -4,11 +4,13 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
-use crate::effect::{Dialect, MacroKind, MacroValue, Pass};
+use crate::effect::{Dialect, Macro, MacroKind, MacroValue, Pass};
+use crate::glsl::Tree;
 use crate::material::{Controls, Material, Passes, naming};
 use crate::shader::{self, ShaderStage};
 use crate::source::paths;
 
+/// Each try preprocesses the pass again.
 const MAX_SWITCHES_TRIED: usize = 12;
 
 /// The switch without which most properties go unread or, failing that, the one that is named after the file.
@@ -21,29 +23,44 @@ pub fn find<'a>(pass: &'a Pass, defines: &IndexMap<String, MacroValue>, dialect:
         count_read(pass, &material, dialect, &uniforms)
     };
     // The template's switches come first, and the author's last.
-    let switches =
-        pass.macros.iter().rev().filter(|own| own.kind == MacroKind::Bool && !defines.contains_key(&own.name));
-    let mut switches = switches.map(|own| own.name.as_str()).take(MAX_SWITCHES_TRIED).peekable();
-    let read_without = switches.peek().and_then(|_| read_with(None)).filter(|read| read * 2 <= uniforms.len())?;
-    let gain = |name: &'a str| Some((read_with(Some(name)).filter(|read| *read > read_without * 2)?, name));
-    let best = switches.clone().filter(|_| !uniforms.is_empty()).filter_map(gain).max_by_key(|(read, _)| *read);
+    let is_open = |declared: &&Macro| declared.kind == MacroKind::Bool && !defines.contains_key(&declared.name);
+    let open = pass.macros.iter().rev().filter(is_open).take(MAX_SWITCHES_TRIED);
+    let switches: Vec<&str> = open.map(|declared| declared.name.as_str()).collect();
+    if switches.is_empty() {
+        return None;
+    }
+    let read_without = read_with(None)?;
+    if read_without * 2 > uniforms.len() {
+        return None;
+    }
+    let (mut best, mut least_read) = (None, read_without * 2 + 1);
+    for &switch in &switches {
+        if let Some(read) = read_with(Some(switch))
+            && read >= least_read
+        {
+            (best, least_read) = (Some(switch), read);
+        }
+    }
     let file_name = naming::words(&paths::stem(&pass.span.file.path)).concat();
     let is_named_after_file = |name: &&str| {
         let words = naming::words(name);
         words.concat() == file_name || words.get(1..).is_some_and(|rest| rest.concat() == file_name && !rest.is_empty())
     };
-    best.map(|(_, name)| name).or_else(|| switches.find(is_named_after_file))
+    best.or_else(|| switches.into_iter().find(is_named_after_file))
 }
 
-/// How many of the uniforms the pass reads: those that it names again after declaring them.
+/// How many of the uniforms the pass reads.
 fn count_read(pass: &Pass, material: &Material, dialect: Dialect, uniforms: &HashSet<&str>) -> Option<usize> {
+    if uniforms.is_empty() {
+        return Some(0);
+    }
     let defines = material.defines_of(Passes::lone(pass, dialect), 0)?;
-    let mut read = HashSet::new();
+    let mut read = HashSet::<&str>::new();
     for (unit, stage) in [(&pass.vert, ShaderStage::Vertex), (&pass.frag, ShaderStage::Fragment)] {
         let tokens = shader::expanded(unit, stage, &defines, dialect.rules().glsl_version).ok()?;
-        let mut declared = HashSet::new();
-        let names = tokens.iter().filter_map(|token| uniforms.get(token.text.as_str()));
-        read.extend(names.filter(|name| !declared.insert(**name)).copied());
+        for name in Tree::parse(&tokens).global_uses() {
+            read.extend(uniforms.get(name.text.as_str()));
+        }
     }
     Some(read.len())
 }

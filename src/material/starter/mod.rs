@@ -1,16 +1,20 @@
 //! The values that an effect opened alone starts with, standing in for what a game's scripts would set.
 
 mod main_switch;
+mod usage;
 
-use std::collections::HashSet;
+use std::cell::LazyCell;
+use std::ops::Deref;
 
 use indexmap::IndexMap;
 
+use self::usage::Usage;
 use super::{
-    CompiledPass, Control, ControlKind, Controls, Material, Motion, Numbers, SizeOf, Value, WaveShape, naming, put,
+    CompiledPass, Control, ControlKind, Controls, Material, Motion, Numbers, Range, SizeOf, Value, WaveShape, naming,
+    put,
 };
 use crate::effect::{Dialect, MacroKind, MacroValue, Pass};
-use crate::glsl::{Scalar, Token, closing};
+use crate::glsl::Scalar;
 use crate::source::builtin;
 use crate::stage::TEST_TEXTURE;
 
@@ -20,50 +24,58 @@ const REPLAY_SECS: f64 = 2.0;
 const MAX_REPLAY_SECS: f64 = 20.0;
 /// How long a transition takes, there and back.
 const SWEEP_SECS: f64 = 4.0;
+/// For a number of cells, steps or levels: enough to show the effect, and few enough to tell apart.
+const SOME_THINGS: f64 = 8.0;
 
 /// `USE_TEXTURE` on, and the values that a script lists; then the switch, if any, that turns the effect itself on.
 pub fn starter_macros(passes: &[Pass], dialect: Dialect) -> (IndexMap<String, MacroValue>, Option<&str>) {
-    let macros =
-        passes.iter().flat_map(|pass| &pass.macros).filter(|own| dialect.rules().forced_macro != Some(&own.name));
-    let starter = |own: &crate::effect::Macro| match own.name.as_str() {
-        "USE_TEXTURE" if own.kind == MacroKind::Bool => Some(MacroValue::Bool(true)),
-        _ => own.suggested.clone(),
-    };
-    let defines = macros.filter_map(|own| Some((own.name.clone(), starter(own)?))).collect();
+    let mut defines = IndexMap::new();
+    for declared in passes.iter().flat_map(|pass| &pass.macros) {
+        if dialect.rules().forced_macro == Some(&declared.name) {
+            continue;
+        }
+        if declared.name == "USE_TEXTURE" && declared.kind == MacroKind::Bool {
+            defines.insert(declared.name.clone(), MacroValue::Bool(true));
+        } else if let Some(suggested) = &declared.suggested {
+            defines.insert(declared.name.clone(), suggested.clone());
+        }
+    }
     let main_switch = passes.first().and_then(|pass| main_switch::find(pass, &defines, dialect));
     (defines, main_switch)
 }
 
 /// Values and drivers for the controls that would otherwise leave the effect blank or still.
 pub fn starter_values(controls: &Controls, passes: &[CompiledPass<'_>], dialect: Dialect) -> Material {
-    let stages = || passes.iter().flat_map(|pass| pass.program.stages());
-    let code = Code {
-        divisors: stages().flat_map(|stage| divisors(&stage.source)).collect(),
-        factors: stages().flat_map(|stage| factors(&stage.source)).collect(),
-        is_periodic: stages()
-            .flat_map(|stage| &stage.source)
-            .any(|token| matches!(token.text.as_str(), "sin" | "cos" | "tan" | "fract" | "mod")),
-        dialect,
-    };
-    let is_sprite = |token: &Token| token.is(dialect.rules().sprite_sampler);
-    let mut shows_sprite = stages()
-        .any(|stage| stage.source.windows(2).any(|pair| is_sprite(&pair[0]) && (pair[1].is(",") || pair[1].is(")"))));
+    let stages = passes.iter().flat_map(|pass| pass.program.stages());
+    // It takes a parse, which an effect that gives all its defaults is spared.
+    let usage = LazyCell::new(|| Usage::of(stages.map(|stage| &stage.source[..])));
+    let code = Code { usage: &usage, dialect };
+    let mut is_sprite_given = false;
     let mut starters = Material::default();
     for control in controls.properties.values().filter(|control| control.active) {
         let name = control.name.clone();
-        let (motion, value) = match &control.kind {
-            ControlKind::Numbers(numbers) => match motion(control, numbers, &code) {
-                None => (None, start_numbers(control, numbers, &code).map(|start| numbers.value(&start))),
-                motion => (motion, None),
-            },
-            ControlKind::Texture { default, .. } => match texture(&name, default, &mut shows_sprite) {
-                Some(Slot::Sprite) => (Some(Motion::Sprite), None),
-                Some(Slot::Builtin(picture)) => (None, Some(Value::Texture(builtin::path(picture)))),
-                None => (None, None),
-            },
-        };
-        starters.drivers.extend(motion.map(|motion| (name.clone(), motion.into())));
-        starters.properties.extend(value.map(|value| (name, value)));
+        match &control.kind {
+            ControlKind::Numbers(numbers) => {
+                if let Some(motion) = motion(control, numbers, &code) {
+                    starters.drivers.insert(name, motion.into());
+                } else if let Some(start) = start_numbers(control, numbers, &code) {
+                    starters.properties.insert(name, numbers.value(&start));
+                }
+            }
+            ControlKind::Texture { default, .. } => {
+                let shows_sprite = is_sprite_given || usage.read.contains(dialect.rules().sprite_sampler);
+                match texture(&name, default, shows_sprite) {
+                    Some(Slot::Sprite) => {
+                        starters.drivers.insert(name, Motion::Sprite.into());
+                        is_sprite_given = true;
+                    }
+                    Some(Slot::Builtin(picture)) => {
+                        starters.properties.insert(name, Value::Texture(builtin::path(picture)));
+                    }
+                    None => {}
+                }
+            }
+        }
     }
     starters
 }
@@ -86,9 +98,7 @@ pub fn follow_starters(material: &mut Material, old: &Material, new: &Material) 
 }
 
 struct Code<'a> {
-    divisors: HashSet<&'a str>,
-    factors: HashSet<&'a str>,
-    is_periodic: bool,
+    usage: &'a dyn Deref<Target = Usage<'a>>,
     dialect: Dialect,
 }
 
@@ -97,17 +107,19 @@ fn motion(control: &Control, numbers: &Numbers, code: &Code<'_>) -> Option<Motio
     let size = |of: SizeOf, axis: Option<usize>, inverse: bool| Some(Motion::Size { of, axis, inverse });
     // A size that defaults to a fraction is a share of the sprite, not its pixels.
     let could_be_pixels = numbers.default().iter().take(2).all(|side| *side == 0.0 || *side >= 1.0);
+    if numbers.count > 1 || numbers.ty.columns > 1 || numbers.ty.scalar == Scalar::Bool || control.is_attribute {
+        return None;
+    }
     match numbers.ty.rows {
-        _ if numbers.count > 1
-            || numbers.ty.columns > 1
-            || numbers.ty.scalar == Scalar::Bool
-            || control.is_attribute =>
-        {
-            None
-        }
         1 if naming::is_time(name) => {
-            let stated = Some(numbers.range.max).filter(|max| numbers.range.stated && *max > 0.0);
-            let wrap = stated.filter(|max| *max <= MAX_REPLAY_SECS).or((!code.is_periodic).then_some(REPLAY_SECS));
+            let Range { max, stated, .. } = numbers.range;
+            let wrap = if stated && max > 0.0 && max <= MAX_REPLAY_SECS {
+                Some(max)
+            } else if code.usage.is_periodic {
+                None
+            } else {
+                Some(REPLAY_SECS)
+            };
             Some(Motion::Clock { scale: 1.0, offset: 0.0, wrap })
         }
         // A transition that rests at one end shows nothing of itself.
@@ -115,9 +127,8 @@ fn motion(control: &Control, numbers: &Numbers, code: &Code<'_>) -> Option<Motio
             let [from, to] = [numbers.default()[0], 1.0 - numbers.default()[0]].map(|end| numbers.value(&[end]));
             Some(Motion::Wave { shape: WaveShape::Triangle, from, to, period: SWEEP_SECS, phase: 0.0 })
         }
-        1 => naming::sprite_axis(name)
-            .filter(|_| could_be_pixels)
-            .and_then(|axis| size(SizeOf::Sprite, Some(axis), false)),
+        1 if could_be_pixels => size(SizeOf::Sprite, Some(naming::sprite_axis(name)?), false),
+        1 => None,
         4 if name == "color" && !control.has_default && !code.dialect.rules().es300_syntax => Some(Motion::NodeColor),
         _ if naming::is_texel_size(name) => size(SizeOf::Sprite, None, true),
         _ if naming::words(name) == ["node", "size"] && could_be_pixels => size(SizeOf::Node, None, false),
@@ -137,37 +148,41 @@ fn start_numbers(control: &Control, numbers: &Numbers, code: &Code<'_>) -> Optio
     let is_zero = default.iter().all(|number| *number == 0.0);
     let counts_things = naming::has_word(name, &["size", "count", "num", "steps", "levels", "segments"]);
     // A stated zero may be meant, as for an offset, unless the code multiplies by it.
-    let is_scale = naming::is_uv_scale(name) && (!control.has_default || code.factors.contains(name));
+    let is_scale = naming::is_uv_scale(name) && (!control.has_default || code.usage.factors.contains(name));
     let all = |number: f64| Some(vec![number; default.len()]);
     match name {
         "a_normal" if control.is_attribute => Some([0.0, 0.0, 1.0, 0.0].into_iter().take(default.len()).collect()),
         "a_tangent" if control.is_attribute => Some([1.0, 0.0, 0.0, 1.0].into_iter().take(default.len()).collect()),
-        _ if numbers.ty.columns > 1 => {
-            let identity = (0..numbers.ty.components())
-                .map(|index| f64::from(u8::from(index / numbers.ty.rows == index % numbers.ty.rows)));
-            (is_zero && !control.has_default).then(|| identity.collect::<Vec<_>>().repeat(numbers.count))
+        _ if numbers.ty.columns > 1 && is_zero && !control.has_default => {
+            let is_diagonal = |index: usize| index / numbers.ty.rows == index % numbers.ty.rows;
+            let identity: Vec<f64> = (0..numbers.ty.components()).map(|index| is_diagonal(index).into()).collect();
+            Some(identity.repeat(numbers.count))
         }
-        _ if numbers.is_toggle => None,
+        _ if numbers.ty.columns > 1 || numbers.is_toggle => None,
         _ if numbers.is_color && !control.has_default && numbers.count == 1 => all(1.0),
         // At zero, these shrink the whole picture to one texel.
         _ if is_zero && is_scale && numbers.count == 1 => {
             Some([1.0, 1.0, 0.0, 0.0].into_iter().take(default.len()).collect())
         }
-        _ if is_zero && code.divisors.contains(name) => {
+        _ if is_zero && code.usage.divisors.contains(name) => {
             let Numbers { range, .. } = numbers;
             let middle = (range.min.max(0.0) + range.max) / 2.0;
             all(if range.stated && middle > 0.0 && !numbers.is_whole {
                 middle
             } else if counts_things {
-                8.0
+                SOME_THINGS
             } else {
                 1.0
             })
         }
         // With no header to give defaults, a script's uniforms are all meant to be set.
-        _ if !control.has_default && !control.is_attribute && code.dialect == Dialect::V20 && numbers.count == 1 => {
+        _ if !control.has_default
+            && !control.is_attribute
+            && !code.dialect.rules().has_header
+            && numbers.count == 1 =>
+        {
             all(if counts_things {
-                8.0
+                SOME_THINGS
             } else if numbers.is_whole {
                 1.0
             } else {
@@ -184,7 +199,7 @@ enum Slot {
 }
 
 /// `shows_sprite` says whether some sampler already has the sprite's picture.
-fn texture(name: &str, default: &str, shows_sprite: &mut bool) -> Option<Slot> {
+fn texture(name: &str, default: &str, shows_sprite: bool) -> Option<Slot> {
     let lower = name.to_lowercase();
     let mentions = |words: &[&str]| words.iter().any(|word| lower.contains(word));
     if mentions(&["noise", "dissolve", "distort", "cloud", "displace", "burn"]) {
@@ -193,52 +208,15 @@ fn texture(name: &str, default: &str, shows_sprite: &mut bool) -> Option<Slot> {
         Some(Slot::Builtin("rainbow-ramp"))
     } else if mentions(&["maintex", "albedo", "diffuse", "ichannel0"])
         || naming::is_input_picture(name)
-        || !std::mem::replace(shows_sprite, true)
+        || !shows_sprite
     {
-        *shows_sprite = true;
         Some(Slot::Sprite)
-    } else {
-        // White, grey and flat normals are the author's neutral choices. Black and the checker only show a gap.
+    } else if matches!(default, "black" | "default") {
+        // Black and the checker only show a gap.
         let holds_levels = mentions(&["mask", "depth", "height", "map", "drop", "alpha", "channel"]);
-        matches!(default, "black" | "default").then_some(Slot::Builtin(if holds_levels {
-            "noise"
-        } else {
-            TEST_TEXTURE
-        }))
+        Some(Slot::Builtin(if holds_levels { "noise" } else { TEST_TEXTURE }))
+    } else {
+        // White, grey and flat normals are the author's neutral choices.
+        None
     }
-}
-
-/// The names that stand beside a `*`, with or without a swizzle.
-fn factors(tokens: &[Token]) -> Vec<&str> {
-    let mut names = Vec::new();
-    for (at, token) in tokens.iter().enumerate() {
-        if token.is("*") || token.is("*=") {
-            let swizzle_length = if at >= 2 && tokens[at - 2].is(".") { 2 } else { 0 };
-            let neighbours = [at.checked_sub(1 + swizzle_length), Some(at + 1)];
-            names.extend(neighbours.iter().filter_map(|at| Some(tokens.get((*at)?)?.text.as_str())));
-        }
-    }
-    names
-}
-
-/// The names that stand alone after `/`, or as the last argument of `mod`.
-fn divisors(tokens: &[Token]) -> Vec<&str> {
-    let mut names = Vec::new();
-    for (at, token) in tokens.iter().enumerate() {
-        if token.is("/") || token.is("/=") {
-            let opens = (at + 1..tokens.len().min(at + 3))
-                .find(|&open| tokens[open].is("(") && (open == at + 1 || tokens[at + 1].is_word()));
-            let divisor =
-                &tokens[at + 1..opens.and_then(|open| closing(tokens, open)).unwrap_or(at + 2).min(tokens.len())];
-            // A sum need not be zero when one of its terms is.
-            if !divisor.iter().any(|token| token.is("+") || token.is("-") || token.is("max")) {
-                names.extend(divisor.iter().filter(|token| token.is_word()).map(|token| token.text.as_str()));
-            }
-        } else if token.is("mod")
-            && let Some(close) = closing(tokens, at + 1).filter(|close| *close > at + 3 && tokens[close - 2].is(","))
-        {
-            names.push(&tokens[close - 1].text);
-        }
-    }
-    names
 }

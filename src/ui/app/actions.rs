@@ -7,8 +7,8 @@ use super::dialogs::Dialog;
 use crate::document::{Document, Origin, has_companion};
 use crate::effect;
 use crate::material::Preset;
-use crate::source::paths;
 use crate::source::save::Consent;
+use crate::source::{SourceProblem, paths};
 use crate::stage::{Image, Sprite};
 use crate::ui::problem::WindowProblem;
 use crate::ui::session::Pick;
@@ -131,7 +131,7 @@ impl App {
         match (saving::save(session, &path, &Consent::NONE), then) {
             (Ok(()), Some(command)) if !session.document.has_unsaved_changes() => self.leave(command),
             (Ok(()), _) => {}
-            (Err(fault), _) if fault.code == "changed-outside" => self.dialog = Some(Dialog::ChangedOutside),
+            (Err(fault), _) if fault.is(&SourceProblem::ChangedOutside) => self.dialog = Some(Dialog::ChangedOutside),
             (Err(fault), _) => session.report(&fault),
         }
     }

@@ -2,8 +2,8 @@
 
 use super::Continuation;
 use super::Session;
-use crate::source::paths;
 use crate::source::save::{Consent, Target};
+use crate::source::{SourceProblem, paths};
 use crate::words::{Text, text};
 
 pub struct Question {
@@ -40,8 +40,11 @@ impl Session {
         then: impl FnOnce(&mut Self, Consent) + Send + 'static,
     ) {
         let look = move || {
-            let is_in_the_way =
-                |target: &Target| target.judge(&consent).is_err_and(|refusal| refusal.code == Target::IN_THE_WAY);
+            let is_in_the_way = |target: &Target| {
+                target
+                    .judge(&consent)
+                    .is_err_and(|refusal| matches!(refusal.problem(), Some(SourceProblem::InTheWay { .. })))
+            };
             let in_the_way: Vec<_> = targets.into_iter().filter(is_in_the_way).map(|target| target.path).collect();
             (in_the_way, consent)
         };

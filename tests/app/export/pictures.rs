@@ -186,7 +186,7 @@ fn cancelling_leaves_earlier_files_and_no_litter() {
         progress.cancel();
         export.join().unwrap()
     });
-    assert_eq!(outcome.unwrap_err().code, "cancelled");
+    assert_eq!(outcome.unwrap_err().code(), "cancelled");
     assert_eq!((names(&folder), folder.read("f0.png")), (before, "earlier".into()));
 }
 

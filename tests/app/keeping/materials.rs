@@ -34,7 +34,7 @@ fn what_the_file_did_not_take_stays_unsaved() {
         let mut document = open(&path).0;
         document.preset.material.set_in_pass(pass, name, Some(Value::Number(0.75)));
         document.save_as(&path, &Consent::NONE, &Workspace::default()).unwrap();
-        assert!(document.has_unsaved_changes() && document.save_notes()[0].message.ends_with(name));
+        assert!(document.has_unsaved_changes() && document.save_notes()[0].message().to_string().ends_with(name));
         document.save_as(&folder.path(&format!("{name}.json")), &Consent::NONE, &Workspace::default()).unwrap();
         assert!(!document.has_unsaved_changes());
     }
@@ -89,7 +89,7 @@ fn a_companion_is_never_lost_and_never_keeps_its_material_from_opening() {
     let mut document = open(&path).0;
     document.preset.material.drivers.insert("tint".into(), Motion::NodeColor.into());
     succeeds(&folder, &format!("export {MATERIAL} --time 2 -o {MATERIAL}"));
-    assert_eq!(document.save_as(&path, &Consent::NONE, &Workspace::default()).unwrap_err().code, "changed-outside");
+    assert_eq!(document.save_as(&path, &Consent::NONE, &Workspace::default()).unwrap_err().code(), "changed-outside");
 
     std::fs::remove_file(folder.path("hero.png")).unwrap();
     let drawn = run(&folder, &format!("render {MATERIAL} -o a.png"));

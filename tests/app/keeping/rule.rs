@@ -74,7 +74,7 @@ fn a_file_that_turns_up_during_a_batch_is_spared() {
     batch.put(&first, b"ours").and_then(|()| batch.put(&second, b"ours")).unwrap();
     assert!(batch.put(&folder.path("c.png"), b"never judged").is_err());
     folder.write("b.png", "theirs");
-    assert_eq!(batch.commit().unwrap_err().code, "exists");
+    assert_eq!(batch.commit().unwrap_err().code(), "exists");
     assert_eq!((first.exists(), folder.read("b.png"), hidden_files(&folder)), (false, "theirs".into(), 0));
 }
 

@@ -13,7 +13,7 @@ use spritefx::source::Workspace;
 fn project_with(shape: Shape, properties: &str, fragment: &str) -> Folder {
     let (folder, text) = (project(shape), effect(properties, fragment));
     let old = || text.replace("builtin/uniforms/", "").replace("a_texCoord", "a_uv0");
-    folder.write(EFFECT, if shape.is_3x() { text.clone() } else { old() });
+    folder.write(EFFECT, if shape == Shape::Lists { text.clone() } else { old() });
     folder
 }
 
@@ -133,7 +133,7 @@ fn what_the_engine_misreads_gets_a_warning_and_saving_mends_it() {
     ];
     for (shape, fragment, stored, mended) in cases {
         let folder = project_with(shape, "", fragment);
-        if shape.is_3x() {
+        if shape == Shape::Lists {
             import_as(&folder, "normal map", json!({}));
         }
         write_material(&folder, &material_with(shape, json!({}), stored));

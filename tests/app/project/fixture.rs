@@ -28,7 +28,7 @@ const SHADE: &str = "uniform sampler2D mask;
 pub fn project(shape: Shape) -> Folder {
     let folder = Folder::new();
     let text = effect(PROPERTIES, SHADE);
-    if shape.is_3x() {
+    if shape == Shape::Lists {
         folder.write("package.json", r#"{"creator": {"version": "3.8.5"}}"#);
         folder.write(EFFECT, text);
     } else {
@@ -40,7 +40,7 @@ pub fn project(shape: Shape) -> Folder {
     }
     folder.write(TEXTURE, std::fs::read(data("project/frames/badge.png")).unwrap());
     for (asset, uuid) in [(EFFECT, EFFECT_UUID), (TEXTURE, TEXTURE_UUID)] {
-        let meta = if shape.is_3x() {
+        let meta = if shape == Shape::Lists {
             json!({"ver": "1.5.3", "uuid": uuid, "userData": {}})
         } else {
             json!({"ver": "1.0.23", "uuid": uuid})
@@ -52,7 +52,7 @@ pub fn project(shape: Shape) -> Folder {
 
 /// The values of [`preset`], as Creator stores them.
 pub fn material(shape: Shape) -> Value {
-    let suffix = if shape.is_3x() { "@6c48a" } else { "" };
+    let suffix = if shape == Shape::Lists { "@6c48a" } else { "" };
     let properties = json!({
         "amount": 0.25,
         "tint": {"__type__": "cc.Color", "r": 255, "g": 102, "b": 51, "a": 204},

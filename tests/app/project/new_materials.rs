@@ -25,12 +25,12 @@ fn a_preset_becomes_a_material_in_the_shape_of_its_project() {
             Shape::Keyed => "_techniqueData",
             Shape::Flat => "_defines",
         };
-        if shape.is_3x() {
+        if shape == Shape::Lists {
             expected["_props"][0]["mask"]["__expectedType__"] = "cc.Texture2D".into();
         }
         assert_eq!((&saved[values], &saved["_effectAsset"]["__uuid__"]), (&expected[values], &json!(EFFECT_UUID)));
         let meta = read_json(&folder, "assets/new.mtl.meta");
-        assert_eq!((meta["uuid"].as_str().unwrap().len(), meta["importer"] == "material"), (36, shape.is_3x()));
+        assert_eq!((meta["uuid"].as_str().unwrap().len(), meta["importer"] == "material"), (36, shape == Shape::Lists));
     }
 }
 
@@ -76,7 +76,7 @@ fn an_effect_that_creator_has_not_imported_yet_gets_a_meta() {
 fn a_material_that_creator_could_not_use_is_refused() {
     let (old, new) = (project(Shape::Keyed), project(Shape::Lists));
     let refusal = |effect, material| {
-        open(effect).0.save_as(material, &Consent::Renew, &Workspace::default()).unwrap_err().message.clone()
+        open(effect).0.save_as(material, &Consent::Renew, &Workspace::default()).unwrap_err().message().to_string()
     };
     let [in_old, in_new] = [&old, &new].map(|folder| folder.path("assets/new.mtl"));
     let effects = [old.path(EFFECT), new.path(EFFECT)];

@@ -103,7 +103,10 @@ fn a_missing_effect_is_named_and_the_values_still_open() {
         let (mut document, loaded) = open(&path);
         assert_eq!(document.preset.material.value(0, "mask"), Some(&Value::Texture(folder.path(TEXTURE))));
         assert!(loaded.scene.is_some());
-        assert_eq!(loaded.faults[0].message, format!("tint.mtl wants the effect {EFFECT_UUID}, which cannot be found"));
+        assert_eq!(
+            loaded.faults[0].message().to_string(),
+            format!("tint.mtl wants the effect {EFFECT_UUID}, which cannot be found")
+        );
         assert_eq!(loaded.faults[0].line(), Some(5));
         document.save_as(&path, &Consent::Renew, &Workspace::default()).unwrap();
         assert_eq!(folder.read(MATERIAL), before);
@@ -150,7 +153,7 @@ fn a_file_that_is_no_material_says_why() {
     let fault = |text: &str| Document::open(&folder.write("a.mtl", text), &Workspace::default()).unwrap_err();
     let conflict = fault("{\n  \"__type__\": \"cc.Material\",\n<<<<<<< HEAD\n");
     assert_eq!(conflict.line(), Some(3));
-    assert!(conflict.help.as_ref().unwrap().contains("conflict"));
-    assert!(fault("# Blender\nnewmtl wood\n").message.contains("Wavefront"));
-    assert!(fault("[1]").message.contains("not a Cocos material"));
+    assert!(conflict.help().unwrap().to_string().contains("conflict"));
+    assert!(fault("# Blender\nnewmtl wood\n").message().to_string().contains("Wavefront"));
+    assert!(fault("[1]").message().to_string().contains("not a Cocos material"));
 }

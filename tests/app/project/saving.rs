@@ -117,7 +117,7 @@ fn an_outside_change_is_never_overwritten() {
     let theirs = folder.read(MATERIAL).replace("\"amount\": 0.25", "\"amount\": 0.9");
     folder.write(MATERIAL, &theirs);
     assert!(document.changed_outside());
-    assert_eq!(document.save_as(&path, &Consent::Renew, &Workspace::default()).unwrap_err().code, "changed-outside");
+    assert_eq!(document.save_as(&path, &Consent::Renew, &Workspace::default()).unwrap_err().code(), "changed-outside");
     assert_eq!(folder.read(MATERIAL), theirs);
     assert_eq!(folder.path("assets/materials").read_dir().unwrap().count(), 1);
 
@@ -135,7 +135,12 @@ fn text_in_another_encoding_is_not_damaged() {
     document.save_as(&path, &Consent::Renew, &Workspace::default()).unwrap();
     document.preset.material.set("amount", None);
     assert!(
-        document.save_as(&path, &Consent::Renew, &Workspace::default()).unwrap_err().message.contains("not in UTF-8")
+        document
+            .save_as(&path, &Consent::Renew, &Workspace::default())
+            .unwrap_err()
+            .message()
+            .to_string()
+            .contains("not in UTF-8")
     );
     assert_eq!(std::fs::read(&path).unwrap(), gbk);
 }

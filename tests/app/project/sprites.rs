@@ -91,7 +91,7 @@ fn slices_and_tiles_cover_the_node_once_whatever_their_borders() {
         json!({"size": [8192, 8192], "type": "tiled", "frame": {"rect": [0, 0, 1, 1]}}),
     );
     let sprite = load(&stage).unwrap();
-    assert_eq!(check_mesh(&sprite, &stage, &stage.layout(&sprite, None)).unwrap_err().code, "limit");
+    assert_eq!(check_mesh(&sprite, &stage, &stage.layout(&sprite, None)).unwrap_err().code(), "limit");
 }
 
 #[test]
@@ -224,9 +224,19 @@ fn a_frame_that_is_not_there_is_a_clear_fault() {
     let folder = Folder::new();
     let path = walk_atlas(&folder);
     let fault = |path: &Path, settings: Value| load(&stage(path, settings)).unwrap_err();
-    assert_eq!(fault(&path, json!({"frame": {"name": "idel"}})).help.as_deref(), Some("did you mean \"idle\"?"));
-    assert!(fault(&folder.path("sheet.png"), json!({"frame": {"name": "idle"}})).message.contains("single picture"));
-    assert!(fault(&path, json!({"frame": {"rect": [4294967295u32, 0, 9, 9]}})).message.contains("does not lie within"));
+    assert_eq!(fault(&path, json!({"frame": {"name": "idel"}})).help().unwrap().to_string(), "did you mean \"idle\"?");
+    assert!(
+        fault(&folder.path("sheet.png"), json!({"frame": {"name": "idle"}}))
+            .message()
+            .to_string()
+            .contains("single picture")
+    );
+    assert!(
+        fault(&path, json!({"frame": {"rect": [4294967295u32, 0, 9, 9]}}))
+            .message()
+            .to_string()
+            .contains("does not lie within")
+    );
     folder.write("图集.plist", folder.read("图集.plist").replace("{30,40}", "{30}"));
     assert_eq!(fault(&path, json!({})).line(), Some(5));
     folder.write("图集.plist", folder.read("图集.plist").replace("<key>idle.png</key>", "<key>idle.png</dict>"));

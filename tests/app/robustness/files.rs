@@ -74,7 +74,7 @@ fn damaged_and_huge_pictures_are_refused_by_name() {
 fn a_huge_effect_is_refused_unread() {
     let folder = Folder::new();
     std::fs::File::create(folder.path("a.effect")).unwrap().set_len(5 << 20).unwrap();
-    assert!(refusal(&support::open(&folder.path("a.effect")).1).message.contains("limit of 4 MiB"));
+    assert!(refusal(&support::open(&folder.path("a.effect")).1).message().to_string().contains("limit of 4 MiB"));
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn damaged_and_newer_presets_are_explained() {
         let workspace = Workspace::default();
         workspace.set_unsaved(&path, text);
         let fault = Document::open(&path, &workspace).unwrap_err();
-        assert!(fault.message.contains(words), "{fault}");
+        assert!(fault.message().to_string().contains(words), "{fault}");
     }
 }
 
@@ -123,7 +123,7 @@ fn an_include_by_absolute_path_is_not_even_looked_for() {
     let path = folder.write("a.effect", effect("", &format!("#include \"{}\"", rooted.display())));
     let files = Workspace::default().files();
     let effect = spritefx::effect::load(&path, &Default::default(), &files).unwrap();
-    assert_eq!((&*effect.diagnostics[0].code, files.wanted().contains(&chunk)), ("EFX2001", false));
+    assert_eq!((effect.diagnostics[0].code(), files.wanted().contains(&chunk)), ("EFX2001", false));
 }
 
 #[cfg(unix)]

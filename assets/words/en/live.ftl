@@ -1,0 +1,1 @@
+live_unwatched = saves may go unnoticed: { $reason }

@@ -1,0 +1,10 @@
+project_unreadable_meta = this meta file cannot be read: { $reason }
+project_conflict_help = finish the merge: the file still holds conflict markers
+project_binary_atlas = this is a binary .plist, which Creator cannot import
+project_binary_atlas_help = export the atlas again as text, or run `plutil -convert xml1` on it
+project_unreadable_atlas = this atlas cannot be read: it is not a whole XML property list
+project_no_frames = this .plist is not an atlas: it lists no frames
+project_no_frames_help = particle systems are .plist files too
+project_unreadable_frame = the frame "{ $name }" has no readable rectangle
+project_no_such_frame = this atlas has no frame "{ $name }"
+project_no_such_frame_help = it has { $names }

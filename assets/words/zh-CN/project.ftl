@@ -1,0 +1,10 @@
+project_unreadable_meta = 无法读取这个 .meta 文件，它不是有效的 JSON：{ $reason }
+project_conflict_help = 请先完成合并：文件中仍有冲突标记
+project_binary_atlas = 这是二进制 .plist，Creator 无法导入
+project_binary_atlas_help = 请以文本格式重新导出图集，或对它运行 `plutil -convert xml1`
+project_unreadable_atlas = 无法读取这个图集：它不是完整的 XML 属性列表
+project_no_frames = 这个 .plist 不是图集：它没有列出任何帧
+project_no_frames_help = 粒子系统也使用 .plist 文件
+project_unreadable_frame = 帧“{ $name }”没有可读取的矩形
+project_no_such_frame = 这个图集没有帧“{ $name }”
+project_no_such_frame_help = 它有 { $names }

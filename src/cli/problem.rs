@@ -1,0 +1,14 @@
+//! What only a command reports.
+
+use crate::source::problems;
+use crate::words::{Text, text};
+
+problems! {
+    pub enum CommandProblem {
+        EmptyFolder = "file" => text!(cli_empty_folder),
+        /// It keeps the code of the fault that stopped the drawing.
+        NoHazardSearch { code: &'static str, reason: Text } = code => text!(cli_no_hazard_search, reason),
+        ConversionUnchecked = "convert" => text!(check_verdict_stopped),
+        ConversionRefused = "convert" => text!(cli_conversion_refused),
+    }
+}

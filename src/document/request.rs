@@ -1,0 +1,67 @@
+//! What a load is asked for.
+
+use crate::material::{Material, Preset, follow_starters};
+use crate::stage::Stage;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Request {
+    pub preset: Preset,
+    /// The starter values given so far; nothing for a saved material, which gets none.
+    pub starters: Option<Material>,
+    /// Whether the values are a `.mtl`'s, which often have another length than their uniform, to no harm.
+    pub is_material: bool,
+}
+
+impl From<Preset> for Request {
+    fn from(preset: Preset) -> Self {
+        Self { preset, starters: None, is_material: false }
+    }
+}
+
+impl Request {
+    /// Whether a scene loaded for this request also draws `other`: only numbers differ, or the stage's plain settings.
+    pub fn serves(&self, other: &Preset) -> bool {
+        fn needs(preset: &Preset) -> impl PartialEq {
+            let Preset { effect, dialect, shader, material, stage, .. } = preset;
+            let by_pass: Vec<_> = material
+                .passes
+                .iter()
+                .map(|pass| (&pass.defines, &pass.states))
+                .enumerate()
+                .filter(|(_, (defines, states))| !defines.is_empty() || states.is_some())
+                .collect();
+            let plain = Stage {
+                time: None,
+                color: None,
+                size: None,
+                position: None,
+                canvas: None,
+                margin: None,
+                loop_secs: None,
+                background: None,
+                sprite_type: None,
+                fill: None,
+                trim: None,
+                ..stage.clone()
+            };
+            (
+                effect,
+                dialect,
+                shader,
+                material.technique,
+                &material.defines,
+                by_pass,
+                material.textures().collect::<Vec<_>>(),
+                plain,
+            )
+        }
+        needs(&self.preset) == needs(other)
+    }
+
+    pub(super) fn set_starters(&mut self, new: Material) {
+        if let Some(old) = &mut self.starters {
+            follow_starters(&mut self.preset.material, old, &new);
+            *old = new;
+        }
+    }
+}

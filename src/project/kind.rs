@@ -1,0 +1,26 @@
+//! The kinds of asset that spritefx opens.
+
+use std::path::Path;
+
+use crate::source::paths;
+
+pub const IMAGE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "bmp", "tga"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum AssetKind {
+    Material,
+    Effect,
+    Image,
+    Atlas,
+}
+
+impl AssetKind {
+    pub fn of(path: &Path) -> Option<Self> {
+        match paths::extension(path).as_str() {
+            "mtl" => Some(Self::Material),
+            "effect" => Some(Self::Effect),
+            "plist" => Some(Self::Atlas),
+            extension => IMAGE_EXTENSIONS.contains(&extension).then_some(Self::Image),
+        }
+    }
+}
