@@ -3,13 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use crate::effect::{self, Effect, LoadOptions};
-use crate::glsl::{self, Tree, functions};
-use crate::material::mtl::{Contents, MaterialFile};
-use crate::material::{CompiledPass, Controls, Material, Passes, Preset, Value, starter_macros, starter_values};
-use crate::project::{Atlas, Meta};
-use crate::shader;
-use crate::source::{Diagnostic, Workspace, SourceFile};
+use spritefx::effect::{self, Effect, LoadOptions};
+use spritefx::glsl::{self, Tree, functions};
+use spritefx::material::mtl::{Contents, MaterialFile};
+use spritefx::material::{CompiledPass, Controls, Material, Passes, Preset, Value, starter_macros, starter_values};
+use spritefx::project::{Atlas, Meta};
+use spritefx::shader;
+use spritefx::source::{Diagnostic, Workspace, SourceFile};
 
 pub fn effect(bytes: &[u8]) {
     load("/fuzz/a.effect", bytes);

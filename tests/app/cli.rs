@@ -150,7 +150,8 @@ fn with_no_adapter_it_says_what_to_install() {
         .env("WGPU_BACKEND", "noop")
         .output()
         .unwrap();
-    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("mesa-vulkan-drivers"));
+    let cure = if cfg!(target_os = "linux") { "mesa-vulkan-drivers" } else { "update your graphics driver" };
+    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains(cure));
 }
 
 #[test]
