@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::importer::{self, Importer};
 use super::state::{Blend, Cull, PassState};
+use crate::words::tr;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub enum Dialect {
@@ -230,9 +231,6 @@ impl FromStr for Dialect {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        Self::ALL
-            .into_iter()
-            .find(|dialect| dialect.rules().name == text)
-            .ok_or("the dialects are 3.x, 2.x, 2.1 and 2.0")
+        Self::ALL.into_iter().find(|dialect| dialect.rules().name == text).ok_or_else(|| tr!(effect_dialects))
     }
 }

@@ -96,7 +96,7 @@ impl Folder {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        dunce::canonicalize(self.0.path()).unwrap().join(name)
+        dunce::canonicalize(self.0.path()).unwrap().join(name).components().collect()
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {

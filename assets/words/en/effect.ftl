@@ -71,3 +71,4 @@ effect_bad_options = "options" needs a list, as in `options([r, g, b])`
 effect_unknown_annotation = "{ $name }" is not a macro annotation
 effect_unknown_annotation_help = the annotations are range, options, default and editor
 effect_change_to_name = Change to "{ $name }"
+effect_dialects = the dialects are 3.x, 2.x, 2.1 and 2.0

@@ -71,3 +71,4 @@ effect_bad_options = “options”需要一个列表，如 `options([r, g, b])`
 effect_unknown_annotation = “{ $name }”不是宏的标注
 effect_unknown_annotation_help = 可用的标注有 range、options、default 和 editor
 effect_change_to_name = 改为“{ $name }”
+effect_dialects = 可选的版本有 3.x、2.x、2.1 和 2.0
