@@ -125,9 +125,7 @@ fn hazards(
         Err(_) if is_refused => Vec::new(),
         // Creator imports the file, so this is no error.
         Err(fault) => {
-            // TRANSITION: the copy goes once `Diagnostic::code` is `'static`.
-            let code = fault.code().to_owned().leak();
-            let problem = CommandProblem::NoHazardSearch { code, reason: fault.message() };
+            let problem = CommandProblem::NoHazardSearch { code: fault.code(), reason: fault.message() };
             vec![fault.restated(problem).in_file(document.path()).into_warning()]
         }
     }

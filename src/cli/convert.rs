@@ -47,7 +47,7 @@ pub fn run(Arguments { path, output, force, overrides }: &Arguments) -> Result<(
     conversion.save(output, &force.consent())?;
     super::report(&conversion.findings().into_iter().cloned().chain(misplaced(output, &workspace)).collect::<Vec<_>>());
     super::print(&outcome(&conversion, &paths::shown(output)).to_string());
-    let problem = match conversion.judgement {
+    let problem = match conversion.verdict {
         Verdict::Refuses { .. } => CommandProblem::ConversionRefused,
         Verdict::Unchecked(Doubt::Stopped) => CommandProblem::ConversionUnchecked,
         Verdict::Accepts { .. } | Verdict::Unchecked(_) => return Ok(()),

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::DocumentProblem;
 use crate::material::{Controls, Material, Preset};
 use crate::project::{self, Scope};
-use crate::source::save::{self, Kind, Planned, Target};
+use crate::source::save::{self, Consent, Kind, Planned, Target};
 use crate::source::{Diagnostic, SourceFile, disk, paths};
 use crate::words::text;
 
@@ -73,6 +73,7 @@ impl Companion {
         new_uuid: Option<&str>,
         preset: &Preset,
         controls: &Controls,
+        consent: &Consent,
     ) -> Result<(Self, Option<Planned>), Diagnostic> {
         let on_disk = Self::read(material, &mut Vec::new());
         let known = opened.unwrap_or(&on_disk);
@@ -83,7 +84,10 @@ impl Companion {
         }
         let uuid = new_uuid.map(str::to_owned).or_else(|| project::uuid_of(material));
         let path = existing(material).unwrap_or_else(|| places(material, uuid.as_deref()).swap_remove(0));
+        // Renewing a material is no licence to drop curves that are in no other file.
+        let drops_drivers = known.kept.material.drivers.keys().any(|name| !kept.material.drivers.contains_key(name));
         let kind = match on_disk.bytes {
+            Some(_) if drops_drivers && opened.is_none() && !consent.covers(material) => Kind::New,
             Some(_) if on_disk.is_damaged => Kind::New,
             Some(_) if on_disk.bytes != known.bytes => return Err(save::changed_outside(&path)),
             Some(bytes) => Kind::Revision(bytes),

@@ -111,7 +111,8 @@ impl Document {
         files.extend(new_files(&mut imports));
         let opened = self.is_own_file(path).then_some(&self.companion);
         let new_uuid = own_meta.as_ref().and_then(Meta::uuid);
-        let (companion, companion_file) = Companion::plan(opened, path, new_uuid, &self.preset, &loaded.controls)?;
+        let (companion, companion_file) =
+            Companion::plan(opened, path, new_uuid, &self.preset, &loaded.controls, consent)?;
         if let Some((_, text)) = &companion_file {
             self.check_undamaged(&String::from_utf8_lossy(text))?;
         }

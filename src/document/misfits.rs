@@ -1,16 +1,17 @@
 //! Names the values of a preset that do not suit their properties.
 
 use crate::material::{Control, Controls, Material, Motion, Value};
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, disk};
 
-/// Text in place of numbers is an error. The rest are warnings, since such a preset still draws.
+/// Text that is neither numbers nor a file is an error. The rest are warnings: a property may have changed its type.
 pub(super) fn misfits(material: &Material, controls: &Controls) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for control in controls.properties.values() {
         let plain = control.passes.iter().filter_map(|pass| material.value(*pass, &control.name));
         for value in plain.chain(driven_values(material, control)) {
             let Some(misfit) = control.misfit(value) else { continue };
-            found.push(if value.numbers().is_none() { misfit } else { misfit.into_warning() });
+            let means_nothing = matches!(value, Value::Texture(path) if !disk::exists(path));
+            found.push(if means_nothing { misfit } else { misfit.into_warning() });
         }
     }
     found

@@ -8,6 +8,7 @@ problems! {
     pub enum DocumentProblem {
         NoSuchTechnique { technique: usize, count: usize } = "technique" =>
             text!(document_no_such_technique, technique, count),
+        LinkToShare = "save" => text!(document_link_to_share),
         NoPass = "no-pass" => text!(document_no_pass),
         TooManyTokens { limit: usize } = "limit" => text!(document_too_many_tokens, limit),
         UnusedValue { name: String } = "unused-value" => text!(document_unused_value, name),

@@ -3,19 +3,21 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Document, Origin, through_link};
+use super::{Document, DocumentProblem, Origin, through_link};
 use crate::material::Preset;
 use crate::source::save::{self, Consent, Kind};
 use crate::source::{Diagnostic, SourceFile, Workspace, paths};
+use crate::words::text;
 
 impl Document {
-    /// Trying another sprite is a way of looking, and no change, though the next save keeps it.
+    /// Trying another sprite, or any frame of it, is a way of looking, and no change, though the next save keeps it.
     pub fn has_unsaved_changes(&self) -> bool {
         if self.preset.stage.sprite == self.saved.stage.sprite {
             return self.preset != self.saved;
         }
         let mut saved = self.saved.clone();
         saved.stage.set_sprite(self.preset.stage.sprite.clone());
+        (saved.stage.frame, saved.stage.play) = (self.preset.stage.frame.clone(), self.preset.stage.play.clone());
         self.preset != saved
     }
 
@@ -31,6 +33,16 @@ impl Document {
             self.save_material(&path, consent, workspace)?;
         } else {
             self.save_preset(&path, consent)?;
+        }
+        for linked in self.preset.paths_mut() {
+            if paths::remote(&paths::resolve(&path, &paths::link(&path, linked))).is_some() {
+                self.save_notes.push(
+                    DocumentProblem::LinkToShare
+                        .warning()
+                        .in_file(linked)
+                        .with_help(text!(document_link_to_share_help)),
+                );
+            }
         }
         (self.starters, self.is_outdated) = (None, false);
         self.update_saved_baseline();

@@ -100,7 +100,7 @@ impl Effect {
 
 /// Whether a file's name is that of something [`load`] reads.
 pub fn is_effect_path(path: &Path) -> bool {
-    paths::extension(path) == "effect" || is_script_path(path) || is_shadertoy_path(path)
+    paths::EFFECT_EXTENSIONS.contains(&paths::extension(path).as_str())
 }
 
 pub fn is_shadertoy_path(path: &Path) -> bool {

@@ -9,6 +9,7 @@ use image::ImageFormat;
 use serde_json::Value;
 
 use super::faults::{Obstacle, SourceProblem, changed_outside, unwritable};
+use super::paths::EFFECT_EXTENSIONS;
 use super::stamp::{self, Comment};
 use super::{Diagnostic, disk};
 use crate::words::text;
@@ -55,7 +56,7 @@ pub enum Consent {
 impl Consent {
     pub const NONE: Self = Self::Files(BTreeSet::new());
 
-    fn covers(&self, path: &Path) -> bool {
+    pub fn covers(&self, path: &Path) -> bool {
         match self {
             Self::Renew => false,
             Self::Force => true,
@@ -88,7 +89,9 @@ impl Target {
             Kind::Revision(_) | Kind::Private => return Ok(()),
             _ if is_empty || consent.covers(path) => return Ok(()),
             Kind::Generated(comment) if is_our_output(path, *comment) => return Ok(()),
-            Kind::SheetPicture(sheet) if is_our_output(sheet, Comment::Xml) && is_picture(path) => return Ok(()),
+            Kind::SheetPicture(sheet) if is_our_output(sheet, Comment::Xml) && is_described_by(path, sheet) => {
+                return Ok(());
+            }
             Kind::Picture if renews && is_picture(path) => return Ok(()),
             Kind::Preset if renews && is_preset(path) => return Ok(()),
             Kind::Material if renews && json_in(path)["__type__"] == "cc.Material" => return Ok(()),
@@ -114,7 +117,23 @@ fn is_picture(path: &Path) -> bool {
 
 fn is_preset(path: &Path) -> bool {
     let json = json_in(path);
-    json["version"].as_f64() == Some(1.0) && json["effect"].is_string()
+    json["version"].as_f64() == Some(1.0)
+        && json["effect"].as_str().is_some_and(|effect| may_be_effect(effect.as_ref()))
+}
+
+/// A game's own data may have a version and an "effect" too.
+fn may_be_effect(path: &Path) -> bool {
+    super::builtin::name(path).is_some() || EFFECT_EXTENSIONS.contains(&super::paths::extension(path).as_str())
+}
+
+/// A sheet's description holds the checksum of the picture that was written with it.
+fn is_described_by(picture: &Path, sheet: &Path) -> bool {
+    let (Ok(pixels), Ok(description)) = (std::fs::read(picture), std::fs::read_to_string(sheet)) else { return false };
+    description.contains(&picture_mark(crc32fast::hash(&pixels)))
+}
+
+pub fn picture_mark(checksum: u32) -> String {
+    format!("crc32:{checksum:08x}")
 }
 
 /// Null if the file holds none.

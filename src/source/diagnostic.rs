@@ -1,7 +1,6 @@
 //! What is wrong with a file, where, and how to cure it.
 
 use std::any::Any;
-use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,9 +8,8 @@ use std::sync::Arc;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
 
-use super::problem::Untyped;
 use super::{Problem, Span};
-use crate::words::{Language, Text, text, tr};
+use crate::words::{Text, text, tr};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -36,13 +34,8 @@ pub struct Diagnostic(Box<Details>);
 pub struct Details {
     problem: Arc<dyn Problem>,
     /// The cure, in words.
-    cure: Option<Text>,
+    help: Option<Text>,
     pub severity: Severity,
-    /// Creator's `EFX` code where it has one, otherwise a word of ours.
-    pub code: Cow<'static, str>,
-    // TRANSITION: `message` and `help` go. Use the methods of those names, and `problem`.
-    pub message: String,
-    pub help: Option<String>,
     pub path: Option<PathBuf>,
     pub span: Option<Span>,
     pub fix: Option<Fix>,
@@ -50,8 +43,9 @@ pub struct Details {
 
 impl PartialEq for Details {
     fn eq(&self, other: &Self) -> bool {
-        (self.severity, &self.code, &self.message, &self.help, &self.path, &self.span, &self.fix)
-            == (other.severity, &other.code, &other.message, &other.help, &other.path, &other.span, &other.fix)
+        (self.severity, self.problem.code(), &self.help, &self.path, &self.span, &self.fix)
+            == (other.severity, other.problem.code(), &other.help, &other.path, &other.span, &other.fix)
+            && self.problem.text() == other.problem.text()
     }
 }
 
@@ -70,26 +64,8 @@ impl std::ops::DerefMut for Diagnostic {
 }
 
 impl Diagnostic {
-    pub fn new(severity: Severity, code: impl Into<Cow<'static, str>>, message: impl Into<String>) -> Self {
-        let (code, message) = (code.into(), message.into());
-        let problem = Arc::new(Untyped);
-        Self(Box::new(Details {
-            problem,
-            cure: None,
-            severity,
-            code,
-            message,
-            help: None,
-            path: None,
-            span: None,
-            fix: None,
-        }))
-    }
-
     pub fn of(severity: Severity, problem: impl Problem) -> Self {
-        let mut diagnostic = Self::new(severity, problem.code(), problem.text().in_language(Language::English));
-        diagnostic.problem = Arc::new(problem);
-        diagnostic
+        Self(Box::new(Details { problem: Arc::new(problem), help: None, severity, path: None, span: None, fix: None }))
     }
 
     /// The problem, if it is one of this stage's.
@@ -102,35 +78,22 @@ impl Diagnostic {
     }
 
     /// The same place, severity and cure, with a better account of what is wrong.
-    pub fn restated(self, problem: impl Problem) -> Self {
-        let Details { cure, severity, help, path, span, fix, .. } = *self.0;
-        Self(Box::new(Details { cure, help, path, span, fix, ..*Self::of(severity, problem).0 }))
+    pub fn restated(mut self, problem: impl Problem) -> Self {
+        self.problem = Arc::new(problem);
+        self
     }
 
-    pub fn code(&self) -> &str {
-        &self.code
+    pub fn code(&self) -> &'static str {
+        self.problem.code()
     }
 
     pub fn message(&self) -> Text {
-        if self.problem::<Untyped>().is_some() { self.message.as_str().into() } else { self.problem.text() }
+        self.problem.text()
     }
 
     /// The cure, in words.
     pub fn help(&self) -> Option<Text> {
-        let is_current = |cure: &Text| Some(cure.in_language(Language::English)) == self.help;
-        self.cure.clone().filter(is_current).or(self.help.clone().map(Text::from))
-    }
-
-    pub fn error(code: &'static str, message: impl Into<String>) -> Self {
-        Self::new(Severity::Error, code, message)
-    }
-
-    pub fn warning(code: &'static str, message: impl Into<String>) -> Self {
-        Self::new(Severity::Warning, code, message)
-    }
-
-    pub fn note(code: &'static str, message: impl Into<String>) -> Self {
-        Self::new(Severity::Note, code, message)
+        self.help.clone()
     }
 
     pub fn at(mut self, span: &Span) -> Self {
@@ -139,26 +102,19 @@ impl Diagnostic {
         self
     }
 
-    /// A refusal of input that is past one of the limits in `docs/limits.md`.
-    pub fn limit(message: impl Into<String>, span: &Span) -> Self {
-        Self::error("limit", message).at(span)
-    }
-
     /// Names the file, unless the diagnostic already names one.
     pub fn in_file(mut self, path: &Path) -> Self {
         self.path.get_or_insert_with(|| path.to_owned());
         self
     }
 
-    pub fn with_help(mut self, help: impl Into<Text>) -> Self {
-        let cure = help.into();
-        self.help = Some(cure.in_language(Language::English));
-        self.cure = Some(cure);
+    pub fn with_help(mut self, help: Text) -> Self {
+        self.help = Some(help);
         self
     }
 
-    pub fn with_fix(mut self, title: impl Into<Text>, edits: Vec<(Span, String)>) -> Self {
-        self.fix = Some(Fix { title: title.into(), edits });
+    pub fn with_fix(mut self, title: Text, edits: Vec<(Span, String)>) -> Self {
+        self.fix = Some(Fix { title, edits });
         self
     }
 
@@ -191,7 +147,7 @@ impl Diagnostic {
             Severity::Note => Level::NOTE.with_name(tr!(level_note)),
         };
         let path = self.path.as_deref().map(super::paths::shown);
-        let mut group = Group::with_title(level.primary_title(self.message().to_string()).id(&*self.code));
+        let mut group = Group::with_title(level.primary_title(self.message().to_string()).id(self.code()));
         if let Some(span) = &self.span {
             let line = span.file.line_range(span.line());
             let within = |at: usize| at.min(line.end) - line.start;
@@ -231,8 +187,9 @@ impl From<Diagnostic> for Vec<Diagnostic> {
 
 /// Orders by severity, file and line, and drops repeats: passes share programs, so one mistake is met several times.
 pub fn sort_and_dedup(diagnostics: &mut Vec<Diagnostic>) {
-    diagnostics.sort_by_cached_key(|d| (d.severity, d.path.clone(), d.line(), d.code.clone(), d.message.clone()));
-    diagnostics.dedup_by(|a, b| (&a.path, a.line(), &a.code, &a.message) == (&b.path, b.line(), &b.code, &b.message));
+    let identity = |found: &Diagnostic| (found.path.clone(), found.line(), found.code(), found.message());
+    diagnostics.sort_by_cached_key(|found| (found.severity, identity(found)));
+    diagnostics.dedup_by_key(|found| identity(found));
 }
 
 /// The candidate that `name` is most likely a misspelling of.

@@ -5,6 +5,9 @@ use std::path::{Component, Path, PathBuf};
 
 use super::builtin;
 
+/// Of every kind of file that can be a preset's effect.
+pub const EFFECT_EXTENSIONS: [&str; 7] = ["effect", "js", "ts", "glsl", "frag", "fs", "shadertoy"];
+
 /// Put before a link to another computer. No file system takes the result for a network path.
 const REMOTE_PREFIX: &str = "remote:";
 
@@ -106,6 +109,13 @@ pub fn stem(path: &Path) -> String {
 
 pub fn file_name(path: &Path) -> String {
     builtin::name(path).map_or(path, Path::new).file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Windows will not rename or move the current folder, or any above it. Call this once no relative path is left to read.
+pub fn leave_current_folder() {
+    if cfg!(windows) {
+        std::env::set_current_dir(std::env::temp_dir()).ok();
+    }
 }
 
 /// The path for a message: relative when it lies under the current folder.

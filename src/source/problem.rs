@@ -66,17 +66,3 @@ macro_rules! problems {
 }
 
 pub(crate) use problems;
-
-// TRANSITION: goes once every stage has its enum.
-#[derive(Debug)]
-pub(super) struct Untyped;
-
-impl Problem for Untyped {
-    fn code(&self) -> &'static str {
-        ""
-    }
-
-    fn text(&self) -> Text {
-        "".into()
-    }
-}

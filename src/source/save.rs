@@ -9,7 +9,7 @@ use std::sync::Mutex;
 
 use tempfile::TempPath;
 
-pub use super::consent::{Consent, Kind, Target};
+pub use super::consent::{Consent, Kind, Target, picture_mark};
 pub use super::faults::{changed_outside, unwritable, write_fault};
 pub use super::scratch::{Claim, abandon_and_exit, sweep};
 use super::scratch::{Scratch, hold_off_exit};

@@ -6,7 +6,7 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use egui_wgpu::{WgpuSetup, WgpuSetupCreateNew, WgpuSetupExisting};
 
@@ -20,45 +20,48 @@ use crate::words::text;
 pub struct Start {
     folder: PathBuf,
     marker: Arc<Mutex<Option<(PathBuf, File)>>>,
+    /// The back end that was opened in place of one that died.
+    substitute: Arc<OnceLock<Backend>>,
 }
 
 pub struct Opened {
     pub setup: WgpuSetup,
-    /// The preference from now on. After a crash it is the back end that worked, so that the crash does not come back.
-    pub preferred: Option<Backend>,
     /// Why this is not the back end that was expected.
     pub remark: Option<Diagnostic>,
 }
 
 impl Start {
     pub fn new(home: &Path) -> Self {
-        Self { folder: home.join("starting"), marker: Arc::default() }
+        Self { folder: home.join("starting"), marker: Arc::default(), substitute: Arc::default() }
     }
 
     pub fn open_device(&self, preferred: Option<Backend>) -> Result<Opened, Diagnostic> {
         if let Some(named) = Backend::from_environment() {
             let (backend, gpu) = Gpu::best_of(&named, &mut |_| {})?;
-            return Ok(Opened { setup: setup(backend, gpu), preferred, remark: None });
+            return Ok(Opened { setup: setup(backend, gpu), remark: None });
         }
         let died = self.died();
         let [chosen, others, last_resort] = groups(Backend::OF_THIS_SYSTEM, preferred, &died);
         let open = |backends: &[Backend]| Gpu::best_of(backends, &mut |backend| self.enter(backend));
         let opened = open(&chosen).or_else(|_| open(&others)).or_else(|fault| open(&last_resort).map_err(|_| fault));
         let (backend, gpu) = opened.inspect_err(|_| self.withdraw())?;
-        let avoids_a_crash = !died.is_empty() && !died.contains(&backend);
-        Ok(Opened {
-            setup: setup(backend, gpu),
-            preferred: if avoids_a_crash { Some(backend) } else { preferred },
-            remark: remark(backend, preferred, &died),
-        })
+        if !died.is_empty() && !died.contains(&backend) {
+            self.substitute.set(backend).ok();
+        }
+        Ok(Opened { setup: setup(backend, gpu), remark: remark(backend, preferred, &died) })
     }
 
-    /// Call it on every frame. The second shows that the driver survived the first.
-    pub fn note_frame(&self, ctx: &egui::Context) {
+    /// Call it on every frame. The second shows that the driver survived the first, and only then does a substitute
+    /// become the preference, so that the crash does not come back.
+    pub fn note_frame(&self, ctx: &egui::Context, preferred: &mut Option<Backend>) {
         if lock(&self.marker).is_none() {
             return;
         }
-        if ctx.cumulative_frame_nr() == 0 { ctx.request_repaint() } else { self.succeed() }
+        if ctx.cumulative_frame_nr() == 0 {
+            return ctx.request_repaint();
+        }
+        self.succeed();
+        *preferred = self.substitute.get().copied().or(*preferred);
     }
 
     /// Earlier deaths are forgotten too.

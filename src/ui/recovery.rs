@@ -9,7 +9,7 @@ use std::thread::JoinHandle;
 use crate::document::{Document, Origin};
 use crate::material::Preset;
 use crate::source::save::{self, Claim, Consent, Kind};
-use crate::source::{Workspace, disk};
+use crate::source::{Workspace, disk, paths};
 
 /// The key, in the copy, for the file that the work was opened from.
 const ORIGIN: &str = "recoveredFrom";
@@ -88,6 +88,12 @@ impl Orphan {
                 return None;
             }
             let mut preset = Preset::parse(&disk::text(&copy).ok()?).ok()?;
+            // We wrote this copy, from files that the user had open, so its links to other computers are theirs.
+            for path in preset.paths_mut() {
+                if let Some(link) = paths::remote(path) {
+                    *path = paths::absolute(link.as_ref());
+                }
+            }
             let origin = preset.unknown.shift_remove(ORIGIN)?.as_str()?.into();
             let checksum = preset.unknown.shift_remove(CHECKSUM).and_then(|json| serde_json::from_value(json).ok());
             Some(Self { origin, preset, checksum, copy })

@@ -9,11 +9,10 @@ use egui_wgpu::{WgpuConfiguration, WgpuSetup};
 
 use super::graphics::Start;
 use super::problem::WindowProblem;
-use super::settings::Settings;
 use super::{App, Launch, desktop};
 use crate::document::Overrides;
 use crate::render::Gpu;
-use crate::source::{Diagnostic, builtin};
+use crate::source::{Diagnostic, builtin, paths};
 use crate::words::text;
 
 const APP_ID: &str = "spritefx";
@@ -30,12 +29,10 @@ pub fn run(path: Option<&Path>, overrides: Overrides) -> Result<(), Diagnostic> 
 
 fn show_window(mut launch: Launch) -> Result<(), Diagnostic> {
     let (gpu, start, began) = (launch.gpu.clone(), launch.start.clone(), Instant::now());
+    let first_folder = std::env::current_dir().unwrap_or_default();
+    paths::leave_current_folder();
     let window = || {
         let opened = start.open_device(launch.settings.graphics)?;
-        if opened.preferred != launch.settings.graphics {
-            launch.settings.graphics = opened.preferred;
-            launch.remarks.extend(launch.settings.save(&launch.home, &Settings::load(&launch.home)).err());
-        }
         launch.remarks.extend(opened.remark);
         let create: eframe::AppCreator<'_> = Box::new(|context| Ok(Box::new(App::new(context, launch)?)));
         eframe::run_native(APP_ID, window_options(opened.setup), create).map_err(|error| window_fault(&error, &start))
@@ -44,7 +41,12 @@ fn show_window(mut launch: Launch) -> Result<(), Diagnostic> {
     let outcome = std::panic::catch_unwind(AssertUnwindSafe(window));
     if let Some(lost) = gpu.get().and_then(Gpu::lost) {
         // A new process gets a new device, and offers the unsaved work back.
-        let restart = || std::process::Command::new(std::env::current_exe()?).args(std::env::args_os().skip(1)).spawn();
+        let restart = || {
+            std::process::Command::new(std::env::current_exe()?)
+                .args(std::env::args_os().skip(1))
+                .current_dir(first_folder)
+                .spawn()
+        };
         let is_restarted = began.elapsed() > MIN_TIME_BEFORE_RESTART && restart().is_ok();
         return Err(lost.with_help(if is_restarted {
             text!(window_restarted_help)

@@ -110,17 +110,3 @@ impl<T: ToArgument> ToArgument for Vec<T> {
         Argument::List(self.iter().map(T::to_argument).collect())
     }
 }
-
-// TRANSITION: goes once every caller has a message.
-impl From<String> for Text {
-    fn from(words: String) -> Self {
-        text!(untranslated, words)
-    }
-}
-
-// TRANSITION: goes once every caller has a message.
-impl From<&str> for Text {
-    fn from(words: &str) -> Self {
-        text!(untranslated, words)
-    }
-}

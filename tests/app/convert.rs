@@ -22,7 +22,7 @@ fn convert_shader(path: &Path, shader: Option<&str>) -> Conversion {
 /// Converts, and holds the result to being accepted and drawing the same.
 fn faithful(path: &Path, shader: Option<&str>) -> Conversion {
     let conversion = convert_shader(path, shader);
-    assert_eq!(conversion.verdict, [], "{}", conversion.text);
+    assert_eq!(conversion.remarks, [], "{}", conversion.text);
     let comparison = conversion.comparison.as_ref().unwrap();
     assert!(comparison.matches(), "{:?}\n{}", comparison.setting, conversion.text);
     let first = comparison.new.get_pixel(0, 0);

@@ -59,7 +59,11 @@ fn the_last_save_wins_however_the_editor_writes() {
     let folder = Folder::new();
     let (path, spare) = (folder.write("特效 a.effect", red(1)), folder.path("spare~"));
     let in_place = |text: String| fs::write(&path, text).unwrap();
-    let by_rename = |text: String| fs::write(&spare, text).and_then(|()| fs::rename(&spare, &path)).unwrap();
+    let by_rename = |text: String| {
+        fs::write(&spare, text).unwrap();
+        // Like an editor, try again: older Windows and Wine replace no file while it is being read.
+        assert!((0..10_000).any(|_| fs::rename(&spare, &path).is_ok()));
+    };
     let with_backup = |text: String| {
         fs::rename(&path, &spare).and_then(|()| fs::write(&path, text)).and_then(|()| fs::remove_file(&spare)).unwrap()
     };

@@ -73,3 +73,24 @@ fn the_mac_application_takes_every_kind_of_file_that_opens() {
         assert!(listed.contains(extension), "{extension}");
     }
 }
+
+#[test]
+fn an_extension_that_windows_adds_to_a_typed_one_is_dropped() {
+    let folder = Folder::new();
+    let mut window =
+        Window::open(&folder, Some(&folder.write("a.effect", effect("", "vec4 shade () { return vec4(1); }"))));
+    window.will_pick(&folder.path("首领.mtl.json"));
+    window.choose("File", "Save as preset or material…");
+    assert!(folder.read("首领.mtl").contains("cc.Material") && !folder.path("首领.mtl.json").exists());
+}
+
+#[test]
+fn a_save_warns_of_a_link_to_another_computer() {
+    let folder = Folder::new();
+    folder.write(
+        "a.json",
+        r#"{ "version": 1, "effect": "builtin:grey", "properties": { "gone": "//localhost/share/a.png" } }"#,
+    );
+    let run = folder.run(&["export", "a.json", "-o", "b.json"]);
+    assert!(run.status == 0 && run.stderr.contains("will not be followed"), "{}", run.stderr);
+}

@@ -18,7 +18,7 @@ pub fn gpu() -> &'static Gpu {
 
 /// A path under `tests/data`.
 pub fn data(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(path)
+    std::path::absolute(env!("CARGO_MANIFEST_DIR")).unwrap().join("tests/data").join(path)
 }
 
 pub fn open(path: &Path) -> (Document, Loaded) {

@@ -1,6 +1,5 @@
 list_comma = { ", " }
 did_you_mean = did you mean "{ $name }"?
-untranslated = { $words }
 level_error = error
 level_warning = warning
 level_note = note

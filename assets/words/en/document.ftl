@@ -36,3 +36,5 @@ document_effect_too_new = this effect is for Creator 3.x, and the material would
 document_effect_too_new_help = save it in a 3.x project
 document_material_not_utf8 = this material is not in UTF-8, so changing it would damage its text
 document_material_not_utf8_help = save it as UTF-8, which is what Creator reads
+document_link_to_share = this file is on another computer, so the saved link to it will not be followed
+document_link_to_share_help = map the share to a drive letter and choose the file again, or copy it to this computer

@@ -1,6 +1,5 @@
 list_comma = 、
 did_you_mean = 是否想写“{ $name }”？
-untranslated = { $words }
 level_error = 错误
 level_warning = 警告
 level_note = 提示

@@ -36,3 +36,5 @@ document_effect_too_new = 这个效果适用于 Creator 3.x，而材质将用于
 document_effect_too_new_help = 请把它保存到 3.x 项目中
 document_material_not_utf8 = 这个材质不是 UTF-8 编码，修改会损坏其中的文字
 document_material_not_utf8_help = 请将它保存为 Creator 所读取的 UTF-8
+document_link_to_share = 这个文件在另一台电脑上，保存的链接在重新打开时不会被访问
+document_link_to_share_help = 请把共享映射为盘符后重新选择该文件，或把它复制到本机

@@ -8,7 +8,7 @@ use std::sync::Arc;
 pub use self::comparison::Comparison;
 use self::comparison::Judge;
 use super::ExportProblem;
-use crate::check::{self, Doubt, Verdict};
+use crate::check::{self, Verdict};
 use crate::convert::{self, Values};
 use crate::document::Loaded;
 use crate::effect::{Dialect, Effect, LoadOptions};
@@ -27,9 +27,9 @@ pub struct Conversion {
     /// What could not be carried over, and what changed, pointed out in the original.
     pub notes: Vec<Diagnostic>,
     /// What Creator 3.8 would say of the new effect.
-    pub verdict: Vec<Diagnostic>,
+    pub remarks: Vec<Diagnostic>,
     /// What that comes to.
-    pub judgement: Verdict,
+    pub verdict: Verdict,
     /// The first pair of pictures that differ or, if none does, the first pair. Without one, the reason.
     pub comparison: Result<Comparison, Diagnostic>,
     /// The files that the original was read from.
@@ -52,25 +52,21 @@ impl Conversion {
         let files = workspace.files().without_chunks().with(&output, converted.text.as_str());
         let options = LoadOptions { dialect: Some(Dialect::V3), shader: None };
         let report = check::report(&output, &options, &files);
-        let (judgement, mut verdict) = (report.verdict(), report.diagnostics);
-        verdict.retain(|remark| remark.severity != Severity::Note);
+        let (verdict, mut remarks) = (report.verdict(), report.diagnostics);
+        remarks.retain(|remark| remark.severity != Severity::Note);
         let comparison = gpu.and_then(|gpu| Judge { gpu, workspace, files, output }.compare(old));
         let mut notes = converted.notes;
         notes.extend(driven_by_script(old, &scene.effect, &values));
         let originals = originals(&scene.effect);
         notes.extend(originals.iter().filter_map(|file| file.check_copied_into(&converted.text).err()));
-        Ok(Self { text: converted.text, notes, verdict, judgement, comparison, originals })
+        Ok(Self { text: converted.text, notes, remarks, verdict, comparison, originals })
     }
 
-    pub fn is_accepted(&self) -> bool {
-        !matches!(self.judgement, Verdict::Refuses { .. } | Verdict::Unchecked(Doubt::Stopped))
-    }
-
-    /// The notes, then the verdict, then what kept the pictures from being compared.
+    /// The notes, then the remarks, then what kept the pictures from being compared.
     pub fn findings(&self) -> Vec<&Diagnostic> {
-        let mut findings: Vec<&Diagnostic> = self.notes.iter().chain(&self.verdict).collect();
+        let mut findings: Vec<&Diagnostic> = self.notes.iter().chain(&self.remarks).collect();
         if let Err(reason) = &self.comparison
-            && (reason.span.is_none() || self.verdict.iter().all(|remark| remark.span != reason.span))
+            && (reason.span.is_none() || self.remarks.iter().all(|remark| remark.span != reason.span))
         {
             findings.push(reason);
         }

@@ -64,9 +64,13 @@ pub(super) fn write(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Re
         problem.error().in_file(path).with_help(text!(export_smaller_sheet_help))
     })?;
     let picture = path.with_extension("png");
-    output.files.stream(&picture, |file| write_picture(frames, grid, file))?;
+    let mut checksum = crc32fast::Hasher::new();
+    output.files.stream(&picture, |file| write_picture(frames, grid, Checksummed { file, checksum: &mut checksum }))?;
     let mut description = Vec::new();
-    plist::to_writer_xml(&mut description, &describe(grid, [width, height], count as u32, &picture))?;
+    plist::to_writer_xml(
+        &mut description,
+        &describe(grid, [width, height], count as u32, &picture, checksum.finalize()),
+    )?;
     output.files.put(path, &description)?;
     if let [width, height] = grid.size_px()
         && width.max(height) > PHONE_SIDE_PX
@@ -75,6 +79,23 @@ pub(super) fn write(frames: &Frames<'_>, path: &Path, output: &mut Output) -> Re
         output.remarks.push(problem.warning().with_help(text!(export_smaller_sheet_help)));
     }
     Ok(())
+}
+
+struct Checksummed<'a, W> {
+    file: W,
+    checksum: &'a mut crc32fast::Hasher,
+}
+
+impl<W: Write> Write for Checksummed<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        let written = self.file.write(bytes)?;
+        self.checksum.update(&bytes[..written]);
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        self.file.flush()
+    }
 }
 
 /// Only one row of cells is in memory at a time.
@@ -106,7 +127,7 @@ fn with_border(pixels: &RgbaImage) -> RgbaImage {
 }
 
 /// Format 2, which every version of Creator reads.
-fn describe(grid: Grid, frame_px: [u32; 2], frames: u32, picture: &Path) -> serde_json::Value {
+fn describe(grid: Grid, frame_px: [u32; 2], frames: u32, picture: &Path, checksum: u32) -> serde_json::Value {
     let pair = |[x, y]: [u32; 2]| format!("{{{x},{y}}}");
     let (stem, size) = (paths::stem(picture), pair(frame_px));
     let digits = frames.to_string().len().max(4);
@@ -125,6 +146,7 @@ fn describe(grid: Grid, frame_px: [u32; 2], frames: u32, picture: &Path) -> serd
         "frames": (0..frames).map(entry).collect::<serde_json::Map<_, _>>(),
         "metadata": {
             "format": 2,
+            "pictureChecksum": crate::source::save::picture_mark(checksum),
             "realTextureFileName": paths::file_name(picture),
             "size": pair(grid.size_px()),
             "textureFileName": paths::file_name(picture),

@@ -109,6 +109,8 @@ fn normalise_scalar(json: &mut Json, forms: &[&Json]) {
         }
         match serde_json::from_str(&text.to_lowercase()) {
             Ok(unquoted @ Json::Bool(_)) if takes("boolean") => *json = unquoted,
+            // One of a macro's options may be a fraction, and is then a word.
+            Ok(Json::Number(number)) if takes("string") && !number.is_i64() => {}
             Ok(unquoted @ Json::Number(_)) if takes("number") || takes("integer") => *json = unquoted,
             _ => {}
         }

@@ -329,7 +329,7 @@ impl eframe::App for App {
     /// Runs while the window is hidden too, so that closing it from the task bar still asks.
     fn logic(&mut self, ctx: &egui::Context, frame: &mut eframe::Frame) {
         self.surface.mend(&self.session.gpu, frame);
-        self.start.note_frame(ctx);
+        self.start.note_frame(ctx, &mut self.session.settings.graphics);
         for command in desktop::requests(&self.session) {
             ctx.send_viewport_cmd(egui::ViewportCommand::Minimized(false));
             self.session.send(command);

@@ -2,6 +2,7 @@
 
 use egui::{RichText, ScrollArea, Ui};
 
+use crate::check::Verdict;
 use crate::export::conversion::{Comparison, Conversion};
 use crate::source::{Diagnostic, paths};
 
@@ -25,12 +26,10 @@ pub fn ui(ui: &mut Ui, conversion: &Conversion) {
             banner(ui, Icon::TriangleAlert, palette.warning, text);
         }
     }
-    if conversion.is_accepted() {
-        let text = tr!(converter_accepted);
-        banner(ui, Icon::CircleCheck, palette.success, text);
-    } else {
-        let text = tr!(converter_refused);
-        banner(ui, Icon::CircleX, palette.error, text);
+    match conversion.verdict {
+        Verdict::Accepts { .. } => banner(ui, Icon::CircleCheck, palette.success, tr!(converter_accepted)),
+        Verdict::Refuses { .. } => banner(ui, Icon::CircleX, palette.error, tr!(converter_refused)),
+        unchecked => banner(ui, Icon::TriangleAlert, palette.warning, &unchecked.text().to_string()),
     }
     let mut findings = conversion.findings();
     findings.sort_by_key(|finding| finding.severity);

@@ -10,7 +10,7 @@ use block2::RcBlock;
 use objc2::runtime::{AnyObject, ClassBuilder, Sel};
 use objc2::{MainThreadMarker, sel};
 use objc2_app_kit::{NSApplication, NSApplicationTerminateReply, NSApplicationWillFinishLaunchingNotification};
-use objc2_foundation::{NSArray, NSNotification, NSNotificationCenter, NSURL};
+use objc2_foundation::{NSArray, NSDictionary, NSNotification, NSNotificationCenter, NSURL, NSUserDefaults, ns_string};
 
 use crate::source::lock;
 use crate::ui::{Command, Session};
@@ -25,6 +25,12 @@ struct Shared {
 
 /// The files of a launch arrive before the window exists, just after this notification.
 pub fn prepare() {
+    // Otherwise AppKit would open the command line's arguments a second time, without their options.
+    let no: &AnyObject = ns_string!("NO");
+    let defaults = NSDictionary::from_slices(&[ns_string!("NSTreatUnknownArgumentsAsOpen")], &[no]);
+    // SAFETY: a string is one of the types that defaults may hold.
+    unsafe { NSUserDefaults::standardUserDefaults().registerDefaults(&defaults) };
+
     let on_launch = RcBlock::new(|_: NonNull<NSNotification>| extend_delegate());
     // SAFETY: with no queue, the block runs on the thread that posts the notification, which is this one.
     let observer = unsafe {

@@ -67,6 +67,8 @@ impl Session {
         };
         let answered = |session: &mut Self, path: Option<PathBuf>| {
             session.file_dialogs.is_open = false;
+            // Windows' folder dialog goes into the folder that is picked.
+            paths::leave_current_folder();
             if let Some(path) = path {
                 then(session, path);
             }
@@ -92,7 +94,10 @@ impl Session {
         self.pick(Pick::Save, dialog, move |session, typed| {
             let typed = paths::absolute(&typed);
             let mut path = typed.clone();
-            if !extensions.contains(&paths::extension(&typed)) {
+            if extensions.contains(&paths::extension(&typed.with_extension(""))) {
+                // Windows adds the filter's extension to one that no program has registered, as in `a.mtl.json`.
+                path = typed.with_extension("");
+            } else if !extensions.contains(&paths::extension(&typed)) {
                 path = paths::with_suffix(&typed, &format!(".{}", extensions[0]));
             }
             let asked = Consent::Files([typed].into());

@@ -74,7 +74,11 @@ impl Session {
             let is_tried = self.sprite_choice.tried.as_ref().is_some_and(|tried| tried.path == shown.sprite);
             let has_none = stored.sprite.is_none() && stored.size.is_none() && stored.frame.is_none();
             if is_tried || has_none {
+                let is_other = stored.sprite != shown.sprite;
                 next.try_sprite(shown.sprite);
+                if is_other {
+                    (next.preset.stage.frame, next.preset.stage.play) = (shown.frame, shown.play);
+                }
             }
         } else {
             self.sprite_choice.settle();

@@ -186,6 +186,7 @@ fn a_slip_in_a_typed_preset_is_named_by_every_command() {
     let write = |rest: &str| folder.write("p.json", format!(r#"{{"version": 1, "effect": "builtin:grey", {rest}}}"#));
     for (rest, status) in [
         (r#""properties": {"tint": "orange"}"#, 1),
+        (r#""properties": {"tint": "builtin:noise"}"#, 0),
         (r#""properties": {"tint": [255, 128, 0]}"#, 0),
         (r#""drivers": {"tint": {"kind": "wave", "from": [0, 0, 0], "to": [255, 128, 0]}}"#, 0),
     ] {
@@ -199,4 +200,33 @@ fn a_slip_in_a_typed_preset_is_named_by_every_command() {
         let run = run(&folder, line);
         assert!(run.status == 0 && (run.stdout + &run.stderr).contains("background"), "{line}");
     }
+}
+
+#[test]
+fn a_repainted_sheet_and_game_data_that_looks_like_a_preset_are_spared() {
+    let folder = Folder::new();
+    let sheet = "render builtin:wave --size 8x8 --frames 2 -o a.plist";
+    assert_eq!([run(&folder, sheet).status, run(&folder, sheet).status], [0, 0]);
+    image::RgbaImage::new(2, 2).save(folder.path("a.png")).unwrap();
+    assert_eq!(run(&folder, sheet).status, 1);
+    assert_eq!(image::image_dimensions(folder.path("a.png")).unwrap(), (2, 2));
+    folder.write("skill.json", r#"{"version": 1, "effect": "explosion", "damage": 40}"#);
+    assert_eq!(run(&folder, "export builtin:grey -o skill.json").status, 1);
+}
+
+#[test]
+fn renewing_a_material_does_not_drop_its_curves_unasked() {
+    let folder = Folder::new();
+    folder.write(
+        "a.effect",
+        crate::support::effect("k: { value: 0 }", "uniform K { float k; };\nvec4 shade () { return vec4(k); }"),
+    );
+    folder.write(
+        "p.json",
+        r#"{"version": 1, "effect": "a.effect", "drivers": {"k": {"kind": "wave", "from": 0, "to": 1}}}"#,
+    );
+    let has_curve = || folder.read(".spritefx/a.mtl.json").contains("wave");
+    assert_eq!([run(&folder, "export p.json -o a.mtl").status, run(&folder, "export p.json -o a.mtl").status], [0, 0]);
+    assert!(run(&folder, "export a.effect -o a.mtl").status == 1 && has_curve());
+    assert!(run(&folder, "export a.effect -o a.mtl --force").status == 0 && !has_curve());
 }

@@ -37,6 +37,13 @@ fn quotes_hex_and_capitals_mean_what_they_say() {
 }
 
 #[test]
+fn a_macros_option_that_looks_like_a_fraction_stays_a_word() {
+    let defines = json!({ "A": "0.5", "B": "1.0", "C": "1e3" });
+    let saved = parse(json!({ "defines": defines })).unwrap().0.to_json("a.json".as_ref());
+    assert_eq!(serde_json::from_str::<Value>(&saved).unwrap()["defines"], defines);
+}
+
+#[test]
 fn an_unknown_key_is_pointed_out_at_its_line_and_survives() {
     let keys = json!({
         "$schema": "preset.schema.json", "team": "red", "stage": { "backgroud": "#ffffff" },

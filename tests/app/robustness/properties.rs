@@ -109,7 +109,7 @@ proptest! {
         let loaded = open(&text);
         prop_assert_eq!(loaded.scene.is_none(), !loaded.faults.is_empty());
         for diagnostic in loaded.faults.iter().chain(&loaded.remarks) {
-            prop_assert!(diagnostic.code != "internal" && diagnostic.span.is_some(), "{}", diagnostic.render(false));
+            prop_assert!(diagnostic.code() != "internal" && diagnostic.span.is_some(), "{}", diagnostic.render(false));
             prop_assert!(diagnostic.render(false).contains("a.effect"));
         }
     }
