@@ -140,7 +140,7 @@ impl Target {
         let is_name = !uniform.is_empty() && uniform.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         let spells =
             |set: &&str| swizzle.is_none_or(|swizzle| !swizzle.is_empty() && swizzle.chars().all(|c| set.contains(c)));
-        let Some(set) = ["xyzw", "rgba"].into_iter().find(spells).filter(|_| is_name) else {
+        let (true, Some(set)) = (is_name, ["xyzw", "rgba"].into_iter().find(spells)) else {
             let fault = EffectProblem::BadTarget { target: text.to_string() }.error().at(&node.span);
             return Err(fault.with_help(text!(effect_bad_target_help)));
         };

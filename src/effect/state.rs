@@ -57,7 +57,7 @@ pub trait Named: Copy + PartialEq + 'static {
     const NAMES: &'static [(Self, &'static str, u32)];
 
     fn name(self) -> &'static str {
-        Self::NAMES.iter().find(|(own, ..)| *own == self).map_or("", |(_, name, _)| name)
+        Self::NAMES.iter().find(|(variant, ..)| *variant == self).map_or("", |(_, name, _)| name)
     }
 
     fn read(value: &Value) -> Option<Self> {
@@ -65,7 +65,7 @@ pub trait Named: Copy + PartialEq + 'static {
             Value::String(text) => text.eq_ignore_ascii_case(name),
             _ => value.as_f64().is_some_and(|number| number == *position as f64 || number == f64::from(*gl)),
         };
-        Self::NAMES.iter().enumerate().find(matches).map(|(_, (own, ..))| *own)
+        Self::NAMES.iter().enumerate().find(matches).map(|(_, (variant, ..))| *variant)
     }
 }
 

@@ -33,21 +33,21 @@ impl Frame {
     /// The mean difference of a pixel, of 255.
     pub fn mean_distance(&self, other: &Self) -> f64 {
         let pairs = self.pixels.iter().zip(&other.pixels);
-        self.share(pairs.map(|(own, others)| usize::from(distance(*own, *others))).sum())
+        self.share(pairs.map(|(ours, theirs)| usize::from(distance(*ours, *theirs))).sum())
     }
 
     /// Across, then down: the share of pixels that differ at all from the next. Blocks have few.
     pub fn detail(&self) -> [f64; 2] {
         [1, self.width].map(|step| {
-            self.share(self.pixels.iter().zip(&self.pixels[step..]).filter(|(own, next)| own != next).count())
+            self.share(self.pixels.iter().zip(&self.pixels[step..]).filter(|(pixel, next)| pixel != next).count())
         })
     }
 
     /// Across, then down: the share of pixels at which a gradient breaks.
     pub fn stairs(&self) -> [f64; 2] {
-        let breaks = |before: [u8; 4], own: [u8; 4], after: [u8; 4]| {
+        let breaks = |before: [u8; 4], middle: [u8; 4], after: [u8; 4]| {
             let bend = |channel: usize| {
-                (before[channel] as u16 + after[channel] as u16).abs_diff(2 * own[channel] as u16) > STAIR
+                (before[channel] as u16 + after[channel] as u16).abs_diff(2 * middle[channel] as u16) > STAIR
             };
             bend(0) || bend(1) || bend(2)
         };
