@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use image::{DynamicImage, Rgba32FImage, RgbaImage};
 
-use super::{DrawSource, Gpu, RenderProblem, Target, TargetKind};
+use super::{DrawSource, Gpu, Gradual, RenderProblem, Target, TargetKind};
 use crate::source::Diagnostic;
 use crate::words::text;
 
@@ -33,7 +33,7 @@ pub struct PendingPicture {
 
 impl Gpu {
     pub fn picture(&self, source: &impl DrawSource) -> Result<Picture, Diagnostic> {
-        self.read(&self.draw_gradually(source, None, || Ok(()))?)?.wait()
+        self.read(&self.draw_gradually(source, &mut Gradual::new(None), || Ok(()))?)?.wait()
     }
 
     pub fn read(&self, target: &Target) -> Result<PendingPicture, Diagnostic> {

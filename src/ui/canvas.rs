@@ -178,6 +178,8 @@ pub struct Canvas {
     unfinished: Option<(Gradual, Instant)>,
     /// What that is drawn into, while `target` is on show.
     spare: Option<Target>,
+    /// The last such drawing, which knows how long it took.
+    finished: Option<Gradual>,
     fault: Option<Diagnostic>,
     /// Goes up with each drawing.
     pub version: u64,
@@ -199,7 +201,12 @@ impl Canvas {
         if !was_unfinished && !is_current {
             self.drawn = Some((shot.scene.clone(), shot.material.clone(), shot.stage.clone(), time));
             if shot.scene.may_be_slow() {
-                self.unfinished = Some((Gradual::new(self.spare.take()), Instant::now()));
+                // A new value can make a loop much longer, so only a new time goes by the last drawing.
+                let gradual = match self.finished.take() {
+                    Some(last) if has_same_values => last.next_frame(self.spare.take()),
+                    _ => Gradual::new(self.spare.take()),
+                };
+                self.unfinished = Some((gradual, Instant::now()));
             } else {
                 match screen.gpu.draw(shot, self.target.clone()) {
                     Ok(target) => (self.target, self.fault) = (Some(target), None),
@@ -227,7 +234,7 @@ impl Canvas {
             Ok(Some(whole)) => (self.spare, self.fault) = (self.target.replace(whole), None),
             Err(fault) => self.fault = Some(fault),
         }
-        self.unfinished = None;
+        self.finished = self.unfinished.take().map(|(gradual, _)| gradual);
         self.version += 1;
     }
 

@@ -10,7 +10,7 @@ use super::job::{Job, Workers};
 use super::theme::palette;
 use super::widgets::Icon;
 use crate::document::{Document, Loaded};
-use crate::render::{Gpu, Target};
+use crate::render::{Gpu, Gradual, Target};
 use crate::source::Workspace;
 use crate::stage::{Filter, Sprite, Stage};
 
@@ -189,7 +189,7 @@ fn make(order: &Order, gpu: &Gpu) -> Option<Made> {
     shrink(&mut loaded)?;
     let shot = loaded.shot(loaded.request.preset.stage.time.unwrap_or(STILL_SECS)).ok()?;
     gpu.try_out(&shot).ok()?;
-    let (target, time_secs) = (gpu.draw_gradually(&shot, None, || Ok(())).ok()?, shot.time_secs);
+    let (target, time_secs) = (gpu.draw_gradually(&shot, &mut Gradual::new(None), || Ok(())).ok()?, shot.time_secs);
     let moves = order.is_live && shot.scene.is_animated(shot.material);
     Some(Made { target, moving: moves.then_some(loaded), time_secs })
 }

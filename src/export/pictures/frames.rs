@@ -9,7 +9,7 @@ use image::RgbaImage;
 
 use super::{Error, Timing};
 use crate::export::ExportProblem;
-use crate::render::{Gpu, PendingPicture};
+use crate::render::{Gpu, Gradual, PendingPicture};
 use crate::scene::Shot;
 use crate::source::Diagnostic;
 
@@ -84,12 +84,14 @@ impl<'a> Frames<'a> {
         let most_in_flight = (MAX_PIXELS_IN_FLIGHT / pixels).clamp(1, 2 * rayon::current_num_threads());
         rayon::in_place_scope_fifo(|scope| {
             let (mut undrawn, mut in_flight, mut target) = (0..self.timing.frames, VecDeque::new(), None);
+            let mut gradual = Gradual::new(None);
             loop {
                 for frame in undrawn.by_ref().take(most_in_flight - in_flight.len()) {
                     self.progress.go_on()?;
                     let shot = Shot { time_secs: self.timing.time_secs(frame), ..self.first };
+                    gradual = gradual.next_frame(target.take());
                     let drawn =
-                        self.gpu.draw_gradually(&shot, target.take(), || self.progress.go_on()).map_err(in_effect)?;
+                        self.gpu.draw_gradually(&shot, &mut gradual, || self.progress.go_on()).map_err(in_effect)?;
                     let pending = self.gpu.read(target.insert(drawn)).map_err(in_effect)?;
                     let (sender, receiver) = mpsc::sync_channel(1);
                     scope.spawn_fifo(move |_| drop(sender.send(finish(frame, pending))));
