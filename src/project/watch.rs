@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use notify::{RecursiveMode, Watcher};
 
@@ -12,8 +12,10 @@ use super::{AssetKind, Listing, Scope, Uuids, Version, version_of_project};
 use crate::source::Workspace;
 use crate::source::changes::{self, Inbox, News, Remote};
 
-/// A save is several changes, to an asset and to its `.meta`. Listing waits this long after the first.
-const GATHER: Duration = Duration::from_millis(100);
+/// A save is several changes, to an asset and to its `.meta`. They are gathered until there is none for this long.
+const QUIET: Duration = Duration::from_millis(100);
+/// Gathering ends after this long anyway, so that the list keeps up with a long checkout.
+const LONGEST_BURST: Duration = Duration::from_secs(1);
 /// How often a folder is listed when the system does not watch it.
 const POLL: Duration = Duration::from_secs(2);
 
@@ -92,17 +94,20 @@ fn follow(folder: &Path, workspace: &Workspace, inbox: &Inbox, publish: impl Fn(
 
 /// Nothing once told to stop.
 fn next_changes(inbox: &Inbox, patience: Duration) -> Option<HashSet<PathBuf>> {
-    let first = match inbox.wait(patience) {
-        News::Changed(paths) => paths,
+    let mut paths = match inbox.wait(patience) {
+        News::Changed(first) => HashSet::from_iter(first),
         News::Quiet => return Some(HashSet::new()),
         News::Stop => return None,
     };
-    std::thread::sleep(GATHER);
-    match inbox.wait(Duration::ZERO) {
-        News::Changed(rest) => Some(first.into_iter().chain(rest).collect()),
-        News::Quiet => Some(first.into_iter().collect()),
-        News::Stop => None,
+    let began = Instant::now();
+    while began.elapsed() < LONGEST_BURST {
+        match inbox.wait(QUIET) {
+            News::Changed(more) => paths.extend(more),
+            News::Quiet => break,
+            News::Stop => return None,
+        }
     }
+    Some(paths)
 }
 
 /// Each top folder has its own watch, since `library` and `temp` are huge and never still. False if any failed.
