@@ -155,7 +155,7 @@ impl Assembler<'_> {
         if self.old_header.is_some() {
             state.apply_flat(&node.to_json())
         } else {
-            state.apply(&node.to_json(), rules)
+            state.apply(&node.to_json(), rules.has_color_mask)
         }
         let embedded = node.get("embeddedMacros").map(Node::entries).unwrap_or_default();
         Ok(Pass {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::container::ProgramSource;
-use super::{Dialect, EffectProblem, MAX_SOURCE_BYTES, scope};
+use super::{Dialect, EffectProblem, MAX_SOURCE_BYTES, lacked_chunks};
 use crate::project;
 use crate::source::{Diagnostic, Files, SourceFile, Span, builtin, paths};
 use crate::words::text;
@@ -126,7 +126,7 @@ impl<'a> Chunks<'a> {
     }
 
     fn missing(&self, name: &str, at: &Span) -> Diagnostic {
-        if scope::is_engine_chunk(name, self.dialect) {
+        if lacked_chunks::is_engine_chunk(name, self.dialect) {
             let fault = EffectProblem::LackedChunk { name: name.to_string() }.warning().at(at);
             return fault.with_help(text!(effect_lacked_chunk_help));
         }

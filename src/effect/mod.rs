@@ -8,6 +8,7 @@ mod dialect;
 mod expand;
 pub mod header;
 pub mod importer;
+mod lacked_chunks;
 mod partial;
 mod problem;
 mod property;

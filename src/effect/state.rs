@@ -2,8 +2,6 @@
 
 use serde_json::Value;
 
-use super::Rules;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Factor {
     Zero,
@@ -169,12 +167,10 @@ impl PassState {
     }
 
     /// Takes what a pass of a header, or a material's overrides, state. The rest stays.
-    pub fn apply(&mut self, pass: &Value, rules: &Rules) {
+    pub fn apply(&mut self, pass: &Value, has_color_mask: bool) {
         let target = &pass["blendState"]["targets"][0];
         self.apply_groups(target, &pass["rasterizerState"], &pass["depthStencilState"]);
-        if rules.has_color_mask
-            && let Some(bits) = color_mask_bits(&target["blendColorMask"])
-        {
+        if has_color_mask && let Some(bits) = color_mask_bits(&target["blendColorMask"]) {
             self.color_mask = [1, 2, 4, 8].map(|bit| bits & bit != 0);
         }
         let color = &pass["blendState"]["blendColor"];

@@ -39,7 +39,7 @@ pub enum MacroKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "a macro's value is true, false, a whole number or a word")]
+#[serde(untagged)]
 pub enum MacroValue {
     Bool(bool),
     Number(i64),

@@ -30,7 +30,7 @@ const LOADS_KEPT: usize = 2;
 
 /// What to load.
 #[derive(Clone)]
-pub struct Job {
+pub struct LoadOrder {
     pub request: Request,
     pub workspace: Workspace,
     /// The preset or material that the values came from, which is watched too.
@@ -62,7 +62,7 @@ impl Activity {
 
 pub struct Live {
     pub activity: Activity,
-    job: Arc<Mutex<Job>>,
+    order: Arc<Mutex<LoadOrder>>,
     remote: Remote,
     updates: Receiver<Update>,
 }
@@ -70,11 +70,15 @@ pub struct Live {
 impl Live {
     /// Starts loading at once. `gpu` is asked for only after the first compile, so that the device can start meanwhile.
     /// `on_update` is called from the loading thread each time there is a result.
-    pub fn start(job: Job, gpu: impl FnOnce() -> Gpu + Send + 'static, on_update: impl Fn() + Send + 'static) -> Self {
-        let job = Arc::new(Mutex::new(job));
+    pub fn start(
+        order: LoadOrder,
+        gpu: impl FnOnce() -> Gpu + Send + 'static,
+        on_update: impl Fn() + Send + 'static,
+    ) -> Self {
+        let order = Arc::new(Mutex::new(order));
         let ((remote, inbox), (outbox, updates)) = (changes::channel(), mpsc::channel());
         let activity = Activity::default();
-        let (shared, at_work) = (job.clone(), activity.clone());
+        let (shared, at_work) = (order.clone(), activity.clone());
         let work = move || {
             let watcher = Watcher::new(inbox.reporter());
             let publish = |update| outbox.send(update).map(|()| on_update()).is_ok();
@@ -82,12 +86,12 @@ impl Live {
         };
         let thread = std::thread::Builder::new().name("live".into()).stack_size(STACK_BYTES);
         thread.spawn(work).expect("the system has room for one more thread");
-        Self { activity, job, remote, updates }
+        Self { activity, order, remote, updates }
     }
 
-    /// Changes the job for the loads to come, without starting one.
-    pub fn edit(&self, change: impl FnOnce(&mut Job)) {
-        change(&mut lock(&self.job));
+    /// Changes the order for the loads to come, without starting one.
+    pub fn edit(&self, change: impl FnOnce(&mut LoadOrder)) {
+        change(&mut lock(&self.order));
     }
 
     pub fn reload(&self) {
@@ -101,20 +105,20 @@ impl Live {
 }
 
 fn run(
-    job: &Mutex<Job>,
+    order: &Mutex<LoadOrder>,
     mut watcher: Watcher,
     inbox: &Inbox,
     activity: &Activity,
     gpu: &impl Deref<Target = Gpu>,
     publish: &dyn Fn(Update) -> bool,
 ) {
-    let mut wanted = BTreeSet::from([lock(job).request.preset.effect.clone()]);
+    let mut wanted = BTreeSet::from([lock(order).request.preset.effect.clone()]);
     watcher.watch(&wanted);
     let mut recent = VecDeque::new();
     let mut news = News::Changed(Vec::new());
     while let News::Changed(changed) = news {
         activity.set(true);
-        let Job { request, workspace, document_path, generation } = lock(job).clone();
+        let LoadOrder { request, workspace, document_path, generation } = lock(order).clone();
         let images = workspace.cache::<ImageCache>();
         for path in &changed {
             images.forget(path);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Activity, Job, Live};
+use super::{Activity, Live, LoadOrder};
 use crate::document::{Document, Loaded, Request};
 use crate::material::{Controls, Preset};
 use crate::render::Gpu;
@@ -33,10 +33,11 @@ impl Preview {
         gpu: impl FnOnce() -> Gpu + Send + 'static,
         on_update: impl Fn() + Send + 'static,
     ) -> Self {
-        let job = Job { request: document.request(), workspace, document_path: document.path().into(), generation: 0 };
+        let order =
+            LoadOrder { request: document.request(), workspace, document_path: document.path().into(), generation: 0 };
         Self {
-            sent: job.request.clone(),
-            live: Live::start(job, gpu, on_update),
+            sent: order.request.clone(),
+            live: Live::start(order, gpu, on_update),
             generation: 0,
             test_texture_for: None,
             is_loading: true,
@@ -51,10 +52,10 @@ impl Preview {
         self.generation += 1;
         self.sent = self.request(document);
         self.is_leftover = self.good.as_ref().is_some_and(|good| good.request.preset.effect != document.preset.effect);
-        self.live.edit(|job| {
-            job.request = self.sent.clone();
-            job.document_path = document.path().into();
-            job.generation = self.generation;
+        self.live.edit(|order| {
+            order.request = self.sent.clone();
+            order.document_path = document.path().into();
+            order.generation = self.generation;
         });
         self.reload();
     }
@@ -84,7 +85,7 @@ impl Preview {
         let shown = self.shown(&document.preset);
         if self.sent.preset != *shown || self.sent.starters.as_ref() != document.starters() {
             self.sent = self.request(document);
-            self.live.edit(|job| job.request = self.sent.clone());
+            self.live.edit(|order| order.request = self.sent.clone());
         }
         // A number can be what the device refused, as with a loop's step of zero, so after a fault any change is tried.
         let is_current = |latest: &Arc<Loaded>| {

@@ -16,6 +16,8 @@ problems! {
         UnreadablePreset { reason: String } = "preset" => text!(material_unreadable_preset, reason),
         UnreadableKey { key: String, reason: String } = "preset" => text!(material_unreadable_key, key, reason),
         UnreadableProperty { key: String } = "preset" => text!(material_unreadable_property, key),
+        UnreadableMacro { key: String } = "preset" => text!(material_unreadable_macro, key),
+        UnreadableColor { key: String } = "preset" => text!(material_unreadable_color, key),
         NewerPreset { version: u64, known: u64 } = "preset" => text!(material_newer_preset, version, known),
         NotPreset = "preset" => text!(material_not_preset),
         UnknownKey { key: String } = "unknown-key" => text!(material_unknown_key, key),

@@ -1,6 +1,7 @@
 //! Draws the picture behind the node.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 
 use super::{Frame, Gpu, TargetKind, blending};
 use crate::effect::PassState;
@@ -8,9 +9,12 @@ use crate::effect::state::{Blend, Cull, Factor};
 use crate::source::lock;
 use crate::stage::Image;
 
+#[derive(Default)]
+struct Backdrops(Mutex<HashMap<TargetKind, wgpu::RenderPipeline>>);
+
 impl Gpu {
     pub(super) fn draw_backdrop(&self, pass: &mut wgpu::RenderPass<'_>, image: &Arc<Image>, frame: &Frame<'_>) {
-        let pipeline = lock(&self.caches.backdrops)
+        let pipeline = lock(&self.caches.get::<Backdrops>().0)
             .entry(frame.target)
             .or_insert_with(|| self.backdrop_pipeline(frame.target))
             .clone();

@@ -10,6 +10,15 @@ const FRAMES_PER_SECOND: f64 = 60.0;
 const WEBGL_Y_SIGNS: f64 = 3.0;
 /// That of a new camera: f/16, 1/125 s, ISO 100.
 const STANDARD_EXPOSURE: f64 = 1.0 / 38400.0;
+/// Where a 3.x Canvas puts its camera.
+const V3_CAMERA_DISTANCE: f64 = 1000.0;
+/// Near, then far.
+const V3_CLIP_PLANES: [f64; 2] = [0.0, 2000.0];
+const V2_CLIP_PLANES: [f64; 2] = [1.0, 4096.0];
+/// A 2.x camera stands back until a view of about 60 degrees spans the canvas's height.
+const V2_HEIGHT_PER_DISTANCE: f64 = 1.1566;
+/// Keeps a very tall canvas in front of the far plane.
+const V2_MAX_DISTANCE: f64 = 4000.0;
 
 /// Scales each axis, then moves along it. A canvas camera needs no more than this.
 #[derive(Clone, Copy)]
@@ -48,8 +57,11 @@ pub fn engine_value(name: &str, frame: &Frame<'_>, draw: &Draw<'_>) -> Vec<f64> 
     let dialect = draw.material.dialect;
     let [width, height] = frame.canvas_px.map(f64::from);
     let fills = dialect.rules().fills_screen_values;
-    let (distance, near, far) =
-        if dialect == Dialect::V3 { (1000.0, 0.0, 2000.0) } else { ((height / 1.1566).min(4000.0) + 1.0, 1.0, 4096.0) };
+    let (distance, [near, far]) = if dialect == Dialect::V3 {
+        (V3_CAMERA_DISTANCE, V3_CLIP_PLANES)
+    } else {
+        ((height / V2_HEIGHT_PER_DISTANCE).min(V2_MAX_DISTANCE) + V2_CLIP_PLANES[0], V2_CLIP_PLANES)
+    };
     let view = Transform { shift: [-width / 2.0, -height / 2.0, -distance], ..Transform::IDENTITY };
     let projection = Transform {
         scale: [2.0 / width, 2.0 / height, 2.0 / (near - far)],

@@ -1,14 +1,11 @@
 //! The graphics device, and the objects made on it that outlive a frame.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::ThreadId;
 use std::time::{Duration, Instant};
 
-use super::pipeline::Pipelines;
-use super::textures::Textures;
-use super::{RenderProblem, TargetKind};
-use crate::source::{Diagnostic, lock};
+use super::RenderProblem;
+use crate::source::{Caches, Diagnostic, lock};
 
 /// Cheap to clone, and usable from any thread.
 #[derive(Clone)]
@@ -22,13 +19,6 @@ pub struct Gpu {
     lost: Arc<OnceLock<String>>,
     /// The one thread that may submit, and until when.
     hold: Arc<Mutex<Option<(ThreadId, Instant)>>>,
-}
-
-#[derive(Default)]
-pub(super) struct Caches {
-    pub pipelines: Pipelines,
-    pub textures: Textures,
-    pub backdrops: Mutex<HashMap<TargetKind, wgpu::RenderPipeline>>,
 }
 
 impl Gpu {

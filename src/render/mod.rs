@@ -2,6 +2,7 @@
 
 mod adapter;
 mod backdrop;
+mod backend;
 mod bands;
 mod bindings;
 mod blending;
@@ -17,7 +18,7 @@ mod readback;
 mod target;
 mod textures;
 
-pub use adapter::Backend;
+pub use backend::Backend;
 pub use frame::{Draw, DrawMaterial, DrawSource, Frame, TextureSource};
 pub use gpu::Gpu;
 pub use gradual::Gradual;

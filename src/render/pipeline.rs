@@ -22,7 +22,7 @@ pub struct Pipeline {
 
 /// Each pipeline is kept while both of its modules live.
 #[derive(Default)]
-pub struct Pipelines(Mutex<HashMap<Key, Arc<Pipeline>>>);
+struct Pipelines(Mutex<HashMap<Key, Arc<Pipeline>>>);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Key {
@@ -48,7 +48,8 @@ impl Gpu {
             has_depth: target.depth.is_some(),
             keeps_loop_gradients: needs_gradients || !may_drop_gradients,
         };
-        if let Some(known) = lock(&self.caches.pipelines.0).get(&key) {
+        let cache = self.caches.get::<Pipelines>();
+        if let Some(known) = lock(&cache.0).get(&key) {
             return Ok(known.clone());
         }
         // Built with no lock held, so that a slow build on one thread never holds up a frame on another.
@@ -61,7 +62,7 @@ impl Gpu {
             Err(_) if key.keeps_loop_gradients && may_drop_gradients => build(false)?,
             outcome => outcome?,
         });
-        let mut pipelines = lock(&self.caches.pipelines.0);
+        let mut pipelines = lock(&cache.0);
         pipelines.retain(|_, known| known.modules.iter().all(|module| module.strong_count() > 0));
         pipelines.insert(key, pipeline.clone());
         Ok(pipeline)

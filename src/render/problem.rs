@@ -1,6 +1,6 @@
 //! What can go wrong on the device.
 
-use super::adapter::Refusal;
+use super::backend::Refusal;
 use crate::shader::MAX_TURNS;
 use crate::source::problems;
 use crate::words::{Text, text};

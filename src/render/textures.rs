@@ -15,7 +15,7 @@ use crate::stage::{Filter, Image, Sampling, Wrap};
 type ViewKey = (usize, bool, bool);
 
 #[derive(Default)]
-pub struct Textures {
+struct Textures {
     views: Mutex<HashMap<ViewKey, (Weak<Image>, wgpu::TextureView)>>,
     samplers: Mutex<HashMap<Sampling, wgpu::Sampler>>,
 }
@@ -24,11 +24,12 @@ impl Gpu {
     /// A cube has the picture on all six faces.
     pub(super) fn view(&self, image: &Arc<Image>, is_cube: bool, has_mipmaps: bool) -> wgpu::TextureView {
         let key = (Arc::as_ptr(image).addr(), is_cube, has_mipmaps);
-        if let Some((_, view)) = lock(&self.caches.textures.views).get(&key) {
+        let cache = self.caches.get::<Textures>();
+        if let Some((_, view)) = lock(&cache.views).get(&key) {
             return view.clone();
         }
         let view = self.upload(&image.pixels, is_cube, has_mipmaps);
-        let mut views = lock(&self.caches.textures.views);
+        let mut views = lock(&cache.views);
         views.retain(|_, (image, _)| image.strong_count() > 0);
         views.insert(key, (Arc::downgrade(image), view.clone()));
         view
@@ -91,7 +92,7 @@ impl Gpu {
             },
             ..Default::default()
         };
-        lock(&self.caches.textures.samplers)
+        lock(&self.caches.get::<Textures>().samplers)
             .entry(sampling)
             .or_insert_with(|| self.device.create_sampler(&descriptor))
             .clone()

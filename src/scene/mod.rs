@@ -95,7 +95,7 @@ impl Shot<'_> {
         for CompiledPass { index, pass, .. } in self.scene.passes() {
             let mut state = pass.state;
             if let Some(overrides) = self.material.passes.get(index).and_then(|values| values.states.as_ref()) {
-                state.apply(overrides, rules);
+                state.apply(overrides, rules.has_color_mask);
             }
             if rules.shares_first_depth_state
                 && let Some(first) = states.first()

@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::sync::{Arc, Mutex};
 
-use super::backend::Module;
+use super::module::Module;
 use super::options::Options;
 use super::stage::ShaderStage;
 use crate::source::lock;

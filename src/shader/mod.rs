@@ -12,6 +12,7 @@ mod layout;
 mod limits;
 mod local_constants;
 mod loop_budget;
+mod module;
 mod names;
 mod one_discard;
 mod options;
@@ -28,12 +29,12 @@ mod zero_locals;
 
 use std::sync::Arc;
 
-pub use backend::Module;
 pub use cache::Cache;
 pub use explain::CompileProblem;
 pub use glslang::es100;
 pub use layout::{Sampler, Uniform, bindings};
 pub use loop_budget::{DRAWS_IN_BANDS, MAX_TURNS};
+pub use module::Module;
 pub use options::Options;
 pub use problem::ShaderProblem;
 pub use spirv::loop_gradients::LoopGradients;
@@ -108,6 +109,17 @@ pub fn expanded(
     defines: &[(String, String)],
     glsl_version: u32,
 ) -> Result<Vec<Token>, Diagnostic> {
+    let tokens = expand(unit, stage, defines, glsl_version)?;
+    check_expanded(&Tree::parse(&tokens))?;
+    Ok(tokens)
+}
+
+fn expand(
+    unit: &Unit,
+    stage: ShaderStage,
+    defines: &[(String, String)],
+    glsl_version: u32,
+) -> Result<Vec<Token>, Diagnostic> {
     let extensions: &[&str] =
         if glsl_version < 300 { &["GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod"] } else { &[] };
     let flags = ["GL_ES", "GL_FRAGMENT_PRECISION_HIGH"]
@@ -128,11 +140,14 @@ pub fn expanded(
         };
         tokens.extend(glsl::tokens_at(&main, &unit.span));
     }
-    let tokens = functions::drop_unreachable(&Tree::parse(&tokens));
-    limits::check_growth(&Tree::parse(&tokens))?;
-    match tokens.iter().find(|token| token.kind == Kind::Stray) {
+    Ok(functions::drop_unreachable(&Tree::parse(&tokens)))
+}
+
+fn check_expanded(tree: &Tree<'_>) -> Result<(), Diagnostic> {
+    limits::check_growth(tree)?;
+    match tree.tokens.iter().find(|token| token.kind == Kind::Stray) {
         Some(stray) => Err(explain::stray_character(stray)),
-        None => Ok(tokens),
+        None => Ok(()),
     }
 }
 
@@ -146,8 +161,9 @@ fn compile_here(
     let rules = dialect.rules();
     let mut diagnostics = Vec::new();
     let mut prepare = |unit: &Unit, stage: ShaderStage| {
-        let source = expanded(unit, stage, defines, rules.glsl_version)?;
+        let source = expand(unit, stage, defines, rules.glsl_version)?;
         let tree = Tree::parse(&source);
+        check_expanded(&tree)?;
         let renamed = names::rename(repairs::apply(&tree, rules, &mut diagnostics), &tree, rules);
         Ok::<_, Diagnostic>((source, renamed))
     };

@@ -1,6 +1,7 @@
 //! Text with file and span, diagnostics, and the workspace, and reading and writing files. Knows nothing of Cocos.
 
 pub mod builtin;
+mod caches;
 pub mod changes;
 mod consent;
 mod diagnostic;
@@ -19,6 +20,7 @@ mod threads;
 mod undecoded;
 mod workspace;
 
+pub use caches::Caches;
 pub use diagnostic::{Diagnostic, Fix, Severity, nearest_name, sort_and_dedup};
 pub use faults::{Obstacle, SourceProblem, reason_of};
 pub use file::{SourceFile, Span};

@@ -1,12 +1,12 @@
 //! What lasts from one load to the next: unsaved text, the chunk folder and the caches.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::{lock, paths};
+use super::{Caches, lock, paths};
 
 /// The window or a command makes one. Its clones are the same workspace, on any thread.
 #[derive(Clone, Default)]
@@ -15,7 +15,7 @@ pub struct Workspace(Arc<Shared>);
 #[derive(Default)]
 struct Shared {
     inputs: Mutex<Inputs>,
-    caches: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
+    caches: Caches,
 }
 
 impl Workspace {
@@ -47,11 +47,9 @@ impl Workspace {
         lock(&self.0.inputs).chunks = folder;
     }
 
-    /// The workspace's one cache of this type. The module that fills a cache defines it, so none is named here.
+    /// The workspace's one cache of this type.
     pub fn cache<C: Any + Default + Send + Sync>(&self) -> Arc<C> {
-        let mut caches = lock(&self.0.caches);
-        let cache = caches.entry(TypeId::of::<C>()).or_insert_with(|| Arc::new(C::default()));
-        cache.clone().downcast().expect("each cache is kept under its own type")
+        self.0.caches.get()
     }
 }
 

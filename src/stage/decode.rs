@@ -6,7 +6,10 @@ use std::path::Path;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 use moxcms::{Chromaticity, ColorPrimaries, ColorProfile, DataColorSpace, Layout, ToneReprCurve, XyY};
 
-use super::{MAX_SIDE_PX, StageProblem};
+use super::StageProblem;
+
+/// The longest side of a picture or canvas.
+pub const MAX_SIDE_PX: u32 = 8192;
 
 /// With no primaries beside it, a gamma within this share of 1/2.2 counts as sRGB.
 const NEUTRAL_GAMMA_TOLERANCE: f32 = 0.05;
@@ -15,7 +18,7 @@ pub fn decode(bytes: &[u8], path: &Path) -> Result<RgbaImage, StageProblem> {
     match read(bytes, path) {
         Ok(pixels) if pixels.is_empty() => Err(StageProblem::EmptyPicture),
         Ok(pixels) => Ok(pixels),
-        Err(ImageError::Limits(_)) => Err(StageProblem::PictureTooLarge),
+        Err(ImageError::Limits(_)) => Err(StageProblem::PictureTooLarge { limit: MAX_SIDE_PX }),
         Err(error) => Err(StageProblem::UnreadablePicture { reason: error.to_string() }),
     }
 }

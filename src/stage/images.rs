@@ -8,18 +8,15 @@ use std::time::SystemTime;
 use image::RgbaImage;
 
 use super::StageProblem;
-use super::decode::decode;
+use super::decode::{MAX_SIDE_PX, decode};
 use crate::project::{IMAGE_EXTENSIONS, Meta, Sampling, Treatment, Wrap};
 use crate::source::{Diagnostic, Files, lock};
-
-/// The longest side of a picture or canvas.
-pub const MAX_SIDE_PX: u32 = 8192;
 
 pub fn check_size([width, height]: [u32; 2]) -> Result<(), Diagnostic> {
     if [width, height].iter().all(|side| (1..=MAX_SIDE_PX).contains(side)) {
         return Ok(());
     }
-    Err(StageProblem::SizeOutOfRange { width, height }.error())
+    Err(StageProblem::SizeOutOfRange { width, height, limit: MAX_SIDE_PX }.error())
 }
 
 /// In sRGB, and not premultiplied unless asked, as in the engine.

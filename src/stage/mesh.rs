@@ -7,7 +7,7 @@ use super::{FillType, Layout, Sprite, Stage, StageProblem};
 use crate::source::Diagnostic;
 use crate::words::text;
 
-pub(super) const MAX_TILES: usize = 1 << 16;
+const MAX_TILES: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -62,7 +62,9 @@ pub fn check_mesh(sprite: &Sprite, stage: &Stage, layout: &Layout) -> Result<(),
 fn grid(sprite: &Sprite, stage: &Stage, layout: &Layout) -> Result<[Vec<Band>; 2], Diagnostic> {
     let [columns, rows] = [0, 1].map(|axis| bands(sprite, stage, layout.node[axis] as f32, axis));
     if columns.len() * rows.len() > MAX_TILES {
-        return Err(StageProblem::TooManyTiles.error().with_help(text!(stage_too_many_tiles_help)));
+        return Err(StageProblem::TooManyTiles { limit: MAX_TILES }
+            .error()
+            .with_help(text!(stage_too_many_tiles_help)));
     }
     Ok([columns, rows])
 }

@@ -12,9 +12,10 @@ mod sprite;
 use std::path::PathBuf;
 
 pub use color::Color;
+pub use decode::MAX_SIDE_PX;
 pub use fill::{Fill, FillType};
 pub use frames::{Frame, Play};
-pub use images::{Image, ImageCache, MAX_SIDE_PX, Texture, check_size};
+pub use images::{Image, ImageCache, Texture, check_size};
 pub use mesh::{SpriteType, Vertex, check_mesh, mesh};
 pub use problem::StageProblem;
 use schemars::JsonSchema;

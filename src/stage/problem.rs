@@ -1,7 +1,5 @@
 //! What can be wrong with a sprite, its picture or its node.
 
-use super::MAX_SIDE_PX;
-use super::mesh::MAX_TILES;
 use crate::source::problems;
 use crate::words::text;
 
@@ -9,13 +7,13 @@ problems! {
     pub enum StageProblem {
         UnreadablePicture { reason: String } = "image" => text!(stage_unreadable_picture, reason),
         EmptyPicture = "image" => text!(stage_empty_picture),
-        PictureTooLarge = "image" => text!(stage_picture_too_large, limit = MAX_SIDE_PX),
+        PictureTooLarge { limit: u32 } = "image" => text!(stage_picture_too_large, limit),
         FrameOfSinglePicture = "atlas" => text!(stage_frame_of_single_picture),
         FrameOutside { rect: [i64; 4], picture_px: [u32; 2] } = "frame" => {
             let ([x, y, width, height], [across, down]) = (rect, picture_px);
             text!(stage_frame_outside, x, y, width, height, across, down)
         },
-        SizeOutOfRange { width: u32, height: u32 } = "limit" => text!(stage_size_out_of_range, width, height, limit = MAX_SIDE_PX),
-        TooManyTiles = "limit" => text!(stage_too_many_tiles, limit = MAX_TILES),
+        SizeOutOfRange { width: u32, height: u32, limit: u32 } = "limit" => text!(stage_size_out_of_range, width, height, limit),
+        TooManyTiles { limit: usize } = "limit" => text!(stage_too_many_tiles, limit),
     }
 }

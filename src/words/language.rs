@@ -18,6 +18,7 @@ pub enum Language {
 }
 
 thread_local! {
+    #[allow(clippy::missing_const_for_thread_local, reason = "it is const, which Clippy misses under mingw-w64")]
     static PRESENT: Cell<Language> = const { Cell::new(Language::English) };
 }
 

@@ -1,9 +1,8 @@
 //! Cures for WebGL 1's errors that take knowledge of Creator.
 
-use super::reading::Reading;
+use super::reading::{Reading, as_syntax_error};
 use super::text::first_precision;
-use crate::check::{CheckProblem, ProgramProblem, fixes};
-use crate::effect::Importer;
+use crate::check::{ProgramProblem, fixes};
 use crate::glsl::tree::{Storage, SymbolKind};
 use crate::glsl::{Token, Tree, lex_str, words};
 use crate::shader::CompileProblem;
@@ -59,11 +58,6 @@ pub fn cure(fault: Diagnostic, reading: &Reading<'_>, tree: &Tree<'_>) -> Diagno
         }
         None => fault,
     })
-}
-
-/// Under the code that this Creator gives to code that does not parse.
-pub fn as_syntax_error(fault: Diagnostic, importer: &Importer) -> Diagnostic {
-    if importer.parses_first { fault.clone().restated(CheckProblem::Unparsed { fault }) } else { fault }
 }
 
 /// Offers to add a line just after the program's precision line.

@@ -165,7 +165,7 @@ fn unmatched_declaration(reading: &Reading<'_>, variables: &[Variable<'_>], toke
     if keyword.from_engine || keyword.span.text() != keyword.text || next.span.text() != next.text {
         return None;
     }
-    let fault = |problem: ProgramProblem| super::cures::as_syntax_error(problem.error(), reading.importer);
+    let fault = |problem: ProgramProblem| super::reading::as_syntax_error(problem.error(), reading.importer);
     if let [first, second, ..] = variables {
         let commas = crate::glsl::split_on(tokens, ",");
         let start = format!("; {} ", keyword.span.to(&first.ty.span).text());

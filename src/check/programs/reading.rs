@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use compact_str::CompactString;
 
-use super::cures::as_syntax_error;
-use crate::check::ProgramProblem;
+use crate::check::{CheckProblem, ProgramProblem};
 use crate::effect::{Dialect, Importer, Unit};
 use crate::glsl::outline::Role;
 use crate::glsl::tree::{FaultKind, ItemKind, Variable};
@@ -200,6 +199,11 @@ fn reachable(tokens: &[Token], functions: &[Function<'_>], entry: &str) -> Vec<T
     }
     kept.extend_from_slice(&tokens[done..]);
     kept
+}
+
+/// Under the code that this Creator gives to code that does not parse.
+pub fn as_syntax_error(fault: Diagnostic, importer: &Importer) -> Diagnostic {
+    if importer.parses_first { fault.clone().restated(CheckProblem::Unparsed { fault }) } else { fault }
 }
 
 /// Puts back the semicolons that declarations lack, in blocks and outside functions, so that they can still be read.

@@ -8,6 +8,8 @@ use crate::source::Diagnostic;
 
 /// The share of the canvas that must visibly change.
 const NOTICEABLE_SHARE: f64 = 0.005;
+/// The mean difference from an empty canvas, of 255, below which rounding decides how a sprite seems to fade.
+const FAINTEST_SEEN: f64 = 0.5;
 /// How much of a sprite may be left at half opacity. Layers and added light do not fade in proportion.
 const LEFT_AT_HALF: std::ops::Range<f64> = 0.1..0.9;
 
@@ -55,7 +57,7 @@ fn fades_badly(solid: &Probe<'_>, _: Hazard) -> Result<Option<Finding>, Diagnost
         half_strength += half.frame(time_secs)?.mean_distance(&empty);
         still_shows = still_shows || faint.frame(time_secs)?.changed_share(&empty) > NOTICEABLE_SHARE;
     }
-    let is_seen = solid_strength / solid.moments_secs().len() as f64 > 0.5;
+    let is_seen = solid_strength / solid.moments_secs().len() as f64 > FAINTEST_SEEN;
     let left = half_strength / solid_strength;
     let signs = [
         (is_seen && left >= LEFT_AT_HALF.end, Condition::HalfOpacity, Symptom::StaysSolid),

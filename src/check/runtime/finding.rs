@@ -1,8 +1,6 @@
 //! What was seen under a condition, in words.
 
-use super::{Condition, Hazard, RuntimeProblem};
-use crate::scene::Scene;
-use crate::source::{Diagnostic, Span};
+use super::Condition;
 use crate::words::{Text, text};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,26 +43,4 @@ impl Finding {
             Symptom::Hangs => text!(check_symptom_hangs, when),
         }
     }
-
-    pub fn diagnostic(self, scene: &Scene) -> Diagnostic {
-        let hazard = self.condition.hazard();
-        let help = text!(check_hazard_help, cause = hazard.cause(), cure = hazard.cure());
-        let warning = RuntimeProblem::Hazard { finding: self }.warning().with_help(help);
-        match likely_place(hazard, scene) {
-            Some(span) => warning.at(span),
-            None => warning.in_file(&scene.effect.file.path),
-        }
-    }
-}
-
-/// Where to start looking. The pictures alone decide whether there is a hazard.
-fn likely_place(hazard: Hazard, scene: &Scene) -> Option<&Span> {
-    let words: &[&str] = match hazard {
-        Hazard::Uptime => &["cc_time"],
-        Hazard::Precision => &["mediump", "lowp"],
-        Hazard::Atlas | Hazard::Opacity => return None,
-    };
-    let stages = scene.programs.iter().flat_map(|(_, program)| [&program.fragment, &program.vertex]);
-    let mut tokens = stages.flat_map(|stage| &stage.source);
-    tokens.find(|token| !token.from_engine && words.contains(&token.text.as_str())).map(|token| &token.span)
 }

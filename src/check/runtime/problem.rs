@@ -1,11 +1,37 @@
 //! What drawing an effect shows: its hazards, and its cost.
 
-use super::{Cost, Finding};
-use crate::source::problems;
+use super::{Cost, Finding, Hazard};
+use crate::scene::Scene;
+use crate::source::{Diagnostic, Span, problems};
+use crate::words::text;
 
 problems! {
     pub enum RuntimeProblem {
         Hazard { finding: Finding } = finding.condition.hazard().code() => finding.message(),
         Cost { cost: Cost } = "cost" => cost.message(),
     }
+}
+
+impl Finding {
+    pub fn diagnostic(self, scene: &Scene) -> Diagnostic {
+        let hazard = self.condition.hazard();
+        let help = text!(check_hazard_help, cause = hazard.cause(), cure = hazard.cure());
+        let warning = RuntimeProblem::Hazard { finding: self }.warning().with_help(help);
+        match likely_place(hazard, scene) {
+            Some(span) => warning.at(span),
+            None => warning.in_file(&scene.effect.file.path),
+        }
+    }
+}
+
+/// Where to start looking. The pictures alone decide whether there is a hazard.
+fn likely_place(hazard: Hazard, scene: &Scene) -> Option<&Span> {
+    let words: &[&str] = match hazard {
+        Hazard::Uptime => &["cc_time"],
+        Hazard::Precision => &["mediump", "lowp"],
+        Hazard::Atlas | Hazard::Opacity => return None,
+    };
+    let stages = scene.programs.iter().flat_map(|(_, program)| [&program.fragment, &program.vertex]);
+    let mut tokens = stages.flat_map(|stage| &stage.source);
+    tokens.find(|token| !token.from_engine && words.contains(&token.text.as_str())).map(|token| &token.span)
 }

@@ -12,6 +12,7 @@ mod expressions;
 mod macros;
 mod nodes;
 mod parser;
+mod resolving;
 mod statements;
 mod symbols;
 #[cfg(test)]

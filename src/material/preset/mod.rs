@@ -187,6 +187,10 @@ fn unreadable(path: &KeyPath, error: &serde_json::Error) -> MaterialProblem {
     match &path.0[..] {
         [] => MaterialProblem::UnreadablePreset { reason },
         [.., list, _] if list == "properties" => MaterialProblem::UnreadableProperty { key },
+        [.., list, _] if list == "defines" => MaterialProblem::UnreadableMacro { key },
+        [stage, name] if stage == "stage" && (name == "color" || name == "background") => {
+            MaterialProblem::UnreadableColor { key }
+        }
         _ => MaterialProblem::UnreadableKey { key, reason },
     }
 }
@@ -215,5 +219,22 @@ fn at_key(diagnostic: Diagnostic, path: &KeyPath, file: &Arc<SourceFile>) -> Dia
     match path.span_in(file) {
         Some(span) => diagnostic.at(&span),
         None => diagnostic.in_file(&file.path),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bad_macro_or_colour_is_a_problem_of_its_own_kind() {
+        let fault = |rest: &str| {
+            let json = format!(r#"{{"version": 1, "effect": "a.effect", {rest}}}"#);
+            Preset::parse(&SourceFile::new("a.json", json)).unwrap_err()
+        };
+        let of_macro = fault(r#""passes": [{"defines": {"A": [1]}}]"#);
+        assert!(matches!(of_macro.problem(), Some(MaterialProblem::UnreadableMacro { .. })), "{of_macro}");
+        let of_color = fault(r#""stage": {"background": "sky"}"#);
+        assert!(matches!(of_color.problem(), Some(MaterialProblem::UnreadableColor { .. })), "{of_color}");
     }
 }

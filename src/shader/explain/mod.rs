@@ -15,6 +15,9 @@ use crate::glsl::{Token, Tree, closing, split_on, words};
 use crate::source::{Diagnostic, nearest_name};
 use crate::words::text;
 
+/// How much of a statement is searched for each error, so that a huge one with many errors stays cheap.
+const MAX_TOKENS_SEARCHED: usize = 200;
+
 const CANNOT_CONVERT: &str = "cannot convert from ";
 const MAX_ERRORS: usize = 50;
 
@@ -35,7 +38,8 @@ pub fn errors(located: &[(Option<usize>, &str)], tokens: &[Token], log: &str) ->
         // glslang takes an undeclared name for a float from then on.
         let rest =
             tokens[statement.map_or(0, |at| at + 1)..].iter().take_while(|token| !token.is(";") && !token.is("{"));
-        let is_echo = !is_syntax_error(&fault) && rest.take(200).any(|token| undeclared.contains(&token.text));
+        let is_echo =
+            !is_syntax_error(&fault) && rest.take(MAX_TOKENS_SEARCHED).any(|token| undeclared.contains(&token.text));
         let is_first = statement_of_last.replace(statement) != Some(statement);
         if let Some(CompileProblem::Undeclared { name }) = fault.problem() {
             undeclared.insert(names::of(name));
@@ -61,7 +65,8 @@ fn explain(message: &str, tokens: &[Token], index: usize) -> Diagnostic {
     let end = tokens[index..].iter().position(ends_statement).map_or(tokens.len(), |at| index + at);
     // glslang reports a call where it ends, an initialiser at its name, and most other things a token late.
     let is_subject = |at: &usize| !subject.is_empty() && names::restore(&tokens[*at].text) == subject;
-    let at = (start..=index).rev().take(200).chain((index..end).take(2)).find(is_subject).unwrap_or(index);
+    let at =
+        (start..=index).rev().take(MAX_TOKENS_SEARCHED).chain((index..end).take(2)).find(is_subject).unwrap_or(index);
     let error = |problem: CompileProblem| problem.error().at(&tokens[at].span);
     let mixes_int_and_float = rest.contains("int'") && (rest.contains("float'") || rest.contains("vec"));
     let number_help = text!(shader_int_to_float_help);

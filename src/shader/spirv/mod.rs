@@ -4,6 +4,8 @@ mod float_classes;
 mod half_precision;
 mod indexed_stores;
 pub mod loop_gradients;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 

@@ -6,7 +6,8 @@ use crate::shader::glslang::Input;
 use crate::shader::stage::ShaderStage;
 
 fn compiled(functions: &str, body: &str) -> Module {
-    let interface = "layout(location = 0) in vec4 c; layout(location = 0) out vec4 o; layout(binding = 0) uniform sampler2D t;";
+    let interface =
+        "layout(location = 0) in vec4 c; layout(location = 0) out vec4 o; layout(binding = 0) uniform sampler2D t;";
     let tokens = lex_str(&format!("{interface} {functions} void main() {{ {body} }}"));
     let input = Input::new("#version 310 es\nprecision highp float;", &tokens, ShaderStage::Fragment);
     rspirv::dr::load_words(input.to_spirv().unwrap()).unwrap()
@@ -45,7 +46,7 @@ fn scalar_geometry_goes_through_vectors() {
 
 #[test]
 fn a_store_by_index_becomes_a_choice_for_each_place() {
-    let module = compiled("", "o[int(c.x)] = 1.0;");
+    let module = compiled("", "vec4 v; v[int(c.x)] = 1.0;");
     assert_eq!(counts(module, indexed_stores::apply, [Op::Store, Op::Select]), [[1, 0], [4, 4]]);
 }
 
