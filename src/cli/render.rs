@@ -8,7 +8,7 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Failure, Force};
-use crate::document::Overrides;
+use crate::document::{DocumentProblem, Overrides};
 use crate::export::pictures::{DEFAULT_FPS, Format, Job, Progress, Timing};
 use crate::material::Preset;
 use crate::render::Gpu;
@@ -30,6 +30,8 @@ pub struct Arguments {
     frames: Option<usize>,
     #[arg(long, value_name = "F", default_value_t = DEFAULT_FPS, help = tr!(cli_option_fps))]
     fps: f64,
+    #[arg(long, value_name = "NAME", help = tr!(cli_option_clip))]
+    clip: Option<String>,
     #[command(flatten)]
     force: Force,
     #[command(flatten)]
@@ -44,8 +46,16 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let gpu = std::thread::spawn(Gpu::new);
     let opened = super::open(&arguments.path, &arguments.overrides, &arguments.overrides.workspace());
     let gpu = gpu.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-    let ((document, loaded), gpu) = (opened?, gpu?);
+    let ((mut document, loaded), gpu) = (opened?, gpu?);
 
+    if let Some(name) = &arguments.clip {
+        let clips = &document.preset.material.clips;
+        if !clips.contains_key(name) {
+            let fault = DocumentProblem::NoSuchClip { name: name.clone() }.error().in_file(document.path());
+            return Err(fault.suggesting(name, clips.keys().map(String::as_str)).into());
+        }
+        document.preset.material.playing = Some(name.clone());
+    }
     let preset = &document.preset;
     let job = Job { format, path: arguments.output.clone(), timing: arguments.timing(format, preset) };
     let scene = loaded.shot(job.timing.start_secs)?.scene;

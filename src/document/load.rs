@@ -189,7 +189,8 @@ fn stale_names(preset: &Preset, controls: &Controls, effect: &Effect) -> Vec<Dia
             && !words.contains(name.as_str())
     };
     let by_pass = material.passes.iter().flat_map(|pass| pass.properties.keys().chain(pass.defines.keys()));
-    let names = material.properties.keys().chain(material.drivers.keys()).chain(material.defines.keys()).chain(by_pass);
+    let moved = material.drivers.keys().chain(material.clips.values().flat_map(|clip| clip.keys.keys()));
+    let names = material.properties.keys().chain(moved).chain(material.defines.keys()).chain(by_pass);
     let note = |name: &String| {
         let note = DocumentProblem::UnusedValue { name: name.clone() }.note().in_file(&preset.effect);
         note.suggesting(name, controls.properties.keys().chain(controls.macros.keys()).map(String::as_str))

@@ -8,7 +8,8 @@ pub(super) fn misfits(material: &Material, controls: &Controls) -> Vec<Diagnosti
     let mut found = Vec::new();
     for control in controls.properties.values() {
         let plain = control.passes.iter().filter_map(|pass| material.value(*pass, &control.name));
-        for value in plain.chain(driven_values(material, control)) {
+        let keys = material.clips.values().filter_map(|clip| clip.keys.get(&control.name)).flatten();
+        for value in plain.chain(driven_values(material, control)).chain(keys.map(|key| &key.value)) {
             let Some(misfit) = control.misfit(value) else { continue };
             let means_nothing = matches!(value, Value::Texture(path) if !disk::exists(path));
             found.push(if means_nothing { misfit } else { misfit.into_warning() });

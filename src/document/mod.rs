@@ -114,12 +114,13 @@ impl Document {
         Ok(())
     }
 
-    /// Takes the same file as opened afresh. Creator's change to a material leaves its stage and drivers as they are.
+    /// Takes the same file as opened afresh. Creator's change to a material leaves its stage, drivers and clips alone.
     pub fn replace_with(&mut self, mut fresh: Self) {
         if matches!(fresh.origin, Origin::Material { .. }) && fresh.companion.bytes == self.companion.bytes {
             for (new, old) in [(&mut fresh.preset, &self.preset), (&mut fresh.saved, &self.saved)] {
                 new.stage.clone_from(&old.stage);
                 new.material.drivers.clone_from(&old.material.drivers);
+                new.material.clips.clone_from(&old.material.clips);
             }
             fresh.history = History::new(&fresh.preset);
         }
@@ -213,14 +214,14 @@ impl Document {
         self.starters.as_ref().unwrap_or(&self.saved_baseline)
     }
 
-    /// Returns every value to its baseline. Pass states have no control, and stay.
+    /// Returns every value to its baseline. Clips stay, and so do pass states, which have no control.
     pub fn reset_values(&mut self) {
-        let Material { technique, mut passes, .. } = std::mem::take(&mut self.preset.material);
+        let Material { technique, mut passes, clips, .. } = std::mem::take(&mut self.preset.material);
         for pass in &mut passes {
             pass.defines.clear();
             pass.properties.clear();
         }
-        self.preset.material = Material { technique, passes, ..self.baseline().clone() };
+        self.preset.material = Material { technique, passes, clips, ..self.baseline().clone() };
     }
 
     /// A change that is not an edit, such as a new name: it applies to every step of the history alike.

@@ -14,6 +14,7 @@ problems! {
         UnusedValue { name: String } = "unused-value" => text!(document_unused_value, name),
         NoSuchProperty { name: String } = "option" => text!(document_no_such_property, name),
         NoSuchMacro { name: String } = "option" => text!(document_no_such_macro, name),
+        NoSuchClip { name: String } = "option" => text!(document_no_such_clip, name),
         MacroWantsOption { name: String, options: Vec<String> } = "option" =>
             text!(document_macro_wants_option, name, options),
         MacroWantsNumber { name: String } = "option" => text!(document_macro_wants_number, name),

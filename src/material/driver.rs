@@ -138,7 +138,7 @@ impl TryFrom<serde_json::Value> for Driver {
     fn try_from(json: serde_json::Value) -> Result<Self, Self::Error> {
         let mut motion = Motion::deserialize(&json)?;
         if let Motion::Keyframes { keys, .. } = &mut motion {
-            keys.sort_by(|a, b| a.time.total_cmp(&b.time));
+            sort_keys(keys);
         }
         let known = serde_json::to_value(&motion)?;
         let mut unknown = Unknown::deserialize(json)?;
@@ -227,7 +227,7 @@ impl WaveShape {
 }
 
 impl Repeat {
-    fn local_time(self, time: f64, length: f64) -> f64 {
+    pub(super) fn local_time(self, time: f64, length: f64) -> f64 {
         match self {
             Self::Loop if length > 0.0 => time.rem_euclid(length),
             Self::PingPong if length > 0.0 => length - (time.rem_euclid(2.0 * length) - length).abs(),
@@ -236,7 +236,11 @@ impl Repeat {
     }
 }
 
-fn keyframed(keys: &[Key], time: f64) -> Vec<f64> {
+pub(super) fn sort_keys(keys: &mut [Key]) {
+    keys.sort_by(|a, b| a.time.total_cmp(&b.time));
+}
+
+pub(super) fn keyframed(keys: &[Key], time: f64) -> Vec<f64> {
     let next = keys.partition_point(|key| key.time <= time);
     match (keys[..next].last(), keys.get(next)) {
         (Some(from), Some(to)) => {

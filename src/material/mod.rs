@@ -1,5 +1,6 @@
 //! The values that an effect is drawn with, their controls and drivers, and the files that store them. Knows nothing of the GPU.
 
+mod clip;
 mod controls;
 mod declared;
 pub mod defaults;
@@ -20,6 +21,7 @@ mod value;
 
 use std::path::PathBuf;
 
+pub use clip::{Clip, ClipEnd};
 pub use controls::{Control, ControlKind, Controls, Numbers};
 pub use driver::{Driver, DriverInputs, Key, Motion, Repeat, SizeOf, WaveShape};
 pub use easing::Ease;
@@ -49,6 +51,9 @@ pub struct Material {
     pub passes: Vec<PassValues>,
     /// A driver wins over a value.
     pub drivers: IndexMap<String, Driver>,
+    pub clips: IndexMap<String, Clip>,
+    /// The clip that began at time 0, and wins over the drivers. No file stores it.
+    pub playing: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -81,6 +86,16 @@ impl Material {
 
     pub fn define(&self, pass: usize, name: &str) -> Option<&MacroValue> {
         self.passes.get(pass).and_then(|values| values.defines.get(name)).or_else(|| self.defines.get(name))
+    }
+
+    pub fn playing_clip(&self) -> Option<&Clip> {
+        self.clips.get(self.playing.as_ref()?)
+    }
+
+    /// What the playing clip, or else a driver, gives a property of `count` components.
+    pub fn moved_numbers(&self, name: &str, inputs: &DriverInputs, count: usize) -> Option<Vec<f64>> {
+        let clipped = self.playing_clip().and_then(|clip| clip.numbers(name, inputs.time_secs));
+        clipped.or_else(|| Some(self.drivers.get(name)?.motion.numbers(inputs, count)))
     }
 
     /// Gives a property one value in every pass, in place of any driver. With nothing, it returns to its default.

@@ -1,4 +1,4 @@
-//! The numbers and textures that a pass's uniforms get from defaults, values and drivers.
+//! The numbers and textures that a pass's uniforms get from defaults, values, drivers and clips.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -70,9 +70,8 @@ impl<'a> PassUniforms<'a> {
 
     pub fn numbers(&self, uniform: &Uniform, material: &Material, inputs: &DriverInputs) -> Vec<f64> {
         let mut numbers = self.defaults(uniform);
-        let set = |name: &str, count: usize| match material.drivers.get(name) {
-            Some(driver) => Some(driver.motion.numbers(inputs, count)),
-            None => self.value(material, name)?.numbers(),
+        let set = |name: &str, count: usize| {
+            material.moved_numbers(name, inputs, count).or_else(|| self.value(material, name)?.numbers())
         };
         let properties = self.properties(&uniform.name);
         let has_no_property_for_whole = properties.first().is_none_or(|first| first.target.is_some());

@@ -75,6 +75,7 @@ impl Scene {
         let mut uniforms = self.stages().flat_map(|stage| &stage.uniforms);
         uniforms.any(|uniform| uniform.name == "cc_time" && uniform.slot.is_some())
             || self.sprite.run.is_some()
+            || material.playing_clip().is_some()
             || material.drivers.values().any(|driver| driver.motion.depends_on_time())
     }
 }

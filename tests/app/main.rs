@@ -4,6 +4,7 @@
 mod check;
 mod chinese;
 mod cli;
+mod clips;
 mod convert;
 #[cfg(windows)]
 mod direct3d;

@@ -38,3 +38,4 @@ document_material_not_utf8 = this material is not in UTF-8, so changing it would
 document_material_not_utf8_help = save it as UTF-8, which is what Creator reads
 document_link_to_share = this file is on another computer, so the saved link to it will not be followed
 document_link_to_share_help = map the share to a drive letter and choose the file again, or copy it to this computer
+document_no_such_clip = there is no clip "{ $name }"

@@ -80,3 +80,4 @@ cli_option_dialect = 按 3.x、2.x、2.1 或 2.0 读取效果 [默认：自动�
 cli_option_chunks = 使用你安装的 Creator 的 chunk
 cli_option_set = 设置属性：name=0.5、name=0.5,0.25、name=#ff8000 或 name=noise.png
 cli_option_define = 设置宏：NAME=true、NAME=4 或 NAME=word
+cli_option_clip = 从 0 秒起播放这个动画片段；导出的动画与片段等长

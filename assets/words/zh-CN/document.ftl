@@ -38,3 +38,4 @@ document_material_not_utf8 = 这个材质不是 UTF-8 编码，修改会损坏�
 document_material_not_utf8_help = 请将它保存为 Creator 所读取的 UTF-8
 document_link_to_share = 这个文件在另一台电脑上，保存的链接在重新打开时不会被访问
 document_link_to_share_help = 请把共享映射为盘符后重新选择该文件，或把它复制到本机
+document_no_such_clip = 没有名为“{ $name }”的动画片段

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use self::by_hand::{KeyPath, UnknownKey};
 use super::driver::loop_length_secs;
-use super::{Driver, Material, MaterialProblem, PassValues, Value};
+use super::{Clip, Driver, Material, MaterialProblem, PassValues, Value};
 use crate::effect::{Dialect, MacroValue};
 use crate::project::parse_json;
 use crate::source::{Diagnostic, SourceFile, paths};
@@ -63,6 +63,9 @@ struct PresetFile {
     /// What moves a property. A driver wins over a value.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     drivers: IndexMap<String, Driver>,
+    /// Animations that a game plays by name. A playing clip wins over a driver.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    clips: IndexMap<String, Clip>,
     #[serde(default)]
     stage: Stage,
     #[serde(flatten)]
@@ -115,6 +118,7 @@ impl Preset {
             properties,
             passes,
             drivers,
+            clips,
             stage,
             unknown,
         } = stored;
@@ -124,7 +128,7 @@ impl Preset {
             effect,
             dialect,
             shader,
-            material: Material { technique, defines, properties, passes, drivers },
+            material: Material { technique, defines, properties, passes, drivers, clips, playing: None },
             stage,
             unknown,
         };
@@ -146,7 +150,7 @@ impl Preset {
             effect,
             dialect,
             shader,
-            material: Material { technique, defines, properties, passes, drivers },
+            material: Material { technique, defines, properties, passes, drivers, clips, playing: _ },
             stage,
             unknown,
         } = linked;
@@ -162,6 +166,7 @@ impl Preset {
             properties,
             passes,
             drivers,
+            clips,
             stage,
             unknown,
         };
@@ -169,8 +174,11 @@ impl Preset {
         serde_json::to_string_pretty(&stored).unwrap_or_default() + "\n"
     }
 
-    /// The timeline's loop: the stage's, or else from 0 until the drivers all start again.
+    /// The timeline's loop: the playing clip's, or the stage's, or else from 0 until the drivers all start again.
     pub fn loop_secs(&self) -> [f64; 2] {
+        if let Some(clip) = self.material.playing_clip() {
+            return [0.0, clip.cycle_secs()];
+        }
         match self.stage.loop_secs {
             Some([start, end]) if start < end => [start, end],
             _ => [0.0, loop_length_secs(self.material.drivers.values())],
