@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::{DocumentProblem, Request};
 use crate::effect::{Effect, MacroKind, MacroValue};
+use crate::frame;
 use crate::glsl::Tree;
 use crate::material::{Controls, Material, Passes, starter_macros};
 use crate::shader::explain::unknown_name;
@@ -30,7 +31,8 @@ pub fn compile(
     let (mut programs, mut errors, mut tokens) = (Vec::new(), Vec::new(), 0);
     for (index, pass) in passes.all.iter().enumerate() {
         let Some(defines) = material.defines_of(passes, index) else { continue };
-        match shader::compile(pass, effect.dialect, &defines, options, cache) {
+        let extra_attributes = if frame::is_held_by(pass) { &frame::ATTRIBUTES } else { options.extra_attributes };
+        match shader::compile(pass, effect.dialect, &defines, shader::Options { extra_attributes, ..options }, cache) {
             Ok(program) => {
                 tokens += program.vertex.source.len() + program.fragment.source.len();
                 programs.push((index, Arc::new(program)));

@@ -31,6 +31,8 @@ pub struct Overrides {
     #[arg(long, value_name = "MODE", value_parser = word::<Wrap>(&["clamp", "repeat", "mirror"]))]
     #[arg(help = tr!(cli_option_wrap))]
     pub wrap: Option<Wrap>,
+    #[arg(long, help = tr!(cli_option_packed))]
+    pub packed: bool,
     #[arg(long, value_name = "WxH", value_parser = size, help = tr!(cli_option_size))]
     pub size: Option<[u32; 2]>,
     #[arg(long, value_name = "WxH", value_parser = size, help = tr!(cli_option_canvas))]
@@ -80,6 +82,7 @@ impl Overrides {
         }
         stage.sprite_type = self.sprite_type.or(stage.sprite_type);
         stage.wrap = self.wrap.or(stage.wrap);
+        stage.packed |= self.packed;
         stage.size = self.size.or(stage.size);
         stage.canvas = self.canvas.or(stage.canvas);
         stage.time = self.time.or(stage.time);

@@ -10,6 +10,7 @@ use super::declared::Declared;
 use super::uniforms::{part, split_element};
 use super::{CompiledPass, Material, PassUniforms, Passes, Range, Value, naming};
 use crate::effect::{Dialect, Editor, Macro, MacroKind, Property, PropertyDefault};
+use crate::frame;
 use crate::glsl::{Scalar, ValueType};
 use crate::shader::{Program, Uniform};
 
@@ -167,9 +168,10 @@ impl Controls {
         values.any(|value| matches!(value, Some(Value::Texture(path)) if path == picture))
     }
 
-    /// Whether the engine fills a uniform or sampler of this name.
+    /// Whether the engine, or our script in it, fills a uniform or sampler of this name.
     pub fn is_engine_name(name: &str, dialect: Dialect) -> bool {
         name.starts_with("cc_")
+            || frame::is_own_name(name)
             || name == dialect.rules().sprite_sampler
             || dialect.rules().unprefixed_uniforms.contains(&name)
     }
@@ -239,7 +241,8 @@ fn of_pass(passes: Passes<'_>, index: usize, program: Option<&Program>) -> Vec<C
             kind,
             passes: vec![index],
             sources: vec![sources.clone()],
-            active,
+            // One that targets the frame's uniforms counts only in a game without the script.
+            active: active && !frame::is_own_uniform(target),
             is_in_header: property.is_some(),
             has_default: default.is_some(),
             is_attribute,

@@ -9,45 +9,68 @@ use kurbo::Affine;
 use super::Shot;
 use super::default_textures::default_texture;
 use crate::effect::PassState;
+use crate::frame::{self, Growth, Space};
 use crate::material::{CompiledPass, Controls, PassUniforms, Passes, TextureChoice};
 use crate::render::{Draw, DrawMaterial, DrawSource, Frame, Mesh, TargetKind, TextureSource};
 use crate::source::Diagnostic;
-use crate::stage::{self, Layout, Texture};
+use crate::stage::{self, Layout, Texture, Vertex};
 
 impl DrawSource for Shot<'_> {
     fn frame(&self) -> Result<Cow<'_, Frame<'_>>, Diagnostic> {
         let layout = self.layout();
         stage::check_size(layout.node)?;
         stage::check_mesh(&self.scene.sprite, self.stage, &layout)?;
-        let mesh = Arc::new(self.mesh(&layout));
-        let passes = self.scene.passes().into_iter().zip(self.states());
+        let passes = self.scene.passes();
+        let mut draws: Vec<_> = passes.iter().zip(self.states()).map(|(pass, state)| self.draw(*pass, state)).collect();
+        let mesh = Arc::new(self.mesh(&layout, &passes, &draws));
+        for draw in &mut draws {
+            draw.mesh = mesh.clone();
+        }
         Ok(Cow::Owned(Frame {
             target: TargetKind::Screen,
             canvas_px: layout.canvas,
             time_secs: self.time_secs,
             background: self.stage.background,
             backdrop: self.scene.backdrop.clone(),
-            draws: passes.map(|(pass, state)| self.draw(pass, state, mesh.clone())).collect(),
+            draws,
         }))
     }
 }
 
 impl<'a> Shot<'a> {
-    fn mesh(&self, layout: &Layout) -> Mesh {
-        let color @ [.., opacity] = self.stage.node_color().levels();
+    /// All the passes share it, so it grows as far as any of them asks.
+    fn mesh(&self, layout: &Layout, passes: &[CompiledPass<'_>], draws: &[Draw<'_>]) -> Mesh {
+        let [.., opacity] = self.stage.node_color().levels();
         // The engine skips a node whose opacity is zero.
         if opacity == 0.0 {
             return Mesh::default();
         }
-        let vertices = stage::mesh(&self.scene.sprite.at(self.time_secs), self.stage, layout);
+        let sprite = self.scene.sprite.at(self.time_secs);
+        let Some(asking) = passes.iter().find(|pass| frame::is_asked_by(pass.program)) else {
+            return self.plain_mesh(stage::mesh(&sprite, self.stage, layout));
+        };
+        let mut growth_px: f32 = 0.0;
+        for (compiled, draw) in passes.iter().zip(draws) {
+            let numbers_of = |uniform: &str| draw.material.values.get(uniform).map_or(&[][..], Vec::as_slice);
+            growth_px = growth_px.max(Growth::of(compiled.pass).pixels(sprite.untrimmed_size_px(), numbers_of));
+        }
+        let vertices = frame::vertices(&sprite, self.stage, layout, Space::of(asking.pass), growth_px);
+        let mut mesh = self.plain_mesh(vertices.iter().map(|vertex| vertex.plain).collect());
+        for (index, name) in frame::ATTRIBUTES.into_iter().enumerate() {
+            mesh = mesh.with(name, vertices.iter().map(|vertex| vertex.frame[index]));
+        }
+        mesh
+    }
+
+    fn plain_mesh(&self, vertices: Vec<Vertex>) -> Mesh {
         let [position_name, uv_name, color_name] = self.scene.effect.dialect.rules().sprite_attributes();
         Mesh::default()
             .with(position_name, vertices.iter().map(|vertex| vertex.position))
             .with(uv_name, vertices.iter().map(|vertex| vertex.uv))
-            .with(color_name, std::iter::repeat_n(color, vertices.len()))
+            .with(color_name, std::iter::repeat_n(self.stage.node_color().levels(), vertices.len()))
     }
 
-    fn draw(&self, compiled: CompiledPass<'a>, state: PassState, mesh: Arc<Mesh>) -> Draw<'a> {
+    fn draw(&self, compiled: CompiledPass<'a>, state: PassState) -> Draw<'a> {
         let CompiledPass { pass, index, program } = compiled;
         let dialect = self.scene.effect.dialect;
         let uniforms = PassUniforms::new(Passes::of(&self.scene.effect, self.scene.technique), index, self.material);
@@ -64,7 +87,7 @@ impl<'a> Shot<'a> {
             }
         }
         let material = DrawMaterial { program, span: &pass.frag.span, dialect, state, values };
-        Draw { mesh, world_from_local: Affine::IDENTITY, material, textures }
+        Draw { mesh: Arc::default(), world_from_local: Affine::IDENTITY, material, textures }
     }
 
     fn texture(&self, sampler: &'a str, uniforms: &PassUniforms<'a>) -> Texture {

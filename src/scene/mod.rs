@@ -9,10 +9,11 @@ use std::sync::Arc;
 
 use crate::effect::state::{Blend, Factor};
 use crate::effect::{Effect, Pass, PassState};
+use crate::frame::{self, Growth};
 use crate::material::{CompiledPass, DriverInputs, Material};
 use crate::shader::{Program, StageProgram};
 use crate::source::Workspace;
-use crate::stage::{BlendMode, Image, Layout, Sprite, Stage, Texture};
+use crate::stage::{BlendMode, Image, Layout, MAX_SIDE_PX, Sprite, SpriteType, Stage, Texture};
 
 /// The parts of a picture that take time to make: compiled programs and decoded images.
 #[derive(Clone, Debug)]
@@ -52,7 +53,37 @@ impl Scene {
     }
 
     pub fn layout(&self, stage: &Stage) -> Layout {
-        stage.layout(&self.sprite, self.backdrop.as_deref())
+        let layout = stage.layout(&self.sprite, self.backdrop.as_deref());
+        match self.room_to_grow_px(stage, &layout) {
+            margin @ 1.. if stage.margin.is_none() => {
+                Stage { margin: Some(margin), ..stage.clone() }.layout(&self.sprite, self.backdrop.as_deref())
+            }
+            _ => layout,
+        }
+    }
+
+    /// For the sliders' whole range, so that the canvas holds still while they move.
+    fn room_to_grow_px(&self, stage: &Stage, layout: &Layout) -> u32 {
+        let image_px = self.sprite.untrimmed_size_px();
+        let scale = match stage.sprite_type.unwrap_or_default() {
+            SpriteType::Simple => {
+                let shown_px = if stage.trims() { layout.sprite } else { image_px };
+                let [across, down] = [0, 1].map(|axis| layout.node[axis] as f32 / shown_px[axis] as f32);
+                across.max(down)
+            }
+            SpriteType::Sliced => 1.0,
+            SpriteType::Tiled | SpriteType::Filled => 0.0,
+        };
+        let mut growth_px: f32 = 0.0;
+        for CompiledPass { pass, program, .. } in self.passes() {
+            if frame::is_asked_by(program) {
+                growth_px = growth_px.max(Growth::of(pass).most_pixels(image_px));
+            }
+        }
+        // However far a tiny picture is stretched, the node stays in proportion to the canvas.
+        let longest_px = layout.node[0].max(layout.node[1]);
+        let limit_px = longest_px.max(growth_px.ceil() as u32).min(MAX_SIDE_PX.saturating_sub(longest_px) / 2);
+        ((growth_px * scale).ceil() as u32).min(limit_px)
     }
 
     /// Whether both would draw the same, because they share their programs and pictures.

@@ -26,6 +26,13 @@ pub struct Vertex {
     pub uv: [f32; 2],
 }
 
+/// One point in pixels of the node and in pixels of the upright frame, both from the bottom-left.
+#[derive(Clone, Copy)]
+pub struct Point {
+    pub in_node: [f32; 2],
+    pub in_frame: [f32; 2],
+}
+
 /// A column or a row of quads: its two edges in pixels of the node, and in pixels of the frame, from the left or bottom.
 #[derive(Clone, Copy)]
 struct Band {
@@ -33,23 +40,52 @@ struct Band {
     frame: [f32; 2],
 }
 
+impl Point {
+    pub fn vertex(self, sprite: &Sprite, layout: &Layout) -> Vertex {
+        let [width, height] = sprite.size_px().map(|side| side as f32);
+        Vertex {
+            position: [layout.origin[0] + self.in_node[0], layout.origin[1] + self.in_node[1]],
+            uv: sprite.uv([self.in_frame[0] / width, 1.0 - self.in_frame[1] / height]),
+        }
+    }
+}
+
+impl Band {
+    /// Moves one edge by pixels of the frame, at the band's own scale.
+    fn move_edge(&mut self, edge: usize, by_px: f32) {
+        let frame_px = self.frame[1] - self.frame[0];
+        if frame_px > 0.0 {
+            self.node[edge] += by_px * (self.node[1] - self.node[0]) / frame_px;
+            self.frame[edge] += by_px;
+        }
+    }
+}
+
 /// Counter-clockwise triangles. Each quad is split from top-left to bottom-right, as in the engine.
 /// There are none where [`check_mesh`] fails.
 pub fn mesh(sprite: &Sprite, stage: &Stage, layout: &Layout) -> Vec<Vertex> {
+    points(sprite, stage, layout, [0.0; 4]).into_iter().map(|point| point.vertex(sprite, layout)).collect()
+}
+
+/// The points of [`mesh`], with the left, top, right and bottom edges moved out by pixels of the frame.
+pub fn points(sprite: &Sprite, stage: &Stage, layout: &Layout, [left, top, right, bottom]: [f32; 4]) -> Vec<Point> {
     let (node, frame) = (layout.node.map(|side| side as f32), sprite.size_px().map(|side| side as f32));
-    let vertex = |in_node: [f32; 2], in_frame: [f32; 2]| Vertex {
-        position: [layout.origin[0] + in_node[0], layout.origin[1] + in_node[1]],
-        uv: sprite.uv([in_frame[0] / frame[0], 1.0 - in_frame[1] / frame[1]]),
-    };
     let is_filled = stage.sprite_type == Some(SpriteType::Filled);
     if let Some(fill) = stage.fill.as_ref().filter(|fill| is_filled && fill.fill_type == FillType::Radial) {
-        let at = |[x, y]: [f32; 2]| vertex([x * node[0], y * node[1]], [x * frame[0], y * frame[1]]);
+        let at =
+            |[x, y]: [f32; 2]| Point { in_node: [x * node[0], y * node[1]], in_frame: [x * frame[0], y * frame[1]] };
         return fill.fan(node).into_iter().map(at).collect();
     }
-    let [columns, rows] = grid(sprite, stage, layout).unwrap_or_default();
+    let [mut columns, mut rows] = grid(sprite, stage, layout).unwrap_or_default();
+    for (bands, before, after) in [(&mut columns, left, right), (&mut rows, bottom, top)] {
+        if let Some(last) = bands.len().checked_sub(1) {
+            bands[0].move_edge(0, -before);
+            bands[last].move_edge(1, after);
+        }
+    }
     let quad = |row: Band, column: Band| {
         [(0, 0), (1, 0), (0, 1), (1, 0), (1, 1), (0, 1)]
-            .map(|(x, y)| vertex([column.node[x], row.node[y]], [column.frame[x], row.frame[y]]))
+            .map(|(x, y)| Point { in_node: [column.node[x], row.node[y]], in_frame: [column.frame[x], row.frame[y]] })
     };
     rows.iter().flat_map(|row| columns.iter().flat_map(move |column| quad(*row, *column))).collect()
 }

@@ -6,6 +6,7 @@ mod fill;
 mod frames;
 mod images;
 mod mesh;
+mod packing;
 mod problem;
 mod sprite;
 
@@ -16,7 +17,8 @@ pub use decode::MAX_SIDE_PX;
 pub use fill::{Fill, FillType};
 pub use frames::{Frame, Play};
 pub use images::{Image, ImageCache, Texture, check_size};
-pub use mesh::{SpriteType, Vertex, check_mesh, mesh};
+pub use mesh::{Point, SpriteType, Vertex, check_mesh, mesh, points};
+pub use packing::{Atlases, Slot};
 pub use problem::StageProblem;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -55,6 +57,9 @@ pub struct Stage {
     /// Frames of the atlas to show one after another, in place of `frame`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub play: Option<Play>,
+    /// Whether the sprite is drawn from the dynamic atlas, among neighbours.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub packed: bool,
     /// How the frame covers the node; simple if absent.
     #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
     pub sprite_type: Option<SpriteType>,
@@ -67,7 +72,7 @@ pub struct Stage {
     /// The canvas's width and height in pixels; if absent the backdrop's, or else the node's plus the margin.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub canvas: Option<[u32; 2]>,
-    /// Pixels of canvas on each side of the node.
+    /// Pixels of canvas on each side of the node. If absent, as many as the effect can grow by.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub margin: Option<u32>,
     /// A picture behind the node, centred at its true size.
@@ -130,6 +135,12 @@ impl Stage {
     /// Frames that play are trimmed differently, and would jump about if each filled the node.
     pub fn trims(&self) -> bool {
         self.sprite_type.unwrap_or_default() != SpriteType::Simple || self.trim.unwrap_or(self.play.is_none())
+    }
+
+    /// The clear space round the frame in its own image. A rectangle cut from a sheet by hand has none.
+    pub fn image_margins(&self, sprite: &Sprite) -> [f32; 4] {
+        let is_cut_by_hand = self.frame.as_ref().is_some_and(|frame| frame.rect.is_some());
+        if is_cut_by_hand && self.trims() { [0.0; 4] } else { sprite.margins }
     }
 
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {

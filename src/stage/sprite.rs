@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Frame, Image, ImageCache, Sampling, Stage, StageProblem, Texture, Wrap};
+use super::{Atlases, Frame, Image, ImageCache, Sampling, Slot, Stage, StageProblem, Texture, Wrap};
 use crate::project::{AssetKind, Atlas, Meta, Region, Trim};
 use crate::source::{Diagnostic, Files};
 use crate::words::text;
@@ -24,6 +24,8 @@ pub struct Sprite {
     pub atlas: Option<Arc<Atlas>>,
     /// The frames that play, of which the fields above describe the first; and how many pass in a second.
     pub run: Option<(Arc<[Region]>, f64)>,
+    /// What it was before it was packed among neighbours.
+    pub unpacked: Option<Arc<Sprite>>,
 }
 
 impl Sprite {
@@ -40,7 +42,13 @@ impl Sprite {
             premultiplied: false,
             atlas: None,
             run: None,
+            unpacked: None,
         }
+    }
+
+    /// The sprite as the editor shows it, outside the dynamic atlas.
+    pub fn lone(&self) -> &Self {
+        self.unpacked.as_deref().unwrap_or(self)
     }
 
     /// Whether a file can be the stage's sprite.
@@ -82,7 +90,8 @@ impl Sprite {
             Some(play) if regions.len() > 1 => Some((regions.into(), play.fps)),
             _ => None,
         };
-        Ok(Self { atlas, run, ..first })
+        let sprite = Self { atlas, run, ..first };
+        Ok(if stage.packed { files.cache::<Atlases>().pack(&sprite, Slot::Early) } else { sprite })
     }
 
     fn imported(

@@ -92,11 +92,19 @@ fn reference_effects_raise_what_is_listed() {
 }
 
 #[test]
-fn the_library_raises_nothing_but_atlas() {
+fn the_library_raises_nothing() {
     for name in builtin::effects() {
-        let survives_packing = ["grey", "hue-saturation", "hit-flash"].contains(&name);
-        assert_eq!(raised(&builtin::path(name)), if survives_packing { &[][..] } else { &["atlas"] }, "{name}");
+        assert_eq!(raised(&builtin::path(name)), [""; 0], "{name}");
     }
+}
+
+#[test]
+fn the_atlas_hazard_names_the_slot_that_does_most_harm() {
+    let cases = [
+        ("c.rgb = vec3(step(0.75, 1.0 - st.x));", Some(Condition::Packed)),
+        ("c.rgb = vec3(step(0.75, st.x));", Some(Condition::PackedRotated)),
+    ];
+    assert_conditions(Hazard::Atlas, "highp", &cases);
 }
 
 #[test]
@@ -316,7 +324,8 @@ fn atlas_is_quiet_when_the_image_is_not_packable() {
         folder.write("hero.png", builtin::asset("sprites/character.png").unwrap());
         let meta = format!(r#"{{ "ver": "2.3.7", "uuid": "0", "type": "sprite", "packable": {packable} }}"#);
         folder.write("hero.png.meta", meta);
-        let preset = r#"{ "version": 1, "effect": "builtin:color-rotate", "stage": { "sprite": "hero.png" } }"#;
+        folder.write("ramp.effect", source("highp", NORMAL, "", "c.rg = st;"));
+        let preset = r#"{ "version": 1, "effect": "ramp.effect", "stage": { "sprite": "hero.png" } }"#;
         assert_eq!(raised(&folder.write("hero.json", preset)), expected);
     }
 }

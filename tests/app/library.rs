@@ -1,7 +1,11 @@
 //! The effect library.
 
+use std::path::Path;
+
 use image::RgbaImage;
 use spritefx::document::{Document, Origin, Request};
+use spritefx::effect::Dialect;
+use spritefx::frame;
 use spritefx::material::Preset;
 use spritefx::source::save::Consent;
 use spritefx::source::{Workspace, builtin};
@@ -13,6 +17,7 @@ fn stage() -> Stage {
     Stage {
         sprite: Some(builtin::path("character")),
         size: Some([96, 96]),
+        margin: Some(0),
         time: Some(1.1),
         background: Some(Color([0x70, 0x80, 0x98, 255])),
         ..Stage::default()
@@ -40,6 +45,23 @@ fn each_effect_draws_its_picture_and_so_does_its_preset() {
         assert!(draw_file(&folder.path("preset.json")) == picture, "the preset of {name} draws another picture");
         compare_with_file(&picture, &data(&format!("library/{name}.png"))).err()
     }));
+}
+
+/// After a change to `src/frame/*.glsl`, `UPDATE_LIBRARY=1` writes it into the effects.
+#[test]
+fn each_effect_ends_with_the_frame_code() {
+    for name in builtin::effects() {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("shaders/{name}.effect"));
+        let text = std::fs::read_to_string(&path).unwrap();
+        let code = frame::programs(if name.ends_with("-2x") { Dialect::V2 } else { Dialect::V3 });
+        let own = text.split(code.lines().next().unwrap()).next().unwrap();
+        let wanted = format!("{}\n\n{code}", own.trim_end());
+        if std::env::var_os("UPDATE_LIBRARY").is_some() {
+            std::fs::write(&path, &wanted).unwrap();
+        } else {
+            assert!(text == wanted, "{name} has other frame code: run this test with UPDATE_LIBRARY=1");
+        }
+    }
 }
 
 #[test]
@@ -76,6 +98,9 @@ fn each_control_has_a_name_a_tooltip_and_a_range() {
         for control in
             Document::of_effect(&builtin::path(name)).load(&Workspace::default()).controls.properties.values()
         {
+            if control.editor.hidden {
+                continue;
+            }
             let has_range = control.numbers().is_none_or(|numbers| {
                 numbers.is_color || numbers.is_toggle || numbers.ty.rows > 1 || numbers.range.stated
             });

@@ -12,6 +12,7 @@ mod draw_list;
 mod driver;
 mod export;
 mod formats;
+mod frames;
 mod hazards;
 mod keeping;
 mod library;

@@ -80,6 +80,7 @@ cli_option_frame = Which frame of the .plist atlas [default: the first]
 cli_option_play = Play frames of the .plist atlas: walk_1..walk_8, or .. for all
 cli_option_play_fps = How many of the atlas's frames play in a second [default: 12]
 cli_option_type = How the frame covers the node [default: simple]
+cli_option_packed = Draw the sprite from the dynamic atlas, among neighbours
 cli_option_wrap = What the sprite's picture reads past its edge [default: from its .meta, or clamp]
 cli_option_size = The node's size in pixels [default: the sprite's]
 cli_option_canvas = The canvas's size in pixels [default: the node's]

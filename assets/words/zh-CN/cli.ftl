@@ -68,6 +68,7 @@ cli_option_frame = 使用 .plist 图集的哪一帧 [默认：第一帧]
 cli_option_play = 播放 .plist 图集中的帧：walk_1..walk_8，或用 .. 表示全部
 cli_option_play_fps = 每秒播放图集中的多少帧 [默认：12]
 cli_option_type = 帧如何铺满节点 [默认：simple]
+cli_option_packed = 从动态图集中绘制精灵，周围是其他图片
 cli_option_wrap = 在精灵图边缘之外如何采样 [默认：取自它的 .meta，否则为 clamp]
 cli_option_size = 节点的像素尺寸 [默认：与精灵图相同]
 cli_option_canvas = 画布的像素尺寸 [默认：与节点相同]

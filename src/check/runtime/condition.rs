@@ -1,12 +1,11 @@
 //! The ways in which a running game differs from the editor, as values that change what is drawn.
 
-use super::atlas;
 use crate::document;
 use crate::material::Material;
 use crate::scene::Scene;
 use crate::shader::Options;
 use crate::source::Diagnostic;
-use crate::stage::{Color, Stage};
+use crate::stage::{Atlases, Color, Slot, Stage};
 use crate::words::{Text, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -92,7 +91,10 @@ impl Condition {
     pub fn scene(self, scene: &Scene, material: &Material) -> Result<Scene, Diagnostic> {
         let mut scene = scene.clone();
         match self.hazard() {
-            Hazard::Atlas => scene.sprite = atlas::pack(&scene.sprite, self == Self::PackedRotated),
+            Hazard::Atlas => {
+                let slot = if self == Self::Packed { Slot::Early } else { Slot::LateRotated };
+                scene.sprite = scene.workspace.cache::<Atlases>().pack(&scene.sprite, slot);
+            }
             Hazard::Precision => {
                 scene.programs = document::compile(
                     &scene.effect,

@@ -1,13 +1,15 @@
 //! Decides whether an effect has a hazard, by drawing it with and without the hazard's conditions.
 
 use super::probe::Probe;
-use super::{Condition, Finding, Hazard, Symptom, atlas, uptime};
+use super::{Condition, Finding, Hazard, Symptom, uptime};
 use crate::render::Gpu;
 use crate::scene::Shot;
 use crate::source::Diagnostic;
 
 /// The share of the canvas that must visibly change.
 const NOTICEABLE_SHARE: f64 = 0.005;
+/// How many times more harm the rotated slot must do to be shown in place of the upright one, which is the commoner.
+const FAR_WORSE: f64 = 1.5;
 /// The mean difference from an empty canvas, of 255, below which rounding decides how a sprite seems to fade.
 const FAINTEST_SEEN: f64 = 0.5;
 /// How much of a sprite may be left at half opacity. Layers and added light do not fade in proportion.
@@ -18,7 +20,7 @@ pub fn detect(gpu: &Gpu, shot: &Shot<'_>, hazard: Hazard) -> Result<Option<Findi
     let own = Probe::new(gpu, shot);
     let test = match hazard {
         Hazard::Uptime if shot.scene.is_animated(shot.material) => return uptime::detect(&own.on_smooth_sprite()),
-        Hazard::Atlas if atlas::can_pack(&shot.scene.sprite) => changes,
+        Hazard::Atlas if shot.scene.sprite.can_pack() => changes_in_worst_slot,
         Hazard::Uptime | Hazard::Atlas => return Ok(None),
         // Fine lines would shimmer from the fraction of a texel that any 16-bit UV is out by.
         Hazard::Precision => return changes(&own.on_smooth_sprite(), hazard),
@@ -46,6 +48,21 @@ fn changes(plain: &Probe<'_>, hazard: Hazard) -> Result<Option<Finding>, Diagnos
         }
     }
     Ok(None)
+}
+
+/// Names the slot in which the picture suffers most, since that is the one to show.
+fn changes_in_worst_slot(plain: &Probe<'_>, hazard: Hazard) -> Result<Option<Finding>, Diagnostic> {
+    let found = changes(plain, hazard)?;
+    let [upright, rotated] = hazard.conditions();
+    if found != Some(Finding { condition: upright, symptom: Symptom::Differs }) {
+        return Ok(found);
+    }
+    let time_secs = plain.moments_secs()[0];
+    let harm =
+        |condition: Condition| Ok(plain.under(condition)?.frame(time_secs)?.mean_distance(&plain.frame(time_secs)?));
+    let is_rotated_worse =
+        Probe::unless_hung(harm(rotated))? > Probe::unless_hung(harm(upright))?.map(|harm| harm * FAR_WORSE);
+    Ok(Some(Finding { condition: if is_rotated_worse { rotated } else { upright }, symptom: Symptom::Differs }))
 }
 
 fn fades_badly(solid: &Probe<'_>, _: Hazard) -> Result<Option<Finding>, Diagnostic> {

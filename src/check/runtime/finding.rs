@@ -5,7 +5,7 @@ use crate::words::{Text, text};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Finding {
-    /// The mildest condition that shows it.
+    /// The mildest condition that shows it, or for an atlas the worst.
     pub condition: Condition,
     pub symptom: Symptom,
 }

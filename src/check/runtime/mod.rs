@@ -1,6 +1,5 @@
 //! Faults that show only in the running game, found by drawing the effect both ways; and what the effect costs.
 
-mod atlas;
 mod condition;
 mod cost;
 mod detect;
@@ -10,7 +9,6 @@ mod probe;
 mod problem;
 mod uptime;
 
-pub use atlas::can_pack;
 pub use condition::{Condition, Hazard};
 pub use cost::{Cost, Timing, Work};
 pub use detect::detect;

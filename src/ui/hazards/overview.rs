@@ -7,7 +7,7 @@ use super::derived::{Derived, Follows};
 use super::exposure::Exposure;
 use super::switches::Switches;
 use super::{cost, words};
-use crate::check::runtime::{Cost, Finding, Hazard, can_pack};
+use crate::check::runtime::{Cost, Finding, Hazard};
 use crate::scene::Shot;
 use crate::ui::Session;
 use crate::ui::canvas::Canvas;
@@ -103,7 +103,7 @@ impl Overview {
         let (palette, name, finding) = (palette(ui), words::name(hazard), findings.of(hazard));
         let (exposure, canvas) = &mut self.exposed[hazard as usize];
         let still = exposure.still(session, vec![switches.condition(hazard, findings)]);
-        let is_exempt = hazard == Hazard::Atlas && session.shot().is_some_and(|shot| !can_pack(&shot.scene.sprite));
+        let is_exempt = hazard == Hazard::Atlas && session.shot().is_some_and(|shot| !shot.scene.sprite.can_pack());
         let (icon, ink, verdict) = match (exposure.fault().or(findings.fault()), finding) {
             (Some(fault), _) => (Icon::CircleX, palette.error, fault.message().to_string()),
             (_, Some(finding)) => (Icon::TriangleAlert, palette.warning, words::sentence(finding)),

@@ -65,6 +65,9 @@ fn sampling_ui(ui: &mut Ui, session: &mut Session) {
     });
     optional(ui, tr!(inspector_premultiply), &mut stage.premultiply, is_premultiplied, switch)
         .on_hover_text(tr!(inspector_premultiply_tip));
+    let label = tr!(inspector_packed);
+    row_with(ui, label, stage.packed, |ui, _| _ = switch(ui, label, &mut stage.packed))
+        .on_hover_text(tr!(inspector_packed_tip));
 }
 
 fn node_ui(ui: &mut Ui, session: &mut Session, layout: &Layout) {
@@ -113,13 +116,23 @@ fn canvas_ui(ui: &mut Ui, session: &mut Session, layout: &Layout) {
     }
     optional(ui, tr!(inspector_canvas_size), &mut stage.canvas, layout.canvas, size_field);
     if stage.canvas.is_none() && stage.backdrop.is_none() {
-        optional(ui, tr!(inspector_margin), &mut stage.margin, 0, |ui, label, margin| {
-            let mut pixels = f64::from(*margin);
-            let changed =
-                slider_field(ui, label, &mut pixels, Range { min: 0.0, max: 256.0, step: Some(1.0), stated: false });
-            *margin = pixels as u32;
-            changed
-        });
+        optional(
+            ui,
+            tr!(inspector_margin),
+            &mut stage.margin,
+            layout.canvas[0].saturating_sub(layout.node[0]) / 2,
+            |ui, label, margin| {
+                let mut pixels = f64::from(*margin);
+                let changed = slider_field(
+                    ui,
+                    label,
+                    &mut pixels,
+                    Range { min: 0.0, max: 256.0, step: Some(1.0), stated: false },
+                );
+                *margin = pixels as u32;
+                changed
+            },
+        );
     }
     let (label, backdrop) = (tr!(inspector_backdrop), stage.backdrop.clone());
     let caption = match &backdrop {
