@@ -7,6 +7,7 @@ pub mod convert;
 pub mod document;
 pub mod effect;
 pub mod export;
+pub mod fix;
 pub mod frame;
 pub mod glsl;
 pub mod live;

@@ -1,6 +1,6 @@
 //! Creator's rules and run-time hazards. Knows nothing of egui.
 
-mod fixes;
+pub(crate) mod fixes;
 mod header;
 mod includes;
 mod inputs;

@@ -1,17 +1,17 @@
 //! `spritefx check`.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::inputs::inputs;
 use super::problem::CommandProblem;
 use super::{Failure, print, show};
 use crate::check::{self, Report};
 use crate::document::{Document, Origin, Overrides};
-use crate::effect::{EffectProblem, LoadOptions};
+use crate::effect::LoadOptions;
 use crate::render::Gpu;
 use crate::source::{Diagnostic, Severity, Workspace, paths};
 use crate::words::{text, tr};
@@ -34,20 +34,17 @@ enum Format {
     Json,
 }
 
-struct Input {
-    path: PathBuf,
-    /// A script that was only found in a folder need not hold a shader.
-    is_named: bool,
-}
-
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let gpu = if arguments.runtime { Some(Gpu::new()?) } else { None };
     let mut output = Output { format: arguments.format, files: 0, errors: 0, warnings: 0 };
-    let inputs = inputs(&arguments.paths, &mut output);
+    let (inputs, faults) = inputs(&arguments.paths);
+    for fault in &faults {
+        output.diagnostic(fault, None);
+    }
     let workspace = arguments.overrides.workspace();
     let reports: Vec<_> = inputs.par_iter().map(|input| judge(&input.path, &arguments.overrides, &workspace)).collect();
     for (input, (document, mut report)) in inputs.iter().zip(reports) {
-        if !input.is_named && report.diagnostics.iter().any(is_shaderless_script) {
+        if input.is_stray(&report.diagnostics) {
             continue;
         }
         if let Some((gpu, document)) = gpu.as_ref().zip(document) {
@@ -57,33 +54,6 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         output.report(&input.path, &report);
     }
     output.finish()
-}
-
-fn is_shaderless_script(fault: &Diagnostic) -> bool {
-    fault.problem().is_some_and(EffectProblem::is_shaderless_script)
-}
-
-fn inputs(named: &[PathBuf], output: &mut Output) -> Vec<Input> {
-    let mut inputs = Vec::new();
-    for path in named.iter().map(|path| paths::absolute(path)) {
-        if !path.is_dir() {
-            inputs.push(Input { path, is_named: true });
-            continue;
-        }
-        let found = check::effects_under(&path);
-        if found.is_empty() {
-            output.diagnostic(&CommandProblem::EmptyFolder.warning().in_file(&path), None);
-        }
-        for entry in found {
-            match entry {
-                Ok(path) => inputs.push(Input { path, is_named: false }),
-                Err(fault) => output.diagnostic(&fault, None),
-            }
-        }
-    }
-    let mut seen = HashSet::new();
-    inputs.retain(|input| seen.insert(paths::real(&input.path)));
-    inputs
 }
 
 /// A preset or a material stands for its effect.

@@ -3,6 +3,8 @@
 mod check;
 mod convert;
 mod export;
+mod fix;
+mod inputs;
 mod inspect;
 mod language;
 mod problem;
@@ -42,6 +44,8 @@ enum Command {
     Inspect(inspect::Arguments),
     #[command(about = tr!(cli_about_check))]
     Check(check::Arguments),
+    #[command(about = tr!(cli_about_fix))]
+    Fix(fix::Arguments),
     #[command(about = tr!(cli_about_convert))]
     Convert(convert::Arguments),
     #[command(about = tr!(cli_about_completions))]
@@ -145,6 +149,7 @@ fn run(chosen: Command) -> Result<(), Failure> {
         Command::Export(arguments) => export::run(&arguments),
         Command::Inspect(arguments) => inspect::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Fix(arguments) => fix::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();

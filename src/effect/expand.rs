@@ -33,6 +33,8 @@ pub struct Include {
     pub name: String,
     pub span: Span,
     pub found: bool,
+    /// The program or project chunk that it names. One of the engine's is not the author's own.
+    pub own: Option<Span>,
 }
 
 impl Unit {
@@ -72,7 +74,8 @@ impl Unit {
                 .at(at));
         }
         let chunk = chunks.find(name, at, &mut self.faults);
-        self.includes.push(Include { name: name.into(), span: at.clone(), found: chunk.is_some() });
+        let own = chunk.as_ref().filter(|chunk| !chunk.from_engine).map(|chunk| chunk.body.clone());
+        self.includes.push(Include { name: name.into(), span: at.clone(), found: chunk.is_some(), own });
         let Some(chunk) = chunk else { return Ok(()) };
         if !chunk.from_engine
             && let Some(start) = chain.iter().position(|id| *id == chunk.id)

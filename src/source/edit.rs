@@ -163,16 +163,26 @@ pub fn apply_fix(fix: &Fix) -> Result<(), Diagnostic> {
 
 /// Replaces byte ranges of `file.text` in the file that it was read from. New lines get the file's own line ends.
 pub fn edit_file(file: &SourceFile, edits: &[(Range<usize>, String)]) -> Result<(), Diagnostic> {
-    let refusal = |problem: SourceProblem| problem.error().in_file(&file.path);
-    let old = disk::undecoded(&file.path)?;
-    if SourceFile::decode(&file.path, &old).text != file.text {
-        return Err(save::changed_outside(&file.path));
+    let text = edited(&file.text, edits).map_err(|Overlap| SourceProblem::EditsOverlap.error().in_file(&file.path))?;
+    rewrite_files([(file, text.as_str())])
+}
+
+/// Gives each file a new text, in the encoding that it has, unless one of them has changed since it was read.
+pub fn rewrite_files<'a>(files: impl IntoIterator<Item = (&'a SourceFile, &'a str)>) -> Result<(), Diagnostic> {
+    let mut planned = Vec::new();
+    for (file, text) in files {
+        let old = disk::undecoded(&file.path)?;
+        if SourceFile::decode(&file.path, &old).text != file.text {
+            return Err(save::changed_outside(&file.path));
+        }
+        if encode_like(&old, &file.text) != old {
+            let refusal = SourceProblem::EditNotUtf8.error().in_file(&file.path);
+            return Err(refusal.with_help(text!(source_edit_not_utf8_help)));
+        }
+        let new = encode_like(&old, text);
+        planned.push((save::Target::new(&file.path, save::Kind::Revision(old)), new));
     }
-    if encode_like(&old, &file.text) != old {
-        return Err(refusal(SourceProblem::EditNotUtf8).with_help(text!(source_edit_not_utf8_help)));
-    }
-    let text = edited(&file.text, edits).map_err(|Overlap| refusal(SourceProblem::EditsOverlap))?;
-    save::replace(&file.path, &old, &encode_like(&old, &text))
+    save::write_all(planned, &save::Consent::NONE)
 }
 
 /// `text` with the byte-order mark and encoding of `model`.

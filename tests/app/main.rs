@@ -11,6 +11,7 @@ mod direct3d;
 mod draw_list;
 mod driver;
 mod export;
+mod fix;
 mod formats;
 mod frames;
 mod hazards;

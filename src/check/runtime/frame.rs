@@ -4,6 +4,8 @@ use image::RgbaImage;
 
 /// How far apart, of 255, two colours must be for a player to notice.
 const VISIBLE: u8 = 10;
+/// How far apart two drivers' colours may be for one program.
+const ROUNDING: u8 = 3;
 /// How sharply, of 255, a gradient must break to be seen as a stair.
 const STAIR: u16 = 28;
 
@@ -28,6 +30,12 @@ impl Frame {
                 && !(other.has_near(*at, own) && self.has_near(*at, others))
         };
         self.share((0..self.pixels.len()).filter(is_changed).count())
+    }
+
+    /// The share of pixels that differ by more than rounding.
+    pub fn share_apart(&self, other: &Self) -> f64 {
+        let pairs = self.pixels.iter().zip(&other.pixels);
+        self.share(pairs.filter(|(ours, theirs)| distance(**ours, **theirs) > ROUNDING).count())
     }
 
     /// The mean difference of a pixel, of 255.

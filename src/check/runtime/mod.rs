@@ -5,6 +5,7 @@ mod cost;
 mod detect;
 mod finding;
 mod frame;
+mod likeness;
 mod probe;
 mod problem;
 mod uptime;
@@ -13,6 +14,7 @@ pub use condition::{Condition, Hazard};
 pub use cost::{Cost, Timing, Work};
 pub use detect::detect;
 pub use finding::{Finding, Symptom};
+pub use likeness::{Effort, draw_alike, variants};
 pub use problem::RuntimeProblem;
 
 use crate::document::Loaded;

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use image::{Rgba, RgbaImage};
 
+use crate::check::runtime::variants;
 use crate::convert;
 use crate::document::{Loaded, Request};
-use crate::effect::{Dialect, MacroKind, MacroValue};
+use crate::effect::Dialect;
 use crate::material::{Controls, Material, Preset, Value};
 use crate::render::Gpu;
 use crate::scene::Shot;
@@ -19,8 +20,6 @@ const TOLERANCE: u8 = 3;
 const OUTLIERS: f64 = 0.01;
 /// Seconds after the stage's own time at which an animated effect is also compared.
 const LATER_SECS: [f64; 2] = [0.4, 1.3];
-/// How many techniques and switches are compared besides the ones in use.
-const MAX_VARIANTS: usize = 12;
 const BACKGROUND: Color = Color([40, 44, 52, 255]);
 
 #[derive(Clone, Debug)]
@@ -108,27 +107,6 @@ impl Judge<'_> {
         }
         Ok(shown)
     }
-}
-
-/// The document with each other technique, and with each switch flipped.
-fn variants(old: &Loaded) -> Vec<(String, Request)> {
-    let material = &old.request.preset.material;
-    let mut variants = Vec::new();
-    let techniques = old.effect.as_ref().map_or(0, |effect| effect.techniques.len());
-    for index in (0..techniques).filter(|index| *index != material.technique).take(MAX_VARIANTS) {
-        let mut request = old.request.clone();
-        request.preset.material.technique = index;
-        variants.push((format!("technique {index}"), request));
-    }
-    for (name, declared) in &old.controls.macros {
-        if variants.len() < MAX_VARIANTS && declared.kind == MacroKind::Bool && !convert::is_settled(name) {
-            let on = !material.define(0, name).is_some_and(MacroValue::is_on);
-            let mut request = old.request.clone();
-            request.preset.material.set_define(name, Some(MacroValue::Bool(on)));
-            variants.push((format!("{name} = {on}"), request));
-        }
-    }
-    variants
 }
 
 /// Lays the values of arrays and matrices out for the wider types that now hold them.

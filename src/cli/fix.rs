@@ -1,0 +1,129 @@
+//! `spritefx fix`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use indexmap::IndexMap;
+
+use super::inputs::inputs;
+use super::{Failure, print, report};
+use crate::document::{Document, Overrides};
+use crate::fix::{self, Change, Cure, FixProblem, Outcome, Wanted};
+use crate::render::Gpu;
+use crate::source::{Diagnostic, Workspace, nearest_name, paths};
+use crate::words::{text, tr};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[arg(required = true, value_name = "PATH", help = tr!(cli_option_check_paths))]
+    paths: Vec<PathBuf>,
+    #[arg(long, help = tr!(fix_option_runtime))]
+    runtime: bool,
+    #[arg(long, value_name = "CODE", value_delimiter = ',', help = tr!(fix_option_only))]
+    only: Vec<String>,
+    #[arg(long, help = tr!(fix_option_dry_run))]
+    dry_run: bool,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+struct Run<'a> {
+    arguments: &'a Arguments,
+    wanted: Wanted,
+    workspace: Workspace,
+    gpu: Option<Gpu>,
+    /// By real path, from each file's first text to its last.
+    changes: IndexMap<PathBuf, Change>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let codes = Cure::ALL.map(Cure::code);
+    for code in arguments.only.iter().filter(|code| !codes.contains(&code.to_lowercase().as_str())) {
+        if let Some(near) = nearest_name(code, codes) {
+            return Err(Failure::Usage(text!(fix_misspelt_code, code, near)));
+        }
+    }
+    let wanted = Wanted { runtime: arguments.runtime, only: arguments.only.clone() };
+    let (inputs, mut left) = inputs(&arguments.paths);
+    let mut gpu = None;
+    if wanted.needs_device() {
+        gpu = Gpu::new().map_err(|fault| left.push(fault.into_warning())).ok();
+    }
+    report(&left);
+    let mut run = Run { arguments, wanted, workspace: arguments.overrides.workspace(), gpu, changes: IndexMap::new() };
+    let mut cures = 0;
+    for input in &inputs {
+        let outcome = run.cure(&input.path).unwrap_or_else(|fault| Outcome { left: vec![fault], ..Outcome::default() });
+        if !input.is_stray(&outcome.left) {
+            run.tell(&input.path, &outcome);
+            cures += outcome.cured.len();
+            left.extend(outcome.left);
+        }
+    }
+    let (files, problems) = (run.changes.len(), left.len());
+    if arguments.dry_run {
+        for change in run.changes.values() {
+            print(change.diff().trim_end_matches('\n'));
+        }
+        run.say(&tr!(fix_summary_dry, cures, files, problems));
+    } else {
+        run.say(&tr!(fix_summary, cures, files, problems));
+    }
+    if left.iter().any(Diagnostic::is_error) { Err(Failure::Input(Vec::new())) } else { Ok(()) }
+}
+
+impl Run<'_> {
+    /// A later path sees what an earlier one changed, in a dry run too.
+    fn cure(&mut self, path: &Path) -> Result<Outcome, Diagnostic> {
+        let overrides = &self.arguments.overrides;
+        let mut document = Document::open(path, &self.workspace)?;
+        if let Some(missing) = document.missing_effect() {
+            return Err(missing.clone());
+        }
+        overrides.apply(&mut document.preset);
+        if self.gpu.is_some()
+            && let Some(misfit) = overrides.misfits(&document.load(&self.workspace)).into_iter().next()
+        {
+            return Err(misfit);
+        }
+        let outcome = fix::cures(&document.request(), &self.workspace, &self.wanted, self.gpu.as_ref());
+        if !self.arguments.dry_run {
+            fix::save(&outcome.changes)?;
+        }
+        for change in &outcome.changes {
+            if self.arguments.dry_run {
+                self.workspace.set_unsaved(&change.before.path, &change.after);
+            }
+            let whole = self.changes.entry(paths::real(&change.before.path)).or_insert_with(|| change.clone());
+            whole.after.clone_from(&change.after);
+        }
+        Ok(outcome)
+    }
+
+    fn tell(&self, path: &Path, outcome: &Outcome) {
+        let mut told = HashSet::new();
+        for cured in outcome.cured.iter().filter(|cured| told.insert((cured.code, &cured.title))) {
+            self.say(&format!("{}: [{}] {}", paths::shown(path), cured.code, cured.title));
+        }
+        for fault in &outcome.left {
+            report(std::slice::from_ref(fault));
+            let Some(FixProblem::Offered { code, .. }) = fault.problem() else { continue };
+            for offer in outcome.offers.iter().filter(|offer| offer.code == *code) {
+                for change in offer.beyond(outcome) {
+                    to_error_stream(&change.diff());
+                }
+            }
+        }
+    }
+
+    /// In a dry run, standard output holds the diff alone, for `patch` to read.
+    fn say(&self, line: &str) {
+        if self.arguments.dry_run { to_error_stream(line) } else { print(line) }
+    }
+}
+
+fn to_error_stream(line: &str) {
+    use std::io::Write;
+    writeln!(std::io::stderr(), "{line}").ok();
+}

@@ -1,0 +1,104 @@
+//! Holds a rewritten effect against the one before it: no new error, the same picture, and the hazard gone.
+
+use std::cell::OnceCell;
+use std::collections::HashSet;
+
+use super::Reason;
+use super::draft::Draft;
+use crate::check::runtime::{self, Effort, Finding, Hazard};
+use crate::document::{Loaded, Request};
+use crate::material::Material;
+use crate::render::Gpu;
+use crate::scene::Shot;
+use crate::source::Diagnostic;
+
+/// A draft that draws.
+pub struct Subject<'a> {
+    pub gpu: &'a Gpu,
+    pub draft: Draft<'a>,
+    pub loaded: Loaded,
+    errors: OnceCell<Vec<Diagnostic>>,
+}
+
+pub enum Attempt<'a> {
+    Needless,
+    Proved(Box<Subject<'a>>),
+    Offered(Draft<'a>, Reason),
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(gpu: &'a Gpu, draft: Draft<'a>) -> Result<Self, Diagnostic> {
+        let request = draft.request.clone();
+        Self::load(gpu, draft, request)
+    }
+
+    fn load(gpu: &'a Gpu, draft: Draft<'a>, request: Request) -> Result<Self, Diagnostic> {
+        let loaded = request.load(&draft.files());
+        match loaded.faults.first() {
+            Some(fault) => Err(fault.clone()),
+            None => Ok(Self { gpu, draft, loaded, errors: OnceCell::new() }),
+        }
+    }
+
+    /// Another draft under the same values. Starter values are guessed from the code, so they are not guessed again.
+    pub fn redrafted(&self, draft: Draft<'a>) -> Result<Self, Diagnostic> {
+        Self::load(self.gpu, draft, Request { starters: None, ..self.loaded.request.clone() })
+    }
+
+    pub fn material(&self) -> &Material {
+        &self.loaded.request.preset.material
+    }
+
+    pub fn shot(&self) -> Shot<'_> {
+        self.loaded.shot(0.0).expect("a load with no fault has a scene")
+    }
+
+    pub fn finding(&self, hazard: Hazard) -> Result<Option<Finding>, Diagnostic> {
+        runtime::detect(self.gpu, &self.shot(), hazard)
+    }
+
+    /// Fails unless the rewrite cures the hazard. If it also changes the picture, it is only offered.
+    pub fn judge(&self, draft: Draft<'a>, hazard: Option<Hazard>) -> Result<Attempt<'a>, Reason> {
+        let after = self.cured_by(draft, hazard)?;
+        match self.check_picture(&after) {
+            Ok(()) => Ok(Attempt::Proved(Box::new(after))),
+            Err(reason @ Reason::Breaks(_)) => Err(reason),
+            Err(reason) => Ok(Attempt::Offered(after.draft, reason)),
+        }
+    }
+
+    /// A rewrite that draws, has no error that this one lacks, and is free of the hazard.
+    pub fn cured_by(&self, draft: Draft<'a>, hazard: Option<Hazard>) -> Result<Self, Reason> {
+        let after = self.redrafted(draft)?;
+        let known: HashSet<_> = self.errors().iter().map(Diagnostic::code).collect();
+        if let Some(new) = after.errors().iter().find(|fault| !known.contains(fault.code())) {
+            return Err(new.clone().into());
+        }
+        if let Some(hazard) = hazard
+            && let Some(finding) = after.finding(hazard)?
+        {
+            return Err(Reason::Remains(finding.message()));
+        }
+        Ok(after)
+    }
+
+    /// Under the given values, then with each other technique, and with each switch flipped.
+    fn check_picture(&self, after: &Self) -> Result<(), Reason> {
+        if !runtime::draw_alike(self.gpu, &self.shot(), &after.shot(), Effort::Thorough)? {
+            return Err(Reason::ChangesPicture);
+        }
+        for (setting, request) in runtime::variants(&self.loaded) {
+            // Not every switch works on its own, in the original either.
+            let Ok(old) = Self::load(self.gpu, self.draft.clone(), request) else { continue };
+            let new = old.redrafted(after.draft.clone())?;
+            if !runtime::draw_alike(self.gpu, &old.shot(), &new.shot(), Effort::Glance)? {
+                return Err(Reason::ChangesVariant(setting));
+            }
+        }
+        Ok(())
+    }
+
+    fn errors(&self) -> &[Diagnostic] {
+        self.errors.get_or_init(|| self.draft.verdict().into_iter().filter(Diagnostic::is_error).collect())
+    }
+}
