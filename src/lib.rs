@@ -12,6 +12,7 @@ pub mod frame;
 pub mod glsl;
 pub mod live;
 pub mod material;
+pub mod period;
 pub mod project;
 pub mod render;
 pub mod scene;

@@ -11,8 +11,10 @@ use super::{Failure, Force};
 use crate::document::{DocumentProblem, Overrides};
 use crate::export::pictures::{DEFAULT_FPS, Format, Job, Progress, Timing};
 use crate::material::Preset;
+use crate::period::Period;
 use crate::render::Gpu;
-use crate::source::{Problem, save};
+use crate::scene::Scene;
+use crate::source::{Diagnostic, Problem, save};
 use crate::words::{text, tr};
 
 /// What a shell reports for a program stopped by Ctrl-C.
@@ -40,7 +42,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let format = Format::of_path(&arguments.output).ok_or_else(|| Failure::Usage(text!(cli_picture_extension)))?;
-    let asked = Timing { start_secs: 0.0, frames: arguments.frames.unwrap_or(1), fps: arguments.fps };
+    let asked = Timing::new(0.0, arguments.frames.unwrap_or(1), arguments.fps);
     format.accepts(asked).map_err(|problem| Failure::Usage(problem.text()))?;
     // The device starts while the effect compiles.
     let gpu = std::thread::spawn(Gpu::new);
@@ -57,8 +59,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         document.preset.material.playing = Some(name.clone());
     }
     let preset = &document.preset;
-    let job = Job { format, path: arguments.output.clone(), timing: arguments.timing(format, preset) };
-    let scene = loaded.shot(job.timing.start_secs)?.scene;
+    let scene = loaded.shot(0.0)?.scene;
+    let job = Job { format, path: arguments.output.clone(), timing: arguments.timing(format, &gpu, scene, preset)? };
     let consent = arguments.force.consent();
     let progress = Progress::default();
     // It does not wait for the device, on which one frame can take many seconds.
@@ -69,12 +71,21 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 impl Arguments {
-    fn timing(&self, format: Format, preset: &Preset) -> Timing {
+    fn timing(&self, format: Format, gpu: &Gpu, scene: &Scene, preset: &Preset) -> Result<Timing, Diagnostic> {
         if format == Format::Png {
-            return Timing::still(preset.stage.time.unwrap_or(0.0));
+            return Ok(Timing::still(preset.stage.time.unwrap_or(0.0)));
         }
-        let Timing { start_secs, frames, fps } = Timing::of_loop(preset.loop_secs(), self.fps);
-        Timing { start_secs: self.overrides.time.unwrap_or(start_secs), frames: self.frames.unwrap_or(frames), fps }
+        let mut timing = Timing::of_loop(preset.loop_secs(), self.fps);
+        if let Some(frames) = self.frames {
+            timing.frames = frames;
+        } else if preset.stated_loop_secs().is_none() {
+            let period = Period::find(gpu, scene, preset).map_err(|fault| fault.in_file(&preset.effect))?;
+            super::report(period.remark().map(|remark| remark.in_file(&self.path)).as_slice());
+            if let Period::Secs(secs) = period {
+                timing = Timing::of_period(secs, self.fps);
+            }
+        }
+        Ok(Timing { start_secs: self.overrides.time.unwrap_or(timing.start_secs), ..timing })
     }
 }
 

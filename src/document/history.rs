@@ -79,6 +79,11 @@ impl History {
         Ok(())
     }
 
+    /// The last step recorded or returned to.
+    pub fn present_mut(&mut self) -> &mut Preset {
+        &mut self.steps[self.position].preset
+    }
+
     pub fn states_mut(&mut self) -> impl Iterator<Item = &mut Preset> {
         self.steps.iter_mut().map(|step| &mut step.preset)
     }

@@ -124,6 +124,7 @@ impl Document {
             }
             fresh.history = History::new(&fresh.preset);
         }
+        fresh.play(self.preset.material.playing.clone());
         *self = fresh;
     }
 
@@ -216,12 +217,12 @@ impl Document {
 
     /// Returns every value to its baseline. Clips stay, and so do pass states, which have no control.
     pub fn reset_values(&mut self) {
-        let Material { technique, mut passes, clips, .. } = std::mem::take(&mut self.preset.material);
+        let Material { technique, mut passes, clips, playing, .. } = std::mem::take(&mut self.preset.material);
         for pass in &mut passes {
             pass.defines.clear();
             pass.properties.clear();
         }
-        self.preset.material = Material { technique, passes, clips, ..self.baseline().clone() };
+        self.preset.material = Material { technique, passes, clips, playing, ..self.baseline().clone() };
     }
 
     /// A change that is not an edit, such as a new name: it applies to every step of the history alike.
@@ -229,6 +230,13 @@ impl Document {
         for preset in self.presets_mut() {
             change(preset);
         }
+    }
+
+    /// Chooses the clip that is shown. That is no step of undo, but each step returns to the clip that it was made in.
+    pub fn play(&mut self, clip: Option<String>) {
+        self.checkpoint();
+        self.history.present_mut().material.playing.clone_from(&clip);
+        self.preset.material.playing = clip;
     }
 
     fn update_saved_baseline(&mut self) {

@@ -11,13 +11,14 @@ use crate::words::text;
 
 impl Document {
     /// Trying another sprite, or any frame of it, is a way of looking, and no change, though the next save keeps it.
+    /// Nor is choosing a clip.
     pub fn has_unsaved_changes(&self) -> bool {
-        if self.preset.stage.sprite == self.saved.stage.sprite {
-            return self.preset != self.saved;
+        let (mut saved, stage) = (self.saved.clone(), &self.preset.stage);
+        saved.material.playing.clone_from(&self.preset.material.playing);
+        if stage.sprite != saved.stage.sprite {
+            saved.stage.set_sprite(stage.sprite.clone());
+            (saved.stage.frame, saved.stage.play) = (stage.frame.clone(), stage.play.clone());
         }
-        let mut saved = self.saved.clone();
-        saved.stage.set_sprite(self.preset.stage.sprite.clone());
-        (saved.stage.frame, saved.stage.play) = (self.preset.stage.frame.clone(), self.preset.stage.play.clone());
         self.preset != saved
     }
 

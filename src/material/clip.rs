@@ -4,9 +4,11 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::driver::{keyframed, sort_keys};
-use super::{Key, Repeat};
+use super::{Ease, Key, Repeat, Value, keys, tidy};
 use crate::stage::Unknown;
+
+/// A key this near a time is the key at that time. It is half of the finest step that the window offers.
+const SAME_MOMENT_SECS: f64 = 0.005;
 
 /// A named animation. It lasts until its last key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -36,14 +38,12 @@ pub enum ClipEnd {
 fn sorted_keys<'de, D: Deserializer<'de>>(deserializer: D) -> Result<IndexMap<String, Vec<Key>>, D::Error> {
     let mut tracks = IndexMap::<String, Vec<Key>>::deserialize(deserializer)?;
     for keys in tracks.values_mut() {
-        sort_keys(keys);
+        keys::sort(keys);
     }
     Ok(tracks)
 }
 
 impl ClipEnd {
-    pub const ALL: [Self; 4] = [Self::Release, Self::Hold, Self::Loop, Self::PingPong];
-
     fn repeat(self) -> Repeat {
         match self {
             Self::Release | Self::Hold => Repeat::Once,
@@ -70,7 +70,44 @@ impl Clip {
         if keys.is_empty() || (self.end == ClipEnd::Release && time_secs > length_secs) {
             return None;
         }
-        Some(keyframed(keys, self.end.repeat().local_time(time_secs, length_secs)))
+        Some(keys::numbers_at(keys, self.end.repeat().local_time(time_secs, length_secs)))
+    }
+
+    /// Makes the clip this long, with each key at the same share of it.
+    pub fn stretch_to(&mut self, length_secs: f64) {
+        let old_secs = self.length_secs();
+        if old_secs > 0.0 && length_secs > 0.0 {
+            for key in self.keys.values_mut().flatten() {
+                key.time = tidy(key.time / old_secs * length_secs);
+            }
+        }
+    }
+
+    /// The index of a property's key at a time.
+    pub fn key_at(&self, property: &str, time_secs: f64) -> Option<usize> {
+        let away = |key: &Key| (key.time - time_secs).abs();
+        let (index, nearest) =
+            self.keys.get(property)?.iter().enumerate().min_by(|a, b| away(a.1).total_cmp(&away(b.1)))?;
+        (away(nearest) <= SAME_MOMENT_SECS).then_some(index)
+    }
+
+    /// Changes the key at a time, or adds one. `ease` is for a key with none before it.
+    pub fn set_key(&mut self, property: &str, time_secs: f64, numbers: &[f64], ease: Ease) {
+        let existing = self.key_at(property, time_secs);
+        let keys = self.keys.entry(property.into()).or_default();
+        match existing {
+            Some(index) => keys[index].value = Value::from_numbers(numbers),
+            None => drop(keys::insert(keys, time_secs, numbers, ease)),
+        }
+    }
+
+    /// With its last key, a property leaves the clip.
+    pub fn remove_key(&mut self, property: &str, index: usize) {
+        let Some(keys) = self.keys.get_mut(property) else { return };
+        keys.remove(index);
+        if keys.is_empty() {
+            self.keys.shift_remove(property);
+        }
     }
 }
 

@@ -5,15 +5,15 @@ use std::f64::consts::TAU;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Ease, Value};
+use super::{Key, Value, keys};
 use crate::stage::{Color, Layout, Unknown};
 
-/// The loop's length when neither the stage nor a driver gives one.
-const DEFAULT_LOOP_SECS: f64 = 4.0;
+/// The loop's length when nothing else gives one.
+pub const DEFAULT_LOOP_SECS: f64 = 4.0;
 /// A longer cycle keeps a clock's numbers small; nobody means to watch it through.
-const MAX_CYCLE_SECS: f64 = 30.0;
+pub const MAX_CYCLE_SECS: f64 = 30.0;
 /// How many turns of the longest cycle are tried in search of a common one.
-const MAX_TURNS: u32 = 16;
+const MAX_TURNS: u32 = 100;
 /// Periods are typed as decimals, so a whole number of turns is only nearly one.
 const TURN_TOLERANCE: f64 = 1e-4;
 
@@ -92,18 +92,6 @@ pub enum WaveShape {
     Saw,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Key {
-    /// Seconds.
-    pub time: f64,
-    pub value: Value,
-    /// How the value moves on to the next key.
-    #[serde(default)]
-    pub ease: Ease,
-    #[serde(flatten)]
-    pub unknown: Unknown,
-}
-
 /// What happens after the last key. A cycle runs from time 0 to the last key.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -138,18 +126,12 @@ impl TryFrom<serde_json::Value> for Driver {
     fn try_from(json: serde_json::Value) -> Result<Self, Self::Error> {
         let mut motion = Motion::deserialize(&json)?;
         if let Motion::Keyframes { keys, .. } = &mut motion {
-            sort_keys(keys);
+            keys::sort(keys);
         }
         let known = serde_json::to_value(&motion)?;
         let mut unknown = Unknown::deserialize(json)?;
         unknown.retain(|key, value| known.get(key).is_none() && !value.is_null());
         Ok(Self { motion, unknown })
-    }
-}
-
-impl Key {
-    pub fn new(time: f64, numbers: &[f64], ease: Ease) -> Self {
-        Self { time, value: Value::from_numbers(numbers), ease, unknown: Unknown::new() }
     }
 }
 
@@ -160,7 +142,7 @@ pub(super) fn loop_length_secs<'a>(drivers: impl Iterator<Item = &'a Driver>) ->
 }
 
 /// The shortest time that holds a whole number of each cycle, or else the longest cycle.
-fn common_cycle(cycles: &[f64]) -> Option<f64> {
+pub fn common_cycle(cycles: &[f64]) -> Option<f64> {
     let longest = cycles.iter().copied().reduce(f64::max)?;
     let holds_all =
         |secs: &f64| cycles.iter().all(|cycle| (secs / cycle - (secs / cycle).round()).abs() < TURN_TOLERANCE);
@@ -170,7 +152,7 @@ fn common_cycle(cycles: &[f64]) -> Option<f64> {
 
 impl Motion {
     /// How long it takes to play through, if it ever does.
-    fn cycle_secs(&self) -> Option<f64> {
+    pub fn cycle_secs(&self) -> Option<f64> {
         let secs = match self {
             Self::Clock { scale, wrap, .. } => (*wrap)? / scale.abs(),
             Self::Wave { period, .. } => *period,
@@ -202,10 +184,10 @@ impl Motion {
             }
             Self::Wave { shape, from, to, period, phase } => {
                 let turn = if *period > 0.0 { time / period + phase } else { *phase }.rem_euclid(1.0);
-                mix(from, to, shape.height(turn))
+                from.mix(to, shape.height(turn))
             }
             Self::Keyframes { keys, repeat } => {
-                keyframed(keys, repeat.local_time(time, keys.last().map_or(0.0, |last| last.time)))
+                keys::numbers_at(keys, repeat.local_time(time, keys.last().map_or(0.0, |last| last.time)))
             }
             Self::NodeColor => inputs.node_color.levels().map(f64::from).into(),
             Self::Sprite => Vec::new(),
@@ -234,25 +216,6 @@ impl Repeat {
             _ => time,
         }
     }
-}
-
-pub(super) fn sort_keys(keys: &mut [Key]) {
-    keys.sort_by(|a, b| a.time.total_cmp(&b.time));
-}
-
-pub(super) fn keyframed(keys: &[Key], time: f64) -> Vec<f64> {
-    let next = keys.partition_point(|key| key.time <= time);
-    match (keys[..next].last(), keys.get(next)) {
-        (Some(from), Some(to)) => {
-            mix(&from.value, &to.value, from.ease.apply((time - from.time) / (to.time - from.time)))
-        }
-        (from, to) => from.or(to).and_then(|key| key.value.numbers()).unwrap_or_default(),
-    }
-}
-
-fn mix(from: &Value, to: &Value, amount: f64) -> Vec<f64> {
-    let [from, to] = [from, to].map(|value| value.numbers().unwrap_or_default());
-    from.iter().zip(to).map(|(from, to)| from + (to - from) * amount).collect()
 }
 
 #[cfg(test)]

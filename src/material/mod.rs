@@ -6,6 +6,7 @@ mod declared;
 pub mod defaults;
 mod driver;
 mod easing;
+pub mod keys;
 mod macros;
 mod misfit;
 pub mod mtl;
@@ -23,9 +24,12 @@ use std::path::PathBuf;
 
 pub use clip::{Clip, ClipEnd};
 pub use controls::{Control, ControlKind, Controls, Numbers};
-pub use driver::{Driver, DriverInputs, Key, Motion, Repeat, SizeOf, WaveShape};
+pub use driver::{
+    DEFAULT_LOOP_SECS, Driver, DriverInputs, MAX_CYCLE_SECS, Motion, Repeat, SizeOf, WaveShape, common_cycle,
+};
 pub use easing::Ease;
 use indexmap::IndexMap;
+pub use keys::Key;
 pub use passes::Passes;
 pub use preset::{Preset, schema as preset_schema};
 pub use problem::MaterialProblem;
@@ -90,6 +94,10 @@ impl Material {
 
     pub fn playing_clip(&self) -> Option<&Clip> {
         self.clips.get(self.playing.as_ref()?)
+    }
+
+    pub fn playing_clip_mut(&mut self) -> Option<&mut Clip> {
+        self.clips.get_mut(self.playing.as_ref()?)
     }
 
     /// What the playing clip, or else a driver, gives a property of `count` components.

@@ -46,6 +46,12 @@ impl Value {
         Some(Self::from_numbers(&numbers))
     }
 
+    /// The numbers that are `amount` of the way to another value's.
+    pub(super) fn mix(&self, to: &Self, amount: f64) -> Vec<f64> {
+        let [from, to] = [self, to].map(|value| value.numbers().unwrap_or_default());
+        from.iter().zip(to).map(|(from, to)| from + (to - from) * amount).collect()
+    }
+
     /// Nothing for a texture.
     pub fn numbers(&self) -> Option<Vec<f64>> {
         let level = |on: &bool| f64::from(u8::from(*on));

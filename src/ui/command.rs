@@ -52,6 +52,11 @@ pub enum Command {
     PreviousFrame,
     NextFrame,
     Restart,
+    NewClip,
+    RenameClip,
+    DuplicateClip,
+    DeleteClip,
+    RemoveKey,
     CopySystemInformation,
     About,
 }
@@ -61,7 +66,7 @@ const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 const PLAIN: Modifiers = Modifiers::NONE;
 
 /// Those with Shift come first, since egui lets Ctrl+Shift+S match Ctrl+S too. Menus show a command's first shortcut.
-static SHORTCUTS: [(Command, Modifiers, Key); 30] = [
+static SHORTCUTS: [(Command, Modifiers, Key); 32] = [
     (Command::ChooseProject, CTRL_SHIFT, Key::O),
     (Command::SaveAs, CTRL_SHIFT, Key::S),
     (Command::Redo, CTRL_SHIFT, Key::Z),
@@ -92,6 +97,8 @@ static SHORTCUTS: [(Command, Modifiers, Key); 30] = [
     (Command::PreviousFrame, PLAIN, Key::Comma),
     (Command::NextFrame, PLAIN, Key::Period),
     (Command::Restart, PLAIN, Key::Home),
+    (Command::RemoveKey, PLAIN, Key::Delete),
+    (Command::RemoveKey, PLAIN, Key::Backspace),
 ];
 
 impl Command {
@@ -137,6 +144,11 @@ impl Command {
             Self::PreviousFrame => tr!(command_previous_frame),
             Self::NextFrame => tr!(command_next_frame),
             Self::Restart => tr!(command_back_to_start),
+            Self::NewClip => tr!(clips_new),
+            Self::RenameClip => tr!(clips_rename),
+            Self::DuplicateClip => tr!(clips_duplicate),
+            Self::DeleteClip => tr!(clips_delete),
+            Self::RemoveKey => tr!(inspector_remove_this_key),
             Self::CopySystemInformation => tr!(command_copy_system_information),
             Self::About => tr!(command_about_spritefx),
         }

@@ -36,7 +36,11 @@ pub fn ui(ui: &mut Ui, session: &mut Session, problems: &Problems, viewport: &Vi
                 groups(
                     ui,
                     session,
-                    &[&[Command::PlayPause, Command::Restart], &[Command::PreviousFrame, Command::NextFrame]],
+                    &[
+                        &[Command::PlayPause, Command::Restart],
+                        &[Command::PreviousFrame, Command::NextFrame],
+                        &[Command::NewClip],
+                    ],
                 )
             });
             ui.menu_button(tr!(menu_help), |ui| {

@@ -21,7 +21,7 @@ pub(super) fn save_as(session: &mut Session, dialog: rfd::AsyncFileDialog, exten
 /// Writes the document to `path`, which becomes its file.
 pub(super) fn save(session: &mut Session, path: &Path, consent: &Consent) -> Result<(), Diagnostic> {
     let is_material = paths::extension(path) == "mtl";
-    if !session.clock.is_playing && !is_material {
+    if !session.clock.is_playing && !is_material && session.clip().is_none() {
         let time = crate::material::tidy(session.clock.time_secs);
         session.document.restate(|preset| preset.stage.time = Some(time));
     }

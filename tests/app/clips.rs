@@ -1,5 +1,7 @@
 //! Named animations: in a preset, from the command line and in the window.
 
+mod window;
+
 use serde_json::{Value, json};
 use spritefx::material::{ClipEnd, Preset};
 use spritefx::source::SourceFile;

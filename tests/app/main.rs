@@ -18,6 +18,7 @@ mod hazards;
 mod keeping;
 mod library;
 mod live;
+mod period;
 mod platforms;
 mod problems;
 mod project;

@@ -32,3 +32,5 @@ export_in_old_project = the new effect is inside a Creator 2.x project, which ca
 export_in_old_project_help = move it to your 3.8 project; until then, open it with --dialect 3.x
 export_set_by_script = in the game, a script still has to set { $names }
 export_set_by_script_help = export the new effect as a component (.ts) to get one that does
+export_no_period = the picture was not found to repeat within { $limit } seconds, so a loop of it will jump at its end
+export_no_period_help = speeds that are simple multiples of one another come round sooner

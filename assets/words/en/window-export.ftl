@@ -35,3 +35,7 @@ exporter_exported = Exported { $name }
 exporter_export_cancelled = Export cancelled
 exporter_cancel_export = Cancel the export
 exporter_exporting = Exporting { $name }
+exporter_finding_period = Finding the loop…
+exporter_seamless = Seamless
+exporter_no_period = Does not repeat
+exporter_no_period_tip = The picture was not found to repeat within { $limit } seconds, so the animation will jump at its end.

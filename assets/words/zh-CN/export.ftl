@@ -32,3 +32,5 @@ export_in_old_project = 新效果位于 Creator 2.x 项目中，该项目无法�
 export_in_old_project_help = 请把它移到你的 3.8 项目中；在此之前，请用 --dialect 3.x 打开它
 export_set_by_script = 在游戏中，仍需要由脚本设置 { $names }
 export_set_by_script_help = 把新效果导出为组件（.ts），即可得到这样的脚本
+export_no_period = 未发现画面在 { $limit } 秒内重复，因此循环播放到结尾时会跳变
+export_no_period_help = 让各个速度互为简单的倍数，画面就能更快回到起点

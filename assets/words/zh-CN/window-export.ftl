@@ -35,3 +35,7 @@ exporter_exported = 已导出 { $name }
 exporter_export_cancelled = 已取消导出
 exporter_cancel_export = 取消导出
 exporter_exporting = 正在导出 { $name }
+exporter_finding_period = 正在查找循环…
+exporter_seamless = 无缝循环
+exporter_no_period = 画面不重复
+exporter_no_period_tip = 未发现画面在 { $limit } 秒内重复，因此动画播放到结尾时会跳变。

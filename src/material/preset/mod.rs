@@ -174,15 +174,17 @@ impl Preset {
         serde_json::to_string_pretty(&stored).unwrap_or_default() + "\n"
     }
 
-    /// The timeline's loop: the playing clip's, or the stage's, or else from 0 until the drivers all start again.
+    /// The playing clip's loop, or the stage's.
+    pub fn stated_loop_secs(&self) -> Option<[f64; 2]> {
+        match self.material.playing_clip() {
+            Some(clip) => Some([0.0, clip.cycle_secs()]),
+            None => self.stage.loop_secs.filter(|[start, end]| start < end),
+        }
+    }
+
+    /// The stated loop, or else from 0 until the drivers all start again.
     pub fn loop_secs(&self) -> [f64; 2] {
-        if let Some(clip) = self.material.playing_clip() {
-            return [0.0, clip.cycle_secs()];
-        }
-        match self.stage.loop_secs {
-            Some([start, end]) if start < end => [start, end],
-            _ => [0.0, loop_length_secs(self.material.drivers.values())],
-        }
+        self.stated_loop_secs().unwrap_or_else(|| [0.0, loop_length_secs(self.material.drivers.values())])
     }
 
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {

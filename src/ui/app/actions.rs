@@ -11,7 +11,7 @@ use crate::source::save::Consent;
 use crate::source::{SourceProblem, paths};
 use crate::stage::{Image, Sprite};
 use crate::ui::problem::WindowProblem;
-use crate::ui::session::Pick;
+use crate::ui::session::{Naming, Pick};
 use crate::ui::settings::{BrowserTab, DetailsTab};
 use crate::ui::{Command, Session, library, saving, source};
 use crate::words::tr;
@@ -28,7 +28,7 @@ impl App {
         if !command.is_enabled(session) {
             return;
         }
-        let loop_secs = session.document.preset.stage.loop_secs;
+        let loop_secs = session.played_secs();
         match command {
             Command::Open(path) if path.is_dir() => {
                 self.project.open(session, &path);
@@ -116,6 +116,15 @@ impl App {
             Command::PreviousFrame => session.clock.step(-1.0, loop_secs),
             Command::NextFrame => session.clock.step(1.0, loop_secs),
             Command::Restart => session.clock.time_secs = loop_secs.map_or(0.0, |[start, _]| start),
+            Command::NewClip => self.dialog = Some(Dialog::NameClip(Naming::New, String::new())),
+            Command::RenameClip => {
+                self.dialog = session.clip_name().map(|name| Dialog::NameClip(Naming::Rename, name.into()))
+            }
+            Command::DuplicateClip => {
+                self.dialog = session.clip_name().map(|name| Dialog::NameClip(Naming::Duplicate, format!("{name}2")))
+            }
+            Command::DeleteClip => session.delete_clip(),
+            Command::RemoveKey => session.remove_chosen_key(),
         }
     }
 
@@ -188,7 +197,7 @@ impl App {
     pub(super) fn show(&mut self, document: Document) {
         let session = &mut self.session;
         session.settings.remember(document.path());
-        session.document = document;
+        (session.document, session.loop_search) = (document, Default::default());
         session.notices.clear_errors();
         session.preview.restart(&session.document);
         self.seen_outside = None;

@@ -9,7 +9,7 @@ use crate::document::Document;
 use crate::source::paths;
 use crate::source::save::{self, Consent, Kind};
 use crate::ui::recovery::Orphan;
-use crate::ui::session::{Pick, Question};
+use crate::ui::session::{Naming, Pick, Question};
 use crate::ui::settings::BrowserTab;
 use crate::ui::widgets::{dialog, dialog_buttons, primary_button};
 use crate::ui::{Command, Session, preferences, saving};
@@ -26,6 +26,7 @@ pub enum Dialog {
     },
     RenamePreset(PathBuf, String),
     DeletePreset(PathBuf),
+    NameClip(Naming, String),
     ChangedOutside,
     Ask(Question),
     Recover(Box<Orphan>),
@@ -52,6 +53,9 @@ impl App {
             Dialog::NamePreset { .. } => tr!(dialog_new_preset),
             Dialog::RenamePreset(..) => tr!(dialog_rename_preset),
             Dialog::DeletePreset(_) => tr!(dialog_delete_preset),
+            Dialog::NameClip(Naming::New, _) => tr!(clips_new_title),
+            Dialog::NameClip(Naming::Rename, _) => tr!(clips_rename_title),
+            Dialog::NameClip(Naming::Duplicate, _) => tr!(clips_duplicate_title),
             Dialog::ChangedOutside => tr!(dialog_changed_by_another_program),
             Dialog::Ask(question) => question.title.clone().plain(),
             Dialog::Recover(_) => tr!(dialog_recover_unsaved_work),
@@ -65,6 +69,7 @@ impl App {
                 Dialog::NamePreset { name, then } => self.name_preset_ui(ui, name, then),
                 Dialog::RenamePreset(path, name) => self.rename_preset_ui(ui, path, name),
                 Dialog::DeletePreset(path) => self.delete_preset_ui(ui, path),
+                Dialog::NameClip(naming, name) => name_clip_ui(ui, &mut self.session, *naming, name),
                 Dialog::ChangedOutside => self.changed_outside_ui(ui),
                 Dialog::Ask(question) => question_ui(ui, &mut self.session, question),
                 Dialog::Recover(orphan) => self.recover_ui(ui, orphan),
@@ -96,7 +101,7 @@ impl App {
 
     fn name_preset_ui(&mut self, ui: &mut Ui, name: &mut String, then: &mut Option<Command>) -> bool {
         let session = &mut self.session;
-        name_field(ui, name);
+        preset_name_field(ui, name);
         let path = session.preset_places().path_for(name);
         let is_taken = path.exists();
         ui.label(match is_taken {
@@ -127,7 +132,7 @@ impl App {
     }
 
     fn rename_preset_ui(&mut self, ui: &mut Ui, path: &Path, name: &mut String) -> bool {
-        name_field(ui, name);
+        preset_name_field(ui, name);
         let answer = answer_if(ui, &[tr!(dialog_rename), tr!(window_cancel)], !name.trim().is_empty());
         if answer == Some(0) {
             let session = &mut self.session;
@@ -181,13 +186,30 @@ impl App {
     }
 }
 
-fn name_field(ui: &mut Ui, name: &mut String) {
-    let field = TextEdit::singleline(name)
-        .hint_text(tr!(dialog_for_example_boss_hit))
-        .desired_width(f32::INFINITY)
-        .margin(6.0)
-        .char_limit(60);
-    let field = ui.add(field).accessible_name(tr!(dialog_preset_name));
+fn name_clip_ui(ui: &mut Ui, session: &mut Session, naming: Naming, name: &mut String) -> bool {
+    name_field(ui, name, tr!(clips_name), tr!(clips_name_example));
+    let name = name.trim();
+    let is_own = naming == Naming::Rename && session.clip_name() == Some(name);
+    let is_taken = !is_own && session.document.preset.material.clips.contains_key(name);
+    ui.label(match is_taken {
+        true => RichText::new(tr!(clips_name_taken)).color(ui.visuals().warn_fg_color),
+        false => RichText::new(tr!(clips_name_hint)).weak(),
+    });
+    let agree = if naming == Naming::Rename { tr!(dialog_rename) } else { tr!(clips_create) };
+    let answer = answer_if(ui, &[agree, tr!(window_cancel)], !is_taken && !name.is_empty());
+    if answer == Some(0) {
+        session.name_clip(naming, name);
+    }
+    answer.is_some()
+}
+
+fn preset_name_field(ui: &mut Ui, name: &mut String) {
+    name_field(ui, name, tr!(dialog_preset_name), tr!(dialog_for_example_boss_hit));
+}
+
+fn name_field(ui: &mut Ui, name: &mut String, label: &str, example: &str) {
+    let field = TextEdit::singleline(name).hint_text(example).desired_width(f32::INFINITY).margin(6.0).char_limit(60);
+    let field = ui.add(field).accessible_name(label);
     if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
         field.request_focus();
     }

@@ -196,11 +196,8 @@ impl App {
         self.finish_opening();
         self.take_in_load();
         let session = &mut self.session;
-        session.clock.tick(
-            ctx.input(|input| input.time),
-            std::mem::take(&mut session.needs_clock),
-            session.document.preset.stage.loop_secs,
-        );
+        let (is_needed, played_secs) = (std::mem::take(&mut session.needs_clock), session.played_secs());
+        session.clock.tick(ctx.input(|input| input.time), is_needed, played_secs);
         if ctx.memory(|memory| memory.top_modal_layer().is_none()) {
             session.commands.extend(Command::pressed(ctx));
             session.commands.extend(ctx.input(|input| {

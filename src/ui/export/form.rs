@@ -4,8 +4,11 @@ use egui::{Frame, Margin, Ui};
 
 use crate::document::Loaded;
 use crate::export::pictures::{DEFAULT_FPS, Format, MAX_FRAMES, Timing, sheet_size_px};
-use crate::material::Range;
+use crate::material::{MAX_CYCLE_SECS, Range};
+use crate::period::Period;
 use crate::stage::{Color, Layout, MAX_SIDE_PX};
+use crate::ui::Session;
+use crate::ui::session::PeriodSearch;
 use crate::ui::theme::{PADDING, palette};
 use crate::ui::widgets::{
     Icon, alert, color_field, dialog, dialog_buttons, number, number_field, primary_button, row, segmented, whole_field,
@@ -24,6 +27,10 @@ pub struct Form {
     pub format: Format,
     still_secs: f64,
     range_secs: [f64; 2],
+    /// Under way while the range is neither stated nor typed.
+    search: PeriodSearch,
+    /// What the search found, while the range is still its.
+    period: Option<Period>,
     fps: f64,
     /// Of the canvas and of the node on it.
     scale: f64,
@@ -39,15 +46,21 @@ pub enum Answer {
 
 impl Form {
     /// The format and the frame rate carry over from `earlier`; the rest is the document's.
-    pub fn new(loaded: Loaded, time_secs: f64, earlier: Option<Self>) -> Option<Self> {
+    pub fn new(session: &Session, loaded: Loaded, earlier: Option<Self>) -> Option<Self> {
         let (scene, preset) = (loaded.scene.as_ref()?, &loaded.request.preset);
         let fitting = if scene.is_animated(&preset.material) { Format::Gif } else { Format::Png };
         let (format, fps) = earlier.map_or((fitting, DEFAULT_FPS), |earlier| (earlier.format, earlier.fps));
+        let mut search = PeriodSearch::default();
+        if preset.stated_loop_secs().is_none() {
+            search.start(session, loaded.clone());
+        }
         Some(Self {
             layout: scene.layout(&preset.stage),
             format,
-            still_secs: time_secs,
+            still_secs: session.clock.time_secs,
             range_secs: preset.loop_secs(),
+            search,
+            period: None,
             fps,
             scale: 1.0,
             is_transparent: preset.stage.background.is_none(),
@@ -57,8 +70,9 @@ impl Form {
     }
 
     pub fn timing(&self) -> Timing {
-        match self.format {
-            Format::Png => Timing::still(self.still_secs),
+        match (self.format, self.period) {
+            (Format::Png, _) => Timing::still(self.still_secs),
+            (_, Some(Period::Secs(secs))) => Timing::of_period(secs, self.fps),
             _ => Timing::of_loop(self.range_secs, self.fps),
         }
     }
@@ -77,7 +91,10 @@ impl Form {
         size_px.map(|side| ((f64::from(side) * self.scale).round() as u32).max(1))
     }
 
-    pub fn ui(&mut self, ctx: &egui::Context) -> Option<Answer> {
+    pub fn ui(&mut self, ctx: &egui::Context, session: &mut Session) -> Option<Answer> {
+        if let Some(period) = self.search.take(session) {
+            (self.range_secs, self.period) = (period.loop_secs(&self.loaded.request.preset), Some(period));
+        }
         let mut answer = None;
         let is_dismissed = dialog(ctx, tr!(exporter_title), WIDTH, |ui| {
             ui.horizontal(|ui| segmented(ui, &mut self.format, &Format::ALL.map(|format| (format, name_of(format)))));
@@ -96,11 +113,8 @@ impl Form {
                 alert(ui, Icon::CircleX, palette(ui).error, |ui| _ = ui.label(objection));
             }
             dialog_buttons(ui, |ui| {
-                if ui
-                    .add_enabled_ui(objection.is_none(), |ui| primary_button(ui, tr!(exporter_choose_file)))
-                    .inner
-                    .clicked()
-                {
+                let is_ready = objection.is_none() && (self.format == Format::Png || !self.search.is_pending());
+                if ui.add_enabled_ui(is_ready, |ui| primary_button(ui, tr!(exporter_choose_file))).inner.clicked() {
                     answer = Some(Answer::Export);
                 }
                 if ui.button(tr!(window_cancel)).clicked() {
@@ -121,10 +135,23 @@ impl Form {
             return;
         }
         row(ui, tr!(exporter_range), |ui| {
-            number_field(ui, tr!(exporter_range_start), &mut self.range_secs[0], SECONDS, NUMBER_WIDTH);
+            let [start, end] = &mut self.range_secs;
+            let mut is_typed = number_field(ui, tr!(exporter_range_start), start, SECONDS, NUMBER_WIDTH);
             ui.weak("–");
-            number_field(ui, tr!(exporter_range_end), &mut self.range_secs[1], SECONDS, NUMBER_WIDTH);
+            is_typed |= number_field(ui, tr!(exporter_range_end), end, SECONDS, NUMBER_WIDTH);
             ui.weak(tr!(exporter_seconds));
+            if is_typed {
+                (self.search, self.period) = Default::default();
+            }
+            match self.period {
+                Some(Period::Secs(_)) => _ = ui.colored_label(palette(ui).success, tr!(exporter_seamless)),
+                Some(Period::Absent) => {
+                    let tip = tr!(exporter_no_period_tip, limit = MAX_CYCLE_SECS);
+                    ui.colored_label(palette(ui).warning, tr!(exporter_no_period)).on_hover_text(tip);
+                }
+                _ if self.search.is_pending() => _ = ui.weak(tr!(exporter_finding_period)),
+                _ => {}
+            }
         });
     }
 

@@ -29,7 +29,7 @@ pub struct Export {
 impl Export {
     pub fn open(&mut self, session: &mut Session) {
         let Some(loaded) = drawable(session) else { return };
-        self.form = Form::new(loaded, session.clock.time_secs, self.form.take());
+        self.form = Form::new(session, loaded, self.form.take());
         self.is_open = true;
     }
 
@@ -74,7 +74,7 @@ impl Export {
             return;
         }
         let Some(form) = &mut self.form else { return };
-        let Some(answer) = form.ui(ctx) else { return };
+        let Some(answer) = form.ui(ctx, session) else { return };
         self.is_open = false;
         if answer == Answer::Cancel {
             return;

@@ -3,10 +3,10 @@
 use egui::{Align2, FontId, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, pos2, remap, vec2};
 
 use super::rows::{SECONDS, setting, value_setting};
-use crate::material::{DriverInputs, Ease, Key, Motion, Numbers, Range, Repeat, Value, tidy};
+use crate::material::{DriverInputs, Ease, Key, Motion, Numbers, Range, Repeat, Value, keys, tidy};
 use crate::stage::{Color, Layout};
 use crate::ui::theme::{CORNER, PADDING, palette};
-use crate::ui::widgets::{Icon, choice, held_while_dragging, icon_button, number, row_with, slider_field};
+use crate::ui::widgets::{Icon, choice, ease_choice, held_while_dragging, icon_button, number, row_with, slider_field};
 use crate::words::tr;
 
 const HEIGHT: f32 = 116.0;
@@ -48,16 +48,13 @@ pub fn ui(ui: &mut Ui, keys: &mut Vec<Key>, repeat: &mut Repeat, kind: &Numbers,
     let mut chosen = ui.data(|data| data.get_temp(id)).unwrap_or(0);
     plot_ui(ui, keys, *repeat, kind, &mut chosen, *time_secs);
     chosen = chosen.min(keys.len().saturating_sub(1));
-    let (earliest, latest) = (
-        chosen.checked_sub(1).map_or(0.0, |previous| keys[previous].time),
-        keys.get(chosen + 1).map_or(f64::MAX, |next| next.time),
-    );
+    let room = if keys.is_empty() { 0.0..=0.0 } else { keys::room_of(keys, chosen, 0.0) };
     let (mut removes, mut adds, can_remove) = (false, false, keys.len() > 1);
     if let Some(key) = keys.get_mut(chosen) {
         let label = tr!(inspector_key_time);
         row_with(ui, &format!("    {label}"), false, |ui, actions| {
             if slider_field(ui, label, &mut key.time, Range { max: 5.0, ..SECONDS }) {
-                key.time = key.time.clamp(earliest, latest.max(earliest));
+                key.time = key.time.clamp(*room.start(), *room.end());
             }
             removes = actions
                 .add_enabled_ui(can_remove, |ui| icon_button(ui, Icon::Trash, tr!(inspector_remove_this_key)))
@@ -66,16 +63,7 @@ pub fn ui(ui: &mut Ui, keys: &mut Vec<Key>, repeat: &mut Repeat, kind: &Numbers,
             adds = icon_button(actions, Icon::Plus, tr!(inspector_add_key)).clicked();
         });
         value_setting(ui, tr!(inspector_key_value), kind, &mut key.value);
-        let names = [
-            tr!(inspector_linear),
-            tr!(inspector_ease_in),
-            tr!(inspector_ease_out),
-            tr!(inspector_ease_in_and_out),
-            tr!(inspector_hold),
-        ];
-        setting(ui, tr!(inspector_easing), |ui, label| {
-            choice(ui, label, &mut key.ease, &Ease::ALL.into_iter().zip(names).collect::<Vec<_>>())
-        });
+        setting(ui, tr!(inspector_easing), |ui, _| ease_choice(ui, &mut key.ease));
     }
     if removes {
         keys.remove(chosen);
@@ -132,7 +120,7 @@ fn plot_ui(ui: &mut Ui, keys: &mut Vec<Key>, repeat: Repeat, kind: &Numbers, cho
     }
     let samples: Vec<(f64, Vec<f64>)> = (0..=CURVE_PIECES)
         .map(|step| plot.end_secs * f64::from(step) / f64::from(CURVE_PIECES))
-        .map(|time| (time, value_at(keys, time, kind)))
+        .map(|time| (time, keys::numbers_at(keys, time)))
         .collect();
     for component in 0..kind.ty.rows {
         let points = samples.iter().filter_map(|(time, numbers)| Some(plot.position(*time, *numbers.get(component)?)));
@@ -163,10 +151,9 @@ fn plot_ui(ui: &mut Ui, keys: &mut Vec<Key>, repeat: Repeat, kind: &Numbers, cho
             if point.dragged()
                 && let Some(pointer) = point.interact_pointer_pos()
             {
-                let earliest = index.checked_sub(1).map_or(0.0, |previous| keys[previous].time);
+                let room = keys::room_of(keys, index, 0.0);
                 numbers[component] = plot.value_at(pointer);
-                keys[index].time =
-                    plot.time_at(pointer).min(keys.get(index + 1).map_or(f64::MAX, |next| next.time)).max(earliest);
+                keys[index].time = plot.time_at(pointer).clamp(*room.start(), *room.end());
                 keys[index].value = Value::from_numbers(&numbers);
             }
             if point.secondary_clicked() && keys.len() > 1 {
@@ -190,15 +177,9 @@ fn plot_ui(ui: &mut Ui, keys: &mut Vec<Key>, repeat: Repeat, kind: &Numbers, cho
 
 /// Adds a key on the curve as it is, and returns its index.
 fn insert(keys: &mut Vec<Key>, time: f64, kind: &Numbers) -> usize {
-    let mut numbers: Vec<f64> = value_at(keys, time, kind).into_iter().map(tidy).collect();
+    let mut numbers: Vec<f64> = keys::numbers_at(keys, time).into_iter().map(tidy).collect();
     numbers.resize(kind.ty.rows, 0.0);
-    let index = keys.partition_point(|key| key.time <= time);
-    keys.insert(index, Key::new(time, &numbers, keys[..index].last().map_or(Ease::InOut, |previous| previous.ease)));
-    index
-}
-
-fn value_at(keys: &[Key], time_secs: f64, kind: &Numbers) -> Vec<f64> {
-    numbers_at(&Motion::Keyframes { keys: keys.to_vec(), repeat: Repeat::Once }, time_secs, kind.ty.rows)
+    keys::insert(keys, time, &numbers, Ease::InOut)
 }
 
 /// Keyframes depend on the time alone, so any stage will do.

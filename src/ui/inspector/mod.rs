@@ -3,6 +3,7 @@
 mod actions;
 mod curve;
 mod driver;
+mod keyed;
 mod property;
 mod rows;
 mod sprite;
@@ -24,6 +25,7 @@ use crate::words::tr;
 pub fn effect_ui(ui: &mut Ui, session: &mut Session) {
     let Some(loaded) = session.preview.tunable().cloned() else { return };
     let effect = session.effect().cloned();
+    keyed::reminder_ui(ui, session);
     section(ui, tr!(inspector_effect_file), |ui| file_ui(ui, &mut session.document.preset, effect.as_deref()));
     let controls = &*super::library::controls_of(&loaded);
     let material = &session.document.preset.material;

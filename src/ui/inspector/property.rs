@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::{actions, driver, texture, value};
+use super::{actions, driver, keyed, texture, value};
 use crate::material::{Control, ControlKind, Numbers};
 use crate::ui::Session;
 use crate::ui::theme::ROW_HEIGHT;
@@ -24,6 +24,7 @@ pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control) {
     }
     ui.push_id(&control.name, |ui| match &control.kind {
         ControlKind::Texture { default, .. } => texture::ui(ui, session, control, default),
+        ControlKind::Numbers(kind) if session.sets_keys(control) => keyed::ui(ui, session, control, kind),
         ControlKind::Numbers(kind) if is_driven => driver::ui(ui, session, control, kind),
         ControlKind::Numbers(kind) => {
             let material = &session.document.preset.material;

@@ -1,14 +1,18 @@
 //! What every panel shares: the document, its preview, the clock, and ways to ask for things.
 
+mod clips;
 mod file_dialogs;
+mod looping;
 mod question;
 mod sprite_choice;
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(super) use self::clips::{KEY_STEP_SECS, Naming};
 use self::file_dialogs::FileDialogs;
 pub(super) use self::file_dialogs::Pick;
+pub(super) use self::looping::PeriodSearch;
 use super::job::{Job, Workers};
 
 pub(super) use self::question::Question;
@@ -50,6 +54,9 @@ pub struct Session {
     /// The folder that the Project tab lists.
     pub(in crate::ui) project: Option<PathBuf>,
     pub(in crate::ui) sprite_choice: SpriteChoice,
+    /// The property whose key was last set or clicked.
+    pub(in crate::ui) keyed_property: Option<String>,
+    pub(in crate::ui) loop_search: PeriodSearch,
     /// Set it to have the settings written at the end of this frame, and not only now and then.
     pub(in crate::ui) has_urgent_settings: bool,
     /// Those that wait for their turn.
@@ -82,6 +89,8 @@ impl Session {
             file_dialogs: FileDialogs::default(),
             project: None,
             sprite_choice: SpriteChoice::default(),
+            keyed_property: None,
+            loop_search: PeriodSearch::default(),
             has_urgent_settings: false,
             questions: VecDeque::new(),
 
@@ -168,6 +177,7 @@ impl Session {
             }
         }
         self.finish_choosing_sprite();
+        self.finish_finding_loop();
         self.thumbnails.begin_frame();
     }
 

@@ -47,19 +47,19 @@ pub fn ui(ui: &mut Ui, session: &mut Session, node: Rect, layout: &Layout, sprit
             preset.stage.position = Some([(x + f64::from(moved.x)).round(), (y - f64::from(moved.y)).round()]);
         }
     }
-    let material = &mut preset.material;
+    let material = &session.document.preset.material;
     let controls = crate::ui::library::controls_of(&loaded);
     let mut placed = Vec::new();
     for control in controls.properties.values() {
         if crate::ui::inspector::is_shown(control, material, &controls)
-            && !material.drivers.contains_key(&control.name)
+            && (session.sets_keys(control) || !material.drivers.contains_key(&control.name))
             && let Some(space) = Space::of(control, sprite, frame)
         {
             placed.push((control, space));
         }
     }
     for (control, space) in placed.into_iter().take(MAX_HANDLES) {
-        let ([x, y], Some(numbers)) = (&control.current(material, control.passes[0])[..], control.numbers()) else {
+        let ([x, y], Some(numbers)) = (&session.numbers_now(control)[..], control.numbers()) else {
             continue;
         };
         let at = space.zero + space.axes[0] * *x as f32 + space.axes[1] * *y as f32;
@@ -71,7 +71,11 @@ pub fn ui(ui: &mut Ui, session: &mut Session, node: Rect, layout: &Layout, sprit
         let range = numbers.range;
         let value =
             space.value_at(to).map(|number| if range.stated { number.clamp(range.min, range.max) } else { number });
-        material.set(&control.name, Some(Value::List(value.into())));
+        if session.sets_keys(control) {
+            session.set_key(control, &value);
+        } else {
+            session.document.preset.material.set(&control.name, Some(Value::List(value.into())));
+        }
     }
 }
 

@@ -5,8 +5,9 @@ use egui::{
     remap_clamp, vec2,
 };
 
-use crate::material::{Range, tidy};
+use crate::material::{Ease, Range, tidy};
 use crate::ui::theme::{FIELD_HEIGHT, GAP, palette};
+use crate::words::tr;
 
 const NUMBER_WIDTH: f32 = 54.0;
 const KNOB_RADIUS: f32 = 5.5;
@@ -159,4 +160,15 @@ pub fn choice<T: PartialEq + Clone>(ui: &mut Ui, name: &str, value: &mut T, opti
         );
     menu.response.accessible_name(name);
     changed
+}
+
+pub fn ease_choice(ui: &mut Ui, ease: &mut Ease) -> bool {
+    let names = [
+        tr!(inspector_linear),
+        tr!(inspector_ease_in),
+        tr!(inspector_ease_out),
+        tr!(inspector_ease_in_and_out),
+        tr!(inspector_hold),
+    ];
+    choice(ui, tr!(inspector_easing), ease, &Vec::from_iter(Ease::ALL.into_iter().zip(names)))
 }

@@ -175,7 +175,7 @@ fn cancelling_leaves_earlier_files_and_no_litter() {
     let folder = folder_with(CLOCK);
     folder.write("f0.png", "earlier");
     let (before, (document, loaded)) = (names(&folder), open(&folder.path("p.json")));
-    let timing = Timing { start_secs: 0.0, frames: 100_000, fps: 30.0 };
+    let timing = Timing::new(0.0, 100_000, 30.0);
     let (job, progress) = (Job { format: Format::Sequence, path: folder.path("f%d.png"), timing }, Progress::default());
     let outcome = std::thread::scope(|scope| {
         let export = scope
