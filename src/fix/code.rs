@@ -92,7 +92,7 @@ impl<'a> Code<'a> {
     }
 
     pub fn root_holds(&self, span: &Span) -> bool {
-        self.root().is_some_and(|root| root.file.path == span.file.path && root.range().contains(&span.range().start))
+        self.root().is_some_and(|root| root.holds(span))
     }
 
     pub fn entry_name(&self) -> &'a str {

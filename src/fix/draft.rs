@@ -106,11 +106,8 @@ impl Patch {
     /// A span's text with the edits inside it, which leave the patch.
     pub fn take_text(&mut self, span: &Span) -> Result<String, Overlap> {
         let outer = span.range();
-        let is_inside = |(inner, _): &mut (Span, String)| {
-            inner.file.path == span.file.path && outer.start <= inner.range().start && inner.range().end <= outer.end
-        };
         let mut inside = Vec::new();
-        for (inner, text) in self.edits.extract_if(.., is_inside) {
+        for (inner, text) in self.edits.extract_if(.., |(inner, _)| span.holds(inner)) {
             inside.push((inner.range().start - outer.start..inner.range().end - outer.start, text));
         }
         edited(span.text(), &inside)

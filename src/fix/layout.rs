@@ -61,7 +61,7 @@ impl Code<'_> {
         start.map_or("", |token| indent(&token.span)).to_owned()
     }
 
-    /// New includes, after the program's own.
+    /// New includes, after the program's own. The patch must already hold the changes that need them.
     pub fn add_includes(&self, patch: &mut Patch, lines: &[String]) {
         self.add_at_top(patch, lines, false);
     }
@@ -73,8 +73,7 @@ impl Code<'_> {
 
     fn add_at_top(&self, patch: &mut Patch, lines: &[String], follows_variables: bool) {
         let (tree, tokens) = (&self.tree, self.tree.tokens);
-        let first_function = tree.items.iter().find(|item| item.function().is_some());
-        let limit = first_function.map_or(tokens.len(), |item| item.range.start);
+        let limit = self.first_changed_function(patch);
         // The last token of each thing that the new lines should follow.
         let mut ends = Vec::new();
         for item in &tree.items {
@@ -106,6 +105,16 @@ impl Code<'_> {
                 );
             }
         }
+    }
+
+    /// Where the first function starts, passing over included programs that the patch leaves alone.
+    fn first_changed_function(&self, patch: &Patch) -> usize {
+        let bodies = self.unit.includes.iter().filter_map(|include| include.own.as_ref());
+        let changed: Vec<&Span> = bodies.filter(|body| patch.spans().any(|span| body.holds(span))).collect();
+        let is_changed = |span: &Span| self.root_holds(span) || changed.iter().any(|body| body.holds(span));
+        let mut functions = self.tree.items.iter().filter_map(|item| Some((item.range.start, item.function()?.name)));
+        let first = functions.find(|(_, name)| is_changed(&name.span) || name.is(self.entry_name()));
+        first.map_or(self.tree.tokens.len(), |(start, _)| start)
     }
 
     /// The index of a token, or of the `endif` of the outermost conditional round it.

@@ -12,7 +12,7 @@ use crate::check::runtime::Hazard;
 use crate::effect::header::{Entry, Node};
 use crate::effect::state::{Blend, Equation, Factor};
 use crate::effect::{Effect, Pass};
-use crate::glsl::tree::{StatementKind, Storage};
+use crate::glsl::tree::{ExpressionKind, StatementKind, Storage};
 use crate::shader::ShaderStage;
 
 const BLENDING: [(&str, &str); 4] = [
@@ -150,9 +150,16 @@ fn fade_results(code: &Code<'_>, function: &str, patch: &mut Patch) {
             }
         }
         let last = (body.range.start..body.range.end - 1).rfind(|at| !tree.tokens[*at].is_line_end());
-        if let Some(last) = last
-            && entry.returns.is("void")
+        let (Some(last), true) = (last, entry.returns.is("void")) else { continue };
+        if let Some(ending) = tree.block_statements(body).last()
+            && let StatementKind::Expression(expression) = ending.kind
+            && let ExpressionKind::Assignment { target, operator, value } = tree[expression].kind
+            && matches!(tree.tokens_of(target), [name] if name.is(output))
+            && operator.is("=")
+            && ending.range.end == last + 1
         {
+            patch.surround(&code.span(&tree[value].range), &format!("{function}("), ")");
+        } else {
             code.add_statements_after(patch, last, &code.indent_inside(body), std::slice::from_ref(&fade_output));
         }
     }

@@ -4,9 +4,11 @@ use super::Reason;
 use super::chunks::{Step, rewritten};
 use super::code::Sources;
 use super::draft::Patch;
+use super::layout::indent;
 use super::proof::{Attempt, Subject};
 use crate::check::runtime::Hazard;
 use crate::effect::Effect;
+use crate::glsl::tree::ItemKind;
 use crate::glsl::words;
 use crate::shader::ShaderStage;
 
@@ -17,7 +19,9 @@ enum Reach {
     /// Each `mediump` too.
     Medium,
     /// And each `lowp`, which is mostly on colours, where it does no harm.
-    All,
+    Low,
+    /// And what textures give, which is `lowp` unless it is stated. It matters when a texture holds data.
+    Textures,
 }
 
 pub fn cure<'a>(subject: &Subject<'a>) -> Result<Attempt<'a>, Reason> {
@@ -25,7 +29,7 @@ pub fn cure<'a>(subject: &Subject<'a>) -> Result<Attempt<'a>, Reason> {
         return Ok(Attempt::Needless);
     }
     let mut attempt = Err(Reason::NothingToRewrite);
-    for reach in [Reach::Defaults, Reach::Medium, Reach::All] {
+    for reach in [Reach::Defaults, Reach::Medium, Reach::Low, Reach::Textures] {
         let draft = rewritten(&subject.draft, |effect| Ok(Step::Finish(raised(effect, reach))));
         attempt = draft.and_then(|draft| subject.judge(draft, Some(Hazard::Precision)));
         if attempt.is_ok() {
@@ -43,12 +47,17 @@ fn raised(effect: &Effect, reach: Reach) -> Patch {
                 let needed = match word.text.as_str() {
                     "mediump" | "lowp" if before.is("precision") => Reach::Defaults,
                     "mediump" => Reach::Medium,
-                    "lowp" => Reach::All,
+                    "lowp" => Reach::Low,
                     _ => continue,
                 };
                 if needed <= reach && !words::is_sampler(&ty.text) && !ty.is("int") {
                     patch.replace(&word.span, "highp");
                 }
+            }
+            let first = code.tree.items.iter().find(|item| matches!(item.kind, ItemKind::Precision(_)));
+            if let (Some(first), Reach::Textures, ShaderStage::Fragment) = (first, reach, stage) {
+                let (line, last) = (["precision highp sampler2D;".to_owned()], first.range.end - 1);
+                code.add_lines_after(&mut patch, last, indent(&code.span(&first.range)), &line);
             }
         }
     }

@@ -98,6 +98,11 @@ impl Span {
         Span { end, ..self.clone() }
     }
 
+    /// Whether another span lies within this one.
+    pub fn holds(&self, other: &Span) -> bool {
+        self.start <= other.start && other.end <= self.end && self.file.path == other.file.path
+    }
+
     /// The empty span just after this one.
     pub fn after(&self) -> Span {
         Span { start: self.end, ..self.clone() }

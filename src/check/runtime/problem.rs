@@ -1,6 +1,9 @@
 //! What drawing an effect shows: its hazards, and its cost.
 
 use super::{Cost, Finding, Hazard};
+use crate::effect::Effect;
+use crate::frame;
+use crate::glsl::Token;
 use crate::scene::Scene;
 use crate::source::{Diagnostic, Span, problems};
 use crate::words::text;
@@ -33,5 +36,11 @@ fn likely_place(hazard: Hazard, scene: &Scene) -> Option<&Span> {
     };
     let stages = scene.programs.iter().flat_map(|(_, program)| [&program.fragment, &program.vertex]);
     let mut tokens = stages.flat_map(|stage| &stage.source);
-    tokens.find(|token| !token.from_engine && words.contains(&token.text.as_str())).map(|token| &token.span)
+    let is_authors = |token: &Token| !token.from_engine && !is_generated(&scene.effect, &token.span);
+    tokens.find(|token| words.contains(&token.text.as_str()) && is_authors(token)).map(|token| &token.span)
+}
+
+fn is_generated(effect: &Effect, span: &Span) -> bool {
+    let names = [frame::VERTEX_PROGRAM, frame::FRAGMENT_PROGRAM];
+    effect.programs.iter().any(|program| names.contains(&program.name.as_str()) && program.body.holds(span))
 }

@@ -13,9 +13,6 @@ pub fn read_frame(effect: &Effect, code: &Code<'_>, patch: &mut Patch) {
     if code.mentions("fxReadFrame") {
         return;
     }
-    if !code.unit.includes.iter().any(|include| include.name == VERTEX_PROGRAM) {
-        code.add_includes(patch, &[format!("#include <{VERTEX_PROGRAM}>")]);
-    }
     let [position, uv, _] = effect.dialect.rules().sprite_attributes();
     let mut arguments = Vec::new();
     for (attribute, stand_in, size) in [(position, "fxPosition", 3), (uv, "fxPlace", 2)] {
@@ -24,6 +21,9 @@ pub fn read_frame(effect: &Effect, code: &Code<'_>, patch: &mut Patch) {
         for at in code.uses(attribute) {
             patch.replace(&code.tree.tokens[at].span, resized(stand_in, size, declared));
         }
+    }
+    if !code.unit.includes.iter().any(|include| include.name == VERTEX_PROGRAM) {
+        code.add_includes(patch, &[format!("#include <{VERTEX_PROGRAM}>")]);
     }
     for (_, body) in code.entries() {
         code.add_first_statements(patch, body, &[format!("fxReadFrame({});", arguments.join(", "))]);

@@ -93,3 +93,13 @@ fn half_opacity_shows_half_of_the_sprite_under_any_blending() {
         compare(&half, &halfway).unwrap_or_else(|fault| panic!("{fault}\n{after}"));
     }
 }
+
+#[test]
+fn the_frames_code_is_neither_blamed_for_a_hazard_nor_changed_by_its_cure() {
+    let body = "mediump vec2 p = uv * 900.0; return texture(cc_spriteTexture, vec2(sqrt(dot(p, p)) / 1300.0)) * tint;";
+    let folder = Folder::new();
+    let framed = cure(&folder.write("a.effect", source("", body)), "atlas");
+    let said = folder.run(&["check", "a.effect", "--runtime"]).stdout;
+    assert!(said.contains("mediump vec2 p") && said.contains("fix --runtime") && said.contains("1 warning"), "{said}");
+    assert_eq!(cured(&folder, &framed, Hazard::Precision), framed.replace("mediump vec2 p", "highp vec2 p"));
+}
