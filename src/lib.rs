@@ -18,6 +18,7 @@ pub mod render;
 pub mod scene;
 pub mod shader;
 pub mod source;
+pub mod stack;
 pub mod stage;
 pub mod ui;
 pub mod words;

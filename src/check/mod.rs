@@ -4,6 +4,7 @@ pub(crate) mod fixes;
 mod header;
 mod includes;
 mod inputs;
+mod layers;
 mod plain_glsl;
 mod problem;
 mod programs;
@@ -16,6 +17,7 @@ use std::path::Path;
 
 pub use header::HeaderProblem;
 pub use inputs::effects_under;
+pub use layers::{report_of_stack, texture_reads};
 pub use problem::CheckProblem;
 pub use programs::ProgramProblem;
 pub use verdict::{Doubt, Verdict};

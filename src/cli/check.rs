@@ -9,6 +9,7 @@ use serde_json::json;
 use super::inputs::inputs;
 use super::problem::CommandProblem;
 use super::{Failure, print, show};
+use crate::check::runtime::{Cost, RuntimeProblem};
 use crate::check::{self, Report};
 use crate::document::{Document, Origin, Overrides};
 use crate::effect::LoadOptions;
@@ -69,7 +70,12 @@ fn judge(path: &Path, overrides: &Overrides, workspace: &Workspace) -> (Option<D
     let preset = &mut document.preset;
     overrides.apply(preset);
     let options = LoadOptions { dialect: preset.dialect, shader: preset.shader.clone() };
-    let mut report = check::report(&preset.effect, &options, &workspace.files());
+    let files = workspace.files();
+    let mut report = if preset.is_stack() {
+        check::report_of_stack(&document.request().load(&files), &files)
+    } else {
+        check::report(&preset.effect, &options, &files)
+    };
     if matches!(document.origin, Origin::Preset { .. }) {
         report.diagnostics.extend_from_slice(document.remarks());
     }
@@ -127,7 +133,7 @@ impl Output {
         if self.format == Format::Text {
             return show(anstream::stdout(), diagnostic);
         }
-        let object = json!({
+        let mut object = json!({
             "file": diagnostic.path.as_deref().map(paths::shown),
             "line": diagnostic.line(),
             "column": diagnostic.span.as_ref().map(|span| span.column()),
@@ -137,6 +143,15 @@ impl Output {
             "help": diagnostic.help().map(|help| help.to_string()),
             "judge": judge,
         });
+        if let Some(RuntimeProblem::Cost { cost: Cost { work, timing } }) = diagnostic.problem() {
+            object["cost"] = json!({
+                "texture_reads": work.texture_reads,
+                "transcendentals": work.transcendentals,
+                "arithmetic": work.arithmetic,
+                "open_ended": work.is_open_ended,
+                "ms_per_megapixel": timing.ms_per_megapixel,
+            });
+        }
         print(&object.to_string());
     }
 

@@ -24,12 +24,16 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let extension = paths::extension(&arguments.output);
-    if !matches!(extension.as_str(), "json" | "mtl" | "ts") {
+    if !matches!(extension.as_str(), "json" | "mtl" | "effect" | "ts") {
         return Err(Failure::Usage(text!(cli_export_extension)));
     }
     let workspace = arguments.overrides.workspace();
     let (mut document, loaded) = super::open(&arguments.path, &arguments.overrides, &workspace)?;
     let consent = arguments.force.consent();
+    if extension == "effect" {
+        super::report(&document.export_effect(&paths::absolute(&arguments.output), &consent, &workspace)?);
+        return Ok(());
+    }
     if extension == "ts" {
         super::report(&component::write(loaded.shot(0.0)?.scene, &document.preset, &arguments.output, &consent)?);
         return Ok(());

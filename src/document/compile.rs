@@ -18,7 +18,7 @@ const MAX_SWITCHES_TRIED: usize = 24;
 /// The tokens that the passes of a technique may expand to, in all.
 const MAX_TOKENS: usize = 2_000_000;
 
-type Programs = Vec<(usize, Arc<Program>)>;
+pub(super) type Programs = Vec<(usize, Arc<Program>)>;
 
 /// Compiles each pass of the material's technique that a Sprite draws.
 pub fn compile(

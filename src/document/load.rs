@@ -5,10 +5,11 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::compile::compile_with_starters;
+use super::compile::{Programs, compile_with_starters};
+use super::layers::{LoadedLayer, compile_stack};
 use super::misfits::misfits;
 use super::{DocumentProblem, Request};
-use crate::effect::{self, Effect, EffectProblem, LoadOptions};
+use crate::effect::{self, Effect, EffectProblem, LoadOptions, Pass};
 use crate::material::{CompiledPass, Controls, Material, Passes, Preset, Value, starter_macros, starter_values};
 use crate::project::Treatment;
 use crate::scene::{Scene, Shot};
@@ -25,7 +26,10 @@ const MAX_DIAGNOSTICS: usize = 200;
 pub struct Loaded {
     /// The request, with its starter values brought up to date.
     pub request: Request,
+    /// Of a stack, the merged one.
     pub effect: Option<Arc<Effect>>,
+    /// Empty unless it is a stack.
+    pub layers: Vec<LoadedLayer>,
     pub controls: Controls,
     /// The starter values that the effect would get if it were opened alone.
     pub suggested: Material,
@@ -55,6 +59,7 @@ impl Request {
         let mut loaded = Loaded {
             request: self,
             effect: None,
+            layers: Vec::new(),
             controls: Controls::default(),
             suggested: Material::default(),
             scene: None,
@@ -79,6 +84,28 @@ impl Request {
 }
 
 fn fill(loaded: &mut Loaded, files: &Files) -> Result<(), Vec<Diagnostic>> {
+    let (technique, (effect, programs)) = if loaded.request.preset.is_stack() {
+        (0, compile_stack(loaded, files)?)
+    } else {
+        (loaded.request.preset.material.technique, compile_effect(loaded, files)?)
+    };
+    let (stage, images) = (&loaded.request.preset.stage, files.cache::<ImageCache>());
+    let sprite = Sprite::load(stage, &images, files).or_else(|fault| {
+        loaded.faults.push(fault);
+        loaded.lacks_sprite = true;
+        Sprite::load(&Stage::default(), &images, files)
+    })?;
+    let backdrop = stage.backdrop.as_ref().and_then(|path| {
+        images.load(path, Treatment::default(), files).map_err(|fault| loaded.faults.push(fault)).ok()
+    });
+    let textures = textures(loaded, &effect, files);
+    loaded.scene =
+        Some(Scene { effect, technique, programs, sprite, backdrop, textures, workspace: files.workspace().clone() });
+    Ok(())
+}
+
+/// Fills in the effect, its controls and the starter values.
+fn compile_effect(loaded: &mut Loaded, files: &Files) -> Result<(Arc<Effect>, Programs), Vec<Diagnostic>> {
     let preset = &loaded.request.preset;
     let options = LoadOptions { dialect: preset.dialect, shader: preset.shader.clone() };
     let effect = loaded.effect.insert(Arc::new(effect::load(&preset.effect, &options, files)?)).clone();
@@ -112,10 +139,7 @@ fn fill(loaded: &mut Loaded, files: &Files) -> Result<(), Vec<Diagnostic>> {
         loaded.remarks.push(note.with_help(text!(document_no_pass_help)));
     }
 
-    let compiled: Vec<_> = programs
-        .iter()
-        .map(|(index, program)| CompiledPass { index: *index, pass: &passes[*index], program })
-        .collect();
+    let compiled = compiled_passes(passes, &programs);
     loaded.controls = Controls::new(Passes::of(&effect, technique), &compiled);
     let defines = match &loaded.request.starters {
         Some(starters) => starters.defines.clone(),
@@ -131,19 +155,11 @@ fn fill(loaded: &mut Loaded, files: &Files) -> Result<(), Vec<Diagnostic>> {
         }
     }
 
-    let (stage, images) = (&loaded.request.preset.stage, files.cache::<ImageCache>());
-    let sprite = Sprite::load(stage, &images, files).or_else(|fault| {
-        loaded.faults.push(fault);
-        loaded.lacks_sprite = true;
-        Sprite::load(&Stage::default(), &images, files)
-    })?;
-    let backdrop = stage.backdrop.as_ref().and_then(|path| {
-        images.load(path, Treatment::default(), files).map_err(|fault| loaded.faults.push(fault)).ok()
-    });
-    let textures = textures(loaded, &effect, files);
-    loaded.scene =
-        Some(Scene { effect, technique, programs, sprite, backdrop, textures, workspace: files.workspace().clone() });
-    Ok(())
+    Ok((effect, programs))
+}
+
+pub(super) fn compiled_passes<'a>(passes: &'a [Pass], programs: &'a Programs) -> Vec<CompiledPass<'a>> {
+    programs.iter().map(|(index, program)| CompiledPass { index: *index, pass: &passes[*index], program }).collect()
 }
 
 fn is_lacked_chunk(diagnostic: &Diagnostic) -> bool {

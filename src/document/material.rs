@@ -171,7 +171,7 @@ impl Document {
 
     /// A driven property gets its value of the moment. It keeps a value of its own if that moment is one of many,
     /// or if it is the file's and the driver is as it was saved.
-    fn held_values(&self, loaded: &Loaded) -> Material {
+    pub(super) fn held_values(&self, loaded: &Loaded) -> Material {
         let Preset { material: driven, stage, .. } = &self.preset;
         let mut material = driven.clone();
         let Some(scene) = &loaded.scene else { return material };
@@ -215,7 +215,7 @@ fn check_meta_decoded(original: &Path) -> Result<(), Diagnostic> {
     disk::text(&Meta::path_for(original)).map_or(Ok(()), |meta| meta.check_decoded())
 }
 
-fn shape_of_project(file: &Path, workspace: &Workspace) -> Option<Shape> {
+pub(super) fn shape_of_project(file: &Path, workspace: &Workspace) -> Option<Shape> {
     project::version_of_project(project::root_of(file)?, &workspace.files()).map(Shape::of_version)
 }
 

@@ -3,9 +3,11 @@
 mod companion;
 mod compile;
 mod copies;
+mod flatten;
 mod follow;
 mod history;
 mod imports;
+mod layers;
 pub mod library;
 mod links;
 mod load;
@@ -25,6 +27,7 @@ use std::sync::Arc;
 
 pub use companion::has_companion;
 pub use compile::compile;
+pub use layers::{LoadedLayer, layers_in, stack_path};
 pub use load::Loaded;
 pub use overrides::Overrides;
 pub use problem::{DocumentProblem, Missing};
@@ -243,9 +246,12 @@ impl Document {
         let (mut baseline, saved) =
             (self.last_load.as_ref().map(|loaded| loaded.suggested.clone()).unwrap_or_default(), &self.saved.material);
         let is_preset = matches!(self.origin, Origin::Preset { .. });
-        baseline.defines.retain(|name, _| saved.define(0, name).is_some());
-        baseline.properties.retain(|name, _| is_preset && saved.value(0, name).is_some());
-        baseline.drivers.retain(|name, _| is_preset && saved.drivers.contains_key(name));
+        // Layers are added with their starter values, saved or not.
+        if !self.preset.is_stack() {
+            baseline.defines.retain(|name, _| saved.define(0, name).is_some());
+            baseline.properties.retain(|name, _| is_preset && saved.value(0, name).is_some());
+            baseline.drivers.retain(|name, _| is_preset && saved.drivers.contains_key(name));
+        }
         self.saved_baseline = baseline;
     }
 
@@ -283,6 +289,12 @@ impl Document {
         if stage.sprite == saved.sprite {
             (stage.frame, stage.play, stage.size) = (saved.frame.clone(), saved.play.clone(), saved.size);
         }
+    }
+
+    /// Starter values then stay as they are, since the bottom layer may become another effect.
+    pub fn add_layers(&mut self, layers: &Preset) {
+        self.preset.add_layers(layers);
+        self.starters = None;
     }
 
     pub fn checkpoint(&mut self) {

@@ -6,7 +6,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::de::DeserializeOwned;
 
-use super::{DocumentProblem, Loaded};
+use super::{DocumentProblem, Loaded, layers_in};
 use crate::effect::{Dialect, MacroKind, MacroValue, Pass};
 use crate::material::{Controls, Preset, Value};
 use crate::source::{Diagnostic, Workspace, paths};
@@ -16,6 +16,8 @@ use crate::words::{Language, tr};
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = tr!(cli_help_picture))]
 pub struct Overrides {
+    #[arg(long, value_name = "PATH", help = tr!(cli_option_layer))]
+    pub layer: Vec<PathBuf>,
     #[arg(long, value_name = "IMAGE", help = tr!(cli_option_sprite))]
     pub sprite: Option<PathBuf>,
     #[arg(long, value_name = "NAME", help = tr!(cli_option_frame))]
@@ -67,6 +69,10 @@ impl Overrides {
     }
 
     pub fn apply(&self, preset: &mut Preset) {
+        for path in &self.layer {
+            // One that cannot be opened is added as it is, and loading then says why.
+            preset.add_layers(&layers_in(path, &self.workspace()).unwrap_or_else(|_| Preset::of_effect(path)));
+        }
         let Preset { material, stage, .. } = preset;
         if let Some(sprite) = &self.sprite {
             let size = stage.size;
@@ -128,7 +134,8 @@ fn property_misfit(name: &str, value: &Value, passes: &[Pass], controls: &Contro
 }
 
 fn macro_misfit(name: &str, value: &MacroValue, passes: &[Pass], controls: &Controls) -> Option<Diagnostic> {
-    let Some(declared) = passes.iter().flat_map(|pass| &pass.macros).find(|declared| declared.name == name) else {
+    let mut macros = passes.iter().flat_map(|pass| &pass.macros).chain(controls.macros.values());
+    let Some(declared) = macros.find(|declared| declared.name == name) else {
         let fault = DocumentProblem::NoSuchMacro { name: name.into() }.error();
         return Some(fault.suggesting(name, controls.macros.keys().map(String::as_str)));
     };

@@ -1,6 +1,6 @@
 //! What a load is asked for.
 
-use crate::material::{Material, Preset, follow_starters};
+use crate::material::{Material, Motion, Preset, follow_starters};
 use crate::stage::Stage;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,7 +22,15 @@ impl Request {
     /// Whether a scene loaded for this request also draws `other`: only numbers differ, or the stage's plain settings.
     pub fn serves(&self, other: &Preset) -> bool {
         fn needs(preset: &Preset) -> impl PartialEq {
-            let Preset { effect, dialect, shader, material, stage, .. } = preset;
+            let Preset { effect, dialect, shader, material, layers, hidden, stage, .. } = preset;
+            // Merging depends on which samplers hold the sprite, and on which properties clips move.
+            let mut merged_by = Vec::new();
+            if preset.is_stack() {
+                merged_by.extend(
+                    material.drivers.iter().filter(|(_, driver)| driver.motion == Motion::Sprite).map(|(name, _)| name),
+                );
+                merged_by.extend(material.clips.values().flat_map(|clip| clip.keys.keys()));
+            }
             let by_pass: Vec<_> = material
                 .passes
                 .iter()
@@ -48,6 +56,7 @@ impl Request {
                 effect,
                 dialect,
                 shader,
+                (layers, hidden, merged_by),
                 material.technique,
                 &material.defines,
                 by_pass,

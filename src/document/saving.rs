@@ -30,6 +30,9 @@ impl Document {
         if self.is_own_file(&path) && self.changed_outside() {
             return Err(save::changed_outside(&path));
         }
+        if paths::extension(&path) == "mtl" && self.preset.is_stack() {
+            return self.save_stack_as_material(&path, consent, workspace);
+        }
         if paths::extension(&path) == "mtl" {
             self.save_material(&path, consent, workspace)?;
         } else {

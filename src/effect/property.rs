@@ -56,7 +56,7 @@ pub struct Editor {
 }
 
 impl Property {
-    pub(super) fn named(name: &str, span: &Span) -> Self {
+    pub fn named(name: &str, span: &Span) -> Self {
         Self {
             name: name.into(),
             span: span.clone(),

@@ -85,6 +85,9 @@ pub struct Offer {
 
 /// The cures for a request's effect, with its values. With no device, those that take drawing are left.
 pub fn cures(request: &Request, workspace: &Workspace, wanted: &Wanted, gpu: Option<&Gpu>) -> Outcome {
+    if request.preset.is_stack() {
+        return cures_of_layers(request, workspace, wanted, gpu);
+    }
     let effect = &request.preset.effect;
     let mut outcome = Outcome::default();
     if builtin::name(effect).is_some() {
@@ -100,6 +103,33 @@ pub fn cures(request: &Request, workspace: &Workspace, wanted: &Wanted, gpu: Opt
         outcome
     };
     on_large_stack(work).unwrap_or_else(|bug| Outcome { left: vec![bug.in_file(effect)], ..Outcome::default() })
+}
+
+/// Each of the user's effects in a stack is cured alone, with the values of its lowest layer.
+fn cures_of_layers(request: &Request, workspace: &Workspace, wanted: &Wanted, gpu: Option<&Gpu>) -> Outcome {
+    let (mut all, mut seen) = (Outcome::default(), Vec::new());
+    for (place, layer) in request.preset.all_layers().into_iter().enumerate() {
+        if layer.hidden || builtin::name(&layer.effect).is_some() || seen.contains(&layer.effect) {
+            continue;
+        }
+        seen.push(layer.effect);
+        let mut own = cures(&request.preset.layer_alone(place).into(), workspace, wanted, gpu);
+        // A chunk that two layers include takes one's cures now, and the other's on the next run.
+        if own.changes.iter().any(|change| all.changes.iter().any(|known| known.before.path == change.before.path)) {
+            continue;
+        }
+        for offer in &mut all.offers {
+            offer.changes.extend(own.changes.iter().cloned());
+        }
+        for offer in &mut own.offers {
+            offer.changes.extend(all.changes.iter().cloned());
+        }
+        all.changes.extend(own.changes);
+        all.cured.extend(own.cured);
+        all.offers.extend(own.offers);
+        all.left.extend(own.left);
+    }
+    all
 }
 
 /// Writes all of the changes or none. Each file keeps its encoding, and must still hold the text that was read.

@@ -1,6 +1,10 @@
 //! The GLSL that an effect holds to learn its frame, generated from one source.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use crate::effect::Dialect;
+use crate::glsl::{Tree, lex_str};
 
 pub const VERTEX_PROGRAM: &str = "fx-frame-vs";
 pub const FRAGMENT_PROGRAM: &str = "fx-frame-fs";
@@ -16,6 +20,16 @@ pub fn programs(dialect: Dialect) -> String {
     text += &program(VERTEX_PROGRAM, include_str!("vertex.glsl"));
     text += "\n";
     text + &program(FRAGMENT_PROGRAM, &fragment)
+}
+
+/// Whether the two programs declare this global name.
+pub fn is_in_own_code(name: &str) -> bool {
+    static NAMES: LazyLock<HashSet<String>> = LazyLock::new(|| {
+        let tokens = lex_str(concat!(include_str!("vertex.glsl"), include_str!("fragment.glsl")));
+        let symbols = Tree::parse(&tokens).symbols;
+        symbols.iter().filter(|symbol| symbol.is_global).map(|symbol| symbol.name.text.to_string()).collect()
+    });
+    NAMES.contains(name)
 }
 
 fn program(name: &str, code: &str) -> String {

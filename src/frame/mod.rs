@@ -5,9 +5,9 @@ mod code;
 mod vertices;
 mod wishes;
 
-pub use code::{FRAGMENT_PROGRAM, VERTEX_PROGRAM, programs};
+pub use code::{FRAGMENT_PROGRAM, VERTEX_PROGRAM, is_in_own_code, programs};
 pub use vertices::{FramedVertex, vertices};
-pub use wishes::{Growth, Space};
+pub use wishes::{Growth, SPACE_WISH, Space};
 
 use crate::effect::Pass;
 use crate::shader::Program;

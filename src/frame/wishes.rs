@@ -2,14 +2,14 @@
 
 use crate::effect::{Pass, Property, PropertyDefault};
 
-const SPACE: &str = "fxSpace";
+pub const SPACE_WISH: &str = "fxSpace";
 const GROWS_IN_PIXELS: &str = "growWith_";
 const GROWS_IN_SHARES: &str = "growShareWith_";
 /// The frame's edge fades over one pixel.
 const SOFT_EDGE_PX: f64 = 1.0;
 
 /// What a place runs over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Space {
     Image,
     NodeIfSlicedOrTiled,
@@ -28,12 +28,12 @@ struct Term<'a> {
 }
 
 pub(super) fn is_wish(name: &str) -> bool {
-    name == SPACE || name.starts_with(GROWS_IN_PIXELS) || name.starts_with(GROWS_IN_SHARES)
+    name == SPACE_WISH || Growth::split_wish(name).is_some()
 }
 
 impl Space {
     pub fn of(pass: &Pass) -> Self {
-        let wish = pass.properties.iter().find(|property| property.name == SPACE);
+        let wish = pass.properties.iter().find(|property| property.name == SPACE_WISH);
         match wish.map_or(0.0, |wish| largest(defaults(wish))).round() {
             0.0 => Self::Image,
             1.0 => Self::NodeIfSlicedOrTiled,
@@ -46,15 +46,22 @@ impl<'a> Growth<'a> {
     pub fn of(pass: &'a Pass) -> Self {
         let mut terms = Vec::new();
         for wish in &pass.properties {
-            for (prefix, is_share) in [(GROWS_IN_PIXELS, false), (GROWS_IN_SHARES, true)] {
-                if let Some(name) = wish.name.strip_prefix(prefix)
-                    && let Some(property) = pass.properties.iter().find(|property| property.name == name)
-                {
-                    terms.push(Term { property, factor: largest(defaults(wish)), is_share });
-                }
+            if let Some((prefix, name)) = Self::split_wish(&wish.name)
+                && let Some(property) = pass.properties.iter().find(|property| property.name == name)
+            {
+                terms.push(Term { property, factor: largest(defaults(wish)), is_share: prefix == GROWS_IN_SHARES });
             }
         }
         Self { terms }
+    }
+
+    /// For a wish to grow: how its name starts, and the property that it follows.
+    pub fn split_wish(name: &str) -> Option<(&'static str, &str)> {
+        [GROWS_IN_PIXELS, GROWS_IN_SHARES].into_iter().find_map(|prefix| Some((prefix, name.strip_prefix(prefix)?)))
+    }
+
+    pub fn is_asked(&self) -> bool {
+        !self.terms.is_empty()
     }
 
     /// In pixels of the image. `uniform_numbers` gives a uniform's present value, by name.

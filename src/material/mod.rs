@@ -7,6 +7,7 @@ pub mod defaults;
 mod driver;
 mod easing;
 pub mod keys;
+mod layers;
 mod macros;
 mod misfit;
 pub mod mtl;
@@ -30,6 +31,7 @@ pub use driver::{
 pub use easing::Ease;
 use indexmap::IndexMap;
 pub use keys::Key;
+pub use layers::{Layer, MAX_LAYERS, layer_key, split_layer_key};
 pub use passes::Passes;
 pub use preset::{Preset, schema as preset_schema};
 pub use problem::MaterialProblem;
@@ -38,7 +40,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use starter::{follow_starters, starter_macros, starter_values};
 pub use states::engine_states;
-pub use uniforms::{PassUniforms, TextureChoice, split_element};
+pub use uniforms::{PassUniforms, TextureChoice, linearise, split_element};
 pub use value::{Value, tidy};
 
 use crate::effect::{MacroValue, Pass};

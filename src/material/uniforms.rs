@@ -121,7 +121,7 @@ impl<'a> PassUniforms<'a> {
 }
 
 /// What the engine does to a `linear: true` colour that is set.
-pub(super) fn linearise(color: &mut [f64]) {
+pub fn linearise(color: &mut [f64]) {
     for channel in color.iter_mut().take(3) {
         *channel *= *channel;
     }

@@ -23,6 +23,7 @@ mod platforms;
 mod problems;
 mod project;
 mod robustness;
+mod stacks;
 mod support;
 mod window;
 mod workspace;

@@ -98,7 +98,7 @@ impl Condition {
             Hazard::Precision => {
                 scene.programs = document::compile(
                     &scene.effect,
-                    material,
+                    &Material { technique: scene.technique, ..material.clone() },
                     Options { half_precision: true, ..Options::default() },
                     &scene.workspace.cache(),
                 )

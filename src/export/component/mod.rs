@@ -33,6 +33,9 @@ pub fn file_name(document_stem: &str) -> String {
 
 /// The class is named after the file. Returns what the component cannot do as the preview does.
 pub fn write(scene: &Scene, preset: &Preset, path: &Path, consent: &Consent) -> Result<Vec<Diagnostic>, Diagnostic> {
+    if preset.is_stack() {
+        return Err(crate::stack::StackProblem::NoComponent.error().in_file(path));
+    }
     let engine = engine_of(&scene.effect)?;
     let text = class::text(Script::new(engine), scene, &preset.material, path);
     Sources::of(scene, preset).write_script(path, &text, consent)?;

@@ -1,6 +1,7 @@
 //! A preset: everything that a picture depends on, and the JSON file that stores it.
 
 mod by_hand;
+mod layer_file;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,8 +11,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::by_hand::{KeyPath, UnknownKey};
+use self::layer_file::LayerFile;
 use super::driver::loop_length_secs;
-use super::{Clip, Driver, Material, MaterialProblem, PassValues, Value};
+use super::{Clip, Driver, Layer, Material, MaterialProblem, PassValues, Value};
 use crate::effect::{Dialect, MacroValue};
 use crate::project::parse_json;
 use crate::source::{Diagnostic, SourceFile, paths};
@@ -29,6 +31,10 @@ pub struct Preset {
     pub dialect: Option<Dialect>,
     pub shader: Option<String>,
     pub material: Material,
+    /// Above the preset's own effect, from the bottom up. Their values are in `material`.
+    pub layers: Vec<Layer>,
+    /// Whether the preset's own effect is left out of its stack.
+    pub hidden: bool,
     pub stage: Stage,
     pub unknown: Unknown,
 }
@@ -63,6 +69,12 @@ struct PresetFile {
     /// What moves a property. A driver wins over a value.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     drivers: IndexMap<String, Driver>,
+    /// More effects, from the bottom up. Where one reads the sprite, it gets what the one below it draws.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    layers: Vec<LayerFile>,
+    /// Leaves the preset's own effect out of its stack.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    hidden: bool,
     /// Animations that a game plays by name. A playing clip wins over a driver.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     clips: IndexMap<String, Clip>,
@@ -118,6 +130,8 @@ impl Preset {
             properties,
             passes,
             drivers,
+            layers,
+            hidden,
             clips,
             stage,
             unknown,
@@ -129,9 +143,14 @@ impl Preset {
             dialect,
             shader,
             material: Material { technique, defines, properties, passes, drivers, clips, playing: None },
+            layers: Vec::new(),
+            hidden,
             stage,
             unknown,
         };
+        for layer in layers {
+            layer.add_to(&mut preset);
+        }
         for path in preset.paths_mut() {
             *path = paths::resolve(&file.path, path);
         }
@@ -144,6 +163,7 @@ impl Preset {
         for target in linked.paths_mut() {
             *target = paths::link(path, target);
         }
+        let layers = LayerFile::take_all(&mut linked);
         let Self {
             name,
             about,
@@ -151,6 +171,8 @@ impl Preset {
             dialect,
             shader,
             material: Material { technique, defines, properties, passes, drivers, clips, playing: _ },
+            layers: _,
+            hidden,
             stage,
             unknown,
         } = linked;
@@ -166,6 +188,8 @@ impl Preset {
             properties,
             passes,
             drivers,
+            layers,
+            hidden,
             clips,
             stage,
             unknown,
@@ -188,7 +212,8 @@ impl Preset {
     }
 
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        std::iter::once(&mut self.effect).chain(self.material.textures_mut()).chain(self.stage.paths_mut())
+        let effects = std::iter::once(&mut self.effect).chain(self.layers.iter_mut().map(|layer| &mut layer.effect));
+        effects.chain(self.material.textures_mut()).chain(self.stage.paths_mut())
     }
 }
 

@@ -1,0 +1,17 @@
+stack_too_many_layers = a stack has at most { $limit } layers
+stack_not_one_pass = this effect cannot be a layer: it draws { $count } passes, and a layer is one
+stack_not_one_pass_help = choose a technique that has one pass, or make each pass an effect of its own
+stack_old_dialect = this effect cannot be a layer: it is written for a Creator older than 2.2
+stack_sprite_used_otherwise = this effect cannot be a layer: it uses `{ $name }` for more than reading a colour at a place
+stack_sprite_used_otherwise_help = in a stack, the sprite is what the layer below draws; read it with `texture` in the fragment program
+stack_struct_uniform = this effect cannot be a layer: `{ $name }` is a struct or a named block, which a material cannot set
+stack_unmergeable = each layer compiles alone, but together they do not
+stack_unmergeable_help = the errors beside this one are in the merged code; hide layers in turn to find the one that causes them
+stack_no_component = a stack needs no component: save it as a material (.mtl), which plays its drivers and clips in the game
+stack_over_layer = it is one of the layers
+stack_values_not_in_effect = an effect has no place for textures, drivers or clips, so it lacks { $names }
+stack_values_not_in_effect_help = save a material (.mtl), which writes this effect and all that it needs
+stack_layers_not_in_material = the layers are merged into { $effect }; save a preset too if you want to change them later
+stack_costly_order = in this order the layers read textures { $reads } times a pixel; in the order { $order } they would read { $cheapest }
+stack_reads_multiply = these layers multiply each other's texture reads, to { $reads } a pixel
+stack_reads_help = each time a layer reads the sprite, all the layers below it run again

@@ -1,0 +1,17 @@
+stack_too_many_layers = 一个效果栈最多有 { $limit } 个图层
+stack_not_one_pass = 此效果不能用作图层：它绘制 { $count } 个 Pass，而图层只能有一个
+stack_not_one_pass_help = 请选择只有一个 Pass 的 technique，或把每个 Pass 写成单独的效果
+stack_old_dialect = 此效果不能用作图层：它是为 2.2 之前的 Creator 编写的
+stack_sprite_used_otherwise = 此效果不能用作图层：它对 `{ $name }` 的使用不只是读取某处的颜色
+stack_sprite_used_otherwise_help = 在效果栈中，精灵图就是下一层绘制的结果；请在片元程序中用 `texture` 读取它
+stack_struct_uniform = 此效果不能用作图层：`{ $name }` 是结构体或具名块，材质无法设置它
+stack_unmergeable = 每个图层单独都能编译，但合并后不能
+stack_unmergeable_help = 其余错误位于合并后的代码中；请逐个隐藏图层，找出引起错误的那个
+stack_no_component = 效果栈不需要组件：请将它保存为材质（.mtl），材质会在游戏中播放它的驱动器和动画片段
+stack_over_layer = 它是其中一个图层
+stack_values_not_in_effect = 效果文件无法保存纹理、驱动器和动画片段，因此缺少 { $names }
+stack_values_not_in_effect_help = 请保存为材质（.mtl），它会写出此效果及其所需的一切
+stack_layers_not_in_material = 各图层已合并为 { $effect }；若以后还想修改图层，请同时保存一个预设
+stack_costly_order = 按当前顺序，每个像素要读取纹理 { $reads } 次；按 { $order } 的顺序只需 { $cheapest } 次
+stack_reads_multiply = 这些图层的纹理读取次数相乘，每个像素达到 { $reads } 次
+stack_reads_help = 图层每读取一次精灵图，它下面的所有图层就要重新运行一次
