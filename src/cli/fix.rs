@@ -1,6 +1,7 @@
 //! `spritefx fix`.
 
 use std::collections::HashSet;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -11,7 +12,7 @@ use super::{Failure, print, report};
 use crate::document::{Document, Overrides};
 use crate::fix::{self, Change, Cure, FixProblem, Outcome, Wanted};
 use crate::render::Gpu;
-use crate::source::{Diagnostic, Workspace, nearest_name, paths};
+use crate::source::{Diagnostic, Severity, Workspace, nearest_name, paths};
 use crate::words::{text, tr};
 
 #[derive(Args)]
@@ -61,7 +62,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             left.extend(outcome.left);
         }
     }
-    let (files, problems) = (run.changes.len(), left.len());
+    let (files, problems) = (run.changes.len(), left.iter().filter(|fault| fault.severity != Severity::Note).count());
     if arguments.dry_run {
         for change in run.changes.values() {
             print(change.diff().trim_end_matches('\n'));
@@ -124,6 +125,5 @@ impl Run<'_> {
 }
 
 fn to_error_stream(line: &str) {
-    use std::io::Write;
     writeln!(std::io::stderr(), "{line}").ok();
 }

@@ -10,6 +10,7 @@ use super::code::{Code, Sources, unused_name};
 use super::draft::Patch;
 use super::layout::indent;
 use super::proof::{Attempt, Subject};
+use crate::check::ProgramProblem;
 use crate::effect::{Effect, Unit};
 use crate::frame;
 use crate::glsl::tree::{Block, Item, Variable};
@@ -52,7 +53,17 @@ pub fn cure<'a>(subject: &Subject<'a>) -> Result<Attempt<'a>, Reason> {
     if moved.is_empty() {
         return Ok(Attempt::Needless);
     }
-    let draft = rewritten(&subject.draft, |effect| Ok(Step::Finish(moving(effect, &held, &moved))))?;
+    let mut draft = rewritten(&subject.draft, |effect| Ok(Step::Finish(moving(effect, &held, &moved))))?;
+    // A member that leaves its block may leave a gap there. The order of `PerSprite` itself must stay.
+    let mut gaps = Patch::default();
+    for fault in draft.verdict() {
+        if let (Some(ProgramProblem::Gap { .. }), Some(fix)) = (fault.problem(), &fault.fix)
+            && held.is_empty()
+        {
+            gaps.edits.extend(fix.edits.iter().cloned());
+        }
+    }
+    draft = draft.with(&gaps)?;
     subject.judge(draft, None)
 }
 

@@ -96,15 +96,15 @@ impl Code<'_> {
         let is_late_enough = |slot: usize| last_precision.is_none_or(|item| slot + 1 >= item.range.end);
         match slots.into_iter().max_by_key(|slot| (is_late_enough(*slot), is_root(*slot), *slot)) {
             Some(slot) => self.add_lines_after(patch, slot, indent(&tokens[slot].span), lines),
-            None => {
-                let Some(root) = self.root() else { return };
-                let start = root.range().start;
-                patch.replace(
-                    &root.file.span(start..start),
-                    format!("\n  {}\n", lines.join("\n").replace('\n', "\n  ")),
-                );
-            }
+            None => self.add_at_start(patch, &format!("\n  {}", lines.join("\n").replace('\n', "\n  "))),
         }
+    }
+
+    /// Lines before all of the program's own. Each starts with a line end.
+    pub fn add_at_start(&self, patch: &mut Patch, text: &str) {
+        let Some(root) = self.root() else { return };
+        let starts_on_a_new_line = root.text().starts_with(['\r', '\n']);
+        patch.replace(&fixes::before(root), format!("{text}{}", if starts_on_a_new_line { "" } else { "\n" }));
     }
 
     /// Where the first function starts, passing over included programs that the patch leaves alone.

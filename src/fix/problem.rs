@@ -7,6 +7,7 @@ use crate::words::{Text, text};
 problems! {
     pub enum FixProblem {
         Builtin = "fix" => text!(fix_builtin),
+        NotForSprites = "scope" => text!(fix_not_for_sprites),
         NoDevice = "fix" => text!(fix_no_device),
         /// It keeps the code of the fault that stopped the drawing.
         CannotDraw { code: &'static str, reason: Text } = code => text!(fix_cannot_draw, reason),

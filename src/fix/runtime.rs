@@ -4,6 +4,7 @@ use super::draft::Draft;
 use super::proof::{Attempt, Subject};
 use super::{Cured, FixProblem, Offer, Outcome, Reason, Wanted, atlas, batching, opacity, precision, uptime};
 use crate::check::runtime::Hazard;
+use crate::effect::{Effect, Unit, out_of_scope};
 use crate::render::Gpu;
 use crate::source::Diagnostic;
 use crate::words::{Text, text};
@@ -56,6 +57,10 @@ impl Cure {
 
 pub fn cure<'a>(draft: Draft<'a>, wanted: &Wanted, gpu: Option<&'a Gpu>, outcome: &mut Outcome) -> Draft<'a> {
     let path = &draft.request.preset.effect;
+    if draft.effect().is_ok_and(|effect| !is_for_sprites(&effect)) {
+        outcome.left.push(FixProblem::NotForSprites.note().in_file(path));
+        return draft;
+    }
     let Some(gpu) = gpu else {
         outcome.left.push(FixProblem::NoDevice.warning().in_file(path));
         return draft;
@@ -95,4 +100,14 @@ pub fn cure<'a>(draft: Draft<'a>, wanted: &Wanted, gpu: Option<&'a Gpu>, outcome
         outcome.left.push(warning.in_file(path));
     }
     subject.draft
+}
+
+/// A project's folders also hold effects for models, particles and skeletons, which have no use for these cures.
+fn is_for_sprites(effect: &Effect) -> bool {
+    let mentions = |word: &str| effect.units().flat_map(|unit| &unit.tokens).any(|token| token.is(word));
+    let sampler = effect.dialect.rules().sprite_sampler;
+    let declares_sprite =
+        |unit: &Unit| unit.tokens.array_windows().any(|[ty, name]| ty.is("sampler2D") && name.is(sampler));
+    effect.passes().all(|pass| out_of_scope(pass).is_none())
+        && (effect.units().any(declares_sprite) || !mentions("a_normal"))
 }

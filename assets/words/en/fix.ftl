@@ -1,4 +1,5 @@
 fix_builtin = a built-in effect is never changed
+fix_not_for_sprites = this effect is not written for sprites, so it is not rewritten for their hazards
 fix_no_device = the hazards are unchecked: with no graphics adapter the proof by drawing was skipped, so no cure for them was written
 fix_cannot_draw = the hazards are unchecked, because this cannot be drawn: { $reason }
 fix_not_cured = not cured: { $reason }

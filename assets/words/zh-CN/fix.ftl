@@ -1,4 +1,5 @@
 fix_builtin = 内置效果不会被修改
+fix_not_for_sprites = 这个效果不是为精灵编写的，因此不会针对精灵的隐患改写它
 fix_no_device = 未检查隐患：没有图形适配器，已跳过绘制验证，因此没有写入任何隐患的修复
 fix_cannot_draw = 无法绘制，因此未检查隐患：{ $reason }
 fix_not_cured = 未修复：{ $reason }

@@ -13,7 +13,8 @@ use super::flow::Flow;
 use super::layout::append_program;
 use super::proof::{Attempt, Subject};
 use crate::check::runtime::Hazard;
-use crate::effect::{Effect, container};
+use crate::effect::Effect;
+use crate::effect::container::{self, ProgramSource};
 use crate::frame;
 use crate::glsl::{Token, lex};
 use crate::material::Motion;
@@ -30,7 +31,7 @@ pub fn cure<'a>(subject: &Subject<'a>) -> Result<Attempt<'a>, Reason> {
     }
     // The code speaks for every material, and a picture only for the present one.
     let is_suspect = if effect.passes().any(frame::is_held_by) {
-        !programs(effect)?.is_empty()
+        !renewals(effect, &todays_programs(effect)?).is_empty()
     } else {
         can_rewrite(effect) && !need::only_reads_at_its_uv(effect, &samplers)
     };
@@ -61,23 +62,34 @@ fn step(effect: &Effect, samplers: &[&str]) -> Result<Step, Reason> {
     Ok(Step::Finish(patch))
 }
 
-/// Adds the frame's programs, or renews those whose code is not today's.
+/// Adds the frame's programs, or renews those that the effect has.
 fn programs(effect: &Effect) -> Result<Patch, Reason> {
-    let text = frame::programs(effect.dialect);
-    let fresh = container::parse(&SourceFile::new("", format!("CCEffect %{{}}%\n{text}")))?.programs;
-    let words = |body: &Span| lex(body).into_iter().filter(|token| !token.is_line_end()).map(|Token { text, .. }| text);
-    let (mut patch, mut lacked) = (Patch::default(), Vec::new());
-    for program in &fresh {
-        match effect.programs.iter().rfind(|old| old.name == program.name) {
-            Some(old) if words(&old.body).eq(words(&program.body)) => {}
-            Some(old) => patch.replace(&old.body, program.body.text()),
-            None => lacked.push(program),
-        }
-    }
-    if lacked.len() == fresh.len() {
-        append_program(&mut patch, effect, &text);
-    } else if let [one] = lacked[..] {
-        append_program(&mut patch, effect, &format!("CCProgram {} %{{{}}}%\n", one.name, one.body.text()));
+    let todays = todays_programs(effect)?;
+    let mut patch = renewals(effect, &todays);
+    let lacked: Vec<_> = todays.iter().filter(|new| effect.programs.iter().all(|old| old.name != new.name)).collect();
+    match lacked[..] {
+        [] => {}
+        [one] => append_program(&mut patch, effect, &format!("CCProgram {} %{{{}}}%\n", one.name, one.body.text())),
+        _ => append_program(&mut patch, effect, &frame::programs(effect.dialect)),
     }
     Ok(patch)
+}
+
+fn todays_programs(effect: &Effect) -> Result<Vec<ProgramSource>, Reason> {
+    let text = format!("CCEffect %{{}}%\n{}", frame::programs(effect.dialect));
+    Ok(container::parse(&SourceFile::new("", text))?.programs)
+}
+
+/// Comments and layout are no reason for one.
+fn renewals(effect: &Effect, todays: &[ProgramSource]) -> Patch {
+    let words = |body: &Span| lex(body).into_iter().filter(|token| !token.is_line_end()).map(|Token { text, .. }| text);
+    let mut patch = Patch::default();
+    for new in todays {
+        if let Some(old) = effect.programs.iter().rfind(|old| old.name == new.name)
+            && !words(&old.body).eq(words(&new.body))
+        {
+            patch.replace(&old.body, new.body.text());
+        }
+    }
+    patch
 }

@@ -1,6 +1,6 @@
 //! Makes a vertex program read its frame, and use the frame's position and place for its two attributes.
 
-use crate::effect::{Effect, Unit};
+use crate::effect::{Dialect, Effect, Unit};
 use crate::fix::chunks::unused_program_name;
 use crate::fix::code::Code;
 use crate::fix::draft::Patch;
@@ -9,9 +9,19 @@ use crate::frame::VERTEX_PROGRAM;
 use crate::glsl::Tree;
 use crate::glsl::tree::ExpressionKind;
 
+/// With instancing, the engine's mesh inputs fill all of WebGL 1's attributes, and Creator tries it with every switch on.
+const NO_INSTANCING: &str = "
+  // A sprite is never instanced, and the frame needs the attributes that instancing would take.
+  #undef USE_INSTANCING
+  #define USE_INSTANCING 0";
+
 pub fn read_frame(effect: &Effect, code: &Code<'_>, patch: &mut Patch) {
     if code.mentions("fxReadFrame") {
         return;
+    }
+    let has_mesh_inputs = code.unit.tokens.iter().any(|token| token.from_engine && token.is("a_normal"));
+    if has_mesh_inputs && effect.dialect == Dialect::V3 {
+        code.add_at_start(patch, NO_INSTANCING);
     }
     let [position, uv, _] = effect.dialect.rules().sprite_attributes();
     let mut arguments = Vec::new();

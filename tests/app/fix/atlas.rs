@@ -145,7 +145,15 @@ fn an_entry_from_the_engine_is_called_and_not_copied() {
     let text = source("", "return texture(cc_spriteTexture, v_uv * 0.5);")
         .replace("quad:place", "legacy/main-functions/general-vs:vert")
         .replace("  in vec2 uv;\n  in vec4 tint;", "  in vec2 v_uv;");
-    assert!(cured(&text).contains("vec4 position = vert();\n    v_uv = fxPlace;"));
+    let after = cured(&text);
+    assert!(after.contains("vec4 position = vert();\n    v_uv = fxPlace;"), "{after}");
+    assert!(after.contains("#define USE_INSTANCING 0\n  #include <legacy/"), "{after}");
+
+    let for_models = text
+        .replace("#include <builtin/internal/sprite-texture>", "uniform sampler2D skin;")
+        .replace("cc_spriteTexture", "skin");
+    let found = outcome(&Folder::new().write("a.effect", for_models), "atlas");
+    assert!(found.changes.is_empty() && found.left[0].is(&FixProblem::NotForSprites), "{found:?}");
 }
 
 #[test]
@@ -171,7 +179,7 @@ fn with_clip(folder: &Folder, names: &[&str]) -> std::path::PathBuf {
 #[test]
 fn what_clips_move_goes_into_the_vertices_while_there_is_room() {
     let folder = Folder::new();
-    let top = "uniform Look {\n    vec4 glow;\n    vec2 shift;\n    float gain;\n    float fade;\n  };";
+    let top = "uniform Look {\n    vec4 glow;\n    float gain;\n    float fade;\n    vec2 shift;\n  };";
     let text = source(top, "return (texture(cc_spriteTexture, uv + shift) * gain + glow) * fade * tint;")
         .replace("properties: {}", "properties: { glow: { value: [0, 0, 0, 0] }, shift: { value: [0, 0] }, gain: { value: 1 }, fade: { value: 1 } }");
     let material = json!({ "properties": { "shift": [0.1, 0.3], "gain": 0.7, "fade": 0.9 } });
@@ -187,4 +195,14 @@ fn what_clips_move_goes_into_the_vertices_while_there_is_room() {
     let full = outcome(&with_clip(&folder, &["glow"]), "batching");
     let reason = Reason::TooManyValues(vec!["glow".into()]);
     assert!(full.changes.is_empty() && full.left[0].is(&FixProblem::NotCured { code: "batching", reason }));
+}
+
+#[test]
+fn the_gap_that_a_moved_uniform_leaves_in_its_block_is_closed() {
+    let folder = Folder::new();
+    let body = "return texture(cc_spriteTexture, uv + shift) * gain * fade;";
+    let text = source("uniform Look { float gain; float fade; vec2 shift; };", body);
+    cure(&folder.write("a.effect", text), "atlas");
+    let after = cure(&with_clip(&folder, &["gain"]), "batching");
+    assert!(after.contains("uniform Look { vec2 shift; float fade; };"), "{after}");
 }
