@@ -88,7 +88,7 @@ impl Code<'_> {
             }
         }
         let mut slots: Vec<usize> = ends.into_iter().map(|end| self.outside_conditionals(end)).collect();
-        slots.retain(|slot| *slot < limit);
+        slots.retain(|slot| *slot < limit && !patch.removals.iter().any(|removed| removed.holds(&tokens[*slot].span)));
         // Text that the other stage includes too is the last resort.
         let is_root = |slot: usize| self.root_holds(&tokens[slot].span);
         let last_precision =

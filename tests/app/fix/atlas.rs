@@ -198,11 +198,15 @@ fn what_clips_move_goes_into_the_vertices_while_there_is_room() {
 }
 
 #[test]
-fn the_gap_that_a_moved_uniform_leaves_in_its_block_is_closed() {
+fn a_block_that_loses_a_uniform_closes_the_gap_or_goes() {
     let folder = Folder::new();
     let body = "return texture(cc_spriteTexture, uv + shift) * gain * fade;";
     let text = source("uniform Look { float gain; float fade; vec2 shift; };", body);
     cure(&folder.write("a.effect", text), "atlas");
     let after = cure(&with_clip(&folder, &["gain"]), "batching");
     assert!(after.contains("uniform Look { vec2 shift; float fade; };"), "{after}");
+
+    cure(&folder.write("a.effect", source("uniform Look { float gain; };", "return vec4(uv, gain, 1.0);")), "atlas");
+    let after = cure(&with_clip(&folder, &["gain"]), "batching");
+    assert!(after.contains("  in vec4 tint;\n  in float v_gain;\n\n  vec4 shade"), "{after}");
 }
