@@ -1,13 +1,17 @@
 //! `spritefx export`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::problem::CommandProblem;
 use super::{Failure, Force};
+use crate::check::runtime::{Hazard, RuntimeProblem, detect};
 use crate::document::Overrides;
 use crate::export::component;
-use crate::source::paths;
+use crate::render::Gpu;
+use crate::scene::Shot;
+use crate::source::{Diagnostic, paths};
 use crate::words::{text, tr};
 
 #[derive(Args)]
@@ -43,5 +47,23 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     }
     document.save_as(&arguments.output, &consent, &workspace)?;
     super::report(document.save_notes());
+    if extension == "mtl" {
+        let unchecked = |fault: Diagnostic| {
+            CommandProblem::HazardsUnchecked { reason: fault.message() }.note().in_file(&arguments.output).into()
+        };
+        super::report(&hazards(&loaded.shot(0.0)?, &arguments.output).unwrap_or_else(unchecked));
+    }
     Ok(())
+}
+
+/// A warning for each hazard of a material that has been saved.
+fn hazards(shot: &Shot<'_>, material: &Path) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let (gpu, mut warnings) = (Gpu::new()?, Vec::new());
+    for hazard in Hazard::ALL {
+        if let Some(finding) = detect(&gpu, shot, hazard)? {
+            let help = text!(cli_material_hazard_help, material = paths::shown(material));
+            warnings.push(RuntimeProblem::Hazard { finding }.warning().in_file(material).with_help(help));
+        }
+    }
+    Ok(warnings)
 }

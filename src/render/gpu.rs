@@ -19,7 +19,10 @@ pub struct Gpu {
     lost: Arc<OnceLock<String>>,
     /// The one thread that may submit, and until when.
     hold: Arc<Mutex<Option<(ThreadId, Instant)>>>,
+    pub(super) heeded: Option<Arc<GoOn>>,
 }
+
+type GoOn = dyn Fn() -> Result<(), Diagnostic> + Send + Sync;
 
 impl Gpu {
     /// Asks for all that the adapter has: real effects use more varyings than wgpu's defaults allow.
@@ -46,7 +49,22 @@ impl Gpu {
         #[cfg(not(target_os = "macos"))]
         filter_across_cube_faces(&adapter);
         let backend = adapter.get_info().backend;
-        Self { instance, adapter, device, queue, backend, caches: Arc::default(), lost, hold: Arc::default() }
+        Self {
+            instance,
+            adapter,
+            device,
+            queue,
+            backend,
+            caches: Arc::default(),
+            lost,
+            hold: Arc::default(),
+            heeded: None,
+        }
+    }
+
+    /// The same device for background work: `go_on` can hold up or stop its pictures, before each and between bands.
+    pub fn heeding(&self, go_on: impl Fn() -> Result<(), Diagnostic> + Send + Sync + 'static) -> Self {
+        Self { heeded: Some(Arc::new(go_on)), ..self.clone() }
     }
 
     /// Why nothing can be drawn any more, once the driver has reset or the device is gone.

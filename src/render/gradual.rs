@@ -66,11 +66,14 @@ impl Gpu {
         go_on: impl Fn() -> Result<(), Diagnostic>,
     ) -> Result<Target, Diagnostic> {
         let frame = &*source.frame()?;
-        if !frame.has_loops() {
-            return self.draw(frame, gradual.target.take());
-        }
         loop {
             go_on()?;
+            if let Some(heeded) = &self.heeded {
+                heeded()?;
+            }
+            if !frame.has_loops() {
+                return self.draw(frame, gradual.target.take());
+            }
             if let Some(whole) = self.draw_more(frame, gradual, Duration::ZERO)? {
                 return Ok(whole);
             }

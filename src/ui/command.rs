@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 use crate::document::presets::Known;
+use crate::fix::Wanted;
 use crate::source::Span;
 use crate::words::tr;
 
@@ -34,6 +35,7 @@ pub enum Command {
     Redo,
     ResetAll,
     MakeDefaults,
+    Fix(Wanted),
     OpenInEditor,
     ShowSource(Span),
     ShowProblems,
@@ -102,6 +104,10 @@ static SHORTCUTS: [(Command, Modifiers, Key); 32] = [
 ];
 
 impl Command {
+    pub fn fix_all() -> Self {
+        Self::Fix(Wanted { runtime: true, only: Vec::new() })
+    }
+
     pub fn label(&self) -> &'static str {
         match self {
             Self::Open(_) => tr!(window_open),
@@ -126,6 +132,7 @@ impl Command {
             Self::Redo => tr!(command_redo),
             Self::ResetAll => tr!(command_reset_all_values),
             Self::MakeDefaults => tr!(command_make_these_defaults),
+            Self::Fix(_) => tr!(fixer_command),
             Self::OpenInEditor => tr!(command_open_in_my_editor),
             Self::ShowSource(_) => tr!(command_show_in_source),
             Self::ShowProblems => tr!(command_show_problems),

@@ -17,7 +17,7 @@ impl Command {
             Self::MakeDefaults => {
                 is_drawn && is_users && session.effect().is_some_and(|effect| effect.header.is_some())
             }
-            Self::OpenInEditor => is_users,
+            Self::OpenInEditor | Self::Fix(_) => is_users,
             Self::RenameClip | Self::DuplicateClip | Self::DeleteClip => session.clip().is_some(),
             Self::RemoveKey => session.chosen_key().is_some(),
             _ => true,

@@ -1,8 +1,8 @@
 //! The window's one kind of background work.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use crate::source::{Diagnostic, on_large_stack};
@@ -47,22 +47,37 @@ impl Workers {
 pub struct Job<T> {
     running: Option<Receiver<Result<T, Diagnostic>>>,
     due_secs: Option<f64>,
+    /// Lives as long as the result is wanted.
+    wish: Arc<()>,
+}
+
+/// Lets work see that its job has been cancelled, dropped or started again.
+pub struct Wish(Weak<()>);
+
+impl Wish {
+    pub fn stands(&self) -> bool {
+        self.0.strong_count() > 0
+    }
 }
 
 impl<T> Default for Job<T> {
     fn default() -> Self {
-        Self { running: None, due_secs: None }
+        Self { running: None, due_secs: None, wish: Arc::default() }
     }
 }
 
 impl<T: Send + 'static> Job<T> {
     pub fn start(&mut self, workers: &Workers, work: impl FnOnce() -> T + Send + 'static) {
+        self.start_heeding(workers, |_| work());
+    }
+
+    pub fn start_heeding(&mut self, workers: &Workers, work: impl FnOnce(Wish) -> T + Send + 'static) {
         let (sender, receiver) = channel();
-        *self = Self { running: Some(receiver), due_secs: None };
-        let workers = workers.clone();
+        *self = Self { running: Some(receiver), ..Self::default() };
+        let (workers, wish) = (workers.clone(), Wish(Arc::downgrade(&self.wish)));
         workers.counts.unseen.fetch_add(1, Ordering::SeqCst);
         std::thread::spawn(move || {
-            sender.send(on_large_stack(work)).ok();
+            sender.send(on_large_stack(|| work(wish))).ok();
             workers.counts.ended.fetch_add(1, Ordering::SeqCst);
             workers.ctx.request_repaint();
         });
@@ -75,7 +90,7 @@ impl<T: Send + 'static> Job<T> {
         Some(outcome)
     }
 
-    /// Work that has begun runs to its end, and its result is dropped.
+    /// The result of work that has begun is dropped. It runs to its end unless it heeds its [`Wish`].
     pub fn cancel(&mut self) {
         *self = Self::default();
     }
@@ -151,6 +166,22 @@ mod tests {
         finish(&workers);
         assert_eq!(job.take(), Some(Ok(1)));
         assert!(job.is_due(&workers));
+    }
+
+    #[test]
+    fn work_can_see_that_it_was_cancelled() {
+        let (workers, mut job) = (Workers::new(&egui::Context::default()), Job::default());
+        job.start_heeding(&workers, |wish| wish.stands());
+        finish(&workers);
+        assert_eq!(job.take(), Some(Ok(true)));
+        job.start_heeding(&workers, |wish| {
+            while wish.stands() {
+                std::thread::yield_now();
+            }
+            false
+        });
+        job.cancel();
+        finish(&workers);
     }
 
     #[test]

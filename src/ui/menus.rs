@@ -26,7 +26,7 @@ pub fn ui(ui: &mut Ui, session: &mut Session, problems: &Problems, viewport: &Vi
                     &[
                         &[Command::Undo, Command::Redo],
                         &[Command::CopyPicture],
-                        &[Command::ResetAll, Command::MakeDefaults],
+                        &[Command::ResetAll, Command::MakeDefaults, Command::fix_all()],
                         &[Command::OpenInEditor, Command::Preferences],
                     ],
                 );

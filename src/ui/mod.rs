@@ -8,9 +8,11 @@ mod clock;
 mod command;
 mod command_widgets;
 mod convert;
+mod derived;
 mod desktop;
 
 mod export;
+mod fix;
 
 mod graphics;
 mod hazards;
@@ -33,6 +35,7 @@ mod saving;
 mod session;
 mod settings;
 mod source;
+mod still;
 
 mod surface;
 mod theme;

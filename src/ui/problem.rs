@@ -2,7 +2,7 @@
 
 use crate::render::Backend;
 use crate::source::problems;
-use crate::words::text;
+use crate::words::{Text, text};
 
 problems! {
     pub enum WindowProblem {
@@ -17,6 +17,8 @@ problems! {
         CannotReveal { reason: String } = "file" => text!(window_cannot_reveal, reason),
         NoEditor = "editor" => text!(window_no_editor),
         NothingToExport = "export" => text!(exporter_nothing_drawn),
+        SavedWithHazards { symptoms: Vec<Text> } = "hazards" => text!(fixer_saved_with_hazards, symptoms),
+        NoHazardSearch { reason: Text } = "hazards" => text!(cli_no_hazard_search, reason),
         DefaultsLeftOut { names: Vec<String> } = "defaults" => text!(viewer_defaults_left_out, names),
     }
 }

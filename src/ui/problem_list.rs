@@ -1,14 +1,18 @@
-//! The list of what is wrong: what stops the picture, and Creator's verdict.
+//! The list of what is wrong: what stops the picture, Creator's verdict, and the hazards.
 
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Align, Frame, Label, Layout, RichText, ScrollArea, Sense, Stroke, TextStyle, Ui};
 
+use super::hazards::{Hazards, cure_button_ui};
 use super::job::Job;
+use super::problem::WindowProblem;
 use super::settings::DetailsTab;
 use super::theme::{CORNER, palette};
 use super::widgets::{Icon, capitalized, chip, empty_state, icon_button, icon_of, padded, text_button};
 use super::{Command, Session, source};
+use crate::check::runtime::{Finding, Hazard, RuntimeProblem};
 use crate::check::{self, Report, Verdict};
+use crate::document::Loaded;
 use crate::source::{Diagnostic, Severity, Span, builtin, paths};
 use crate::words::tr;
 
@@ -21,6 +25,9 @@ pub struct Problems {
     all: Vec<Diagnostic>,
     /// What the check last found.
     checked: Vec<Diagnostic>,
+    /// What the search for hazards last found. Nothing until it is listed.
+    hazards: Option<Result<Vec<Finding>, Diagnostic>>,
+    is_searching: bool,
     loads: u64,
     check: Job<Report>,
     /// Nothing while the check is to come, or if no Creator judges this kind of effect.
@@ -39,7 +46,8 @@ impl Problems {
         self.check.is_pending()
     }
 
-    pub fn update(&mut self, session: &mut Session) {
+    pub fn update(&mut self, session: &mut Session, hazards: &Hazards) {
+        self.is_searching = hazards.is_searching(session);
         let Some(loaded) = session.preview.latest().cloned() else { return };
         if self.loads != session.loads {
             self.loads = session.loads;
@@ -55,15 +63,20 @@ impl Problems {
                 None => self.checked.clear(),
             }
             self.follow_breakage(session, !loaded.faults.is_empty());
-            let is_unchecked = self.is_checking() && self.checked.is_empty();
-            self.all = session.document.problems(&loaded, if is_unchecked { None } else { Some(&self.checked) });
+            self.hazards = None;
         } else if let Some(outcome) = self.check.take() {
             let report = outcome.unwrap_or_else(|bug| Report { judge: None, diagnostics: vec![bug] });
             if report.judge.is_some() {
                 self.verdict = Some(report.verdict());
             }
-            self.checked = report.diagnostics;
-            self.all = session.document.problems(&loaded, Some(&self.checked));
+            (self.checked, self.hazards) = (report.diagnostics, None);
+        }
+        let found = Some(hazards.found().map(<[_]>::to_vec).map_err(Diagnostic::clone));
+        if self.hazards != found {
+            self.hazards = found;
+            let is_unchecked = self.is_checking() && self.checked.is_empty();
+            self.all = session.document.problems(&loaded, if is_unchecked { None } else { Some(&self.checked) });
+            self.list_hazards(&loaded);
         }
         if self.check.is_due(&session.workers)
             && let Some(effect) = loaded.effect.clone()
@@ -71,6 +84,25 @@ impl Problems {
             let files = session.workspace.files();
             self.check.start(&session.workers, move || check::report_of(&effect, &files));
         }
+    }
+
+    /// While the effect is broken, the hazards are those of an earlier text.
+    fn list_hazards(&mut self, loaded: &Loaded) {
+        let (Some(hazards), Ok(shot)) = (&self.hazards, loaded.shot(0.0)) else { return };
+        let listed = match hazards {
+            Ok(findings) => findings.iter().map(|finding| finding.diagnostic(shot.scene)).collect(),
+            Err(fault) => {
+                let warning = WindowProblem::NoHazardSearch { reason: fault.message() }.warning();
+                vec![warning.in_file(&shot.scene.effect.file.path)]
+            }
+        };
+        let after_errors = self.all.iter().take_while(|problem| problem.is_error()).count();
+        self.all.splice(after_errors..after_errors, listed);
+    }
+
+    /// Whether an empty list means that there is nothing wrong.
+    fn is_complete(&self) -> bool {
+        !self.is_checking() && !self.is_searching
     }
 
     fn follow_breakage(&mut self, session: &mut Session, is_broken: bool) {
@@ -99,7 +131,10 @@ impl Problems {
             }
         }
         if chips.is_empty() && session.loads > 0 {
-            chips.push((format!("{} {}", Icon::Check.unicode(), tr!(problems_no_problems)), palette.success));
+            chips.push(match self.is_complete() {
+                true => (format!("{} {}", Icon::Check.unicode(), tr!(problems_no_problems)), palette.success),
+                false => (tr!(overview_checking).into(), palette.subdued),
+            });
         }
         for (text, color) in chips {
             if chip(ui, &text, color)
@@ -112,18 +147,29 @@ impl Problems {
         }
     }
 
-    /// Whether Creator imports the effect, for the panel's bar.
-    pub fn verdict_ui(&self, ui: &mut Ui) {
+    /// For the panel's bar: the way to cure what is listed, and whether Creator imports the effect.
+    pub fn toolbar_ui(&self, ui: &mut Ui, session: &mut Session) {
+        let cure = Command::fix_all();
+        if self.all.iter().any(|problem| problem.fix.is_some() || hazard_of(problem).is_some())
+            && cure.is_enabled(session)
+            && text_button(ui, Icon::WandSparkles, tr!(fixer_fix_all)).clicked()
+        {
+            session.send(cure);
+        }
         if let Some(verdict) = self.verdict {
             ui.add_space(8.0);
-            ui.weak(capitalized(verdict.text().to_string()));
+            ui.add(Label::new(RichText::new(capitalized(verdict.text().to_string())).weak()).truncate());
         }
     }
 
     pub fn ui(&self, ui: &mut Ui, session: &mut Session) {
         if self.all.is_empty() {
             let hint = tr!(problems_none_hint);
-            return empty_state(ui, Icon::CircleCheck, tr!(problems_no_problems), hint, |_| {});
+            let (icon, title) = match self.is_complete() {
+                true => (Icon::CircleCheck, tr!(problems_no_problems)),
+                false => (Icon::Ellipsis, tr!(overview_checking)),
+            };
+            return empty_state(ui, icon, title, hint, |_| {});
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for (index, problem) in self.all.iter().take(MAX_LISTED).enumerate() {
@@ -136,6 +182,10 @@ impl Problems {
             }
         });
     }
+}
+
+fn hazard_of(problem: &Diagnostic) -> Option<Hazard> {
+    if let RuntimeProblem::Hazard { finding } = problem.problem()? { Some(finding.condition.hazard()) } else { None }
 }
 
 fn problem_ui(ui: &mut Ui, session: &mut Session, problem: &Diagnostic) {
@@ -165,6 +215,9 @@ fn problem_ui(ui: &mut Ui, session: &mut Session, problem: &Diagnostic) {
                         && icon_button(ui, Icon::ExternalLink, Command::OpenInEditor.label()).clicked()
                     {
                         source::open_at(session, &span.file.path, span.line());
+                    }
+                    if let Some(hazard) = hazard_of(problem) {
+                        cure_button_ui(ui, session, hazard);
                     }
                     if is_users
                         && let Some(fix) = &problem.fix

@@ -28,6 +28,7 @@ pub(super) fn save(session: &mut Session, path: &Path, consent: &Consent) -> Res
     let cannot_hold = if is_material { session.document.material_cannot_hold(&session.workspace) } else { Vec::new() };
     session.document.save_as(path, consent, &session.workspace)?;
     session.sprite_choice.settle();
+    session.saved_material = is_material.then(|| path.into());
     session.settings.remember(path);
     session.thumbnails.refresh(path);
     session.preview.restart(&session.document);

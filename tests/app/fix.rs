@@ -3,6 +3,7 @@
 mod atlas;
 mod command;
 mod hazards;
+mod window;
 
 use std::path::Path;
 

@@ -29,3 +29,6 @@ clips_remove_key_of = Remove this key of { $label }
 clips_remove_keys_of = Remove all keys of { $label }
 clips_copy_line = Copy the line that plays this clip in the game
 clips_copied_line = Copied the line
+clips_draw_call = +1 draw call
+clips_draw_call_tip = This property is not in the effect's PerSprite block, so each sprite that plays the clip is drawn by itself. With a few sprites, that does no harm.
+clips_draw_call_cure = Click to move it there.

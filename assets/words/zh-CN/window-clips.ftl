@@ -29,3 +29,6 @@ clips_remove_key_of = 删除“{ $label }”的这个关键帧
 clips_remove_keys_of = 删除“{ $label }”的所有关键帧
 clips_copy_line = 复制在游戏中播放此片段的代码
 clips_copied_line = 已复制代码
+clips_draw_call = 多 1 次绘制
+clips_draw_call_tip = 这个属性不在效果的 PerSprite 块中，因此播放此片段的每个精灵都要单独绘制，无法合批。精灵不多时没有影响。
+clips_draw_call_cure = 点击可把它移入该块。

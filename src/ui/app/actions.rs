@@ -89,6 +89,7 @@ impl App {
             }
             Command::ResetAll => session.document.reset_values(),
             Command::MakeDefaults => source::make_defaults(session),
+            Command::Fix(wanted) => self.fix.open(session, wanted),
             Command::OpenInEditor => self.source.open_in_editor(session),
             Command::ShowSource(span) => {
                 (session.settings.shows_details, session.settings.details_tab) = (true, DetailsTab::Source);
@@ -197,7 +198,8 @@ impl App {
     pub(super) fn show(&mut self, document: Document) {
         let session = &mut self.session;
         session.settings.remember(document.path());
-        (session.document, session.loop_search) = (document, Default::default());
+        session.document = document;
+        (session.loop_search, session.saved_material) = Default::default();
         session.notices.clear_errors();
         session.preview.restart(&session.document);
         self.seen_outside = None;

@@ -17,7 +17,7 @@ use crate::ui::recovery::{Orphan, Recovery};
 use crate::ui::settings::{BrowserTab, DetailsTab, InspectorTab, LastWork, Settings};
 use crate::ui::surface::Surface;
 use crate::ui::{
-    Command, Launch, Session, convert, desktop, export, hazards, inspector, library, menus, presets, problem_list,
+    Command, Launch, Session, convert, desktop, export, fix, hazards, inspector, library, menus, presets, problem_list,
     project, source, theme, timeline, viewport, widgets,
 };
 
@@ -46,6 +46,8 @@ pub struct App {
     source: source::Source,
     export: export::Export,
     convert: convert::Convert,
+    fix: fix::Fix,
+    timeline: timeline::Timeline,
     dialog: Option<Dialog>,
     recovery: Recovery,
     opening: Job<Result<Opened, Diagnostic>>,
@@ -140,6 +142,8 @@ impl App {
             source: Default::default(),
             export: Default::default(),
             convert: Default::default(),
+            fix: Default::default(),
+            timeline: Default::default(),
             opening: Job::default(),
             seen_outside: None,
             may_close: false,
@@ -204,7 +208,8 @@ impl App {
                 input.raw.dropped_files.iter().map(|file| Command::Open(file.path().to_owned())).collect::<Vec<_>>()
             }));
         }
-        self.problems.update(session);
+        self.hazards.update(session);
+        self.problems.update(session, &self.hazards);
         self.presets.update(session);
         self.project.update(session);
     }
@@ -303,7 +308,7 @@ impl App {
                 session.send(Command::ToggleDetails);
             }
             match session.settings.details_tab {
-                DetailsTab::Problems => self.problems.verdict_ui(right),
+                DetailsTab::Problems => self.problems.toolbar_ui(right, session),
                 DetailsTab::Source => self.source.toolbar_ui(right, session),
             }
         });
@@ -402,13 +407,14 @@ impl eframe::App for App {
                     ui.take_available_space();
                 });
         }
-        Panel::bottom("timeline").frame(Frame::NONE).show(ui, |ui| timeline::ui(ui, &mut self.session));
+        Panel::bottom("timeline").frame(Frame::NONE).show(ui, |ui| self.timeline.ui(ui, &mut self.session));
         CentralPanel::no_frame().show(ui, |ui| {
             flush(ui);
             self.viewport.ui(ui, &mut self.session, &mut self.hazards, self.presets.known());
         });
         self.export.ui(&ctx, &mut self.session);
         self.convert.ui(&ctx, &mut self.session);
+        self.fix.ui(&ctx, &mut self.session);
         self.dialog_ui(&ctx);
         self.end_frame(&ctx, began);
     }

@@ -8,11 +8,10 @@ use std::sync::{Arc, Mutex};
 
 use egui::Ui;
 
-use self::findings::banner;
 use self::pictures::Pictures;
 use super::job::Job;
 use super::theme::palette;
-use super::widgets::{Icon, dialog, dialog_buttons, primary_button, text_button};
+use super::widgets::{Icon, banner, diagnostics_list, dialog, dialog_buttons, primary_button, text_button};
 use super::{Command, Session};
 use crate::effect::Dialect;
 use crate::export::conversion::{self, Conversion};
@@ -113,7 +112,7 @@ impl Dialog {
                 close = tr!(window_close);
                 let text = tr!(converter_original_broken);
                 banner(ui, Icon::CircleX, palette(ui).error, text);
-                findings::list_ui(ui, faults.iter());
+                diagnostics_list(ui, faults.iter());
             }
             Step::Ready { conversion, pictures } => {
                 if let Some(pictures) = pictures {
@@ -125,7 +124,7 @@ impl Dialog {
                         close = tr!(window_close);
                         saved_ui(ui, saved);
                     }
-                    Some(Err(fault)) => findings::list_ui(ui, std::iter::once(fault)),
+                    Some(Err(fault)) => diagnostics_list(ui, std::iter::once(fault)),
                     None => {}
                 }
             }

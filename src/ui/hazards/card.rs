@@ -2,8 +2,13 @@
 
 use egui::{Align, Color32, Label, Layout, RichText, Ui, vec2};
 
+use super::words;
+use crate::check::runtime::Hazard;
+use crate::fix::Wanted;
 use crate::ui::theme::FIELD_HEIGHT;
-use crate::ui::widgets::Icon;
+use crate::ui::widgets::{Icon, text_button};
+use crate::ui::{Command, Session};
+use crate::words::tr;
 
 /// `right` is laid out from the right.
 pub fn title_ui(ui: &mut Ui, icon: Icon, title: &str, right: impl FnOnce(&mut Ui)) {
@@ -20,4 +25,14 @@ pub fn title_ui(ui: &mut Ui, icon: Icon, title: &str, right: impl FnOnce(&mut Ui
 
 pub fn sentence_ui(ui: &mut Ui, text: &str, ink: Color32) {
     ui.add(Label::new(RichText::new(text).small().color(ink)).wrap());
+}
+
+/// Shows nothing for a built-in effect.
+pub fn cure_button_ui(ui: &mut Ui, session: &mut Session, hazard: Hazard) {
+    let cure = Command::Fix(Wanted { runtime: true, only: vec![hazard.code().into()] });
+    let name = tr!(fixer_fix_hazard, name = words::name(hazard));
+    if cure.is_enabled(session) && text_button(ui, Icon::WandSparkles, tr!(fixer_fix)).accessible_name(&name).clicked()
+    {
+        session.send(cure);
+    }
 }

@@ -3,8 +3,8 @@
 use egui::{Align, Layout, RichText, Ui};
 
 use super::card::{sentence_ui, title_ui};
-use super::derived::Derived;
 use crate::check::runtime::Cost;
+use crate::ui::derived::Derived;
 use crate::ui::theme::{GAP, palette};
 use crate::ui::widgets::Icon;
 use crate::words::tr;

@@ -1,11 +1,11 @@
 //! The viewport's shot under some of the game's conditions.
 
-use super::derived::{Derived, Follows};
-use super::still::Still;
 use crate::check::runtime::Condition;
 use crate::scene::{Scene, Shot};
 use crate::source::Diagnostic;
 use crate::ui::Session;
+use crate::ui::derived::{Derived, Follows};
+use crate::ui::still::Still;
 
 #[derive(Default)]
 pub struct Exposure {

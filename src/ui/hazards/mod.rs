@@ -2,25 +2,26 @@
 
 mod card;
 mod cost;
-mod derived;
 mod exposure;
 mod overview;
-mod still;
 mod switches;
 mod words;
 
+pub use self::card::cure_button_ui;
 use egui::{Align2, Area, Button, Frame, Rect, RichText, Ui, vec2};
 
-use self::derived::{Derived, Follows};
 use self::exposure::Exposure;
 use self::overview::Overview;
-use self::still::Still;
 use self::switches::Switches;
-use super::Session;
+use super::derived::{Derived, Follows};
+use super::problem::WindowProblem;
+use super::still::Still;
 use super::theme::{GAP, PADDING, palette};
 use super::widgets::{Icon, icon_toggle};
+use super::{Command, Session};
 use crate::check::runtime::{Finding, Hazard, detect};
-use crate::words::tr;
+use crate::source::Diagnostic;
+use crate::words::{text, tr};
 
 /// A narrower toolbar has no room for a word beside the viewport's own tools.
 const ROOMY_TOOLBAR: f32 = 520.0;
@@ -35,9 +36,39 @@ pub struct Hazards {
 }
 
 impl Hazards {
-    /// The right end of the viewport's toolbar, laid out from the right. Called on every frame.
-    pub fn toolbar_ui(&mut self, ui: &mut Ui, session: &mut Session) {
-        self.search(session);
+    /// Keeps the search in step with the document. Called on every frame.
+    pub fn update(&mut self, session: &mut Session) {
+        self.findings.update(session, Follows::Values, |gpu, shot| {
+            Hazard::ALL.into_iter().filter_map(|hazard| detect(gpu, shot, hazard).transpose()).collect()
+        });
+        if self.is_searching(session) {
+            return;
+        }
+        let (Some(material), Ok(findings)) = (session.saved_material.take(), self.found()) else { return };
+        if !findings.is_empty() {
+            let symptoms = findings.iter().map(|finding| finding.message()).collect();
+            let warning = WindowProblem::SavedWithHazards { symptoms }.warning().in_file(&material);
+            let cure = Command::fix_all();
+            if cure.is_enabled(session) {
+                session.notices.offer(&session.ctx, &warning.with_help(text!(fixer_saved_help)), cure);
+            } else {
+                session.report(&warning);
+            }
+        }
+    }
+
+    /// Whether [`Self::found`] may be out of date.
+    pub fn is_searching(&self, session: &Session) -> bool {
+        session.preview.is_loading() || (session.shot().is_some() && !self.findings.is_current())
+    }
+
+    /// What the last search found, or why it failed.
+    pub fn found(&self) -> Result<&[Finding], &Diagnostic> {
+        self.findings.fault().map_or(Ok(self.findings.value().map_or(&[], Vec::as_slice)), Err)
+    }
+
+    /// The right end of the viewport's toolbar, laid out from the right.
+    pub fn toolbar_ui(&mut self, ui: &mut Ui) {
         self.overview_button_ui(ui);
         ui.add_space(GAP);
         for hazard in Hazard::ALL.into_iter().rev() {
@@ -81,7 +112,7 @@ impl Hazards {
     /// Fills the viewport with the side-by-side view and returns true, if that is showing.
     pub fn overview_ui(&mut self, ui: &mut Ui, session: &mut Session) -> bool {
         let (Some(overview), Some(_)) = (&mut self.overview, session.shot()) else {
-            self.legend_ui(ui, ui.max_rect());
+            self.legend_ui(ui, session, ui.max_rect());
             return false;
         };
         if let Some(enlarged) = overview.ui(ui, session, &mut self.switches, &self.findings) {
@@ -89,18 +120,6 @@ impl Hazards {
             ui.ctx().request_repaint();
         }
         true
-    }
-
-    /// A software renderer shares its cores with the window and the next save, so there it searches only when asked.
-    fn search(&mut self, session: &mut Session) {
-        let is_asked = self.overview.is_some() || !self.switches.on.is_empty();
-        if !is_asked && session.gpu.is_software() {
-            self.findings = Derived::default();
-            return;
-        }
-        self.findings.update(session, Follows::Values, |gpu, shot| {
-            Hazard::ALL.into_iter().filter_map(|hazard| detect(gpu, shot, hazard).transpose()).collect()
-        });
     }
 
     fn overview_button_ui(&mut self, ui: &mut Ui) {
@@ -121,7 +140,7 @@ impl Hazards {
     }
 
     /// Says over the picture which switches are on, and offers their forms.
-    fn legend_ui(&mut self, ui: &Ui, viewport: Rect) {
+    fn legend_ui(&mut self, ui: &Ui, session: &mut Session, viewport: Rect) {
         if self.switches.on.is_empty() {
             return;
         }
@@ -135,6 +154,9 @@ impl Hazards {
                 ui.label(RichText::new(words::icon(hazard).unicode()).size(14.0).color(ink));
                 ui.label(words::name(hazard));
                 ui.horizontal(|ui| self.switches.variants_ui(ui, hazard, &self.findings));
+                if finding.is_some() {
+                    cure_button_ui(ui, session, hazard);
+                }
                 ui.end_row();
             }
         };

@@ -2,8 +2,7 @@
 
 use egui::{Align, Layout, Rect, RichText, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, vec2};
 
-use super::card::{sentence_ui, title_ui};
-use super::derived::{Derived, Follows};
+use super::card::{cure_button_ui, sentence_ui, title_ui};
 use super::exposure::Exposure;
 use super::switches::Switches;
 use super::{cost, words};
@@ -11,6 +10,7 @@ use crate::check::runtime::{Cost, Finding, Hazard};
 use crate::scene::Shot;
 use crate::ui::Session;
 use crate::ui::canvas::Canvas;
+use crate::ui::derived::{Derived, Follows};
 use crate::ui::theme::{CORNER, GAP, PADDING, palette};
 use crate::ui::widgets::Icon;
 use crate::words::tr;
@@ -119,6 +119,7 @@ impl Overview {
         if finding.is_some() {
             sentence_ui(ui, hazard.cause().plain(), palette.subdued);
             sentence_ui(ui, hazard.cure().plain(), palette.text);
+            cure_button_ui(ui, session, hazard);
         }
         is_clicked
     }

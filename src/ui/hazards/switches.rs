@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use egui::Ui;
 
-use super::derived::Derived;
 use super::words;
 use crate::check::runtime::{Condition, Finding, Hazard};
+use crate::ui::derived::Derived;
 use crate::ui::widgets::segmented;
 
 #[derive(Default)]

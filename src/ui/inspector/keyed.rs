@@ -6,18 +6,13 @@ use super::{actions, value};
 use crate::material::{Control, Numbers};
 use crate::ui::Session;
 use crate::ui::theme::palette;
-use crate::ui::widgets::{Icon, alert, icon_button, icon_toggle, padded, row_with};
+use crate::ui::widgets::{Icon, banner, icon_button, icon_toggle, padded, row_with};
 use crate::words::tr;
 
 /// Says that the controls below now change the clip.
 pub fn reminder_ui(ui: &mut Ui, session: &Session) {
     let Some(name) = session.clip_name() else { return };
-    padded(ui, |ui| {
-        alert(ui, Icon::Clapperboard, palette(ui).motion, |ui| {
-            ui.label(tr!(clips_reminder, name));
-            ui.take_available_width();
-        })
-    });
+    padded(ui, |ui| banner(ui, Icon::Clapperboard, palette(ui).motion, &tr!(clips_reminder, name)));
 }
 
 pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control, kind: &Numbers) {

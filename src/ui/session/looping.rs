@@ -12,9 +12,8 @@ pub struct PeriodSearch(Job<Result<Period, Diagnostic>>);
 
 impl PeriodSearch {
     pub fn start(&mut self, session: &Session, loaded: Loaded) {
-        let gpu = session.gpu.clone();
-        self.0.start(&session.workers, move || match &loaded.scene {
-            Some(scene) => Period::find(&gpu, scene, &loaded.request.preset),
+        session.start_drawing(&mut self.0, move |gpu| match &loaded.scene {
+            Some(scene) => Period::find(gpu, scene, &loaded.request.preset),
             None => Ok(Period::Needless),
         });
     }

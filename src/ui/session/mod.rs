@@ -8,6 +8,7 @@ mod sprite_choice;
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 pub(super) use self::clips::{KEY_STEP_SECS, Naming};
 use self::file_dialogs::FileDialogs;
@@ -20,6 +21,7 @@ use self::sprite_choice::SpriteChoice;
 use crate::document::presets::Places;
 use crate::document::{Document, Loaded};
 use crate::effect::Effect;
+use crate::export::ExportProblem;
 use crate::live::Preview;
 use crate::render::Gpu;
 use crate::scene::Shot;
@@ -31,6 +33,9 @@ use crate::ui::notices::Notices;
 use crate::ui::settings::Settings;
 use crate::ui::thumbnails::Thumbnails;
 use crate::words::Text;
+
+/// How long background drawing waits for a load, before each picture.
+const LOAD_PATIENCE: Duration = Duration::from_secs(1);
 
 type Continuation = Box<dyn FnOnce(&mut Session) + Send>;
 
@@ -57,6 +62,8 @@ pub struct Session {
     /// The property whose key was last set or clicked.
     pub(in crate::ui) keyed_property: Option<String>,
     pub(in crate::ui) loop_search: PeriodSearch,
+    /// A material that has been saved, until the search has said whether it has hazards.
+    pub(in crate::ui) saved_material: Option<PathBuf>,
     /// Set it to have the settings written at the end of this frame, and not only now and then.
     pub(in crate::ui) has_urgent_settings: bool,
     /// Those that wait for their turn.
@@ -91,6 +98,7 @@ impl Session {
             sprite_choice: SpriteChoice::default(),
             keyed_property: None,
             loop_search: PeriodSearch::default(),
+            saved_material: None,
             has_urgent_settings: false,
             questions: VecDeque::new(),
 
@@ -163,6 +171,21 @@ impl Session {
             Box::new(move |session| then(session, result))
         });
         self.errands.push(job);
+    }
+
+    /// Starts a job that draws many pictures. It gives way to a load, and stops once its result is not wanted.
+    pub(super) fn start_drawing<T: Send + 'static>(
+        &self,
+        job: &mut Job<T>,
+        work: impl FnOnce(&Gpu) -> T + Send + 'static,
+    ) {
+        let (gpu, loading) = (self.gpu.clone(), self.preview.activity());
+        job.start_heeding(&self.workers, move |wish| {
+            work(&gpu.heeding(move || {
+                loading.wait_until_idle(LOAD_PATIENCE);
+                if wish.stands() { Ok(()) } else { Err(ExportProblem::Cancelled.error()) }
+            }))
+        });
     }
 
     /// Takes in what has come from other threads.

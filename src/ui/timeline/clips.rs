@@ -111,5 +111,5 @@ fn key_ui(ui: &mut Ui, session: &mut Session) {
 }
 
 fn game_line(clip: &str) -> String {
-    format!("SpriteFx.of(node).play({});", serde_json::Value::from(clip))
+    format!("SpriteFx.play(this.node, {});", serde_json::Value::from(clip))
 }

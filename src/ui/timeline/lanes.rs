@@ -5,6 +5,7 @@ use egui::{
     WidgetInfo, pos2, vec2,
 };
 
+use super::batching::Batching;
 use super::ruler::Scale;
 use crate::material::{keys, tidy};
 use crate::ui::session::KEY_STEP_SECS;
@@ -17,7 +18,7 @@ const LANE_HEIGHT: f32 = 22.0;
 const LANES_SHOWN: f32 = 3.5;
 const KEY_RADIUS: f32 = 5.5;
 
-pub fn ui(ui: &mut Ui, session: &mut Session, scale: Scale) {
+pub fn ui(ui: &mut Ui, session: &mut Session, scale: Scale, batching: &Batching) {
     let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), LANE_HEIGHT * LANES_SHOWN), Sense::hover());
     ui.painter().rect_filled(area, 0.0, palette(ui).band);
     let properties: Vec<String> = session.clip().into_iter().flat_map(|clip| clip.keys.keys().cloned()).collect();
@@ -32,15 +33,20 @@ pub fn ui(ui: &mut Ui, session: &mut Session, scale: Scale) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for property in &properties {
             let control = controls.as_ref().and_then(|controls| controls.properties.get(property));
-            lane_ui(ui, session, scale, property, control.map_or(property, |control| control.label()));
+            let (lane, _) = ui.allocate_exact_size(vec2(ui.available_width(), LANE_HEIGHT), Sense::hover());
+            lane_ui(ui, session, lane, scale, property, control.map_or(property, |control| control.label()));
+            let after = lane.with_min_x(scale.across.max + 2.0 * GAP).with_max_x(lane.right() - GAP);
+            let place = UiBuilder::new().id_salt(property).max_rect(after).layout(Layout::left_to_right(Align::Center));
+            if control.is_some() {
+                batching.hint_ui(&mut ui.new_child(place), session, property);
+            }
         }
     });
     let stroke = Stroke::new(1.0, palette(ui).strong.gamma_multiply(0.5));
     ui.painter().vline(scale.x_of(session.clock.time_secs), area.y_range(), stroke);
 }
 
-fn lane_ui(ui: &mut Ui, session: &mut Session, scale: Scale, property: &str, label: &str) {
-    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), LANE_HEIGHT), Sense::hover());
+fn lane_ui(ui: &mut Ui, session: &mut Session, rect: Rect, scale: Scale, property: &str, label: &str) {
     let (palette, id, middle) = (palette(ui), ui.scope_id().with(property), rect.center().y);
     let caption = Rect::from_x_y_ranges(rect.left() + PADDING..=scale.across.min - 2.0 * GAP, rect.y_range());
     let is_chosen = session.keyed_property.as_deref() == Some(property);

@@ -1,11 +1,13 @@
 //! Play, pause, scrub, speed and the loop range; and the keys of the chosen clip.
 
+mod batching;
 mod clips;
 mod lanes;
 mod ruler;
 
 use egui::{Rect, Ui, vec2};
 
+use self::batching::Batching;
 use super::clock::FRAME_SECS;
 use super::widgets::{Icon, bar, choice, icon_toggle, number_field, number_input};
 use super::{Command, Session};
@@ -16,31 +18,39 @@ use crate::words::tr;
 const MIN_RULER_WIDTH: f32 = 20.0;
 const SECONDS: Range = Range { min: 0.0, max: ruler::PAGE_SECS, step: Some(0.01), stated: false };
 
-pub fn ui(ui: &mut Ui, session: &mut Session) {
-    ui.spacing_mut().item_spacing.y = 0.0;
-    clips::header_ui(ui, session);
-    let mut scale = None;
-    bar(ui, |left, right| {
-        transport_ui(left, session);
-        right.allocate_ui(vec2(62.0, 22.0), |ui| {
-            let speeds = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0].map(|speed| (speed, format!("{speed}×")));
-            choice(ui, tr!(timeline_speed), &mut session.clock.speed, &speeds)
+#[derive(Default)]
+pub struct Timeline {
+    batching: Batching,
+}
+
+impl Timeline {
+    pub fn ui(&mut self, ui: &mut Ui, session: &mut Session) {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        clips::header_ui(ui, session);
+        let mut scale = None;
+        bar(ui, |left, right| {
+            transport_ui(left, session);
+            right.allocate_ui(vec2(62.0, 22.0), |ui| {
+                let speeds = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0].map(|speed| (speed, format!("{speed}×")));
+                choice(ui, tr!(timeline_speed), &mut session.clock.speed, &speeds)
+            });
+            clips::menu_ui(right, session);
+            if session.clip().is_none() {
+                loop_ui(right, session);
+            }
+            let rect = Rect::from_x_y_ranges(
+                left.min_rect().right() + 14.0..=right.min_rect().left() - 14.0,
+                left.max_rect().y_range(),
+            );
+            if rect.width() > MIN_RULER_WIDTH {
+                scale = Some(ruler::ui(left, rect, session));
+            }
         });
-        clips::menu_ui(right, session);
-        if session.clip().is_none() {
-            loop_ui(right, session);
+        if let (Some(scale), Some(_)) = (scale, session.clip()) {
+            self.batching.update(session);
+            lanes::ui(ui, session, scale, &self.batching);
+            clips::footer_ui(ui, session);
         }
-        let rect = Rect::from_x_y_ranges(
-            left.min_rect().right() + 14.0..=right.min_rect().left() - 14.0,
-            left.max_rect().y_range(),
-        );
-        if rect.width() > MIN_RULER_WIDTH {
-            scale = Some(ruler::ui(left, rect, session));
-        }
-    });
-    if let (Some(scale), Some(_)) = (scale, session.clip()) {
-        lanes::ui(ui, session, scale);
-        clips::footer_ui(ui, session);
     }
 }
 

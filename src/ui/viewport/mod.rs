@@ -36,13 +36,13 @@ impl Viewport {
     pub fn ui(&mut self, ui: &mut Ui, session: &mut Session, hazards: &mut Hazards, presets: &[Known]) {
         bar(ui, |left, right| {
             self.toolbar_ui(left, session);
-            hazards.toolbar_ui(right, session);
+            hazards.toolbar_ui(right);
         });
         self.compare.update(session);
         if self.compare.is_on() {
             bar(ui, |left, _| self.compare.toolbar_ui(left, presets));
         }
-        session.notices.remarks_ui(ui);
+        session.notices.remarks_ui(ui, &mut session.commands);
         let area = ui.available_rect_before_wrap();
         let mut inside = ui.new_child(UiBuilder::new().id_salt("picture").max_rect(area));
         inside.set_clip_rect(area);

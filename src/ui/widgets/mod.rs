@@ -4,6 +4,7 @@ mod buttons;
 mod color;
 mod fields;
 mod layout;
+mod messages;
 
 pub use buttons::{chip, icon_button, icon_toggle, primary_button, segmented, tabs, text_button, wide_button};
 pub use color::color_field;
@@ -13,6 +14,7 @@ pub use layout::{
     tile_grid, wide_row_with,
 };
 pub use lucide_icons::Icon;
+pub use messages::{banner, diagnostics_list};
 
 use crate::source::Severity;
 

@@ -131,7 +131,7 @@ fn clips_are_duplicated_renamed_and_deleted_with_undo() {
     window.choose("Clips", "Rename clip…");
     window.type_into("Clip name", "say \"ouch\"");
     assert_eq!(names(&mut window), ["say \"ouch\"", "die"]);
-    assert!(window.shows(r#"play("say \"ouch\"")"#));
+    assert!(window.shows(r#"this.node, "say \"ouch\"")"#));
     window.choose("Clips", "Delete clip");
     assert_eq!(names(&mut window), ["die"]);
     undo(&mut window);

@@ -1,6 +1,7 @@
 //! A result that is worked out from the viewport's shot on another thread, and again when the shot changes.
 
 use super::still::Still;
+use crate::material::Material;
 use crate::render::Gpu;
 use crate::scene::Shot;
 use crate::source::Diagnostic;
@@ -15,7 +16,7 @@ const REST_SECS: f64 = 0.6;
 pub enum Follows {
     /// The programs and pictures. The work starts at once.
     Scene,
-    /// Those, the material and the stage. The work waits for them to rest.
+    /// Those, the material without its clips, and the stage. The work waits for them to rest, and stops if they change.
     Values,
 }
 
@@ -41,7 +42,8 @@ impl<T: Send + 'static> Derived<T> {
         work: impl FnOnce(&Gpu, &Shot<'_>) -> Result<T, Diagnostic> + Send + 'static,
     ) {
         let Some(shot) = session.shot() else { return *self = Self::default() };
-
+        let material = &Material { clips: Default::default(), playing: None, ..shot.material.clone() };
+        let shot = Shot { material, ..shot };
         let is_seen = |seen: &Still| {
             seen.scene.is_same(shot.scene)
                 && (follows == Follows::Scene || (seen.material == *shot.material && seen.stage == *shot.stage))
@@ -51,6 +53,8 @@ impl<T: Send + 'static> Derived<T> {
             if seen.is_some_and(|seen| seen.scene.effect.file.path != shot.scene.effect.file.path) {
                 self.job.cancel();
                 self.result = None;
+            } else if follows == Follows::Values {
+                self.job.cancel();
             }
             self.job.schedule(&session.workers, if follows == Follows::Values { REST_SECS } else { 0.0 });
         }
@@ -58,8 +62,8 @@ impl<T: Send + 'static> Derived<T> {
             self.result = Some(outcome.flatten());
         }
         if self.job.is_due(&session.workers) {
-            let (still, gpu) = (Still::from(shot), session.gpu.clone());
-            self.job.start(&session.workers, move || work(&gpu, &still.shot()));
+            let still = Still::from(shot);
+            session.start_drawing(&mut self.job, move |gpu| work(gpu, &still.shot()));
         }
     }
 

@@ -1,0 +1,15 @@
+fixer_command = Fix the effect…
+fixer_fix = Fix…
+fixer_fix_all = Fix all…
+fixer_fix_hazard = Fix: { $name }
+fixer_title = Fix the effect
+fixer_working = Looking for cures, and proving each one…
+fixer_proved = Proved to work: { $cures }
+fixer_nothing = There is nothing that spritefx can fix here.
+fixer_offered = There is a cure for "{ $code }", but { $reason }.
+fixer_accept = Apply the cure for "{ $code }" anyway
+fixer_apply = Apply
+fixer_can_undo = This changes the effect's file. Undo changes it back.
+fixer_done = Fixed { $names }
+fixer_saved_with_hazards = saved, but it will go wrong in the game: { $symptoms }
+fixer_saved_help = spritefx can rewrite its effect, and shows you the change first.

@@ -1,0 +1,15 @@
+fixer_command = 修复效果…
+fixer_fix = 修复…
+fixer_fix_all = 全部修复…
+fixer_fix_hazard = 修复：{ $name }
+fixer_title = 修复效果
+fixer_working = 正在查找修复方法，并逐一验证…
+fixer_proved = 已验证有效：{ $cures }
+fixer_nothing = 这里没有 spritefx 能修复的问题。
+fixer_offered = 找到了“{ $code }”的修复方法，但是{ $reason }。
+fixer_accept = 仍然应用“{ $code }”的修复
+fixer_apply = 应用
+fixer_can_undo = 这会修改效果文件，可以撤销。
+fixer_done = 已修复 { $names }
+fixer_saved_with_hazards = 已保存，但它在游戏中会出问题：{ $symptoms }
+fixer_saved_help = spritefx 可以改写它的效果，并会先显示改动。

@@ -1,0 +1,134 @@
+//! The dialog that shows what `spritefx fix` would change, and makes the change as one step of undo.
+
+mod diff;
+
+use egui::{RichText, Ui};
+
+use self::diff::Diff;
+use super::Session;
+use super::job::Job;
+use super::theme::palette;
+use super::widgets::{Icon, banner, diagnostics_list, dialog, dialog_buttons, primary_button};
+use crate::fix::{self, Change, FixProblem, Outcome, Wanted};
+use crate::source::paths;
+use crate::words::{text, tr};
+
+const WIDTH: f32 = 720.0;
+const WINDOW_MARGIN: f32 = 80.0;
+
+#[derive(Default)]
+pub struct Fix {
+    working: Job<Proposal>,
+    proposal: Option<Proposal>,
+}
+
+struct Proposal {
+    outcome: Outcome,
+    /// Of the proved changes, then of each offer's.
+    diffs: Vec<Diff>,
+    /// Each offer was worked out without the others, so only one can be taken at a time.
+    accepted: Option<usize>,
+}
+
+impl Fix {
+    pub fn open(&mut self, session: &Session, wanted: Wanted) {
+        let (mut request, workspace) = (session.document.request(), session.workspace.clone());
+        request.preset.material.playing = None;
+        self.proposal = None;
+        session.start_drawing(&mut self.working, move |gpu| {
+            Proposal::new(fix::cures(&request, &workspace, &wanted, Some(gpu)))
+        });
+    }
+
+    /// Called on every frame, after the panels.
+    pub fn ui(&mut self, ctx: &egui::Context, session: &mut Session) {
+        match self.working.take() {
+            Some(Ok(proposal)) => self.proposal = Some(proposal),
+            Some(Err(bug)) => session.report(&bug),
+            None => {}
+        }
+        if self.proposal.is_none() && !self.working.is_pending() {
+            return;
+        }
+        let mut is_done = false;
+        let width = WIDTH.min(ctx.content_rect().width() - WINDOW_MARGIN);
+        let is_dismissed = dialog(ctx, tr!(fixer_title), width, |ui| match &mut self.proposal {
+            Some(proposal) => is_done = proposal.ui(ui, session),
+            None => {
+                ui.horizontal(|ui| {
+                    ui.spinner();
+                    ui.label(tr!(fixer_working));
+                });
+                dialog_buttons(ui, |ui| is_done = ui.button(tr!(window_cancel)).clicked());
+            }
+        });
+        if is_done || is_dismissed {
+            *self = Self::default();
+        }
+    }
+}
+
+impl Proposal {
+    fn new(mut outcome: Outcome) -> Self {
+        outcome.left.retain(|left| !matches!(left.problem(), Some(FixProblem::Offered { .. })));
+        let choices = [&outcome.changes].into_iter().chain(outcome.offers.iter().map(|offer| &offer.changes));
+        Self { diffs: choices.map(|changes| Diff::of(changes)).collect(), outcome, accepted: None }
+    }
+
+    fn changes(&self) -> &[Change] {
+        self.accepted.map_or(&self.outcome.changes, |offer| &self.outcome.offers[offer].changes)
+    }
+
+    /// Returns whether to close.
+    fn ui(&mut self, ui: &mut Ui, session: &mut Session) -> bool {
+        let Outcome { cured, offers, left, .. } = &self.outcome;
+        let palette = palette(ui);
+        if !cured.is_empty() {
+            let titles: indexmap::IndexSet<_> = cured.iter().map(|cured| cured.title.clone()).collect();
+            banner(ui, Icon::CircleCheck, palette.success, &tr!(fixer_proved, cures = Vec::from_iter(titles)));
+        } else if offers.is_empty() && left.is_empty() {
+            banner(ui, Icon::Info, palette.accent, tr!(fixer_nothing));
+        }
+        for (index, offer) in offers.iter().enumerate() {
+            let mut is_accepted = self.accepted == Some(index);
+            let reason = tr!(fixer_offered, code = offer.code, reason = offer.reason.text());
+            banner(ui, Icon::TriangleAlert, palette.warning, &reason);
+            if ui.checkbox(&mut is_accepted, tr!(fixer_accept, code = offer.code)).changed() {
+                self.accepted = is_accepted.then_some(index);
+            }
+        }
+        if !left.is_empty() {
+            diagnostics_list(ui, left.iter());
+        }
+        // An offer is shown before it is accepted, if there is nothing else to show.
+        let shown = self.accepted.map_or(usize::from(cured.is_empty() && !offers.is_empty()), |offer| offer + 1);
+        self.diffs[shown].ui(ui);
+
+        let mut is_done = false;
+        dialog_buttons(ui, |ui| {
+            if cured.is_empty() && offers.is_empty() {
+                is_done = ui.button(tr!(window_close)).clicked();
+                return;
+            }
+            if ui.add_enabled_ui(!self.changes().is_empty(), |ui| primary_button(ui, tr!(fixer_apply))).inner.clicked()
+            {
+                apply(session, self.changes());
+                is_done = true;
+            }
+            is_done |= ui.button(tr!(window_cancel)).clicked();
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                ui.label(RichText::new(tr!(fixer_can_undo)).weak())
+            });
+        });
+        is_done
+    }
+}
+
+fn apply(session: &mut Session, changes: &[Change]) {
+    let files = changes.iter().map(|change| change.before.path.clone()).collect();
+    let names: Vec<_> = changes.iter().map(|change| paths::file_name(&change.before.path)).collect();
+    match session.document.edit_with_files(files, |_| fix::save(changes)) {
+        Ok(()) => session.confirm(text!(fixer_done, names)),
+        Err(fault) => session.report(&fault),
+    }
+}
