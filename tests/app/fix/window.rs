@@ -23,8 +23,10 @@ fn no_problems_is_said_only_once_the_search_has_found_none() {
     window.wait_for("the search", |window| window.shows("No problems"));
     let loads = window.session().loads;
     folder.write("a.effect", source("", NEVER_FADES));
+    window.wait_for("the load", |window| window.session().loads > loads);
+    window.step();
     window.wait_for("the hazard", |window| {
-        assert!(window.session().loads == loads || !window.shows("No problems"));
+        assert!(!window.shows("No problems"));
         window.shows("the sprite does not fade")
     });
 }
@@ -70,6 +72,9 @@ fn fix_all_cures_mistakes_and_then_the_hazards_behind_them() {
     let mut window = open(&folder, &source("", "float a = 1;\n    return texture(cc_spriteTexture, uv) * a"));
     window.click("Fix all…");
     window.click("Apply");
+    window.wait_for("the reload", |window| window.session().preview.faults().is_empty());
+    window.settle();
+    window.click("Show problems");
     window.wait_for("all to be well", |window| window.shows("No problems"));
     assert!(folder.read("a.effect").contains("float a = 1.0;"));
 }
@@ -112,6 +117,7 @@ fn saving_a_material_with_a_hazard_says_so_and_offers_the_cure() {
     window.will_pick(&folder.path("a.mtl"));
     window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
     window.wait_for("the warning", |window| window.shows("will go wrong in the game: the sprite does not fade"));
+    window.settle();
     window.click("Fix the effect…");
     window.click("Apply");
     assert!(!window.shows("will go wrong"));
@@ -141,7 +147,7 @@ fn export_warns_of_a_materials_hazards_or_calls_them_unchecked() {
 #[test]
 fn a_clip_that_costs_a_draw_call_says_so_and_can_be_cured() {
     let folder = Folder::new();
-    let text = source("uniform Look { float gain; };", "return texture(cc_spriteTexture, uv.yx) * tint * gain;");
+    let text = source("uniform Look { float gain; float lift; };", "return texture(cc_spriteTexture, uv.yx) * tint * gain + lift;");
     folder.write("a.effect", text.replace("properties: {}", "properties: { gain: { value: 1 } }"));
     assert_eq!(folder.run(&["fix", "--only", "atlas", "a.effect"]).status, 0);
     let clips = json!({ "hit": { "keys": { "gain": [{ "time": 0, "value": 2 }] } } });
