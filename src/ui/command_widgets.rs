@@ -17,7 +17,11 @@ impl Command {
             Self::MakeDefaults => {
                 is_drawn && is_users && session.effect().is_some_and(|effect| effect.header.is_some())
             }
-            Self::OpenInEditor | Self::Fix(_) => is_users,
+            Self::OpenInEditor => is_users,
+            Self::Fix(_) => {
+                let mut layers = session.document.preset.layers.iter();
+                is_users || layers.any(|layer| crate::source::builtin::name(&layer.effect).is_none())
+            }
             Self::RenameClip | Self::DuplicateClip | Self::DeleteClip => session.clip().is_some(),
             Self::RemoveKey => session.chosen_key().is_some(),
             _ => true,

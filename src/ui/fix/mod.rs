@@ -55,10 +55,8 @@ impl Fix {
         let is_dismissed = dialog(ctx, tr!(fixer_title), width, |ui| match &mut self.proposal {
             Some(proposal) => is_done = proposal.ui(ui, session),
             None => {
-                ui.horizontal(|ui| {
-                    ui.spinner();
-                    ui.label(tr!(fixer_working));
-                });
+                // A spinner would redraw the window without pause, on the device that the proofs need.
+                banner(ui, Icon::Hourglass, palette(ui).accent, tr!(fixer_working));
                 dialog_buttons(ui, |ui| is_done = ui.button(tr!(window_cancel)).clicked());
             }
         });

@@ -1,6 +1,6 @@
 //! The menu of clips, and the bars above and below the chosen one's keys.
 
-use egui::{Button, Label, Popup, RichText, Ui, vec2};
+use egui::{Button, Label, Popup, RichText, Ui, UiBuilder, vec2};
 
 use crate::material::{ClipEnd, Range, keys, tidy};
 use crate::ui::session::KEY_STEP_SECS;
@@ -90,8 +90,10 @@ pub fn footer_ui(ui: &mut Ui, session: &mut Session) {
             right.ctx().copy_text(line.clone());
             session.confirm(text!(clips_copied_line));
         }
-        right.set_max_width(right.max_rect().right() - left.min_rect().right() - 2.0 * GAP);
-        right.add(Label::new(RichText::new(line).monospace().weak()).truncate());
+        let room = right.available_rect_before_wrap().with_min_x(left.min_rect().right() + 2.0 * GAP);
+        right
+            .new_child(UiBuilder::new().max_rect(room))
+            .add(Label::new(RichText::new(line).monospace().weak()).truncate());
     });
 }
 

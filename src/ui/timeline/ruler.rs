@@ -80,16 +80,15 @@ pub fn ui(ui: &mut Ui, rect: Rect, session: &mut Session) -> Scale {
 
 /// A clip or a loop gets room after its end, to be made longer in.
 fn shown_secs(session: &Session) -> [f64; 2] {
-    let (now, stage) = (session.clock.time_secs, &session.document.preset.stage);
-    match (session.clip(), session.played_secs()) {
-        (Some(clip), Some([_, end])) => {
-            [0.0, ((clip.length_secs() * 1.25).max(end).max(now) * 2.0).ceil().max(2.0) / 2.0]
-        }
-        _ => {
-            let page = (now / PAGE_SECS).floor() * PAGE_SECS;
-            stage.loop_secs.map_or([page, page + PAGE_SECS], |[_, end]| [0.0, (end * 1.25).ceil().max(1.0)])
-        }
+    let now = session.clock.time_secs;
+    if let Some(clip) = session.clip() {
+        let end =
+            (clip.length_secs() * 1.25).max(clip.cycle_secs()).max(if session.clock.is_playing { 0.0 } else { now });
+        return [0.0, ((end * 2.0).ceil() / 2.0).max(1.0)];
     }
+    let page = (now / PAGE_SECS).floor() * PAGE_SECS;
+    let loop_secs = session.document.preset.stage.loop_secs;
+    loop_secs.map_or([page, page + PAGE_SECS], |[_, end]| [0.0, (end * 1.25).ceil().max(1.0)])
 }
 
 fn ticks_ui(ui: &Ui, scale: Scale, baseline: f32) {

@@ -57,6 +57,8 @@ fn a_hazard_is_cured_after_its_diff_is_shown_and_undo_brings_the_file_back() {
 
     window.click("Hazards");
     window.click("Close the bottom panel");
+    window.widget("Fix: Fading out").scroll_to_me();
+    window.settle();
     window.click("Fix: Fading out");
     window.click("Apply");
     window.click("Show problems");
@@ -147,7 +149,10 @@ fn export_warns_of_a_materials_hazards_or_calls_them_unchecked() {
 #[test]
 fn a_clip_that_costs_a_draw_call_says_so_and_can_be_cured() {
     let folder = Folder::new();
-    let text = source("uniform Look { float gain; float lift; };", "return texture(cc_spriteTexture, uv.yx) * tint * gain + lift;");
+    let text = source(
+        "uniform Look { float gain; float lift; };",
+        "return texture(cc_spriteTexture, uv.yx) * tint * gain + lift;",
+    );
     folder.write("a.effect", text.replace("properties: {}", "properties: { gain: { value: 1 } }"));
     assert_eq!(folder.run(&["fix", "--only", "atlas", "a.effect"]).status, 0);
     let clips = json!({ "hit": { "keys": { "gain": [{ "time": 0, "value": 2 }] } } });
