@@ -7,6 +7,38 @@ use crate::material::Preset;
 use crate::source::save::{self, Consent, Kind};
 use crate::source::{Diagnostic, Files, Workspace, builtin, paths};
 
+/// In the order shown. An effect names its own on its third line.
+pub const CATEGORIES: [&str; 8] =
+    ["Color", "Light", "Outline and shadow", "Status", "Transition", "Motion", "Screen and lens", "Rainbow"];
+const CATEGORY_MARK: &str = "// Category: ";
+
+/// Something in the library, in English.
+pub struct Entry {
+    pub name: &'static str,
+    pub title: String,
+    pub description: String,
+    pub category: &'static str,
+}
+
+/// By category, then by title.
+pub fn entries() -> Vec<Entry> {
+    let mut entries = Vec::new();
+    for name in builtin::effects() {
+        let text = text_of(name);
+        let Heading { title, description } = Heading::of(text);
+        let category = text.lines().find_map(|line| line.strip_prefix(CATEGORY_MARK)).unwrap_or_default();
+        entries.push(Entry { name, title: title.into(), description: description.into(), category });
+    }
+    entries.sort_by_cached_key(|entry| {
+        (CATEGORIES.iter().position(|known| *known == entry.category), entry.title.clone())
+    });
+    entries
+}
+
+fn text_of(name: &str) -> &'static str {
+    builtin::file(name).and_then(|file| file.contents_utf8()).unwrap_or_default()
+}
+
 /// The first two lines of an effect's file.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Heading<'a> {
@@ -21,7 +53,7 @@ impl<'a> Heading<'a> {
     }
 
     pub fn of_builtin(name: &str) -> Self {
-        Self::of(builtin::file(name).and_then(|file| file.contents_utf8()).unwrap_or_default())
+        Self::of(text_of(name))
     }
 }
 

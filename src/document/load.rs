@@ -10,7 +10,9 @@ use super::layers::{LoadedLayer, compile_stack};
 use super::misfits::misfits;
 use super::{DocumentProblem, Request};
 use crate::effect::{self, Effect, EffectProblem, LoadOptions, Pass};
-use crate::material::{CompiledPass, Controls, Material, Passes, Preset, Value, starter_macros, starter_values};
+use crate::material::{
+    CompiledPass, Controls, Material, Passes, Preset, Value, fit_lengths, starter_macros, starter_values,
+};
 use crate::project::Treatment;
 use crate::scene::{Scene, Shot};
 use crate::shader::ShaderProblem;
@@ -146,6 +148,7 @@ fn compile_effect(loaded: &mut Loaded, files: &Files) -> Result<(Arc<Effect>, Pr
         None => starter_macros(passes, effect.dialect).0,
     };
     loaded.suggested = Material { defines, ..starter_values(&loaded.controls, &compiled, effect.dialect) };
+    fit_lengths(&mut loaded.suggested, &loaded.controls, || chosen_image_px(&loaded.request.preset.stage, files));
     loaded.request.set_starters(loaded.suggested.clone());
     loaded.remarks.extend(stale_names(&loaded.request.preset, &loaded.controls, &effect));
     if !loaded.request.is_material {
@@ -212,4 +215,10 @@ fn stale_names(preset: &Preset, controls: &Controls, effect: &Effect) -> Vec<Dia
         note.suggesting(name, controls.properties.keys().chain(controls.macros.keys()).map(String::as_str))
     };
     names.filter(is_stale).take(MAX_DIAGNOSTICS).map(note).collect()
+}
+
+/// The size of the stage's image, if one was chosen and can be read.
+fn chosen_image_px(stage: &Stage, files: &Files) -> Option<[u32; 2]> {
+    stage.sprite.as_ref()?;
+    Some(Sprite::load(stage, &files.cache::<ImageCache>(), files).ok()?.untrimmed_size_px())
 }

@@ -53,6 +53,8 @@ pub struct Editor {
     /// The macro that must be on for this to show.
     pub parent: Option<String>,
     pub hidden: bool,
+    /// For a length in pixels: the side of the image that its default suits.
+    pub for_image_px: Option<f64>,
 }
 
 impl Property {
@@ -168,6 +170,7 @@ impl Editor {
             max: bound(1, "max"),
             step: bound(2, "step").filter(|step| *step > 0.0),
             parent: text("parent"),
+            for_image_px: get("forImageSize").and_then(Node::as_number).filter(|side| *side >= 1.0),
             hidden: get("visible").and_then(Node::as_bool) == Some(false),
         }
     }

@@ -38,7 +38,7 @@ pub use problem::MaterialProblem;
 pub use ranges::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use starter::{follow_starters, starter_macros, starter_values};
+pub use starter::{fit_lengths, follow_starters, starter_macros, starter_values};
 pub use states::engine_states;
 pub use uniforms::{PassUniforms, TextureChoice, linearise, split_element};
 pub use value::{Value, tidy};

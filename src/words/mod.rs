@@ -58,6 +58,11 @@ impl Text {
         Self { message, arguments }
     }
 
+    /// Every title, description, category, label and tooltip of the effect library.
+    pub(crate) fn of_library() -> impl Iterator<Item = Self> {
+        messages::LIBRARY.map(|message| Self::new(message, Vec::new()))
+    }
+
     /// For a message with no arguments.
     pub(crate) fn plain(self) -> &'static str {
         Language::present().catalogue().plain(&self)

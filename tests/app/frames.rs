@@ -128,10 +128,13 @@ fn past_its_edge_a_packed_image_wraps_as_the_lone_one_does() {
 fn a_streak_runs_straight_across_a_sliced_sprite() {
     let folder = art();
     let stage = json!({ "sprite": "tight.png", "size": [120, 60], "time": 0.3 });
-    let draw = |more: Value| picture(&folder, "builtin:flash", &json!({}), [&stage, &more]);
-    let simple = draw(json!({}));
-    compare(&draw(json!({ "type": "sliced", "frame": { "borders": [12, 12, 12, 12] } })), &simple).unwrap();
-    compare(&draw(json!({ "type": "tiled", "packed": true })), &simple).unwrap();
+    RgbaImage::from_pixel(120, 60, BLUE).save(folder.path("wide.png")).unwrap();
+    for effect in ["builtin:flash", "builtin:shine"] {
+        let draw = |more: Value| picture(&folder, effect, &json!({}), [&stage, &more]);
+        let simple = draw(json!({ "sprite": "wide.png" }));
+        compare(&draw(json!({ "type": "sliced", "frame": { "borders": [12, 12, 12, 12] } })), &simple).unwrap();
+        compare(&draw(json!({ "type": "tiled", "packed": true })), &simple).unwrap();
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use spritefx::check::runtime::{Condition, Finding, Hazard, Symptom, Work, detect};
-use spritefx::document::Loaded;
+use spritefx::document::{Loaded, library};
 use spritefx::scene::Shot;
 use spritefx::source::builtin;
 
@@ -64,8 +64,11 @@ fn finding(loaded: &Loaded, hazard: Hazard) -> Option<Finding> {
 }
 
 fn raised(path: &Path) -> Vec<&'static str> {
-    let loaded = open(path).1;
-    Hazard::ALL.into_iter().filter(|hazard| finding(&loaded, *hazard).is_some()).map(Hazard::code).collect()
+    raised_by(&open(path).1)
+}
+
+fn raised_by(loaded: &Loaded) -> Vec<&'static str> {
+    Hazard::ALL.into_iter().filter(|hazard| finding(loaded, *hazard).is_some()).map(Hazard::code).collect()
 }
 
 /// Each case is a fragment body, and the condition that it should first fail under.
@@ -93,9 +96,14 @@ fn reference_effects_raise_what_is_listed() {
 
 #[test]
 fn the_library_raises_nothing() {
-    for name in builtin::effects() {
-        assert_eq!(raised(&builtin::path(name)), [""; 0], "{name}");
+    // Every hazard is tried at every moment, as `check` tries it, but on a node that is quick to draw.
+    let mut found = Vec::new();
+    for entry in library::entries() {
+        let mut loaded = open(&builtin::path(entry.name)).1;
+        loaded.request.preset.stage.size = Some([60, 60]);
+        found.extend(raised_by(&loaded).into_iter().map(|code| (entry.name, code)));
     }
+    assert_eq!(found, []);
 }
 
 #[test]

@@ -439,6 +439,8 @@ fn a_library_effect_is_browsed_and_copied_with_its_texture() {
     window.click("Library");
     let [red, green, blue] = window.pixel(window.widget("Grey").rect().center());
     assert!(red == green && green == blue && red > 60, "the thumbnail shows the effect on the dropped sprite");
+    window.type_into("Search the library", "燃烧 edge");
+    assert!(!window.shows("Grey") && window.shows("Transition"));
     window.click("Dissolve");
     let before = window.screenshot();
     folder.write("noise.png", "someone else's");

@@ -1,4 +1,8 @@
 gallery_copy_effect_to = Copy the effect to
+gallery_search = Search the library
+gallery_category = Category
+gallery_all_categories = All categories
+gallery_nothing_found_hint = Every word has to be in a name, description or category, in English or Chinese.
 gallery_new_from_tip = Copies this effect and its textures to a folder of yours, to edit and ship.
 
 presets_none_hint = Save a look under a name, then switch between looks with one click.

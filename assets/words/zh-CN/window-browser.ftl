@@ -1,4 +1,8 @@
 gallery_copy_effect_to = 将效果复制到
+gallery_search = 搜索效果库
+gallery_category = 分类
+gallery_all_categories = 全部分类
+gallery_nothing_found_hint = 每个词都必须出现在名称、说明或分类中，中英文均可。
 gallery_new_from_tip = 把此效果及其纹理复制到你的文件夹，以便修改和发布。
 
 presets_none_hint = 给调好的效果起个名字保存，之后一键即可切换。

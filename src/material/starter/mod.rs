@@ -1,5 +1,6 @@
 //! The values that an effect opened alone starts with, standing in for what a game's scripts would set.
 
+mod lengths;
 mod main_switch;
 mod usage;
 
@@ -8,6 +9,7 @@ use std::ops::Deref;
 
 use indexmap::IndexMap;
 
+pub use self::lengths::fit_lengths;
 use self::usage::Usage;
 use super::{
     CompiledPass, Control, ControlKind, Controls, Material, Motion, Numbers, Range, SizeOf, Value, WaveShape, naming,
@@ -202,7 +204,11 @@ enum Slot {
 fn texture(name: &str, default: &str, shows_sprite: bool) -> Option<Slot> {
     let lower = name.to_lowercase();
     let mentions = |words: &[&str]| words.iter().any(|word| lower.contains(word));
-    if mentions(&["noise", "dissolve", "distort", "cloud", "displace", "burn"]) {
+    if name == "paletteTexture" {
+        Some(Slot::Builtin("frost-palette"))
+    } else if name == "toneRamp" {
+        Some(Slot::Builtin("sunset-ramp"))
+    } else if mentions(&["noise", "dissolve", "distort", "cloud", "displace", "burn"]) {
         Some(Slot::Builtin("noise"))
     } else if mentions(&["ramp", "gradient", "palette"]) {
         Some(Slot::Builtin("rainbow-ramp"))

@@ -1,18 +1,18 @@
 //! The effect library, as live thumbnails on the present sprite.
 
+mod catalogue;
 mod copy;
 mod words;
 
-use std::path::PathBuf;
-
 pub use copy::new_from;
-use egui::{Frame, Panel, Ui};
+use egui::{Frame, Panel, RichText, ScrollArea, Ui};
 pub use words::controls_of;
 
+use self::catalogue::{Catalogue, Item};
 use super::thumbnails::Subject;
-use super::widgets::{Icon, padded, tile, tile_grid, wide_button};
+use super::widgets::{Icon, choice, empty_state, padded, search_field, tile, tile_rows, wide_button};
 use super::{Command, Session};
-use crate::document::library::Heading;
+use crate::document::library::CATEGORIES;
 use crate::source::builtin;
 use crate::stage::Stage;
 use crate::words::tr;
@@ -20,30 +20,16 @@ use crate::words::tr;
 /// Thumbnails move at this rate, to leave the device to the viewport.
 const THUMBNAIL_FPS: f64 = 20.0;
 
+#[derive(Default)]
 pub struct Library {
-    entries: Vec<Entry>,
-}
-
-struct Entry {
-    path: PathBuf,
-    heading: Heading<'static>,
-}
-
-impl Default for Library {
-    fn default() -> Self {
-        let entry = |name| Entry { path: builtin::path(name), heading: Heading::of_builtin(name) };
-        let mut entries: Vec<Entry> = builtin::effects().map(entry).collect();
-        // The rainbow comes first and its variants last, so that the first screen shows the library's range.
-        entries.sort_by_key(|entry| {
-            let title = entry.heading.title;
-            (title != "Color Rotate", title.starts_with("Color Rotate"), title)
-        });
-        Self { entries }
-    }
+    catalogue: Catalogue,
+    query: String,
+    /// The only one shown, in English.
+    category: Option<&'static str>,
 }
 
 impl Library {
-    pub fn ui(&self, ui: &mut Ui, session: &mut Session) {
+    pub fn ui(&mut self, ui: &mut Ui, session: &mut Session) {
         let effect = session.document.preset.effect.clone();
         if builtin::name(&effect).is_some() {
             Panel::bottom("new from this").frame(Frame::NONE).show(ui, |ui| {
@@ -56,33 +42,60 @@ impl Library {
                 });
             });
         }
-        let stage = Stage {
-            size: None,
-            canvas: None,
-            margin: None,
-            position: None,
-            backdrop: None,
-            time: None,
-            blend: None,
-            loop_secs: None,
-            color: None,
-            background: None,
-            ..session.stage_to_share()
-        };
-        let time_secs = Some((session.clock.time_secs * THUMBNAIL_FPS).floor() / THUMBNAIL_FPS);
-        session.needs_clock = true;
-        tile_grid(ui, self.entries.len(), |ui, index, rect| {
-            let Entry { path, heading } = &self.entries[index];
-            let (title, about) = (words::translated(heading.title), words::translated(heading.description));
-            let (response, picture) = tile(ui, rect, path, title, *path == effect);
-            // The document's own picture comes first.
-            if session.loads > 0 {
-                session.thumbnails.show(ui, picture, Subject { path, stage: Some(&stage), time_secs });
-            }
-            response.context_menu(|ui| Command::NewFrom(path.clone()).menu_item(ui, session, None));
-            if response.on_hover_text(format!("{title}\n{about}")).clicked() {
-                session.send(Command::Open(path.clone()));
+        padded(ui, |ui| self.filter_ui(ui));
+        let mut found = self.catalogue.find(&self.query);
+        found.retain(|item| self.category.is_none_or(|category| category == item.category()));
+        if found.is_empty() {
+            return empty_state(ui, Icon::SearchX, tr!(browser_nothing_found), tr!(gallery_nothing_found_hint), |_| {});
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        // Each search starts at the top of its own list.
+        ScrollArea::vertical().id_salt((&self.query, self.category)).auto_shrink(false).show(ui, |ui| {
+            for items in found.chunk_by(|a, b| a.category() == b.category()) {
+                padded(ui, |ui| ui.label(RichText::new(words::translated(items[0].category())).small().strong()));
+                tiles_ui(ui, session, items);
             }
         });
     }
+
+    fn filter_ui(&mut self, ui: &mut Ui) {
+        // A search looks everywhere, so that a forgotten category hides nothing.
+        if search_field(ui, tr!(gallery_search), &mut self.query) {
+            self.category = None;
+        }
+        let mut options = vec![(None, tr!(gallery_all_categories))];
+        options.extend(CATEGORIES.map(|category| (Some(category), words::translated(category))));
+        choice(ui, tr!(gallery_category), &mut self.category, &options);
+    }
+}
+
+fn tiles_ui(ui: &mut Ui, session: &mut Session, items: &[&Item]) {
+    let stage = Stage {
+        size: None,
+        canvas: None,
+        margin: None,
+        position: None,
+        backdrop: None,
+        time: None,
+        blend: None,
+        loop_secs: None,
+        color: None,
+        background: None,
+        ..session.stage_to_share()
+    };
+    let time_secs = Some((session.clock.time_secs * THUMBNAIL_FPS).floor() / THUMBNAIL_FPS);
+    session.needs_clock = true;
+    tile_rows(ui, items.len(), |ui, index, rect| {
+        let item = items[index];
+        let (path, title) = (&item.path, item.title());
+        let (response, picture) = tile(ui, rect, path, title, *path == session.document.preset.effect);
+        // The document's own picture comes first.
+        if session.loads > 0 {
+            session.thumbnails.show(ui, picture, Subject { path, stage: Some(&stage), time_secs });
+        }
+        response.context_menu(|ui| Command::NewFrom(path.clone()).menu_item(ui, session, None));
+        if response.on_hover_text(format!("{title}\n{}", item.description())).clicked() {
+            session.send(Command::Open(path.clone()));
+        }
+    });
 }

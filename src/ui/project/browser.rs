@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align, Align2, Color32, FontId, Frame, Label, Layout, Panel, Rect, Response, RichText, Role, ScrollArea, Sense,
-    TextEdit, Ui, WidgetInfo, vec2,
+    Align, Align2, Color32, FontId, Frame, Label, Layout, Panel, Rect, Response, RichText, Role, ScrollArea, Sense, Ui,
+    WidgetInfo, vec2,
 };
 
 use crate::document::Origin;
@@ -15,7 +15,7 @@ use crate::source::paths;
 use crate::stage::Stage;
 use crate::ui::theme::{CORNER, FIELD_HEIGHT, GAP, PADDING, palette};
 use crate::ui::thumbnails::Subject;
-use crate::ui::widgets::{Icon, alert, empty_state, icon_button, padded, wide_button};
+use crate::ui::widgets::{Icon, alert, empty_state, icon_button, padded, search_field, wide_button};
 use crate::ui::{Command, Session, saving};
 use crate::words::tr;
 
@@ -146,10 +146,7 @@ impl Browser {
     }
 
     fn search_ui(&mut self, ui: &mut Ui) {
-        let name = tr!(browser_search_project);
-        let field =
-            TextEdit::singleline(&mut self.query).hint_text(name).align(Align2::LEFT_CENTER).margin(vec2(8.0, 3.0));
-        if ui.add_sized([ui.available_width(), FIELD_HEIGHT + 2.0], field).accessible_name(name).changed() {
+        if search_field(ui, tr!(browser_search_project), &mut self.query) {
             self.search();
             self.leave_empty_group();
         }

@@ -131,6 +131,13 @@ pub fn switch(ui: &mut Ui, name: &str, is_on: &mut bool) -> bool {
     response.clicked()
 }
 
+/// Fills the width that is left, and shows its name while it is empty.
+pub fn search_field(ui: &mut Ui, name: &str, query: &mut String) -> bool {
+    let field =
+        egui::TextEdit::singleline(query).hint_text(name).align(egui::Align2::LEFT_CENTER).margin(vec2(8.0, 3.0));
+    ui.add_sized([ui.available_width(), FIELD_HEIGHT + 2.0], field).accessible_name(name).changed()
+}
+
 /// A drop-down that fills the width that is left.
 pub fn choice<T: PartialEq + Clone>(ui: &mut Ui, name: &str, value: &mut T, options: &[(T, impl AsRef<str>)]) -> bool {
     let shown = options.iter().find(|(option, _)| option == value).map_or("", |(_, text)| text.as_ref());

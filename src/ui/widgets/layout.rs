@@ -164,21 +164,25 @@ pub fn alert(ui: &mut Ui, icon: Icon, color: Color32, contents: impl FnOnce(&mut
 }
 
 /// A scrolling grid that builds only the tiles in sight. `each` gets a tile's index and place.
-pub fn tile_grid(ui: &mut Ui, count: usize, mut each: impl FnMut(&mut Ui, usize, Rect)) {
+pub fn tile_grid(ui: &mut Ui, count: usize, each: impl FnMut(&mut Ui, usize, Rect)) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.add_space(GAP);
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| tile_rows(ui, count, each));
+}
+
+/// One such grid among other things that scroll.
+pub fn tile_rows(ui: &mut Ui, count: usize, mut each: impl FnMut(&mut Ui, usize, Rect)) {
     let width = ui.available_width() - 2.0 * PADDING + GAP;
     let columns = ((width / TILE_WIDTH) as usize).max(1);
     let pitch = vec2(0.0, TILE_CAPTION_HEIGHT) + egui::Vec2::splat((width / columns as f32).floor());
-    ui.spacing_mut().item_spacing.y = 0.0;
-    ui.add_space(GAP);
-    egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, pitch.y, count.div_ceil(columns), |ui, rows| {
-        for row in rows {
-            let (_, strip) = ui.allocate_space(vec2(ui.available_width(), pitch.y));
-            for index in row * columns..count.min((row + 1) * columns) {
-                let corner = strip.min + vec2(PADDING + (index % columns) as f32 * pitch.x, 0.0);
-                each(ui, index, Rect::from_min_size(corner, pitch - egui::Vec2::splat(GAP)));
-            }
-        }
-    });
+    let (_, grid) = ui.allocate_space(vec2(ui.available_width(), pitch.y * count.div_ceil(columns) as f32));
+    let row_at = |y: f32| ((y - grid.top()) / pitch.y).max(0.0);
+    let rows = row_at(ui.clip_rect().top()) as usize..row_at(ui.clip_rect().bottom()).ceil() as usize;
+    // A row just out of sight is built too, so that the keyboard can move on to it.
+    for index in rows.start.saturating_sub(1) * columns..count.min((rows.end + 1) * columns) {
+        let corner = grid.min + vec2(PADDING, 0.0) + vec2((index % columns) as f32, (index / columns) as f32) * pitch;
+        each(ui, index, Rect::from_min_size(corner, pitch - egui::Vec2::splat(GAP)));
+    }
 }
 
 /// A card with a caption. Returns its response, and the square for its picture.

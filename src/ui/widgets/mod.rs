@@ -8,10 +8,12 @@ mod messages;
 
 pub use buttons::{chip, icon_button, icon_toggle, primary_button, segmented, tabs, text_button, wide_button};
 pub use color::color_field;
-pub use fields::{choice, ease_choice, number, number_field, number_input, slider_field, switch, whole_field};
+pub use fields::{
+    choice, ease_choice, number, number_field, number_input, search_field, slider_field, switch, whole_field,
+};
 pub use layout::{
     alert, bar, dialog, dialog_buttons, empty_state, held_while_dragging, padded, row, row_with, section, tile,
-    tile_grid, wide_row_with,
+    tile_grid, tile_rows, wide_row_with,
 };
 pub use lucide_icons::Icon;
 pub use messages::{banner, diagnostics_list};
