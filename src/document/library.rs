@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use super::{Document, Origin};
 use crate::material::Preset;
 use crate::source::save::{self, Consent, Kind};
-use crate::source::{Diagnostic, Files, Workspace, builtin, paths};
+use crate::source::{Diagnostic, Files, SourceFile, Workspace, builtin, paths};
 
 /// In the order shown. An effect names its own on its third line.
-pub const CATEGORIES: [&str; 8] =
-    ["Color", "Light", "Outline and shadow", "Status", "Transition", "Motion", "Screen and lens", "Rainbow"];
+pub const CATEGORIES: [&str; 9] =
+    ["Color", "Light", "Outline and shadow", "Status", "Transition", "Motion", "Screen and lens", "Rainbow", STACKS];
+pub const STACKS: &str = "Ready stacks";
 const CATEGORY_MARK: &str = "// Category: ";
 
 /// Something in the library, in English.
@@ -28,6 +29,13 @@ pub fn entries() -> Vec<Entry> {
         let Heading { title, description } = Heading::of(text);
         let category = text.lines().find_map(|line| line.strip_prefix(CATEGORY_MARK)).unwrap_or_default();
         entries.push(Entry { name, title: title.into(), description: description.into(), category });
+    }
+    for name in builtin::stacks() {
+        let Ok(preset) = Preset::parse(&SourceFile::decode(&builtin::path(name), text_of(name).as_bytes())) else {
+            continue;
+        };
+        let (title, description) = (preset.name.unwrap_or_default(), preset.about.unwrap_or_default());
+        entries.push(Entry { name, title, description, category: STACKS });
     }
     entries.sort_by_cached_key(|entry| {
         (CATEGORIES.iter().position(|known| *known == entry.category), entry.title.clone())

@@ -45,7 +45,7 @@ const DEFAULT_EFFECT: &str = "color-rotate";
 /// The file that the values came from, and go back to.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
-    /// An effect opened alone: the values have no file yet.
+    /// An effect opened alone, or a ready stack: the values have no file yet.
     Effect,
     /// `bytes` are the file's as last read or written, by which an outside change is noticed.
     Preset { path: PathBuf, bytes: Vec<u8> },
@@ -67,6 +67,8 @@ pub struct Document {
     /// Edit it freely; [`Self::checkpoint`] makes what changed one step of undo.
     pub preset: Preset,
     pub origin: Origin,
+    /// The ready stack of the library that the values began as.
+    ready_stack: Option<PathBuf>,
     /// The starter values given so far. Only an effect opened alone gets any.
     starters: Option<Material>,
     saved: Preset,
@@ -100,7 +102,12 @@ impl Document {
         let mut document = if extension == "json" {
             let (preset, found) = Preset::parse_with_remarks(&file)?;
             remarks.extend(found);
-            Self::new(preset, Origin::Preset { path, bytes })
+            if builtin::name(&path).is_some() {
+                // Like a library effect, it has no file to go back to.
+                Self { ready_stack: Some(path), ..Self::new(preset, Origin::Effect) }
+            } else {
+                Self::new(preset, Origin::Preset { path, bytes })
+            }
         } else {
             let (mut preset, links) = Links::resolve(&path, &MaterialFile::parse(file)?, files);
             let companion = Companion::read(&path, &mut remarks);
@@ -150,6 +157,7 @@ impl Document {
         Self {
             preset,
             origin,
+            ready_stack: None,
             starters,
             saved,
             saved_baseline: Material::default(),
@@ -166,7 +174,7 @@ impl Document {
     /// The file that was opened.
     pub fn path(&self) -> &Path {
         match &self.origin {
-            Origin::Effect => &self.preset.effect,
+            Origin::Effect => self.ready_stack.as_ref().unwrap_or(&self.preset.effect),
             Origin::Preset { path, .. } | Origin::Material { path, .. } => path,
         }
     }

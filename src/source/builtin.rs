@@ -18,7 +18,7 @@ pub fn name(path: &Path) -> Option<&str> {
     path.to_str()?.strip_prefix(PREFIX)
 }
 
-/// An embedded effect or picture, by its file name with or without the extension.
+/// An embedded effect, stack or picture, by its file name with or without the extension.
 pub fn file(name: &str) -> Option<&'static File<'static>> {
     nameable().find(|file| stem(file) == name || file.path().file_name().is_some_and(|file_name| file_name == name))
 }
@@ -30,6 +30,11 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 /// The effect library.
 pub fn effects() -> impl Iterator<Item = &'static str> {
     SHADERS.files().filter(|file| file.path().extension().is_some_and(|ext| ext == "effect")).map(stem)
+}
+
+/// The library's ready stacks, which are presets.
+pub fn stacks() -> impl Iterator<Item = &'static str> {
+    files_in(&SHADERS, "stacks").map(stem)
 }
 
 /// The pictures in a folder of `assets/`: `sprites` or `textures`.
@@ -57,7 +62,7 @@ pub fn asset(path: &str) -> Option<&'static [u8]> {
 }
 
 fn nameable() -> impl Iterator<Item = &'static File<'static>> {
-    let shaders = SHADERS.files().chain(files_in(&SHADERS, "engine"));
+    let shaders = SHADERS.files().chain(files_in(&SHADERS, "engine")).chain(files_in(&SHADERS, "stacks"));
     shaders.chain(ASSETS.files()).chain(files_in(&ASSETS, "sprites")).chain(files_in(&ASSETS, "textures"))
 }
 

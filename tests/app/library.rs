@@ -6,7 +6,7 @@ use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
 use spritefx::check::runtime::Work;
 use spritefx::document::library::{CATEGORIES, entries};
-use spritefx::document::{Document, Origin, Request};
+use spritefx::document::{Document, Loaded, Origin, Request};
 use spritefx::effect::Dialect;
 use spritefx::frame;
 use spritefx::material::Preset;
@@ -34,7 +34,8 @@ fn stage() -> Stage {
 }
 
 fn with_starters(name: &str, stage: Stage) -> (Document, RgbaImage) {
-    let mut document = Document::new(Preset { stage, ..Preset::of_effect(&builtin::path(name)) }, Origin::Effect);
+    let mut document = Document::open(&builtin::path(name), &Workspace::default()).unwrap();
+    document.preset.stage = stage;
     let picture = draw(&document.load(&Workspace::default()));
     (document, picture)
 }
@@ -45,10 +46,10 @@ fn assert_none(faults: impl Iterator<Item = String>) {
 }
 
 #[test]
-fn each_effect_draws_its_picture_and_so_does_its_preset() {
-    assert!(builtin::effects().count() >= 46);
+fn each_effect_and_stack_draws_its_picture_and_so_does_its_preset() {
+    assert!(builtin::effects().count() >= 46 && builtin::stacks().count() >= 8);
     let folder = Folder::new();
-    assert_none(builtin::effects().filter_map(|name| {
+    assert_none(builtin::effects().chain(builtin::stacks()).filter_map(|name| {
         let (mut document, picture) = with_starters(name, stage());
         document.save_as(&folder.path("preset.json"), &Consent::Renew, &Workspace::default()).unwrap();
         assert!(draw_file(&folder.path("preset.json")) == picture, "the preset of {name} draws another picture");
@@ -134,13 +135,13 @@ fn reads(name: &str) -> u64 {
 }
 
 #[test]
-fn each_effect_is_cheap_enough_for_a_phone() {
+fn everything_is_cheap_enough_for_a_phone() {
     for entry in entries() {
         let reads = reads(entry.name);
         assert!((1..=MOST_READS).contains(&reads), "{} takes {reads} reads", entry.name);
     }
-    // Stacked, these share the sprite's reads and add only the noise's.
-    assert_eq!(["outline", "hit-flash", "dissolve"].map(reads), [17, 1, 2]);
+    assert_eq!(reads("outline"), 17);
+    assert_eq!(reads("enemy"), 18);
 }
 
 /// Draws a picture at its own size, on nothing, with no starter values.
@@ -260,4 +261,47 @@ fn what_moves_has_a_short_loop() {
             period => Some(format!("{}: {period:?}", entry.name)),
         }
     }));
+}
+
+#[test]
+fn each_ready_stack_opens_by_name_with_no_remark_and_each_of_its_clips_shows() {
+    for name in builtin::stacks() {
+        let (mut document, loaded) = open(&builtin::path(name));
+        assert_eq!((document.path(), &document.origin), (builtin::path(name).as_path(), &Origin::Effect));
+        assert!(loaded.faults.is_empty() && loaded.remarks.is_empty(), "{name}: {:?}", loaded.remarks);
+        assert!(document.remarks().is_empty() && !document.has_unsaved_changes(), "{name}");
+        document.preset.stage = stage();
+        let mut loaded = document.load(&Workspace::default());
+        // Early enough for a flash, and late enough for a slow start.
+        let frames =
+            |loaded: &Loaded| [0.08, 0.4].map(|time| gpu().picture(&loaded.shot(time).unwrap()).unwrap().pixels);
+        let at_rest = frames(&loaded);
+        for clip in document.preset.material.clips.keys() {
+            loaded.request.preset.material.playing = Some(clip.clone());
+            assert!(frames(&loaded) != at_rest, "{clip} of {name} changes nothing");
+        }
+    }
+}
+
+#[test]
+fn the_enemy_dies_outline_and_all() {
+    let folder = Folder::new();
+    RgbaImage::from_pixel(32, 32, Rgba([255; 4])).save(folder.path("tight.png")).unwrap();
+    let shown = |time: &str| {
+        let run = folder.run(&[
+            "render",
+            "builtin:enemy",
+            "--sprite",
+            "tight.png",
+            "--clip",
+            "die",
+            "--time",
+            time,
+            "-o",
+            "a.png",
+        ]);
+        assert_eq!(run.status, 0, "{}", run.stderr);
+        image::open(folder.path("a.png")).unwrap().into_rgba8().pixels().filter(|pixel| pixel[3] > 63).count()
+    };
+    assert_eq!([shown("0"), shown("1")], [34 * 34, 0]);
 }

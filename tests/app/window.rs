@@ -459,6 +459,20 @@ fn a_library_effect_is_browsed_and_copied_with_its_texture() {
 }
 
 #[test]
+fn a_ready_stack_is_found_by_its_category_and_opens_on_the_present_sprite() {
+    let folder = Folder::new();
+    let mut window = Window::open(&folder, None);
+    let hero = picture(&folder, "hero.png", 64, [200, 40, 40, 255]);
+    window.drop_file(&hero);
+    window.click("Library");
+    window.choose("Category", "Ready stacks");
+    assert!(!window.shows("Grey"));
+    window.click("Disabled Button");
+    let preset = &window.session().document.preset;
+    assert_eq!((preset.layers.len(), preset.stage.sprite.clone()), (1, Some(hero)));
+}
+
+#[test]
 fn a_name_typed_without_its_extension_replaces_nothing_unasked() {
     let folder = Folder::new();
     let mut window = open_levels(&folder);

@@ -12,7 +12,7 @@ use self::catalogue::{Catalogue, Item};
 use super::thumbnails::Subject;
 use super::widgets::{Icon, choice, empty_state, padded, search_field, tile, tile_rows, wide_button};
 use super::{Command, Session};
-use crate::document::library::CATEGORIES;
+use crate::document::library::{CATEGORIES, STACKS};
 use crate::source::builtin;
 use crate::stage::Stage;
 use crate::words::tr;
@@ -88,12 +88,16 @@ fn tiles_ui(ui: &mut Ui, session: &mut Session, items: &[&Item]) {
     tile_rows(ui, items.len(), |ui, index, rect| {
         let item = items[index];
         let (path, title) = (&item.path, item.title());
-        let (response, picture) = tile(ui, rect, path, title, *path == session.document.preset.effect);
+        let document = &session.document;
+        let is_open = *path == document.path() || (*path == document.preset.effect && !document.preset.is_stack());
+        let (response, picture) = tile(ui, rect, path, title, is_open);
         // The document's own picture comes first.
         if session.loads > 0 {
             session.thumbnails.show(ui, picture, Subject { path, stage: Some(&stage), time_secs });
         }
-        response.context_menu(|ui| Command::NewFrom(path.clone()).menu_item(ui, session, None));
+        if item.category() != STACKS {
+            response.context_menu(|ui| Command::NewFrom(path.clone()).menu_item(ui, session, None));
+        }
         if response.on_hover_text(format!("{title}\n{}", item.description())).clicked() {
             session.send(Command::Open(path.clone()));
         }
