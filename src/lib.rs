@@ -9,6 +9,7 @@ pub mod effect;
 pub mod export;
 pub mod fix;
 pub mod frame;
+pub mod game;
 pub mod glsl;
 pub mod live;
 pub mod material;

@@ -14,6 +14,7 @@ declare namespace cc {
     }
 
     class Component {
+        name: string;
         node: Node;
         enabled: boolean;
         isValid: boolean;

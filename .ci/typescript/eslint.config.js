@@ -14,8 +14,15 @@ export default defineConfig(
         rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_" }] },
     },
     {
-        // A component takes from this file the declarations that it uses.
-        files: ["**/component/helpers.ts"],
-        rules: { "@typescript-eslint/no-unused-vars": "off" },
+        files: ["src/game/script/*.ts", "src/game/script/2.x/*.ts"],
+        rules: {
+            "no-restricted-syntax": [
+                "error",
+                {
+                    selector: ":matches(ForStatement, ForOfStatement, ForInStatement) > .body :function",
+                    message: "Creator 2.4's compiler mixes up its temporaries in a loop that holds a function.",
+                },
+            ],
+        },
     },
 );

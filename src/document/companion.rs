@@ -1,4 +1,4 @@
-//! What a Cocos material cannot hold, kept for it in a preset of its own: drivers, vertex attributes and the stage.
+//! What a Cocos material cannot hold, kept for it in a preset of its own: drivers, clips, vertex attributes and the stage.
 //!
 //! It lies in a hidden `.spritefx` folder, which Creator does not import. In a project that folder is beside `assets`
 //! and the preset is named by the material's UUID, so it is still found after Creator moves or renames the material.
@@ -59,7 +59,8 @@ impl Companion {
 
     pub fn apply(&self, preset: &mut Preset) {
         let Preset { dialect, material, stage, .. } = self.kept.clone();
-        (preset.dialect, preset.stage, preset.material.drivers) = (dialect, stage, material.drivers);
+        (preset.dialect, preset.stage) = (dialect, stage);
+        (preset.material.drivers, preset.material.clips) = (material.drivers, material.clips);
         for (name, value) in material.properties {
             preset.material.properties.entry(name).or_insert(value);
         }
@@ -85,9 +86,11 @@ impl Companion {
         let uuid = new_uuid.map(str::to_owned).or_else(|| project::uuid_of(material));
         let path = existing(material).unwrap_or_else(|| places(material, uuid.as_deref()).swap_remove(0));
         // Renewing a material is no licence to drop curves that are in no other file.
-        let drops_drivers = known.kept.material.drivers.keys().any(|name| !kept.material.drivers.contains_key(name));
+        let (old, new) = (&known.kept.material, &kept.material);
+        let drops_curves = old.drivers.keys().any(|name| !new.drivers.contains_key(name))
+            || old.clips.keys().any(|name| !new.clips.contains_key(name));
         let kind = match on_disk.bytes {
-            Some(_) if drops_drivers && opened.is_none() && !consent.covers(material) => Kind::New,
+            Some(_) if drops_curves && opened.is_none() && !consent.covers(material) => Kind::New,
             Some(_) if on_disk.is_damaged => Kind::New,
             Some(_) if on_disk.bytes != known.bytes => return Err(save::changed_outside(&path)),
             Some(bytes) => Kind::Revision(bytes),
@@ -95,6 +98,10 @@ impl Companion {
         };
         let bytes = Preset { effect: preset.effect.clone(), ..kept.clone() }.to_json(&path).into_bytes();
         Ok((Self { bytes: Some(bytes.clone()), kept, is_damaged: false }, Some((Target::new(path, kind), bytes))))
+    }
+
+    pub fn has_motion(&self) -> bool {
+        !self.kept.material.drivers.is_empty() || !self.kept.material.clips.is_empty()
     }
 
     /// Whether it holds the value of this property.
@@ -106,7 +113,8 @@ impl Companion {
         let mut properties = preset.material.properties.clone();
         properties
             .retain(|name, _| controls.properties.get(name).map_or(self.holds(name), |control| control.is_attribute));
-        let material = Material { properties, drivers: preset.material.drivers.clone(), ..Material::default() };
+        let (drivers, clips) = (preset.material.drivers.clone(), preset.material.clips.clone());
+        let material = Material { properties, drivers, clips, ..Material::default() };
         Preset { dialect: preset.dialect, material, stage: preset.stage.clone(), ..self.kept.clone() }
     }
 }

@@ -10,6 +10,7 @@ use super::imports::Imports;
 use super::unheld::as_held;
 use super::{Document, DocumentProblem, Loaded, Origin, Request};
 use crate::effect::Dialect;
+use crate::game::{Needs, Scripts};
 use crate::material::mtl::{self, Contents, MaterialFile, Shape};
 use crate::material::{Material, Preset, Value, tidy};
 use crate::project::{self, AssetKind, Generation, Meta};
@@ -36,7 +37,7 @@ impl Document {
         mtl::cannot_hold(&self.preset, &loaded.controls, shape.unwrap_or(Shape::of_dialect(effect.dialect)))
     }
 
-    /// Writes the material, what it needs in its project, and its companion: all of them, or none.
+    /// Writes the material, what it needs in its project, its scripts and its companion: all of them, or none.
     pub(super) fn save_material(
         &mut self,
         path: &Path,
@@ -116,7 +117,18 @@ impl Document {
         if let Some((_, text)) = &companion_file {
             self.check_undamaged(&String::from_utf8_lossy(text))?;
         }
+        let compiled = if loaded.scene.is_some() { effect } else { None };
+        let needs = Needs::of(compiled, &self.preset.material, &loaded.controls, shape);
+        let uuid = new_uuid.map(str::to_owned).or_else(|| project::uuid_of(path));
+        let had_motion =
+            opened.is_some_and(Companion::has_motion) || Companion::read(path, &mut Vec::new()).has_motion();
+        let mut scripts = Scripts::plan(&needs, path, uuid.as_deref(), had_motion, consent, workspace);
+        for (_, text) in &scripts.files {
+            self.check_undamaged(&String::from_utf8_lossy(text))?;
+        }
+        files.append(&mut scripts.files);
         write_together(files, companion_file, consent)?;
+        scripts.remove_unneeded();
 
         let is_kept = |name: &str| companion.holds(name) || self.preset.material.drivers.contains_key(name);
         let (held, unheld) = as_held(&self.preset.material, &file, effect, &loaded.controls, is_kept);
@@ -125,7 +137,7 @@ impl Document {
         for (original, copy) in &moves {
             self.move_asset(original, copy);
         }
-        self.save_notes = imports.into_notes();
+        self.save_notes = [imports.into_notes(), scripts.notes].concat();
         if !unheld.is_empty() {
             let warning = DocumentProblem::Unheld { names: unheld }.warning().in_file(path);
             self.save_notes.push(warning.with_help(text!(document_unheld_help)));

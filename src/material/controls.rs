@@ -67,6 +67,14 @@ impl Control {
         if let ControlKind::Numbers(numbers) = &self.kind { Some(numbers) } else { None }
     }
 
+    /// Whether the game's script can move it: a number or a vector that a material holds.
+    pub fn can_move_in_game(&self) -> bool {
+        let is_plain = |kind: &Numbers| {
+            kind.count <= 1 && kind.ty.columns == 1 && matches!(kind.ty.scalar, Scalar::Float | Scalar::Int)
+        };
+        !self.is_attribute && self.numbers().is_some_and(is_plain)
+    }
+
     pub fn is_cube(&self) -> bool {
         matches!(self.kind, ControlKind::Texture { is_cube: true, .. })
     }

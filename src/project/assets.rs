@@ -114,6 +114,13 @@ impl Scope {
         self.files().filter(|path| AssetKind::of(path) == Some(kind)).find_map(|path| Meta::on_disk(&path).ok()?)
     }
 
+    /// The first TypeScript file whose text passes `test`.
+    pub fn find_script(&self, test: impl Fn(&str) -> bool + Sync) -> Option<PathBuf> {
+        let mut scripts: Vec<_> = self.files().filter(|path| paths::extension(path) == "ts").collect();
+        scripts.sort();
+        scripts.into_par_iter().find_first(|path| disk::text(path).is_ok_and(|file| test(&file.text)))
+    }
+
     pub fn list(&self) -> Listing {
         let files: Vec<_> = self.files().collect();
         let is_cut_short = files.len() > Self::MAX_FILES;

@@ -18,6 +18,11 @@ pub fn is_intact(text: &str, comment: Comment) -> bool {
     text.trim_end().rsplit_once('\n').is_some_and(|(body, last_line)| last_line == stamp_of(body, comment))
 }
 
+/// Whether `text`, edited since or not, was once written as `body`.
+pub fn descends_from(text: &str, body: &str, comment: Comment) -> bool {
+    text.contains(&stamp_of(body, comment))
+}
+
 /// Git and editors change line ends and trim the space before them, and that is no edit.
 fn stamp_of(body: &str, comment: Comment) -> String {
     let mut checksum = crc32fast::Hasher::new();

@@ -4,6 +4,7 @@ mod component;
 mod game;
 mod in_game;
 mod pictures;
+mod scripts;
 mod window;
 
 use std::path::Path;

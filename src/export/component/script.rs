@@ -5,9 +5,13 @@ use std::collections::{BTreeSet, HashSet};
 use indexmap::IndexSet;
 
 use super::engine::{Engine, Snippet};
+use crate::game;
 
-/// Declarations with a blank line between them. Each mirrors a formula of `material::driver` or `material::easing`.
-const HELPERS: &str = include_str!("helpers.ts");
+const PACKER: &str = "\
+/** What 2.4 keeps to itself of a Sprite's assembler. */
+interface Packer {
+    packToDynamicAtlas(sprite: unknown, frame: unknown): void;
+}";
 
 pub(super) struct Script {
     pub engine: &'static Engine,
@@ -56,7 +60,7 @@ impl Script {
 
     /// The helpers in use, as paragraphs: the one-line ones stand together.
     pub fn helper_declarations(&self) -> Vec<String> {
-        let all = HELPERS.lines().collect::<Vec<_>>().join("\n");
+        let all = format!("{PACKER}\n\n{}", game::formulas());
         let is_used = |text: &&str| {
             self.helpers.iter().any(|name| {
                 [format!("const {name} = "), format!("function {name}("), format!("interface {name} ")]

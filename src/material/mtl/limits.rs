@@ -2,7 +2,7 @@
 
 use super::{Loss, Shape};
 use crate::glsl::{Scalar, ValueType};
-use crate::material::{Control, ControlKind, Controls, MaterialProblem, Motion, Preset, split_element};
+use crate::material::{Clip, Control, ControlKind, Controls, MaterialProblem, Motion, Preset, split_element};
 use crate::source::Diagnostic;
 
 /// The engine throws on such a value as the material loads, or turns it down, so none is ever written.
@@ -32,9 +32,15 @@ fn has_room_in_2_4(control: &Control, ty: ValueType) -> bool {
 pub fn cannot_hold(preset: &Preset, controls: &Controls, shape: Shape) -> Vec<Diagnostic> {
     let material = &preset.material;
     let mut losses = Vec::new();
-    for (name, driver) in material.drivers.iter().filter(|(name, _)| controls.properties.contains_key(*name)) {
+    let is_lost = |name: &str| controls.properties.get(name).is_some_and(|control| !control.can_move_in_game());
+    for (name, driver) in material.drivers.iter().filter(|(name, _)| is_lost(name)) {
         let name = name.clone();
         losses.push(if driver.motion == Motion::Sprite { Loss::SpriteDriver { name } } else { Loss::Driver { name } });
+    }
+    for (clip, Clip { keys, .. }) in &material.clips {
+        for name in keys.keys().filter(|name| is_lost(name)) {
+            losses.push(Loss::ClipKeys { clip: clip.clone(), name: name.clone() });
+        }
     }
     for (name, control) in &controls.properties {
         let values: Vec<_> = control.passes.iter().map(|pass| material.value(*pass, name)).collect();

@@ -11,6 +11,10 @@ pub enum Loss {
     SpriteDriver {
         name: String,
     },
+    ClipKeys {
+        clip: String,
+        name: String,
+    },
     Attribute {
         name: String,
     },
@@ -47,6 +51,7 @@ impl Loss {
     pub fn text(&self) -> Text {
         match self {
             Self::Driver { name } | Self::SpriteDriver { name } => text!(material_lost_driver, name),
+            Self::ClipKeys { clip, name } => text!(material_lost_clip_keys, clip, name),
             Self::Attribute { name } => text!(material_lost_attribute, name),
             Self::Cube { name } => text!(material_lost_cube, name),
             Self::SamplerArray { name } => text!(material_lost_sampler_array, name),
@@ -65,6 +70,7 @@ impl Loss {
         match self {
             Self::Driver { .. } => text!(material_lost_driver_help),
             Self::SpriteDriver { .. } => text!(material_lost_sprite_driver_help),
+            Self::ClipKeys { .. } => text!(material_lost_clip_keys_help),
             Self::Attribute { .. } => text!(material_lost_attribute_help),
             Self::Cube { .. } => text!(material_lost_cube_help),
             Self::SamplerArray { .. } => text!(material_lost_sampler_array_help),

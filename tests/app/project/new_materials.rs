@@ -52,7 +52,7 @@ fn a_library_effect_and_its_texture_are_copied_into_the_project() {
     let (mut document, loaded) = open(&builtin::path("dissolve"));
     document.save_as(&folder.path("assets/burn.mtl"), &Consent::Renew, &Workspace::default()).unwrap();
     assert_eq!(document.preset.effect, folder.path("assets/dissolve-2.effect"));
-    assert_eq!(document.save_notes().len(), 2);
+    assert_eq!(document.save_notes().len(), 3, "the effect, its texture and the script");
     assert_eq!(folder.read("assets/dissolve.effect"), "the user's own");
     assert_eq!(read_json(&folder, "assets/dissolve-2.effect.meta")["ver"], "1.5.3");
     compare(&draw_file(&folder.path("assets/burn.mtl")), &draw(&loaded)).unwrap();
@@ -91,17 +91,13 @@ fn a_material_that_creator_could_not_use_is_refused() {
 }
 
 #[test]
-fn drivers_are_reported_and_leave_a_still_value() {
+fn a_driver_leaves_a_still_value_in_the_material() {
     let folder = project(Shape::Lists);
     let states = json!({"blendState": {"targets": [{"blendDst": "one"}]}});
     let driven = json!({"version": 1, "effect": EFFECT, "drivers": {"amount": {"kind": "clock"}}, "passes": [{"states": states}], "stage": {"time": 0.75}});
     folder.write("driven.json", driven.to_string());
     let run = folder.run(&["export", "driven.json", "-o", "assets/new.mtl"]);
-    assert!(
-        run.status == 0 && run.stderr.contains("a material cannot hold the driver of \"amount\""),
-        "{}",
-        run.stderr
-    );
+    assert!(run.status == 0 && !run.stderr.contains("cannot hold"), "{}", run.stderr);
     let saved = read_json(&folder, "assets/new.mtl");
     assert_eq!(
         (&saved["_props"][0]["amount"], &saved["_states"][0]["blendState"]["targets"][0]["blendDst"]),

@@ -1,0 +1,11 @@
+//! The script that gives effects their frame in a game and plays their clips, and the data that a material carries for
+//! it. Its TypeScript is in `script/`. Knows nothing of documents.
+
+mod motion;
+mod problem;
+mod scripts;
+mod text;
+
+pub use problem::GameProblem;
+pub use scripts::{Needs, Scripts};
+pub use text::{formulas, script};

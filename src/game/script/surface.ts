@@ -1,0 +1,117 @@
+// A material, shared or one sprite's own, and what this script has laid over its values.
+import { Effect, largest, table } from "./effect";
+import type { Property } from "./effect";
+import { clipsOf, driversOf } from "./motion";
+import type { Clip, Driver, MotionData, Subject } from "./motion";
+
+/** The game's time in seconds, and the count of frames drawn. */
+export const clock = { time: 0, frame: 0 };
+
+/** A property's value in the form that its uniform holds. */
+export const asUniform = (property: Property, number: number, index: number): number =>
+    property.isLinear && index < 3 ? number * number : number;
+
+export abstract class Surface {
+    readonly drivers: Driver[];
+    readonly clips: Clip[];
+    /** The properties that the game has set on it. Their drivers leave them alone. */
+    readonly claimed = table<boolean>();
+    /** For a sprite's own material: whether it shows the shared one's values, wherever it has not been given others. */
+    follows = false;
+    /** Whether the engine sees to that. */
+    inherits = false;
+    /** Whether it was made from another material than the sprite's, as the exported component's is. */
+    isForeign = false;
+    /** For a shared material: whether any has followed it that does not inherit. */
+    isCopied = false;
+    private readonly covers = table<{ under: number[]; written: number[] }>();
+    private readonly magnitudes: number[] = [];
+    private measuredFrame = -1;
+    private drivenFrame = -2;
+    private startTime = 0;
+
+    constructor(
+        readonly effect: Effect,
+        motion: MotionData | undefined,
+    ) {
+        this.drivers = motion ? driversOf(motion).filter((driver) => effect.properties[driver.name]) : [];
+        this.clips = motion ? clipsOf(motion) : [];
+    }
+
+    /** From `pass` if that has the property, and otherwise from the first that does. */
+    abstract read(property: Property, pass?: number): number[];
+    /** To every pass, and unseen by `noteSet`. */
+    abstract write(property: Property, numbers: number[]): void;
+    /** Calls the engine's own `setProperty` with these arguments. */
+    abstract repeat(call: unknown[]): void;
+
+    /** To be told when the game has called `setProperty`. */
+    noteSet(name: string): void {
+        this.claimed[name] = true;
+        this.covers[name] = undefined;
+        this.forgetWritten();
+    }
+
+    forgetWritten(): void {
+        for (const name in this.covers) this.covers[name]?.written.splice(0);
+    }
+
+    /** What the property would be without `cover`. */
+    value(property: Property): number[] {
+        return this.covers[property.name]?.under ?? this.read(property);
+    }
+
+    cover(property: Property, numbers: number[]): void {
+        const cover =
+            this.covers[property.name] ?? (this.covers[property.name] = { under: this.read(property), written: [] });
+        let isSame = true;
+        for (let index = 0; index < property.count; index++) {
+            if (cover.written[index] !== numbers[index]) isSame = false;
+            cover.written[index] = numbers[index];
+        }
+        if (!isSame) this.write(property, cover.written);
+    }
+
+    /** `source` is the material whose value is to show again: this one, or the shared one. */
+    uncover(property: Property, source: Surface): void {
+        if (!this.covers[property.name]) return;
+        this.write(property, source.value(property));
+        this.covers[property.name] = undefined;
+        if (source !== this) this.inherit?.(property);
+    }
+
+    protected inherit?(property: Property): void;
+
+    /** The size of the property in one of the effect's growth terms. */
+    magnitude(term: number): number {
+        if (this.measuredFrame !== clock.frame) {
+            this.measuredFrame = clock.frame;
+            for (let index = 0; index < this.effect.growth.length; index++) {
+                const { property, pass } = this.effect.growth[index];
+                this.magnitudes[index] = largest(this.covers[property.name]?.under ?? this.read(property, pass));
+            }
+        }
+        return this.magnitudes[term];
+    }
+
+    isDriving(name: string): boolean {
+        return !this.claimed[name] && this.drivers.some((driver) => driver.isShared && driver.name === name);
+    }
+
+    /** Once a frame. The drivers' time starts when the material comes into view. */
+    drive(subject: Subject): void {
+        if (this.drivenFrame === clock.frame) return;
+        if (this.drivenFrame < clock.frame - 1) this.startTime = clock.time;
+        this.drivenFrame = clock.frame;
+        for (const driver of this.drivers) {
+            if (!driver.isShared || this.claimed[driver.name]) continue;
+            const property = this.effect.properties[driver.name]!;
+            const numbers = driver.numbers(clock.time - this.startTime, subject);
+            const value = this.read(property);
+            for (let index = 0; index < property.count && index < numbers.length; index++) {
+                value[index] = asUniform(property, numbers[index], index);
+            }
+            this.write(property, value);
+        }
+    }
+}

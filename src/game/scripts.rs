@@ -1,0 +1,181 @@
+//! Keeps a project supplied with the scripts that its materials need, wherever the user has moved them.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value as Json;
+
+use super::{GameProblem, motion, text};
+use crate::effect::Effect;
+use crate::frame;
+use crate::material::mtl::Shape;
+use crate::material::{Controls, Material};
+use crate::project::{self, Generation, Scope, Version};
+use crate::source::save::{self, Comment, Consent, Kind, Planned, Target};
+use crate::source::{Diagnostic, Workspace, disk, paths};
+use crate::words::text;
+
+/// At the top of `assets`, which is always in the main bundle.
+const SCRIPT: &str = "assets/SpriteFx.ts";
+/// 2.4 wants every script in a project to have another name, so a material's has this much of its UUID.
+const UUID_CHARS: usize = 8;
+const KIND: Kind = Kind::Generated(Comment::Slashes);
+
+/// What a material wants of the script.
+pub struct Needs {
+    shape: Shape,
+    has_frame: bool,
+    motion: Option<Json>,
+    /// Without an effect that compiles, there is no telling.
+    is_known: bool,
+}
+
+/// The changes to make with a material.
+#[derive(Default)]
+pub struct Scripts {
+    pub files: Vec<Planned>,
+    pub notes: Vec<Diagnostic>,
+    unneeded: Option<PathBuf>,
+}
+
+impl Needs {
+    pub fn of(effect: Option<&Effect>, material: &Material, controls: &Controls, shape: Shape) -> Self {
+        let technique = effect.and_then(|effect| effect.techniques.get(material.technique));
+        Self {
+            shape,
+            has_frame: technique.is_some_and(|technique| technique.passes.iter().any(frame::is_held_by)),
+            motion: motion::carried(material, controls),
+            is_known: technique.is_some(),
+        }
+    }
+
+    fn wants_script(&self) -> bool {
+        self.has_frame || self.motion.is_some()
+    }
+
+    /// The Creator of this project, if the script does not run in it.
+    fn old_creator(&self, scope: &Scope, workspace: &Workspace) -> Option<String> {
+        match project::version_of_project(&scope.folder, &workspace.files()) {
+            Some(
+                Version { major: major @ 2, minor: minor @ ..4 } | Version { major: major @ 3, minor: minor @ ..6 },
+            ) => Some(format!("{major}.{minor}")),
+            _ => None,
+        }
+    }
+}
+
+impl Scripts {
+    /// `had_motion` is whether spritefx knew of drivers or clips for the material before this save.
+    pub fn plan(
+        needs: &Needs,
+        material: &Path,
+        uuid: Option<&str>,
+        had_motion: bool,
+        consent: &Consent,
+        workspace: &Workspace,
+    ) -> Self {
+        let mut scripts = Self::default();
+        let scope = Scope::around(material);
+        if !needs.wants_script() && !had_motion {
+            return scripts;
+        }
+        let obstacle = if scope.is_project && scope.imports(material) {
+            let old = |version| GameProblem::OldCreator { version }.warning().with_help(text!(game_old_creator_help));
+            needs.old_creator(&scope, workspace).map(old)
+        } else {
+            Some(GameProblem::NoProject.note())
+        };
+        if let Some(obstacle) = obstacle {
+            if needs.wants_script() {
+                scripts.notes.push(obstacle.in_file(material));
+            }
+            return scripts;
+        }
+        if needs.wants_script() {
+            scripts.supply_script(&scope, needs.shape.traits().generation, consent);
+        }
+        // Parsed, since a `.meta` may hold any text and this becomes part of a file's name.
+        if let Some(uuid) = uuid.and_then(|uuid| uuid::Uuid::try_parse(uuid).ok())
+            && needs.is_known
+            && (had_motion || needs.motion.is_some())
+        {
+            scripts.supply_motion(needs, &scope, material, &uuid.to_string(), had_motion, consent);
+        }
+        scripts
+    }
+
+    /// Deletes the script of a material that has no drivers or clips any more. Creator clears its `.meta` away.
+    pub fn remove_unneeded(&mut self) {
+        if let Some(path) = self.unneeded.take()
+            && let Err(fault) = save::delete(&path, KIND, &Consent::Force)
+        {
+            self.notes.push(fault.into_warning());
+        }
+    }
+
+    fn supply_script(&mut self, scope: &Scope, generation: Generation, consent: &Consent) {
+        let usual = scope.folder.join(SCRIPT);
+        match find(scope, &usual, text::is_script) {
+            Some(path) if disk::text(&path).is_ok_and(|file| text::is_newer(&file.text)) => {}
+            Some(path) => self.renew(path, text::script(generation), consent),
+            None => {
+                let path = paths::unused(&usual);
+                self.notes.push(GameProblem::Added.note().in_file(&path));
+                self.files.push((Target::new(path, KIND), text::script(generation).into()));
+            }
+        }
+    }
+
+    fn supply_motion(
+        &mut self,
+        needs: &Needs,
+        scope: &Scope,
+        material: &Path,
+        uuid: &str,
+        had_motion: bool,
+        consent: &Consent,
+    ) {
+        let usual = material.with_file_name(format!("{}-fx-{}.ts", paths::stem(material), &uuid[..UUID_CHARS]));
+        let found = find(scope, &usual, |text| motion::is_script_of(text, uuid));
+        let wanted = needs.motion.as_ref().map(|data| motion::script(data, uuid, needs.shape.traits().generation));
+        match (found, wanted) {
+            (None, None) => {}
+            (None, Some(text)) => self.files.push((Target::new(paths::unused(&usual), KIND), text.into())),
+            (Some(path), Some(text)) if had_motion || consent.covers(&path) || holds(&path, &text) => {
+                self.renew(path, text, consent);
+            }
+            // A checkout that lacks `.spritefx` has the only copy of the clips in this script.
+            (Some(path), Some(_)) => {
+                let warning = GameProblem::UnknownMotion.warning().in_file(&path);
+                self.notes.push(warning.with_help(text!(game_unknown_motion_help)));
+            }
+            (Some(path), None) if Target::new(&path, KIND).judge(consent).is_ok() => self.unneeded = Some(path),
+            (Some(path), None) => self.warn_of_edit(&path),
+        }
+    }
+
+    /// An edited script is no reason to refuse a material, and needs no word unless it is behind.
+    fn renew(&mut self, path: PathBuf, text: String, consent: &Consent) {
+        if holds(&path, &text) {
+            return;
+        }
+        let target = Target::new(path, KIND);
+        if target.judge(consent).is_ok() {
+            self.files.push((target, text.into()));
+        } else {
+            self.warn_of_edit(&target.path);
+        }
+    }
+
+    fn warn_of_edit(&mut self, path: &Path) {
+        self.notes.push(GameProblem::Edited.warning().in_file(path).with_help(text!(game_edited_help)));
+    }
+}
+
+/// Whether the file was written as `text`, whatever has been done to it since.
+fn holds(path: &Path, text: &str) -> bool {
+    disk::text(path).is_ok_and(|file| save::descends_from(&file.text, text, Comment::Slashes))
+}
+
+fn find(scope: &Scope, usual: &Path, test: impl Fn(&str) -> bool + Sync) -> Option<PathBuf> {
+    if disk::text(usual).is_ok_and(|file| test(&file.text)) { Some(usual.into()) } else { scope.find_script(test) }
+}
