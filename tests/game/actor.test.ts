@@ -158,7 +158,7 @@ void test("a clip plays backwards from its end, and one that is stopped is not h
 
 void test("a property that targets part of a PerSprite member takes its place there", () => {
     const sprite = new Sprite();
-    sprite.hold("lift")?.push(3);
+    sprite.set("lift", 3);
     sprite.after(0);
     deepStrictEqual(sprite.vertexValues(), [-1e30, -1e30, 3, -1e30]);
 });

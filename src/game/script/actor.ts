@@ -41,6 +41,8 @@ export abstract class Actor implements Subject {
     private tracks: Track[] = [];
     private longest = 0;
     private grown = 0;
+    /** What the shared material's `measure` gave when the growth was last checked, or -1. */
+    private measured = -1;
 
     abstract isValid(): boolean;
     abstract isActive(): boolean;
@@ -94,17 +96,20 @@ export abstract class Actor implements Subject {
         }
     }
 
-    /** The list that holds this sprite's value, for the caller to fill; or null if the effect has no such property. */
-    hold(name: string): number[] | null {
+    /** Returns whether the effect has the property. */
+    set(name: string, value: number | readonly number[] | null): boolean {
         const track = this.track(name);
-        this.wake();
-        return track && (track.held ?? (track.held = []));
-    }
-
-    release(name: string): void {
-        const track = this.track(name);
-        if (track) track.held = null;
-        this.wake();
+        if (!track) return false;
+        if (typeof value === "number" && track.held?.length === 1) track.held[0] = value;
+        else track.held = value === null ? null : ([] as number[]).concat(value);
+        // Many sprites may get a value in every frame, so the usual case skips `step`.
+        if (track.held?.length === track.property.count && this.travels(track) && this.plays.length === 0) {
+            this.lay(track, track.held, 1);
+            this.fillValues(track);
+        } else {
+            this.wake();
+        }
+        return true;
     }
 
     /** Works out this frame's values, and returns whether the next frame needs that too. */
@@ -117,7 +122,13 @@ export abstract class Actor implements Subject {
         if (!this.isActive()) return true;
 
         this.mix(shared);
-        const needsMaterial = this.fillValues() || needsUniforms;
+        this.measured = -1;
+        let needsMaterial = needsUniforms;
+        for (let index = 0; index < this.tracks.length; index++) {
+            const track = this.tracks[index];
+            if (this.travels(track)) this.fillValues(track);
+            else if (track.isActive) needsMaterial = true;
+        }
         this.keepOwnMaterial(needsMaterial);
         const own = this.own;
         if (own) this.fillMaterial(own, shared);
@@ -131,7 +142,11 @@ export abstract class Actor implements Subject {
 
     /** Whether the vertices must be laid out again. */
     protected isOutgrown(): boolean {
-        return this.isMeshStale || this.growth() !== this.grown;
+        if (this.isMeshStale) return true;
+        const changes = this.shared!.measure();
+        if (changes === this.measured && !this.own) return false;
+        this.measured = changes;
+        return this.growth() !== this.grown;
     }
 
     protected solve(): boolean {
@@ -143,7 +158,9 @@ export abstract class Actor implements Subject {
     }
 
     private mix(shared: Surface): void {
-        for (const track of this.tracks) track.isActive = false;
+        // Creator compiles `for of` into calls, so the loops that run for every sprite count instead.
+        const { tracks, plays } = this;
+        for (let index = 0; index < tracks.length; index++) tracks[index].isActive = false;
         if (shared.drivers.length > 0 && !this.own?.isForeign) {
             shared.drive(this);
             for (const driver of shared.drivers) {
@@ -151,16 +168,19 @@ export abstract class Actor implements Subject {
                 this.lay(this.track(driver.name), driver.numbers(0, this), 1);
             }
         }
-        for (const track of this.tracks) {
+        for (let index = 0; index < tracks.length; index++) {
+            const track = tracks[index];
             if (track.held) this.lay(track, track.held, 1);
         }
         let hasGone = false;
-        for (const playback of this.plays) {
+        for (let index = 0; index < plays.length; index++) {
+            const playback = plays[index];
+            const curves = playback.clip.curves;
             playback.markShown();
-            if (playback.isGone) hasGone = true;
-            else
-                for (const { name, keys } of playback.clip.curves)
-                    this.lay(this.track(name), playback.show(keys), playback.weight);
+            hasGone = hasGone || playback.isGone;
+            for (let curve = 0; curve < curves.length && !playback.isGone; curve++) {
+                this.lay(this.track(curves[curve].name), playback.show(curves[curve].keys), playback.weight);
+            }
         }
         if (hasGone) this.plays = this.plays.filter((playback) => !playback.isGone);
     }
@@ -180,25 +200,23 @@ export abstract class Actor implements Subject {
         }
     }
 
-    /** Returns whether any value is left that cannot travel in the vertices. */
-    private fillValues(): boolean {
-        let isAnyLeft = false;
-        for (const { property, value, isActive } of this.tracks) {
-            if (!this.isWide || property.slot < 0) {
-                isAnyLeft = isAnyLeft || isActive;
-                continue;
-            }
-            for (let index = 0; index < property.count; index++) {
-                this.values[property.slot + index] = isActive ? value[index] : UNSET;
-            }
-            this.areValuesStale = true;
+    /** Whether it has a place in the vertices. */
+    private travels(track: Track): boolean {
+        return this.isWide && track.property.slot >= 0;
+    }
+
+    private fillValues({ property, value, isActive }: Track): void {
+        for (let index = 0; index < property.count; index++) {
+            this.values[property.slot + index] = isActive ? value[index] : UNSET;
         }
-        return isAnyLeft;
+        this.areValuesStale = true;
+        this.measured = -1;
     }
 
     private fillMaterial(own: Surface, shared: Surface): void {
-        for (const { property, value, isActive } of this.tracks) {
-            if (isActive && (!this.isWide || property.slot < 0)) own.cover(property, value);
+        for (const track of this.tracks) {
+            const { property } = track;
+            if (track.isActive && !this.travels(track)) own.cover(property, track.value);
             else own.uncover(property, this.source(property));
         }
         if (own.inherits || own.isForeign) return;
@@ -236,14 +254,16 @@ export abstract class Actor implements Subject {
     }
 
     private activeTrack(property: Property): Track | null {
-        for (const track of this.tracks) {
+        for (let index = 0; index < this.tracks.length; index++) {
+            const track = this.tracks[index];
             if (track.property === property && track.isActive) return track;
         }
         return null;
     }
 
     private track(name: string): Track | null {
-        for (const track of this.tracks) {
+        for (let index = 0; index < this.tracks.length; index++) {
+            const track = this.tracks[index];
             if (track.property.name === name) return track;
         }
         const property = this.effect?.properties[name];
@@ -258,7 +278,8 @@ export abstract class Actor implements Subject {
 export function advance(seconds: number): void {
     clock.time += seconds;
     const ended: [Actor, Playback][] = [];
-    for (const actor of busy) {
+    for (let index = 0; index < busy.length; index++) {
+        const actor = busy[index];
         if (actor.plays.length === 0 || !actor.isValid() || !actor.isActive()) continue;
         for (const playback of actor.plays) {
             if (playback.advance(seconds)) ended.push([actor, playback]);

@@ -26,12 +26,9 @@ export const SpriteFx = {
 
     /** Gives this sprite a value of its own. With null, it has the material's again. */
     set(target: Target, property: string, value: number | readonly number[] | Vector | Tint | null): void {
-        const actor = actorOf(target);
-        if (value === null) return actor?.release(property);
-        const held = actor?.hold(property);
-        if (!held) return complain(target, `its material has no number or vector "${property}"`);
-        if (typeof value === "number") held[0] = value;
-        else held.splice(0, held.length, ...componentsOf(value));
+        const numbers = value === null || typeof value === "number" ? value : componentsOf(value);
+        if (!actorOf(target)?.set(property, numbers))
+            complain(target, `its material has no number or vector "${property}"`);
     },
 };
 

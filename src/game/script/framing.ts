@@ -34,7 +34,7 @@ export class Framing {
 
     private width = 1;
     private height = 1;
-    private readonly margins = [0, 0, 0, 0];
+    private readonly margins = new Float64Array(4);
     private isRotated = false;
     /** The UV of the frame's top-left, and its change from there to the right edge and to the bottom one. */
     private cornerU = 0;
@@ -73,7 +73,7 @@ export class Framing {
         this.spanDown = isRotated ? uv[0] - uv[4] : uv[1] - uv[5];
         this.width = width || 1;
         this.height = height || 1;
-        this.margins.fill(0);
+        for (let side = 0; side < 4; side++) this.margins[side] = 0;
     }
 
     /** For the types of sprite that take no notice of a flipped frame. */

@@ -27,6 +27,7 @@ export abstract class Surface {
     private readonly covers = table<{ under: number[]; written: number[] }>();
     private readonly magnitudes: number[] = [];
     private measuredFrame = -1;
+    private changes = 0;
     private drivenFrame = -2;
     private startTime = 0;
 
@@ -82,15 +83,22 @@ export abstract class Surface {
 
     protected inherit?(property: Property): void;
 
+    /** Reads the properties that the effect grows with, once a frame. Returns a number that changes when they do. */
+    measure(): number {
+        if (this.measuredFrame === clock.frame) return this.changes;
+        this.measuredFrame = clock.frame;
+        for (let index = 0; index < this.effect.growth.length; index++) {
+            const { property, pass } = this.effect.growth[index];
+            const magnitude = largest(this.covers[property.name]?.under ?? this.read(property, pass));
+            if (magnitude !== this.magnitudes[index]) this.changes++;
+            this.magnitudes[index] = magnitude;
+        }
+        return this.changes;
+    }
+
     /** The size of the property in one of the effect's growth terms. */
     magnitude(term: number): number {
-        if (this.measuredFrame !== clock.frame) {
-            this.measuredFrame = clock.frame;
-            for (let index = 0; index < this.effect.growth.length; index++) {
-                const { property, pass } = this.effect.growth[index];
-                this.magnitudes[index] = largest(this.covers[property.name]?.under ?? this.read(property, pass));
-            }
-        }
+        this.measure();
         return this.magnitudes[term];
     }
 

@@ -47,6 +47,10 @@ const FORMAT = [
 ].concat(EXTRA_ATTRIBUTES.map((name) => new cc.gfx.Attribute(name, cc.gfx.Format.RGB32F)));
 /** By `Sprite.Type`. */
 const KINDS: Kind[] = ["simple", "sliced", "tiled", "filled"];
+const { POINT } = cc.gfx.Filter;
+const { WRAP: WRAPPED, MIRROR: MIRRORED } = cc.gfx.Address;
+/** Before any frame. */
+const NEVER = -2;
 const WHOLE_TEXTURE = [0, 1, 1, 1, 0, 0];
 const QUAD = [0, 1, 2, 1, 3, 2];
 const NINE_QUADS: number[] = [];
@@ -92,12 +96,13 @@ class SpriteActor extends Actor {
     /** Whether the sprite's own material was made here, and nobody else has asked for it. */
     isOwnOurs = false;
     isMakingOwn = false;
+    private readonly sprite: cc.Sprite | null;
     private wide: cc.RenderData | null = null;
     /** The x, y, u and v of each vertex. */
     private readonly points: number[] = [];
     private indices = QUAD;
     private picture: cc.SpriteFrame | cc.Texture2D | null = null;
-    private placedFrame = -1;
+    private placedFrame = NEVER;
     private placedVersion: number | undefined = 0;
     private isTinted = true;
     private rgb = -1;
@@ -105,6 +110,7 @@ class SpriteActor extends Actor {
 
     constructor(private readonly drawn: Drawn) {
         super();
+        this.sprite = drawn instanceof cc.Sprite ? drawn : null;
         drawn.spriteFx = this;
         Object.assign(drawn, HOOKS);
     }
@@ -119,7 +125,7 @@ class SpriteActor extends Actor {
 
     size(of: SizeOf): { width: number; height: number } {
         if (of === "canvas") return cc.screen.windowSize;
-        const frame = of === "sprite" && this.drawn instanceof cc.Sprite ? this.drawn.spriteFrame : null;
+        const frame = of === "sprite" ? this.sprite?.spriteFrame : null;
         return frame?.rect ?? this.drawn.node._uiProps.uiTransformComp!;
     }
 
@@ -132,18 +138,17 @@ class SpriteActor extends Actor {
         this.drawn.node.emit(event, clip);
     }
 
-    /** A tiled sprite never packs its frame, and breaks when another sprite does. */
-    beforeUpdate(): void {
-        this.isMeshStale = true;
-        if (this.isWide && this.drawn instanceof cc.Sprite && KINDS[this.drawn.type] === "tiled") this.settle();
+    /** Has the engine build its vertices, and copies them while they are fresh in the processor's cache. */
+    update(): void {
+        // A tiled sprite never packs its frame, and breaks when another sprite does.
+        if (this.isWide && this.sprite && KINDS[this.sprite.type] === "tiled") this.settle();
+        privateOf(this.drawn).updateRenderer.call(this.drawn);
+        if (this.isWide) this.layOut();
     }
 
     render(batcher: Batcher): void {
         if (this.isOutgrown()) this.layOut();
-        const wide = this.wide;
-        if (!wide || !this.picture) return;
-        wide.material = this.drawn.getRenderMaterial(0);
-        batcher.commitComp(this.drawn, wide, this.picture, this, null);
+        if (this.wide) batcher.commitComp(this.drawn, this.wide, this.picture, this, null);
     }
 
     /** The batcher calls this as it would an assembler's. */
@@ -193,31 +198,31 @@ class SpriteActor extends Actor {
     }
 
     protected describe(): boolean {
-        const drawn = this.drawn;
+        const { drawn, sprite } = this;
         const picture = (this.picture = drawn.spriteFrame);
-        const frame = picture instanceof cc.SpriteFrame ? picture : null;
+        const frame = (sprite || picture instanceof cc.SpriteFrame ? picture : null) as cc.SpriteFrame | null;
         const texture = frame ? (frame.original?._texture ?? frame.texture) : (picture as cc.Texture2D | null);
         if (!texture) return false;
         const { width, height, anchorX, anchorY } = drawn.node._uiProps.uiTransformComp!;
         const sampler = texture.getSamplerInfo();
         framing.setNode(width, height, anchorX, anchorY);
-        framing.isNearest = sampler.magFilter === cc.gfx.Filter.POINT;
+        framing.isNearest = sampler.magFilter === POINT;
         framing.wrapAcross = wrapOf(sampler.addressU);
         framing.wrapDown = wrapOf(sampler.addressV);
 
         if (!frame) {
             framing.kind = "letters";
             framing.setFrame(WHOLE_TEXTURE, texture.width, texture.height);
-        } else if (drawn instanceof cc.Sprite) {
+        } else if (sprite) {
             const { rect, original } = frame;
-            const kind = (framing.kind = KINDS[drawn.type]);
-            framing.trims = drawn.trim || kind !== "simple";
+            const kind = (framing.kind = KINDS[sprite.type]);
+            framing.trims = sprite.trim || kind !== "simple";
             framing.setFrame(frame.uv, rect.width, rect.height);
             framing.setTrim(frame.originalSize, frame.offset, texture, original?._x ?? rect.x, original?._y ?? rect.y);
             if (kind !== "simple") framing.unflip();
             if (kind === "sliced")
                 framing.insets.splice(0, 4, frame.insetLeft, frame.insetTop, frame.insetRight, frame.insetBottom);
-        } else if (drawn.font instanceof cc.BitmapFont) {
+        } else if ((drawn as cc.Label).font instanceof cc.BitmapFont) {
             framing.kind = "letters";
             framing.setFrame(frame.uv, frame.rect.width, frame.rect.height);
         } else {
@@ -252,14 +257,15 @@ class SpriteActor extends Actor {
         const isFan = framing.kind === "filled" && (drawn as cc.Sprite).fillType === cc.Sprite.FillType.RADIAL;
         // These get their UVs only as they are drawn.
         const isLate = isFan || framing.kind === "tiled" || framing.kind === "letters";
-        const { data, chunk } = plain;
+        const { data, floatStride } = plain;
+        const plainFloats = plain.chunk.vb;
         if (points.length > count * 4) points.length = count * 4;
         for (let index = 0; index < count; index++) {
             const vertex = data[index];
             points[index * 4] = vertex.x;
             points[index * 4 + 1] = vertex.y;
-            points[index * 4 + 2] = isLate ? vertex.u : chunk.vb[index * plain.floatStride + UV_AT];
-            points[index * 4 + 3] = isLate ? vertex.v : chunk.vb[index * plain.floatStride + UV_AT + 1];
+            points[index * 4 + 2] = isLate ? vertex.u : plainFloats[index * floatStride + UV_AT];
+            points[index * 4 + 3] = isLate ? vertex.v : plainFloats[index * floatStride + UV_AT + 1];
         }
         this.indices = framing.kind === "sliced" ? NINE_QUADS : isLate ? separateShapes(count, isFan) : QUAD;
 
@@ -275,9 +281,10 @@ class SpriteActor extends Actor {
             Math.imul(drawn.node.layer, 0x9e3779b1) ^
             Math.imul(wide.chunk.bufferId, 0x85ebca6b);
         wide.dataHash = ~(key >>> 2);
+        wide.material = drawn.getRenderMaterial(0);
         // Other fonts are drawn into their texture in colour.
-        this.isTinted = drawn instanceof cc.Sprite || drawn.font instanceof cc.BitmapFont;
-        this.placedFrame = -Infinity;
+        this.isTinted = !!this.sprite || (drawn as cc.Label).font instanceof cc.BitmapFont;
+        this.placedFrame = NEVER;
         this.areValuesStale = true;
         this.isMeshStale = false;
     }
@@ -322,8 +329,7 @@ const HOOKS: Private = {
         else privateOf(this)._render.call(this, batcher);
     },
     updateRenderer() {
-        this.spriteFx!.beforeUpdate();
-        privateOf(this).updateRenderer.call(this);
+        this.spriteFx!.update();
     },
     destroyRenderData() {
         this.spriteFx!.free();
@@ -345,8 +351,8 @@ function separateShapes(vertices: number, areTriangles: boolean): number[] {
 }
 
 function wrapOf(address: cc.gfx.Address): number {
-    if (address === cc.gfx.Address.WRAP) return REPEAT;
-    return address === cc.gfx.Address.MIRROR ? MIRROR : CLAMP;
+    if (address === WRAPPED) return REPEAT;
+    return address === MIRRORED ? MIRROR : CLAMP;
 }
 
 /** The batcher finds an accessor by its stride, so one that another script has registered rules ours out. */
@@ -401,6 +407,8 @@ function refresh(drawn: Drawn, isAsked = false): void {
 }
 
 export function actorOf(target: Target): Actor | undefined {
+    const known = (target as Drawn).spriteFx;
+    if (known?.shared) return known;
     const isDrawn = target instanceof cc.Sprite || target instanceof cc.Label;
     const drawn: Drawn | null = isDrawn ? target : (target.getComponent(cc.Sprite) ?? target.getComponent(cc.Label));
     if (drawn && !drawn.spriteFx?.shared && drawn.customMaterial) refresh(drawn, true);
