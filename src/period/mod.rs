@@ -15,9 +15,10 @@ use crate::words::text;
 
 /// Anything quicker is a flicker, which no frame rate shows as a cycle.
 const MIN_PERIOD_SECS: f64 = 0.05;
-/// How many of the longest cycles are tried alone, and how many turns of each.
+/// How many of the longest cycles are tried alone and in pairs, and how many turns of each. Each try costs a frame.
 const MAX_CYCLES_TRIED: usize = 4;
 const MAX_TURNS_TRIED: u32 = 8;
+const MAX_PAIR_TURNS_TRIED: u32 = 2;
 /// A picture can repeat sooner than its code, as `abs(sin(t))` does.
 const FRACTIONS_TRIED: [f64; 4] = [2.0, 3.0, 5.0, 7.0];
 
@@ -77,13 +78,19 @@ impl Period {
     }
 }
 
-/// The time that holds every cycle. Then, since some may not show, a few turns of each. `cycles` has the longest first.
+/// The time that holds every cycle. Then a few turns of each, since some may not show, and of each pair taken as one
+/// motion, as when two phases are added. `cycles` has the longest first.
 fn candidates(cycles: &[f64]) -> Vec<f64> {
-    let mut multiples = Vec::new();
-    for cycle in cycles.iter().take(MAX_CYCLES_TRIED) {
-        multiples.extend((1..=MAX_TURNS_TRIED).map(|turns| cycle * f64::from(turns)));
+    let (longest, mut multiples) = (&cycles[..cycles.len().min(MAX_CYCLES_TRIED)], Vec::new());
+    for (index, slow) in longest.iter().enumerate() {
+        multiples.extend((1..=MAX_TURNS_TRIED).map(|turns| slow * f64::from(turns)));
+        for quick in &longest[index + 1..] {
+            for rate in [quick.recip() + slow.recip(), quick.recip() - slow.recip()] {
+                multiples.extend((1..=MAX_PAIR_TURNS_TRIED).map(|turns| f64::from(turns) / rate));
+            }
+        }
     }
-    multiples.retain(|secs| *secs <= MAX_CYCLE_SECS);
+    multiples.retain(|secs| (MIN_PERIOD_SECS..=MAX_CYCLE_SECS).contains(secs));
     multiples.sort_by(f64::total_cmp);
     multiples.dedup_by(|a, b| *a as f32 == *b as f32);
     common_cycle(cycles).into_iter().chain(multiples).collect()

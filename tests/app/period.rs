@@ -41,6 +41,7 @@ fn the_period_follows_the_code_and_the_present_values() {
     assert_period("fract(t * speed + uv.x)", json!({ "properties": { "speed": 0.08 } }), 12.5);
     assert_period("0.5 * fract(t / 2.0 + uv.x) + 0.5 * fract(t / 3.0 + uv.y)", json!({}), 6.0);
     assert_period("mod(floor(t * 8.0), 6.0) / 6.0", json!({}), 0.75);
+    assert_period("fract(uv.x - fract(t / 6.2831853) - fract(t * 0.25))", json!({}), 1.0 / (1.0 / TAU + 0.25));
     // A cycle that does not show does not count, and one that shows only briefly does.
     assert_period("fract(t + uv.x) + speed * sin(t)", json!({ "properties": { "speed": 0 } }), 1.0);
     assert_period("step(0.96, fract(t / 5.0))", json!({}), 5.0);
@@ -55,6 +56,24 @@ fn drivers_count_too() {
     let keys = json!([{ "time": 0, "value": 0 }, { "time": 1, "value": 1 }]);
     let once = json!({ "drivers": { "speed": { "kind": "keyframes", "keys": keys } } });
     assert_eq!(period_of("speed * fract(t)", once), Period::Needless);
+}
+
+#[test]
+fn so_do_the_frames_of_an_atlas() {
+    let folder = Folder::new();
+    let frame = |index: u32| {
+        format!("<key>f{index}</key><dict><key>frame</key><string>{{{{{},0}},{{8,8}}}}</string></dict>", 8 * index)
+    };
+    let metadata = "<dict><key>format</key><integer>2</integer><key>textureFileName</key><string>a.png</string></dict>";
+    let frames: String = (0..3).map(frame).collect();
+    folder.write(
+        "a.plist",
+        format!("<plist><dict><key>frames</key><dict>{frames}</dict><key>metadata</key>{metadata}</dict></plist>"),
+    );
+    image::RgbaImage::new(24, 8).save(folder.path("a.png")).unwrap();
+    let stage = json!({ "stage": { "sprite": folder.path("a.plist"), "play": { "fps": 4 } } });
+    assert_period("uv.x", stage.clone(), 0.75);
+    assert_period("0.5 * uv.x + 0.5 * fract(t)", stage, 3.0);
 }
 
 #[test]
