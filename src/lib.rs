@@ -15,6 +15,7 @@ pub mod live;
 pub mod material;
 pub mod period;
 pub mod project;
+pub mod recipe;
 pub mod render;
 pub mod scene;
 pub mod shader;

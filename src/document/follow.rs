@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::links::Links;
 use super::{Document, Origin};
 use crate::material::{Material, Preset, Value};
-use crate::project::{AssetKind, Scope, Uuids};
+use crate::project::{AssetKind, Meta, Scope, Uuids};
+use crate::recipe::Recipe;
 use crate::source::{Workspace, disk};
 
 impl Document {
@@ -16,6 +17,13 @@ impl Document {
             || !missing_textures.is_empty()
             || (own_uuid.is_some() && !disk::exists(self.path()))
             || uuids.keys().any(|path| !disk::exists(path))
+    }
+
+    /// Whether the material has a recipe, and one of these files is a picture that it names or its `.meta`.
+    pub fn may_be_rebaked<'a>(&self, changed: impl IntoIterator<Item = &'a PathBuf>) -> bool {
+        let is_linked =
+            |file: &PathBuf| self.links.uuids.keys().any(|path| path == file || Meta::path_for(path) == *file);
+        self.saved.material.recipes().next().is_some() && changed.into_iter().any(is_linked)
     }
 
     /// The material opened afresh, wherever it is now. This may search the whole project.
@@ -42,8 +50,12 @@ impl Document {
         if has_moved {
             path.clone_from(new_path);
         }
-        if path != new_path || bytes != new_bytes || fresh.links == self.links {
+        if path != new_path || bytes != new_bytes {
             return has_moved;
+        }
+        let is_rebaked = self.adopt_recipes(&fresh.preset.material);
+        if fresh.links == self.links {
+            return has_moved || is_rebaked;
         }
         if self.links.stand_in.is_some() && fresh.links.stand_in.is_none() {
             // Nothing could be tuned without the effect.
@@ -57,7 +69,14 @@ impl Document {
         }
         let was_missing =
             |path: &PathBuf| fresh.links.uuids.get(path).is_some_and(|uuid| self.links.missing_textures.contains(uuid));
-        let is_found = |value: &Value| matches!(value, Value::Texture(path) if was_missing(path));
+        let found_pictures: Vec<_> = fresh.links.uuids.keys().filter(|path| was_missing(path)).collect();
+        let is_found = |value: &Value| match value {
+            Value::Texture(path) => found_pictures.contains(&path),
+            Value::Recipe(recipe) => {
+                found_pictures.iter().any(|path| Recipe::of_picture(path).as_ref() == Some(recipe))
+            }
+            _ => false,
+        };
         let Material { properties, passes, .. } = &fresh.preset.material;
         let by_pass = passes
             .iter()
@@ -83,6 +102,26 @@ impl Document {
         self.links.uuids.extend(fresh.links.uuids.clone());
         self.links.remarks.clone_from(&fresh.links.remarks);
         true
+    }
+
+    /// Where a baked picture has been renewed or painted on, what it holds now takes the place of its old recipe.
+    fn adopt_recipes(&mut self, fresh: &Material) -> bool {
+        let (saved, mut changes) = (&self.saved.material, Vec::new());
+        for pass in 0..saved.passes.len().max(1) {
+            for name in saved.properties.keys().chain(saved.passes.iter().flat_map(|values| values.properties.keys())) {
+                if let (Some(old @ Value::Recipe(_)), Some(new)) = (saved.value(pass, name), fresh.value(pass, name))
+                    && old != new
+                {
+                    changes.push((name.clone(), old.clone(), new.clone()));
+                }
+            }
+        }
+        for (name, value) in self.presets_mut().flat_map(|preset| preset.material.values_mut()) {
+            if let Some((.., new)) = changes.iter().find(|(changed, old, _)| changed == name && old == value) {
+                *value = new.clone();
+            }
+        }
+        !changes.is_empty()
     }
 
     pub(super) fn move_asset(&mut self, old: &Path, new: &Path) {

@@ -14,9 +14,10 @@ use crate::material::{
     CompiledPass, Controls, Material, Passes, Preset, Value, fit_lengths, starter_macros, starter_values,
 };
 use crate::project::Treatment;
+use crate::recipe::RecipePictures;
 use crate::scene::{Scene, Shot};
 use crate::shader::ShaderProblem;
-use crate::source::{Diagnostic, Files, Severity, on_large_stack, sort_and_dedup};
+use crate::source::{Diagnostic, Files, Severity, builtin, on_large_stack, sort_and_dedup};
 use crate::stage::{ImageCache, Sprite, Stage, Texture, Wrap};
 use crate::words::text;
 
@@ -86,18 +87,20 @@ impl Request {
 }
 
 fn fill(loaded: &mut Loaded, files: &Files) -> Result<(), Vec<Diagnostic>> {
+    let images = files.cache::<ImageCache>();
+    let stated = Sprite::load(&loaded.request.preset.stage, &images, files);
+    let chosen = loaded.request.preset.stage.sprite.as_ref().and(stated.as_ref().ok());
     let (technique, (effect, programs)) = if loaded.request.preset.is_stack() {
         (0, compile_stack(loaded, files)?)
     } else {
-        (loaded.request.preset.material.technique, compile_effect(loaded, files)?)
+        (loaded.request.preset.material.technique, compile_effect(loaded, chosen, files)?)
     };
-    let (stage, images) = (&loaded.request.preset.stage, files.cache::<ImageCache>());
-    let sprite = Sprite::load(stage, &images, files).or_else(|fault| {
+    let sprite = stated.or_else(|fault| {
         loaded.faults.push(fault);
         loaded.lacks_sprite = true;
         Sprite::load(&Stage::default(), &images, files)
     })?;
-    let backdrop = stage.backdrop.as_ref().and_then(|path| {
+    let backdrop = loaded.request.preset.stage.backdrop.as_ref().and_then(|path| {
         images.load(path, Treatment::default(), files).map_err(|fault| loaded.faults.push(fault)).ok()
     });
     let textures = textures(loaded, &effect, files);
@@ -106,8 +109,12 @@ fn fill(loaded: &mut Loaded, files: &Files) -> Result<(), Vec<Diagnostic>> {
     Ok(())
 }
 
-/// Fills in the effect, its controls and the starter values.
-fn compile_effect(loaded: &mut Loaded, files: &Files) -> Result<(Arc<Effect>, Programs), Vec<Diagnostic>> {
+/// Fills in the effect, its controls and the starter values. `chosen` is the sprite, if one was chosen and can be read.
+fn compile_effect(
+    loaded: &mut Loaded,
+    chosen: Option<&Sprite>,
+    files: &Files,
+) -> Result<(Arc<Effect>, Programs), Vec<Diagnostic>> {
     let preset = &loaded.request.preset;
     let options = LoadOptions { dialect: preset.dialect, shader: preset.shader.clone() };
     let effect = loaded.effect.insert(Arc::new(effect::load(&preset.effect, &options, files)?)).clone();
@@ -147,8 +154,10 @@ fn compile_effect(loaded: &mut Loaded, files: &Files) -> Result<(Arc<Effect>, Pr
         Some(starters) => starters.defines.clone(),
         None => starter_macros(passes, effect.dialect).0,
     };
-    loaded.suggested = Material { defines, ..starter_values(&loaded.controls, &compiled, effect.dialect) };
-    fit_lengths(&mut loaded.suggested, &loaded.controls, || chosen_image_px(&loaded.request.preset.stage, files));
+    let is_sample = builtin::name(&loaded.request.preset.stage.sprite_path()).is_some();
+    let own_sprite = if is_sample { None } else { chosen };
+    loaded.suggested = Material { defines, ..starter_values(&loaded.controls, &compiled, effect.dialect, own_sprite) };
+    fit_lengths(&mut loaded.suggested, &loaded.controls, || chosen.map(Sprite::untrimmed_size_px));
     loaded.request.set_starters(loaded.suggested.clone());
     loaded.remarks.extend(stale_names(&loaded.request.preset, &loaded.controls, &effect));
     if !loaded.request.is_material {
@@ -186,6 +195,10 @@ fn textures(loaded: &mut Loaded, effect: &Effect, files: &Files) -> HashMap<Path
     for value in
         active.flat_map(|control| control.passes.iter().filter_map(|pass| material.value(*pass, &control.name)))
     {
+        if let Value::Recipe(recipe) = value {
+            // Made here, so that the first frame finds it ready.
+            files.cache::<RecipePictures>().texture(recipe);
+        }
         let Value::Texture(path) = value else { continue };
         match Texture::load(path, wrap, &files.cache(), files) {
             Ok(texture) => drop(textures.insert(path.clone(), texture)),
@@ -215,10 +228,4 @@ fn stale_names(preset: &Preset, controls: &Controls, effect: &Effect) -> Vec<Dia
         note.suggesting(name, controls.properties.keys().chain(controls.macros.keys()).map(String::as_str))
     };
     names.filter(is_stale).take(MAX_DIAGNOSTICS).map(note).collect()
-}
-
-/// The size of the stage's image, if one was chosen and can be read.
-fn chosen_image_px(stage: &Stage, files: &Files) -> Option<[u32; 2]> {
-    stage.sprite.as_ref()?;
-    Some(Sprite::load(stage, &files.cache::<ImageCache>(), files).ok()?.untrimmed_size_px())
 }

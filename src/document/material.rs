@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::baked::bake;
 use super::companion::Companion;
 use super::copies::copy_in_project;
 use super::imports::Imports;
@@ -71,7 +72,10 @@ impl Document {
         {
             check_fit(&self.preset.effect, effect.dialect, shape, path, workspace)?;
         }
-        let material = self.held_values(&loaded);
+        let mut material = self.held_values(&loaded);
+        let as_opened = self.is_own_file(path).then_some(&self.saved.material);
+        let baked = bake(&mut material, as_opened, &loaded.controls, path, shape, workspace)?;
+        uuids.extend(baked.uuids);
         let mut moves = Vec::new();
 
         let textures = used_textures(&material, &loaded).map(|path| (path, AssetKind::Image));
@@ -106,6 +110,7 @@ impl Document {
         for (original, _) in &moves {
             check_meta_decoded(original)?;
         }
+        files.extend(baked.files);
         files.push((target, bytes.clone()));
         // After the material, since Creator deletes a `.meta` that it finds alone.
         let own_meta = imports.add_own_meta();

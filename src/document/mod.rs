@@ -1,5 +1,6 @@
 //! What is open: loads a path, applies edits, undoes them. Knows nothing of egui.
 
+mod baked;
 mod companion;
 mod compile;
 mod copies;
@@ -110,6 +111,7 @@ impl Document {
             }
         } else {
             let (mut preset, links) = Links::resolve(&path, &MaterialFile::parse(file)?, files);
+            baked::restore_recipes(&mut preset.material);
             let companion = Companion::read(&path, &mut remarks);
             companion.apply(&mut preset);
             Self { links, companion, ..Self::new(preset, Origin::Material { path, bytes }) }

@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 use super::{DocumentProblem, Loaded, layers_in};
 use crate::effect::{Dialect, MacroKind, MacroValue, Pass};
 use crate::material::{Controls, Preset, Value};
-use crate::source::{Diagnostic, Workspace, paths};
+use crate::recipe::Recipe;
+use crate::source::{Diagnostic, Problem, Workspace, paths};
 use crate::stage::{Color, Frame, MAX_SIDE_PX, SpriteType, Wrap};
 use crate::words::{Language, tr};
 
@@ -191,7 +192,10 @@ fn property(text: &str) -> Result<(String, Value), String> {
     if value.starts_with('#') {
         value.parse::<Color>()?;
     }
-    let value = Value::from_literal(value).unwrap_or_else(|| Value::Texture(paths::absolute(value.as_ref())));
+    let value = match Recipe::from_text(value) {
+        Some(recipe) => Value::Recipe(recipe.map_err(|fault| fault.problem.text().to_string())?),
+        None => Value::from_literal(value).unwrap_or_else(|| Value::Texture(paths::absolute(value.as_ref()))),
+    };
     Ok((name.trim().to_owned(), value))
 }
 

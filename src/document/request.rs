@@ -61,6 +61,7 @@ impl Request {
                 &material.defines,
                 by_pass,
                 material.textures().collect::<Vec<_>>(),
+                material.recipes().filter(|recipe| recipe.is_slow()).collect::<Vec<_>>(),
                 plain,
             )
         }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub use self::problem::ExportProblem;
 use crate::material::Preset;
 use crate::scene::Scene;
-use crate::source::save::{self, Comment, Consent, Kind};
+use crate::source::save::{self, Comment, Consent, Kind, Planned, Target};
 use crate::source::{Diagnostic, SourceFile};
 use crate::words::text;
 
@@ -24,7 +24,7 @@ struct Sources {
 impl Sources {
     fn of(scene: &Scene, preset: &Preset) -> Self {
         let mut paths: Vec<PathBuf> = preset.clone().paths_mut().map(std::mem::take).collect();
-        paths.extend(scene.sprite.atlas.iter().map(|atlas| atlas.picture.clone()));
+        paths.extend(scene.sprite.pictures(&preset.stage).cloned());
         let paths = paths.into_iter().filter_map(|path| dunce::canonicalize(path).ok()).collect();
         Self { paths, effect: scene.effect.file.clone() }
     }
@@ -36,9 +36,17 @@ impl Sources {
         Ok(())
     }
 
-    fn write_script(&self, path: &Path, text: &str, consent: &Consent) -> Result<(), Diagnostic> {
+    /// `others` are written with it.
+    fn write_script(
+        &self,
+        path: &Path,
+        text: &str,
+        mut others: Vec<Planned>,
+        consent: &Consent,
+    ) -> Result<(), Diagnostic> {
         self.spare(path)?;
         self.effect.check_copied_into(text)?;
-        save::write(path, Kind::Generated(Comment::Slashes), text.as_bytes(), consent)
+        others.push((Target::new(path, Kind::Generated(Comment::Slashes)), text.into()));
+        save::write_all(others, consent)
     }
 }

@@ -44,6 +44,7 @@ pub use uniforms::{PassUniforms, TextureChoice, linearise, split_element};
 pub use value::{Value, tidy};
 
 use crate::effect::{MacroValue, Pass};
+use crate::recipe::Recipe;
 use crate::shader::Program;
 use crate::stage::Unknown;
 
@@ -132,15 +133,25 @@ impl Material {
         put(&mut self.defines, name, value);
     }
 
+    fn values(&self) -> impl Iterator<Item = &Value> {
+        self.properties.values().chain(self.passes.iter().flat_map(|pass| pass.properties.values()))
+    }
+
+    /// The shared values and those of each pass, with their properties' names.
+    pub fn values_mut(&mut self) -> impl Iterator<Item = (&String, &mut Value)> {
+        self.properties.iter_mut().chain(self.passes.iter_mut().flat_map(|pass| &mut pass.properties))
+    }
+
+    pub fn recipes(&self) -> impl Iterator<Item = &Recipe> {
+        self.values().filter_map(|value| if let Value::Recipe(recipe) = value { Some(recipe) } else { None })
+    }
+
     pub fn textures(&self) -> impl Iterator<Item = &PathBuf> {
-        let values = self.properties.values().chain(self.passes.iter().flat_map(|pass| pass.properties.values()));
-        values.filter_map(|value| if let Value::Texture(path) = value { Some(path) } else { None })
+        self.values().filter_map(|value| if let Value::Texture(path) = value { Some(path) } else { None })
     }
 
     pub fn textures_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let values =
-            self.properties.values_mut().chain(self.passes.iter_mut().flat_map(|pass| pass.properties.values_mut()));
-        values.filter_map(|value| if let Value::Texture(path) = value { Some(path) } else { None })
+        self.values_mut().filter_map(|(_, value)| if let Value::Texture(path) = value { Some(path) } else { None })
     }
 }
 

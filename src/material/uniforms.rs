@@ -6,6 +6,7 @@ use std::path::Path;
 use super::{DriverInputs, Material, Motion, Passes, Value};
 use crate::effect::{Dialect, Property, PropertyDefault, Rules};
 use crate::glsl::ValueType;
+use crate::recipe::Recipe;
 use crate::shader::Uniform;
 
 pub struct PassUniforms<'a> {
@@ -20,6 +21,7 @@ pub struct PassUniforms<'a> {
 pub enum TextureChoice<'a> {
     Sprite,
     File(&'a Path),
+    Recipe(&'a Recipe),
     /// One of the engine's own, by name, with the header's sampler options.
     Default {
         name: &'a str,
@@ -95,6 +97,7 @@ impl<'a> PassUniforms<'a> {
             |name: &str| match (material.drivers.get(name).map(|driver| &driver.motion), self.value(material, name)) {
                 (Some(Motion::Sprite), _) => Some(TextureChoice::Sprite),
                 (_, Some(Value::Texture(path))) => Some(TextureChoice::File(path)),
+                (_, Some(Value::Recipe(recipe))) => Some(TextureChoice::Recipe(recipe)),
                 _ => None,
             };
         if sampler == self.rules.sprite_sampler {

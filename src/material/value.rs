@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::recipe::Recipe;
 use crate::stage::Color;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -19,6 +20,7 @@ pub enum Value {
     List(Vec<f64>),
     Bools(Vec<bool>),
     Texture(PathBuf),
+    Recipe(Recipe),
 }
 
 impl Value {
@@ -60,7 +62,7 @@ impl Value {
             Self::Number(number) => Some(vec![*number]),
             Self::List(numbers) => Some(numbers.clone()),
             Self::Bools(flags) => Some(flags.iter().map(level).collect()),
-            Self::Texture(_) => None,
+            Self::Texture(_) | Self::Recipe(_) => None,
         }
     }
 }

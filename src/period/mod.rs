@@ -48,7 +48,7 @@ impl Period {
         let shot = Shot { scene, material, stage, time_secs: 0.0 };
         let Cycles { mut secs, is_incomplete } = code::cycles(&shot)?;
         secs.extend(material.drivers.values().filter_map(|driver| driver.motion.cycle_secs()));
-        secs.extend(scene.sprite.run.as_ref().map(|(frames, fps)| frames.len() as f64 / fps));
+        secs.extend(scene.sprite.run.as_ref().map(|run| run.timing.cycle_secs()));
         secs.retain(|cycle| (MIN_PERIOD_SECS..=MAX_CYCLE_SECS).contains(cycle));
         secs.sort_by(|a, b| b.total_cmp(a));
         secs.dedup_by(|a, b| *a as f32 == *b as f32);

@@ -126,7 +126,7 @@ impl Scope {
         let is_cut_short = files.len() > Self::MAX_FILES;
         let assets_folder = self.folder.join("assets");
         let asset = |path: PathBuf| {
-            let kind = AssetKind::of(&path).filter(|kind| *kind != AssetKind::Atlas || lists_frames(&path))?;
+            let kind = AssetKind::of(&path).filter(|kind| is_for_sprites(*kind, &path))?;
             let relative = path.strip_prefix(&assets_folder).or_else(|_| path.strip_prefix(&self.folder)).ok()?;
             let label = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
             Some(Asset { kind, lower_label: label.to_lowercase(), label, path })
@@ -146,7 +146,12 @@ impl Listing {
     }
 }
 
-/// Tells an atlas from a particle system, which is a `.plist` too.
-fn lists_frames(path: &Path) -> bool {
-    disk::text(path).is_ok_and(|file| file.text.contains("<key>frames</key>"))
+/// A particle system is a `.plist` too, and most clips only move nodes.
+fn is_for_sprites(kind: AssetKind, path: &Path) -> bool {
+    let mark = match kind {
+        AssetKind::Atlas => "<key>frames</key>",
+        AssetKind::Clip => "\"spriteFrame\"",
+        _ => return true,
+    };
+    disk::text(path).is_ok_and(|file| file.text.contains(mark))
 }

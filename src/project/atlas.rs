@@ -1,5 +1,6 @@
 //! A `.plist` atlas, in the four formats that TexturePacker and its kin write for Cocos.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
@@ -16,9 +17,6 @@ pub struct Atlas {
     /// Never empty, and in natural order.
     pub frames: IndexMap<String, Region>,
 }
-
-/// How many names the cure for a wrong one lists.
-const NAMES_SHOWN: usize = 5;
 
 impl Atlas {
     /// Borders come from the atlas's `.meta`.
@@ -54,10 +52,7 @@ impl Atlas {
         if let Some(meta) = Meta::of(path, files)? {
             let borders = meta.borders_by_frame();
             for (name, region) in &mut frames {
-                // Creator keeps no `/` in a name, and 3.x drops the extension.
-                let name = name.replace('/', "-");
-                let stated = borders.get(name.as_str()).or_else(|| borders.get(without_extension(&name)));
-                region.borders = stated.copied().unwrap_or_default();
+                region.borders = Self::imported(name, &borders).unwrap_or_default();
             }
         }
         let named = |key: &str| section("metadata")?.get(key)?.as_string().filter(|name| !name.is_empty());
@@ -72,22 +67,14 @@ impl Atlas {
         Ok(Self { path: path.to_owned(), picture, frames })
     }
 
-    /// A frame's place in [`Self::frames`], by its name with or without the extension.
-    pub fn position(&self, name: &str) -> Result<usize, Diagnostic> {
-        let stems = || self.frames.keys().map(|frame| without_extension(frame));
-        if let Some(position) = self.frames.get_index_of(name).or_else(|| stems().position(|stem| stem == name)) {
-            return Ok(position);
-        }
-        let mut names: Vec<&str> = stems().take(NAMES_SHOWN).collect();
-        if self.frames.len() > NAMES_SHOWN {
-            names.push("...");
-        }
-        let fault = ProjectProblem::NoSuchFrame { name: name.into() }.error().in_file(&self.path);
-        Err(fault.with_help(text!(project_no_such_frame_help, names)).suggesting(without_extension(name), stems()))
+    /// What a `.meta` lists for the frame of this name. Creator keeps no `/` in a name, and 3.x drops the extension.
+    pub(super) fn imported<T: Copy>(name: &str, by_name: &HashMap<&str, T>) -> Option<T> {
+        let name = name.replace('/', "-");
+        by_name.get(name.as_str()).or_else(|| by_name.get(without_extension(&name))).copied()
     }
 }
 
-fn without_extension(name: &str) -> &str {
+pub(super) fn without_extension(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 

@@ -12,6 +12,7 @@ pub enum AssetKind {
     Effect,
     Image,
     Atlas,
+    Clip,
 }
 
 impl AssetKind {
@@ -20,6 +21,7 @@ impl AssetKind {
             "mtl" => Some(Self::Material),
             "effect" => Some(Self::Effect),
             "plist" => Some(Self::Atlas),
+            "anim" => Some(Self::Clip),
             extension => IMAGE_EXTENSIONS.contains(&extension).then_some(Self::Image),
         }
     }

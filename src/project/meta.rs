@@ -75,6 +75,7 @@ impl Meta {
             AssetKind::Material => ("material", ["1.0.3", "1.0.21"]),
             AssetKind::Image => ("image", ["2.3.4", "1.0.27"]),
             AssetKind::Atlas => ("sprite-atlas", ["1.2.4", "1.0.6"]),
+            AssetKind::Clip => ("animation-clip", ["2.1.0", "2.0.3"]),
         };
         let version =
             sibling.filter(|sibling| sibling.generation() == generation).and_then(|sibling| sibling.0["ver"].as_str());
@@ -117,6 +118,34 @@ impl Meta {
         if let Some(settings) = self.0.get_mut("userData") {
             settings["type"] = CUBE_TYPE.into();
         }
+    }
+
+    /// For the `.meta` of a new picture: it is to be sampled so, with no mipmaps, and its pixels left as they are.
+    pub fn import_as_texture(&mut self, name: &str, sampling: Sampling) {
+        let (is_linear, repeats) = (sampling.mag == Filter::Linear, sampling.wrap[0] == Wrap::Repeat);
+        if self.generation() == Generation::Two {
+            self.0["filterMode"] = if is_linear { "bilinear" } else { "point" }.into();
+            self.0["wrapMode"] = if repeats { "repeat" } else { "clamp" }.into();
+            return;
+        }
+        let (id, uuid) = (TEXTURES[0].1.id, self.uuid().unwrap_or_default().to_owned());
+        let (link, filter) = (format!("{uuid}@{id}"), if is_linear { "linear" } else { "nearest" });
+        let wrap = if repeats { "repeat" } else { "clamp-to-edge" };
+        self.0["subMetas"][id] = json!({
+            "importer": "texture", "uuid": link, "displayName": name, "id": id, "name": "texture",
+            "userData": {
+                "wrapModeS": wrap, "wrapModeT": wrap, "minfilter": filter, "magfilter": filter, "mipfilter": "none",
+                "anisotropy": 0, "isUuid": true, "imageUuidOrDatabaseUri": uuid, "visible": false,
+            },
+            "ver": "1.0.22", "imported": false, "files": [], "subMetas": {},
+        });
+        self.0["userData"] =
+            json!({"type": "texture", "hasAlpha": true, "fixAlphaTransparencyArtifacts": false, "redirect": link});
+    }
+
+    /// The name and UUID of each sub-asset.
+    pub(super) fn sub_assets(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.sub_metas().filter_map(|(name, sub_meta)| Some((name, sub_meta["uuid"].as_str()?)))
     }
 
     /// The texture that a 3.x picture lists, or else the one that Creator will make as it imports it. A raw one has none.
@@ -197,9 +226,13 @@ impl Meta {
     }
 
     fn frames(&self) -> impl Iterator<Item = (&str, &Value)> {
-        let sub_metas = self.0["subMetas"].as_object().into_iter().flatten();
-        let named = sub_metas.map(|(key, sub_meta)| (sub_meta["name"].as_str().unwrap_or(key), settings(sub_meta)));
+        let named = self.sub_metas().map(|(name, sub_meta)| (name, settings(sub_meta)));
         named.filter(|(_, frame)| frame.get("trimX").is_some())
+    }
+
+    fn sub_metas(&self) -> impl Iterator<Item = (&str, &Value)> {
+        let sub_metas = self.0["subMetas"].as_object().into_iter().flatten();
+        sub_metas.map(|(key, sub_meta)| (sub_meta["name"].as_str().unwrap_or(key), sub_meta))
     }
 }
 

@@ -11,6 +11,7 @@ use super::default_textures::default_texture;
 use crate::effect::PassState;
 use crate::frame::{self, Growth, Space};
 use crate::material::{CompiledPass, Controls, PassUniforms, Passes, TextureChoice};
+use crate::recipe::RecipePictures;
 use crate::render::{Draw, DrawMaterial, DrawSource, Frame, Mesh, TargetKind, TextureSource};
 use crate::source::Diagnostic;
 use crate::stage::{self, Layout, Texture, Vertex};
@@ -92,11 +93,12 @@ impl<'a> Shot<'a> {
 
     fn texture(&self, sampler: &'a str, uniforms: &PassUniforms<'a>) -> Texture {
         match uniforms.texture(sampler, self.material) {
-            TextureChoice::Sprite => self.scene.sprite.texture.clone(),
+            TextureChoice::Sprite => self.scene.sprite.at(self.time_secs).texture,
             TextureChoice::File(path) => match self.scene.textures.get(path) {
                 Some(texture) => texture.clone(),
                 None => default_texture(uniforms.default_texture(sampler), None),
             },
+            TextureChoice::Recipe(recipe) => self.scene.workspace.cache::<RecipePictures>().texture(recipe),
             TextureChoice::Default { name, sampler } => default_texture(name, sampler),
         }
     }

@@ -4,14 +4,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Unknown;
-use crate::project::{Atlas, Region};
+use crate::project::FrameList;
 use crate::source::Diagnostic;
 
 /// What is left out comes from the atlas, or from the picture's `.meta`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Frame {
-    /// A frame of the `.plist` atlas; its first if absent.
+    /// A frame of the `.plist` atlas or `.anim` clip. If absent, an atlas shows its first and a clip plays.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// x, y, width and height in pixels from the picture's top-left. The size is that of the upright frame.
@@ -27,14 +27,14 @@ pub struct Frame {
     pub unknown: Unknown,
 }
 
-/// A run of an atlas's frames, in the order of their names, over and over.
+/// A run of an atlas's frames or of numbered pictures, in the order of their names, over and over.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Play {
-    /// The atlas's first frame if absent.
+    /// The first frame if absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first: Option<String>,
-    /// The atlas's last frame if absent. If it comes before `first`, the run goes backwards.
+    /// The last frame if absent. If it comes before `first`, the run goes backwards.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last: Option<String>,
     /// Frames a second.
@@ -57,43 +57,26 @@ impl Default for Play {
 
 impl Play {
     /// The frames whose names differ from this one's only in their last number, such as `walk_1` to `walk_8`.
-    pub fn around(atlas: &Atlas, position: usize) -> Self {
-        fn family(name: &str) -> (&str, &str) {
-            let end = name.rfind(|c: char| c.is_ascii_digit()).map_or(name.len(), |at| at + 1);
-            (name[..end].trim_end_matches(|c: char| c.is_ascii_digit()), &name[end..])
-        }
-        let wanted = atlas.frames.get_index(position).map(|(name, _)| family(name));
-        let mut kin = atlas.frames.keys().filter(|name| Some(family(name)) == wanted).cloned();
+    pub fn around(list: &FrameList, position: usize) -> Self {
+        let mut kin = list.kin(position).cloned();
         match (kin.next(), kin.next_back()) {
+            // Numbered pictures are all kin, and with no ends stated a new one joins in.
+            _ if list.is_numbered() => Self::default(),
             (first, last @ Some(_)) => Self { first, last, ..Self::default() },
             _ => Self::default(),
         }
     }
 
-    /// The places in the atlas of the first and last frame.
-    pub fn ends(&self, atlas: &Atlas) -> Result<[usize; 2], Diagnostic> {
+    /// The places in the list of the first and last frame.
+    pub fn ends(&self, list: &FrameList) -> Result<[usize; 2], Diagnostic> {
         let place =
-            |name: &Option<String>, otherwise: usize| name.as_ref().map_or(Ok(otherwise), |name| atlas.position(name));
-        Ok([place(&self.first, 0)?, place(&self.last, atlas.frames.len() - 1)?])
+            |name: &Option<String>, otherwise: usize| name.as_ref().map_or(Ok(otherwise), |name| list.position(name));
+        Ok([place(&self.first, 0)?, place(&self.last, list.frames.len() - 1)?])
     }
 
-    pub(super) fn regions(&self, atlas: &Atlas) -> Result<Vec<Region>, Diagnostic> {
-        let [first, last] = self.ends(atlas)?;
-        let mut regions: Vec<_> = (first.min(last)..=first.max(last)).map(|index| atlas.frames[index]).collect();
-        if last < first {
-            regions.reverse();
-        }
-        // One node serves the whole run, so smaller frames are centred in it at their true scale.
-        for axis in 0..2 {
-            let untrimmed =
-                |region: &Region| region.margins[axis] + region.rect[axis + 2] as f32 + region.margins[axis + 2];
-            let largest = regions.iter().map(untrimmed).fold(0.0, f32::max);
-            for region in &mut regions {
-                let spare = largest - untrimmed(region);
-                region.margins[axis] += (spare / 2.0).floor();
-                region.margins[axis + 2] += spare - (spare / 2.0).floor();
-            }
-        }
-        Ok(regions)
+    /// The places of all its frames, in the order that they show.
+    pub(super) fn places(&self, list: &FrameList) -> Result<Vec<usize>, Diagnostic> {
+        let [first, last] = self.ends(list)?;
+        Ok(if last < first { (last..=first).rev().collect() } else { (first..=last).collect() })
     }
 }

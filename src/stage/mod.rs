@@ -5,6 +5,7 @@ mod decode;
 mod fill;
 mod frames;
 mod images;
+mod loading;
 mod mesh;
 mod packing;
 mod problem;
@@ -22,8 +23,9 @@ pub use packing::{Atlases, Slot};
 pub use problem::StageProblem;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use sprite::Sprite;
+pub use sprite::{Run, Sprite};
 
+use crate::project::AssetKind;
 pub use crate::project::{Filter, Sampling, Wrap};
 use crate::source::builtin;
 
@@ -36,7 +38,7 @@ pub const TEST_TEXTURE: &str = "uv-test";
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Stage {
-    /// The sprite's picture or `.plist` atlas; the UV test texture if absent.
+    /// The sprite's picture, `.plist` atlas or `.anim` clip; the UV test texture if absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprite: Option<PathBuf>,
     /// The node's width and height in pixels; the sprite's if absent.
@@ -54,7 +56,7 @@ pub struct Stage {
     /// The part of the picture that is the sprite.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frame: Option<Frame>,
-    /// Frames of the atlas to show one after another, in place of `frame`.
+    /// Frames of the atlas, or numbered pictures, to show one after another, in place of `frame`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub play: Option<Play>,
     /// Whether the sprite is drawn from the dynamic atlas, among neighbours.
@@ -134,7 +136,13 @@ impl Stage {
 
     /// Frames that play are trimmed differently, and would jump about if each filled the node.
     pub fn trims(&self) -> bool {
-        self.sprite_type.unwrap_or_default() != SpriteType::Simple || self.trim.unwrap_or(self.play.is_none())
+        self.sprite_type.unwrap_or_default() != SpriteType::Simple || self.trim.unwrap_or(!self.plays())
+    }
+
+    /// A clip plays unless one of its frames is named.
+    pub fn plays(&self) -> bool {
+        let is_clip = self.sprite.as_deref().and_then(AssetKind::of) == Some(AssetKind::Clip);
+        self.play.is_some() || (is_clip && self.frame.as_ref().is_none_or(|frame| frame.name.is_none()))
     }
 
     /// The clear space round the frame in its own image. A rectangle cut from a sheet by hand has none.

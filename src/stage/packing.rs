@@ -1,17 +1,20 @@
 //! Packs a sprite among neighbours, as the engine's dynamic atlas and Auto Atlas do.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
 
 use image::{RgbaImage, imageops};
+use indexmap::IndexMap;
 
-use super::{Image, Sampling, Sprite, Texture, Wrap};
-use crate::project::Region;
+use super::{Image, Run, Sampling, Sprite, Texture, Wrap};
 use crate::source::lock;
 
 /// The side of the engine's dynamic atlas.
 const SIDE_PX: u32 = 2048;
 /// Between two sprites. The engine fills the nearer half with a copy of the sprite's edge.
 const GAP_PX: u32 = 2;
+/// Between the pictures of one run: their gaps, and enough of a neighbour for a stray read to show.
+const APART_PX: u32 = 2 * GAP_PX + 8;
 const NEIGHBOUR_PX: u32 = 64;
 const NEIGHBOUR_COLORS: [[u8; 4]; 4] =
     [[255, 196, 0, 255], [0, 200, 120, 255], [255, 64, 160, 255], [0, 190, 255, 255]];
@@ -34,8 +37,7 @@ pub struct Atlases {
 }
 
 struct Made {
-    picture: Weak<Image>,
-    placing: Placing,
+    pictures: Vec<(Weak<Image>, Placing)>,
     atlas: Weak<Image>,
 }
 
@@ -45,10 +47,13 @@ struct Placing {
     turns: bool,
 }
 
+/// The pictures of one atlas.
+type Page<'a> = Vec<(&'a Arc<Image>, Placing)>;
+
 impl Sprite {
     /// Whether the game could put this sprite in an atlas.
     pub fn can_pack(&self) -> bool {
-        self.packable && self.lone().fits_an_atlas()
+        self.lone().stills().iter().any(|still| still.packable && still.fits_an_atlas())
     }
 
     fn fits_an_atlas(&self) -> bool {
@@ -60,50 +65,95 @@ impl Atlases {
     /// The whole picture goes in, as in the engine. One too large for an atlas stays as it is.
     pub fn pack(&self, sprite: &Sprite, slot: Slot) -> Sprite {
         let sprite = sprite.lone();
-        if !sprite.fits_an_atlas() {
+        let mut pictures = IndexMap::new();
+        for still in sprite.stills().iter().filter(|still| still.fits_an_atlas()) {
+            let image = &still.texture.image;
+            pictures.entry(Arc::as_ptr(image)).or_insert((image, slot == Slot::LateRotated)).1 &= !still.rotated;
+        }
+        if pictures.is_empty() {
             return sprite.clone();
         }
-        let run = sprite.run.iter().flat_map(|(regions, _)| regions.iter());
-        let turns = slot == Slot::LateRotated && !sprite.rotated && !run.clone().any(|region| region.rotated);
-        let [width, height] = sprite.texture.image.size_px();
-        let size_px = if turns { [height, width] } else { [width, height] };
-        let corner_px @ [left, top] = [0, 1].map(|axis| {
-            let spare = SIDE_PX - size_px[axis] - 2 * GAP_PX;
-            let from_corner = FROM_CORNER_PX[axis].min(spare);
-            GAP_PX + if slot == Slot::Early { from_corner } else { spare - from_corner }
-        });
-        let moved = |[x, y, across, down]: [i64; 4]| {
-            let [x, y] = if turns { [i64::from(height) - y - down, x] } else { [x, y] };
-            [i64::from(left) + x, i64::from(top) + y, across, down]
-        };
-        let regions =
-            run.map(|region| Region { rect: moved(region.rect), rotated: region.rotated || turns, ..*region });
-        Sprite {
-            texture: Texture {
-                image: self.atlas(&sprite.texture.image, Placing { corner_px, turns }),
-                sampling: Sampling { wrap: [Wrap::Clamp; 2], ..sprite.texture.sampling },
-            },
-            rect: moved(sprite.rect),
-            rotated: sprite.rotated || turns,
-            run: sprite.run.as_ref().map(|(_, fps)| (regions.collect(), *fps)),
-            unpacked: Some(Arc::new(sprite.clone())),
-            ..sprite.clone()
+        let mut places = HashMap::new();
+        for page in pages(pictures.into_values(), slot) {
+            let atlas = self.atlas(&page);
+            places.extend(page.into_iter().map(|(picture, placing)| (Arc::as_ptr(picture), (atlas.clone(), placing))));
         }
+        let packed = |still: &Sprite| match places.get(&Arc::as_ptr(&still.texture.image)) {
+            Some((atlas, placing)) => moved(still, atlas, *placing),
+            None => still.clone(),
+        };
+        let run = sprite
+            .run
+            .as_ref()
+            .map(|run| Run { stills: run.stills.iter().map(packed).collect(), timing: run.timing.clone() });
+        Sprite { run: run.map(Arc::new), unpacked: Some(Arc::new(sprite.clone())), ..packed(sprite) }
     }
 
-    fn atlas(&self, picture: &Arc<Image>, placing: Placing) -> Arc<Image> {
+    fn atlas(&self, page: &Page<'_>) -> Arc<Image> {
         let mut made = lock(&self.made);
         made.retain(|made| made.atlas.strong_count() > 0);
-        let known = made.iter().find(|made| made.picture.as_ptr() == Arc::as_ptr(picture) && made.placing == placing);
-        if let Some(atlas) = known.and_then(|made| made.atlas.upgrade()) {
+        let wanted = || page.iter().map(|(picture, placing)| (Arc::as_ptr(picture), *placing));
+        let is_same =
+            |made: &&Made| made.pictures.iter().map(|(picture, placing)| (picture.as_ptr(), *placing)).eq(wanted());
+        if let Some(atlas) = made.iter().find(is_same).and_then(|made| made.atlas.upgrade()) {
             return atlas;
         }
-        let turned = placing.turns.then(|| imageops::rotate90(&picture.pixels));
         let mut pixels = neighbours();
-        paste(&mut pixels, turned.as_ref().unwrap_or(&picture.pixels), placing.corner_px);
+        for (picture, placing) in page {
+            let turned = placing.turns.then(|| imageops::rotate90(&picture.pixels));
+            paste(&mut pixels, turned.as_ref().unwrap_or(&picture.pixels), placing.corner_px);
+        }
         let atlas = Image::new(pixels);
-        made.push(Made { picture: Arc::downgrade(picture), placing, atlas: Arc::downgrade(&atlas) });
+        let pictures = page.iter().map(|(picture, placing)| (Arc::downgrade(picture), *placing)).collect();
+        made.push(Made { pictures, atlas: Arc::downgrade(&atlas) });
         atlas
+    }
+}
+
+/// Lays pictures out in rows, as the engine does, and moves each page's to the slot. Each comes with whether it turns.
+fn pages<'a>(pictures: impl Iterator<Item = (&'a Arc<Image>, bool)>, slot: Slot) -> Vec<Page<'a>> {
+    const ROOM_PX: u32 = SIDE_PX - 2 * GAP_PX;
+    let (mut full, mut page, mut extent_px) = (Vec::new(), Page::new(), [0; 2]);
+    let [mut left, mut top] = [0; 2];
+    for (picture, turns) in pictures {
+        let [width, height] = picture.size_px();
+        let [width, height] = if turns { [height, width] } else { [width, height] };
+        if left + width > ROOM_PX {
+            [left, top] = [0, extent_px[1] + APART_PX];
+        }
+        if top + height > ROOM_PX {
+            full.push((std::mem::take(&mut page), std::mem::take(&mut extent_px)));
+            [left, top] = [0; 2];
+        }
+        page.push((picture, Placing { corner_px: [left, top], turns }));
+        extent_px = [extent_px[0].max(left + width), extent_px[1].max(top + height)];
+        left += width + APART_PX;
+    }
+    full.push((page, extent_px));
+    for (page, extent_px) in &mut full {
+        for axis in 0..2 {
+            let spare = ROOM_PX - extent_px[axis];
+            let from_corner = FROM_CORNER_PX[axis].min(spare);
+            for (_, placing) in page.iter_mut() {
+                placing.corner_px[axis] += GAP_PX + if slot == Slot::Early { from_corner } else { spare - from_corner };
+            }
+        }
+    }
+    full.into_iter().map(|(page, _)| page).collect()
+}
+
+fn moved(still: &Sprite, atlas: &Arc<Image>, Placing { corner_px: [left, top], turns }: Placing) -> Sprite {
+    let [x, y, across, down] = still.rect;
+    let [x, y] = if turns { [i64::from(still.texture.image.size_px()[1]) - y - down, x] } else { [x, y] };
+    Sprite {
+        texture: Texture {
+            image: atlas.clone(),
+            sampling: Sampling { wrap: [Wrap::Clamp; 2], ..still.texture.sampling },
+        },
+        rect: [i64::from(left) + x, i64::from(top) + y, across, down],
+        rotated: still.rotated || turns,
+        unpacked: Some(Arc::new(still.clone())),
+        ..still.clone()
     }
 }
 

@@ -14,6 +14,8 @@ problems! {
             text!(stage_frame_outside, x, y, width, height, across, down)
         },
         SizeOutOfRange { width: u32, height: u32, limit: u32 } = "limit" => text!(stage_size_out_of_range, width, height, limit),
+        TooManyPictures { limit: usize } = "limit" => text!(stage_too_many_pictures, limit),
+        TooManyPixels { limit: u64 } = "limit" => text!(stage_too_many_pixels, limit = limit / 1_000_000),
         TooManyTiles { limit: usize } = "limit" => text!(stage_too_many_tiles, limit),
     }
 }

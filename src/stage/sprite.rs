@@ -1,17 +1,17 @@
-//! The picture that the Sprite shows, and the part of it.
+//! The picture that the Sprite shows, the part of it, and the frames that follow it.
 
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
 
-use super::{Atlases, Frame, Image, ImageCache, Sampling, Slot, Stage, StageProblem, Texture, Wrap};
-use crate::project::{AssetKind, Atlas, Meta, Region, Trim};
-use crate::source::{Diagnostic, Files};
-use crate::words::text;
+use image::RgbaImage;
+
+use super::{Color, Filter, Image, Stage, Texture};
+use crate::project::{AssetKind, FrameList, Timing};
 
 #[derive(Clone, Debug)]
 pub struct Sprite {
     pub texture: Texture,
-    /// As [`Region::rect`], and so for the next three.
+    /// As [`crate::project::Region::rect`], and so for the next three.
     pub rect: [i64; 4],
     pub rotated: bool,
     pub borders: [f32; 4],
@@ -20,10 +20,10 @@ pub struct Sprite {
     pub packable: bool,
     /// Whether its colours are multiplied by its alpha.
     pub premultiplied: bool,
-    /// The `.plist` that it is a frame of.
-    pub atlas: Option<Arc<Atlas>>,
-    /// The frames that play, of which the fields above describe the first; and how many pass in a second.
-    pub run: Option<(Arc<[Region]>, f64)>,
+    /// The frames that its file offers, itself among them.
+    pub frames: Option<Arc<FrameList>>,
+    /// The frames that play, of which the other fields describe the first.
+    pub run: Option<Arc<Run>>,
     /// What it was before it was packed among neighbours.
     pub unpacked: Option<Arc<Sprite>>,
 }
@@ -40,7 +40,7 @@ impl Sprite {
             margins: [0.0; 4],
             packable: true,
             premultiplied: false,
-            atlas: None,
+            frames: None,
             run: None,
             unpacked: None,
         }
@@ -53,80 +53,45 @@ impl Sprite {
 
     /// Whether a file can be the stage's sprite.
     pub fn is_sprite_path(path: &Path) -> bool {
-        matches!(AssetKind::of(path), Some(AssetKind::Image | AssetKind::Atlas))
-    }
-
-    /// What the stage states wins over the picture's `.meta`.
-    pub fn load(stage: &Stage, images: &ImageCache, files: &Files) -> Result<Self, Diagnostic> {
-        let path = stage.sprite_path();
-        let is_atlas = AssetKind::of(&path) == Some(AssetKind::Atlas);
-        let atlas = is_atlas.then(|| Atlas::load(&path, files).map(Arc::new)).transpose()?;
-        let picture = atlas.as_ref().map_or(&path, |atlas| &atlas.picture);
-        let meta = Meta::of(picture, files)?;
-        let whole = Self::imported(picture, meta.as_ref(), stage, images, files)?;
-        let image = &whole.texture.image;
-
-        let frame = stage.frame.clone().unwrap_or_default();
-        let mut regions = match (&atlas, &stage.play, &frame.name) {
-            (Some(atlas), Some(play), _) => play.regions(atlas)?,
-            (Some(atlas), None, name) => vec![atlas.frames[name.as_ref().map_or(Ok(0), |name| atlas.position(name))?]],
-            (None, None, None) => vec![trimmed(image, meta.and_then(|meta| meta.trim()))],
-            (None, ..) => {
-                let fault = StageProblem::FrameOfSinglePicture.error().in_file(&path);
-                return Err(fault.with_help(text!(stage_frame_of_single_picture_help)));
-            }
-        };
-        for region in &mut regions {
-            restate(region, &frame, image.size_px());
-        }
-        // The engine draws a packer's frame that hangs over the edge. A typed one that does is a mistake.
-        let is_drawable = if frame.rect.is_some() { Region::fits } else { Region::overlaps };
-        let stray = regions.iter().find(|region| !is_drawable(region, image.size_px()));
-        if let Some(&Region { rect, .. }) = stray {
-            return Err(StageProblem::FrameOutside { rect, picture_px: image.size_px() }.error().in_file(&path));
-        }
-        let first = whole.showing(regions[0]);
-        let run = match &stage.play {
-            Some(play) if regions.len() > 1 => Some((regions.into(), play.fps)),
-            _ => None,
-        };
-        let sprite = Self { atlas, run, ..first };
-        Ok(if stage.packed { files.cache::<Atlases>().pack(&sprite, Slot::Early) } else { sprite })
-    }
-
-    fn imported(
-        picture: &Path,
-        meta: Option<&Meta>,
-        stage: &Stage,
-        images: &ImageCache,
-        files: &Files,
-    ) -> Result<Self, Diagnostic> {
-        let mut treatment = meta.map(Meta::treatment).unwrap_or_default();
-        treatment.premultiply = stage.premultiply.unwrap_or(treatment.premultiply);
-        let image = images.load(picture, treatment, files)?;
-        let mut sampling =
-            meta.and_then(|meta| meta.sampling(image.size_px())).unwrap_or(Sampling::linear(Wrap::Clamp));
-        if let Some(filter) = stage.filter {
-            (sampling.min, sampling.mag) = (filter, filter);
-        }
-        sampling.wrap = stage.wrap.map_or(sampling.wrap, |wrap| [wrap; 2]);
-        Ok(Self {
-            packable: meta.is_none_or(Meta::is_packable),
-            premultiplied: treatment.premultiply,
-            ..Self::whole(Texture { image, sampling })
-        })
-    }
-
-    fn showing(&self, Region { rect, rotated, borders, margins }: Region) -> Self {
-        Self { rect, rotated, borders, margins, run: None, ..self.clone() }
+        matches!(AssetKind::of(path), Some(AssetKind::Image | AssetKind::Atlas | AssetKind::Clip))
     }
 
     /// The still frame that shows at a time.
     pub fn at(&self, time_secs: f64) -> Self {
-        let Some((regions, fps)) = &self.run else { return self.clone() };
-        // A time computed as n / fps can fall just short of frame n.
-        let passed = (time_secs * fps + 1e-6).floor() as i64;
-        self.showing(regions[passed.rem_euclid(regions.len() as i64) as usize])
+        self.run.as_ref().map_or_else(|| self.clone(), |run| run.at(time_secs))
+    }
+
+    /// The frames that play, or else itself.
+    pub fn stills(&self) -> &[Self] {
+        self.run.as_ref().map_or(std::slice::from_ref(self), |run| &run.stills)
+    }
+
+    /// The files that it may be drawn from, besides the stage's sprite.
+    pub fn pictures(&self, stage: &Stage) -> impl Iterator<Item = &PathBuf> {
+        let is_own_picture = stage.play.is_none() && stage.frame.as_ref().is_none_or(|frame| frame.name.is_none());
+        let list = self.frames.iter().filter(move |list| !(list.is_numbered() && is_own_picture));
+        list.flat_map(|list| list.frames.values()).map(|source| &source.picture)
+    }
+
+    /// For every frame that plays.
+    pub fn set_mipmaps(&mut self, mip: Option<Filter>) {
+        self.texture.sampling.mip = mip;
+        for still in self.run.iter_mut().flat_map(|run| &mut Arc::make_mut(run).stills) {
+            still.texture.sampling.mip = mip;
+        }
+    }
+
+    /// The picture's own colour at a texture coordinate, unfiltered and not multiplied by alpha.
+    pub fn color_at(&self, uv: [f32; 2]) -> Option<Color> {
+        let [x, y] = [0, 1].map(|axis| (uv[axis] * self.texture.image.size_px()[axis] as f32) as u32);
+        let mut color = self.texture.image.pixels.get_pixel_checked(x, y)?.0;
+        let alpha = f32::from(color[3]) / 255.0;
+        if self.premultiplied && alpha > 0.0 {
+            for channel in &mut color[..3] {
+                *channel = (f32::from(*channel) / alpha).round() as u8;
+            }
+        }
+        Some(Color(color))
     }
 
     pub fn size_px(&self) -> [u32; 2] {
@@ -147,34 +112,42 @@ impl Sprite {
     }
 }
 
-fn restate(region: &mut Region, frame: &Frame, picture_px: [u32; 2]) {
-    match frame.rect {
-        Some(rect) if frame.rotated => {
-            *region = Region { rect: rect.map(i64::from), rotated: true, ..Region::default() }
-        }
-        Some(rect) => *region = Region::within(rect, picture_px),
-        None => {}
-    }
-    region.borders = frame.borders.map_or(region.borders, |borders| borders.map(|side| side as f32));
+/// Frames that show one after another.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// None of them has a run of its own.
+    pub stills: Vec<Sprite>,
+    pub timing: Timing,
 }
 
-/// A picture that was resized since Creator imported it gets the rectangle that the next import would find.
-fn trimmed(image: &Image, trim: Option<Trim>) -> Region {
-    let size_px = image.size_px();
-    match trim {
-        Some(trim) if trim.picture_px == size_px && trim.region.fits(size_px) => trim.region,
-        _ => {
-            let visible = trim.and_then(|trim| visible_rect(image, trim.threshold?));
-            let borders = trim.map(|trim| trim.region.borders).unwrap_or_default();
-            Region { borders, ..Region::within(visible.unwrap_or([0, 0, size_px[0], size_px[1]]), size_px) }
+impl Run {
+    /// One node serves the whole run, so smaller frames are centred in it at their true scale.
+    pub(super) fn new(mut stills: Vec<Sprite>, timing: Timing) -> Self {
+        for axis in 0..2 {
+            let untrimmed =
+                |still: &Sprite| still.margins[axis] + still.rect[axis + 2] as f32 + still.margins[axis + 2];
+            let largest = stills.iter().map(untrimmed).fold(0.0, f32::max);
+            for still in &mut stills {
+                let spare = largest - untrimmed(still);
+                still.margins[axis] += (spare / 2.0).floor();
+                still.margins[axis + 2] += spare - (spare / 2.0).floor();
+            }
+        }
+        Self { stills, timing }
+    }
+
+    pub(super) fn into_sprite(self) -> Sprite {
+        let first = self.stills[0].clone();
+        let changes = self.timing.keys.iter().any(|(_, frame)| *frame != Some(0));
+        Sprite { run: changes.then(|| Arc::new(self)), ..first }
+    }
+
+    fn at(&self, time_secs: f64) -> Sprite {
+        static CLEAR: LazyLock<Arc<Image>> = LazyLock::new(|| Image::new(RgbaImage::new(1, 1)));
+        let first = &self.stills[0];
+        match self.timing.frame_at(time_secs) {
+            Some(index) => self.stills[index].clone(),
+            None => Sprite { texture: Texture { image: CLEAR.clone(), ..first.texture }, ..first.clone() },
         }
     }
-}
-
-fn visible_rect(image: &Image, threshold: u8) -> Option<[u32; 4]> {
-    let visible = image.pixels.enumerate_pixels().filter(|(.., pixel)| pixel[3] >= threshold);
-    let bounds = visible.map(|(x, y, _)| [x, y, x, y]);
-    let [left, top, right, bottom] =
-        bounds.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])?;
-    Some([left, top, right - left + 1, bottom - top + 1])
 }

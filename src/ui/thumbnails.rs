@@ -202,7 +202,7 @@ fn shrink(loaded: &mut Loaded) -> Option<()> {
     if scale < 1.0 {
         let scaled = |length: u32| (f64::from(length) * scale).round() as u32;
         (stage.size, stage.margin) = (Some(layout.node.map(|side| scaled(side).max(1))), stage.margin.map(scaled));
-        scene.sprite.texture.sampling.mip = if scale < MIPMAP_SCALE { Some(Filter::Linear) } else { None };
+        scene.sprite.set_mipmaps(if scale < MIPMAP_SCALE { Some(Filter::Linear) } else { None });
     }
     Some(())
 }

@@ -22,6 +22,7 @@ mod period;
 mod platforms;
 mod problems;
 mod project;
+mod recipes;
 mod robustness;
 mod stacks;
 mod support;

@@ -8,6 +8,7 @@ mod new_materials;
 mod opening;
 mod pictures;
 mod random;
+mod runs;
 mod saving;
 mod sprites;
 mod window;

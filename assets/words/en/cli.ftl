@@ -75,10 +75,10 @@ cli_option_render_output = What to write: .png, .gif, .apng, .webp, a sequence (
 cli_option_frames = How many frames, from --time or else the loop's start [default: the loop's length]
 cli_option_fps = Frames a second
 cli_help_picture = Picture
-cli_option_sprite = The sprite's picture: PNG, JPEG, WebP, BMP or TGA, or a .plist atlas
-cli_option_frame = Which frame of the .plist atlas [default: the first]
-cli_option_play = Play frames of the .plist atlas: walk_1..walk_8, or .. for all
-cli_option_play_fps = How many of the atlas's frames play in a second [default: 12]
+cli_option_sprite = The sprite's picture: PNG, JPEG, WebP, BMP or TGA, a .plist atlas or an .anim clip
+cli_option_frame = Which frame of the atlas or clip [default: the first]
+cli_option_play = Play frames of the atlas, or numbered pictures: walk_1..walk_8, or .. for all
+cli_option_play_fps = How many of those frames play in a second [default: 12]
 cli_option_type = How the frame covers the node [default: simple]
 cli_option_layer = Add an effect, preset or material as a layer on top; repeatable
 cli_option_packed = Draw the sprite from the dynamic atlas, among neighbours
@@ -92,7 +92,7 @@ cli_option_technique = Which technique to draw, counted from 0
 cli_option_shader = Which shader of a Creator 2.0 script
 cli_option_dialect = Read the effect as 3.x, 2.x, 2.1 or 2.0 [default: detected]
 cli_option_chunks = Use the chunks of your own Creator install
-cli_option_set = Set a property: name=0.5, name=0.5,0.25, name=#ff8000 or name=noise.png
+cli_option_set = Set a property: name=0.5, name=0.5,0.25, name=#ff8000, name=noise.png or name=gradient:#000000,#ff8000
 cli_option_define = Set a macro: NAME=true, NAME=4 or NAME=word
 cli_option_clip = Play this clip from time 0; an animation then lasts as long as the clip
 cli_hazards_unchecked = the material is saved, and its hazards are unchecked: { $reason }

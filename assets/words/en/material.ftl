@@ -1,4 +1,4 @@
-material_wants_texture = "{ $name }" is a texture, so it takes the path of a picture
+material_wants_texture = "{ $name }" is a texture, so it takes the path of a picture, a gradient, noise or a palette
 material_color_in_bytes = "{ $name }" is a colour, whose numbers run from 0 to 1, not to 255
 material_color_in_bytes_help = write "#{ $hex }", or divide each by 255
 material_wants_color = "{ $name }" is a colour, so it takes #rrggbb, #rrggbbaa or numbers from 0 to 1
@@ -8,7 +8,7 @@ material_unreadable_preset = this preset file cannot be read: { $reason }
 material_unreadable_key = "{ $key }" cannot be read: { $reason }
 material_unreadable_macro = "{ $key }" cannot be read: a macro's value is true, false, a whole number or a word
 material_unreadable_color = "{ $key }" cannot be read: a colour is written "#rrggbb" or "#rrggbbaa"
-material_unreadable_property = "{ $key }" cannot be read: a property's value is a number, true or false, a flat list of them, or the path of a texture
+material_unreadable_property = "{ $key }" cannot be read: a property's value is a number, true or false, a flat list of them, the path of a texture, a gradient, noise or a palette
 material_misspelling_help = "{ $key }" may be a misspelling of "{ $meant }"
 material_newer_preset = this preset has version { $version }, and this spritefx reads version { $known }
 material_newer_preset_help = update spritefx

@@ -63,10 +63,10 @@ cli_option_render_output = 要写入的文件：.png、.gif、.apng、.webp、�
 cli_option_frames = 帧数，从 --time 或循环的起点算起 [默认：循环的长度]
 cli_option_fps = 每秒帧数
 cli_help_picture = 画面
-cli_option_sprite = 精灵图：PNG、JPEG、WebP、BMP、TGA 或 .plist 图集
-cli_option_frame = 使用 .plist 图集的哪一帧 [默认：第一帧]
-cli_option_play = 播放 .plist 图集中的帧：walk_1..walk_8，或用 .. 表示全部
-cli_option_play_fps = 每秒播放图集中的多少帧 [默认：12]
+cli_option_sprite = 精灵图：PNG、JPEG、WebP、BMP、TGA、.plist 图集或 .anim 动画片段
+cli_option_frame = 使用图集或动画片段的哪一帧 [默认：第一帧]
+cli_option_play = 播放图集中的帧或带编号的图片：walk_1..walk_8，或用 .. 表示全部
+cli_option_play_fps = 每秒播放多少帧 [默认：12]
 cli_option_type = 帧如何铺满节点 [默认：simple]
 cli_option_layer = 把一个效果、预设或材质作为图层叠加在最上面；可重复
 cli_option_packed = 从动态图集中绘制精灵，周围是其他图片
@@ -80,7 +80,7 @@ cli_option_technique = 绘制哪个 technique，从 0 开始计数
 cli_option_shader = 使用 Creator 2.0 脚本中的哪个着色器
 cli_option_dialect = 按 3.x、2.x、2.1 或 2.0 读取效果 [默认：自动检测]
 cli_option_chunks = 使用你安装的 Creator 的 chunk
-cli_option_set = 设置属性：name=0.5、name=0.5,0.25、name=#ff8000 或 name=noise.png
+cli_option_set = 设置属性：name=0.5、name=0.5,0.25、name=#ff8000、name=noise.png 或 name=gradient:#000000,#ff8000
 cli_option_define = 设置宏：NAME=true、NAME=4 或 NAME=word
 cli_option_clip = 从 0 秒起播放这个动画片段；导出的动画与片段等长
 cli_hazards_unchecked = 材质已保存，但未检查隐患：{ $reason }

@@ -1,4 +1,4 @@
-material_wants_texture = “{ $name }”是纹理，它的值应为图片的路径
+material_wants_texture = “{ $name }”是纹理，它的值应为图片的路径、渐变、噪声或调色板
 material_color_in_bytes = “{ $name }”是颜色，各分量的范围是 0 到 1，而不是到 255
 material_color_in_bytes_help = 请写成“#{ $hex }”，或把各分量除以 255
 material_wants_color = “{ $name }”是颜色，它的值应为 #rrggbb、#rrggbbaa 或 0 到 1 的数字
@@ -8,7 +8,7 @@ material_unreadable_preset = 无法读取这个预设文件：{ $reason }
 material_unreadable_key = 无法读取“{ $key }”：{ $reason }
 material_unreadable_macro = 无法读取“{ $key }”：宏的值应为 true、false、整数或一个单词
 material_unreadable_color = 无法读取“{ $key }”：颜色应写成 "#rrggbb" 或 "#rrggbbaa"
-material_unreadable_property = 无法读取“{ $key }”：属性的值应为数字、true 或 false、由它们组成的一维列表，或纹理的路径
+material_unreadable_property = 无法读取“{ $key }”：属性的值应为数字、true 或 false、由它们组成的一维列表、纹理的路径、渐变、噪声或调色板
 material_misspelling_help = “{ $key }”可能是“{ $meant }”的误拼
 material_newer_preset = 这个预设的版本是 { $version }，而这个 spritefx 只能读取版本 { $known }
 material_newer_preset_help = 请更新 spritefx

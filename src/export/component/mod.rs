@@ -7,17 +7,20 @@ mod motion;
 mod script;
 mod settings;
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use self::engine::Engine;
 use self::script::{Script, pascal_case};
 use super::{ExportProblem, Sources};
 use crate::effect::{Effect, is_shadertoy_path};
 use crate::glsl::Scalar;
-use crate::material::Preset;
+use crate::material::mtl::Shape;
+use crate::material::{Material, Preset, Value};
+use crate::recipe::Baking;
 use crate::scene::Scene;
-use crate::source::save::Consent;
-use crate::source::{Diagnostic, Problem, builtin, paths};
+use crate::source::save::{Consent, Planned};
+use crate::source::{Diagnostic, Problem, builtin, disk, paths};
 use crate::words::{Language, text};
 
 /// Refuses an effect that neither Creator 3.x nor 2.4 loads.
@@ -37,9 +40,42 @@ pub fn write(scene: &Scene, preset: &Preset, path: &Path, consent: &Consent) -> 
         return Err(crate::stack::StackProblem::NoComponent.error().in_file(path));
     }
     let engine = engine_of(&scene.effect)?;
-    let text = class::text(Script::new(engine), scene, &preset.material, path);
-    Sources::of(scene, preset).write_script(path, &text, consent)?;
-    Ok(shortfalls(engine, scene, preset).into_iter().map(|problem| problem.note().in_file(path)).collect())
+    let mut material = preset.material.clone();
+    let (pictures, files) = bake(&mut material, scene, path)?;
+    let text = class::text(Script::new(engine), scene, &material, path);
+    Sources::of(scene, preset).write_script(path, &text, files, consent)?;
+    let assign = pictures.iter().map(|picture| ExportProblem::AssignPicture { name: paths::file_name(picture) });
+    Ok(shortfalls(engine, scene, preset)
+        .into_iter()
+        .chain(assign)
+        .map(|problem| problem.note().in_file(path))
+        .collect())
+}
+
+/// Puts a picture beside the script in place of each recipe. Returns the pictures, and the files to write.
+fn bake(
+    material: &mut Material,
+    scene: &Scene,
+    script: &Path,
+) -> Result<(BTreeSet<PathBuf>, Vec<Planned>), Diagnostic> {
+    // The script that is being replaced names its pictures in its fields' tooltips.
+    let (old_script, mut earlier) = (disk::text(script).ok(), Vec::new());
+    let is_named = |path: &PathBuf| old_script.as_ref().is_some_and(|old| old.text.contains(&paths::file_name(path)));
+    for (name, _) in material.values_mut().filter(|(_, value)| matches!(value, Value::Recipe(_))) {
+        let usual = Baking::usual_path(script, name);
+        earlier.extend(paths::numbered(&usual).take_while(|path| path.exists()).filter(is_named));
+    }
+    let generation = Shape::of_dialect(scene.effect.dialect).traits().generation;
+    let mut baking = Baking::new(script, generation, earlier, material.textures(), &Vec::from_iter(material.recipes()));
+    let mut pictures = BTreeSet::new();
+    for (name, value) in material.values_mut() {
+        if let Value::Recipe(recipe) = value {
+            let (picture, _) = baking.picture(name, recipe)?;
+            pictures.insert(picture.clone());
+            *value = Value::Texture(picture);
+        }
+    }
+    Ok((pictures, baking.files))
 }
 
 fn engine_of(Effect { dialect, file, .. }: &Effect) -> Result<&'static Engine, Diagnostic> {

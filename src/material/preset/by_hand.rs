@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use serde_json::{Map, Value as Json};
 
 use crate::material::Value;
+use crate::recipe::{Recipe, RecipeProblem};
 use crate::source::{SourceFile, Span, nearest_name};
 
 static SCHEMA: LazyLock<Json> = LazyLock::new(|| super::schema().to_value());
@@ -23,22 +24,30 @@ pub struct UnknownKey {
     pub meant: Option<&'static str>,
 }
 
-/// Rewrites `json` in the strict form, as far as its meaning is plain.
-pub fn normalise(json: &mut Json) -> Vec<UnknownKey> {
-    let mut walk = Walk { path: KeyPath::default(), unknown: Vec::new() };
+/// Rewrites `json` in the strict form, as far as its meaning is plain. Also gives the first mistake in a recipe.
+pub fn normalise(json: &mut Json) -> (Vec<UnknownKey>, Option<(KeyPath, RecipeProblem)>) {
+    let mut walk = Walk { path: KeyPath::default(), unknown: Vec::new(), mistake: None };
     walk.visit(json, &SCHEMA);
-    walk.unknown
+    (walk.unknown, walk.mistake)
 }
 
 struct Walk {
     path: KeyPath,
     unknown: Vec<UnknownKey>,
+    mistake: Option<(KeyPath, RecipeProblem)>,
 }
 
 impl Walk {
     fn visit(&mut self, json: &mut Json, schema: &'static Json) {
         if schema["$ref"] == "#/$defs/Value" {
-            return normalise_property(json);
+            match Recipe::from_json(json) {
+                Some(Ok(recipe)) => *json = serde_json::json!(recipe),
+                Some(Err(fault)) => {
+                    self.mistake.get_or_insert((KeyPath([&self.path.0[..], &fault.within].concat()), fault.problem));
+                }
+                None => normalise_property(json),
+            }
+            return;
         }
         let forms = forms_of(schema);
         match json {

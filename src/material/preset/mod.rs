@@ -101,7 +101,7 @@ impl Preset {
     /// The remarks point out keys that mean nothing to this version. Those are kept.
     pub fn parse_with_remarks(file: &Arc<SourceFile>) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
         let mut json: serde_json::Value = parse_json(file, |reason| MaterialProblem::PresetNotJson { reason })?;
-        let unknown_keys = by_hand::normalise(&mut json);
+        let (unknown_keys, mistake) = by_hand::normalise(&mut json);
         // A misspelt key is a better answer than the key that seems to be missing.
         let with_misspelling = |fault: Diagnostic, within: &[String]| {
             let is_inside = |key: &&UnknownKey| key.meant.is_some() && key.path.0.starts_with(within);
@@ -113,6 +113,9 @@ impl Preset {
             }
         };
         check_version(&json).map_err(|fault| with_misspelling(fault.in_file(&file.path), &[]))?;
+        if let Some((path, problem)) = mistake {
+            return Err(at_key(problem.error(), &path, file));
+        }
         let stored: PresetFile = serde_path_to_error::deserialize(json).map_err(|error| {
             let path = KeyPath::from(error.path());
             let fault = unreadable(&path, error.inner()).error();

@@ -17,8 +17,9 @@ use super::{
 };
 use crate::effect::{Dialect, MacroKind, MacroValue, Pass};
 use crate::glsl::Scalar;
+use crate::recipe::{Recipe, palette_of};
 use crate::source::builtin;
-use crate::stage::TEST_TEXTURE;
+use crate::stage::{Sprite, TEST_TEXTURE};
 
 /// How long the clock runs before it starts again, for an effect that plays once and would then stand still.
 const REPLAY_SECS: f64 = 2.0;
@@ -47,7 +48,13 @@ pub fn starter_macros(passes: &[Pass], dialect: Dialect) -> (IndexMap<String, Ma
 }
 
 /// Values and drivers for the controls that would otherwise leave the effect blank or still.
-pub fn starter_values(controls: &Controls, passes: &[CompiledPass<'_>], dialect: Dialect) -> Material {
+/// `own_sprite` is the user's, and nothing for a built-in one.
+pub fn starter_values(
+    controls: &Controls,
+    passes: &[CompiledPass<'_>],
+    dialect: Dialect,
+    own_sprite: Option<&Sprite>,
+) -> Material {
     let stages = passes.iter().flat_map(|pass| pass.program.stages());
     // It takes a parse, which an effect that gives all its defaults is spared.
     let usage = LazyCell::new(|| Usage::of(stages.map(|stage| &stage.source[..])));
@@ -66,13 +73,16 @@ pub fn starter_values(controls: &Controls, passes: &[CompiledPass<'_>], dialect:
             }
             ControlKind::Texture { default, .. } => {
                 let shows_sprite = is_sprite_given || usage.read.contains(dialect.rules().sprite_sampler);
-                match texture(&name, default, shows_sprite) {
+                match texture(&name, default, shows_sprite, own_sprite) {
                     Some(Slot::Sprite) => {
                         starters.drivers.insert(name, Motion::Sprite.into());
                         is_sprite_given = true;
                     }
                     Some(Slot::Builtin(picture)) => {
                         starters.properties.insert(name, Value::Texture(builtin::path(picture)));
+                    }
+                    Some(Slot::Palette(sprite)) => {
+                        starters.properties.insert(name, Value::Recipe(Recipe::Palette(palette_of(sprite, &[]))));
                     }
                     None => {}
                 }
@@ -195,16 +205,22 @@ fn start_numbers(control: &Control, numbers: &Numbers, code: &Code<'_>) -> Optio
     }
 }
 
-enum Slot {
+enum Slot<'a> {
     Sprite,
+    Palette(&'a Sprite),
     Builtin(&'static str),
 }
 
 /// `shows_sprite` says whether some sampler already has the sprite's picture.
-fn texture(name: &str, default: &str, shows_sprite: bool) -> Option<Slot> {
+fn texture<'a>(name: &str, default: &str, shows_sprite: bool, own_sprite: Option<&'a Sprite>) -> Option<Slot<'a>> {
     let lower = name.to_lowercase();
     let mentions = |words: &[&str]| words.iter().any(|word| lower.contains(word));
-    if name == "paletteTexture" {
+    if let Some(sprite) = own_sprite
+        && mentions(&["palette"])
+        && !mentions(&["ramp", "gradient"])
+    {
+        Some(Slot::Palette(sprite))
+    } else if name == "paletteTexture" {
         Some(Slot::Builtin("frost-palette"))
     } else if name == "toneRamp" {
         Some(Slot::Builtin("sunset-ramp"))

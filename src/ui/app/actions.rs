@@ -49,7 +49,7 @@ impl App {
             }
             Command::ChooseProject => session.pick(Pick::Folder, session.dialog(tr!(dialog_open_cocos_project)), open),
             Command::ChooseSprite => {
-                let extensions: Vec<&str> = Image::EXTENSIONS.into_iter().chain(["plist"]).collect();
+                let extensions: Vec<&str> = Image::EXTENSIONS.into_iter().chain(["plist", "anim"]).collect();
                 let dialog =
                     session.dialog(tr!(dialog_choose_sprite)).add_filter(tr!(dialog_pictures_and_atlases), &extensions);
                 session.pick(Pick::File, dialog, |session, path| session.choose_sprite(Some(path)));

@@ -5,6 +5,7 @@ mod curve;
 mod driver;
 mod keyed;
 mod property;
+mod recipe;
 mod rows;
 mod sprite;
 mod stage;

@@ -16,7 +16,7 @@ pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control) {
     let is_driven = session.document.preset.material.drivers.contains_key(&control.name);
     let is_one_row = !is_driven
         && control.passes.len() == 1
-        && control.numbers().is_none_or(|kind| kind.default().len() == kind.ty.rows);
+        && control.numbers().is_some_and(|kind| kind.default().len() == kind.ty.rows);
     let place = egui::Rect::from_min_size(ui.cursor().min, egui::vec2(ui.available_width(), ROW_HEIGHT));
     if is_one_row && !ui.is_rect_visible(place) {
         ui.allocate_space(place.size());

@@ -31,8 +31,13 @@ pub fn optional<T: Clone>(
 /// A row under the property's own. `field` gets the label.
 pub fn setting(ui: &mut Ui, label: &str, field: impl FnOnce(&mut Ui, &str) -> bool) -> bool {
     let mut changed = false;
-    row_with(ui, &format!("    {label}"), false, |ui, _| changed = field(ui, label));
+    setting_with(ui, label, |ui, _, label| changed = field(ui, label));
     changed
+}
+
+/// The same, with room for actions.
+pub fn setting_with(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui, &mut Ui, &str)) {
+    row_with(ui, &format!("    {label}"), false, |ui, actions| contents(ui, actions, label));
 }
 
 pub fn value_setting(ui: &mut Ui, label: &str, kind: &Numbers, stored: &mut Value) {

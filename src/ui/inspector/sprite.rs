@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::rows::optional;
 use crate::material::Range;
-use crate::project::Atlas;
+use crate::project::FrameList;
 use crate::stage::{Fill, FillType, Frame, Play, Sprite, SpriteType, Stage};
 use crate::ui::Session;
 use crate::ui::theme::GAP;
@@ -17,8 +17,8 @@ pub fn sprite_ui(ui: &mut Ui, session: &mut Session) {
     let Some(sprite) = session.shot().map(|shot| shot.scene.sprite.clone()) else { return };
     let stage = &mut session.document.preset.stage;
     // The scene is of the last picture until the next one has loaded.
-    if let Some(atlas) = sprite.atlas.as_deref().filter(|atlas| stage.sprite.as_ref() == Some(&atlas.path)) {
-        atlas_ui(ui, stage, atlas);
+    if let Some(list) = sprite.frames.as_deref().filter(|list| stage.sprite.as_ref() == Some(&list.path)) {
+        frames_ui(ui, stage, list);
     }
     let types = [
         (SpriteType::Simple, tr!(inspector_simple)),
@@ -39,31 +39,37 @@ pub fn sprite_ui(ui: &mut Ui, session: &mut Session) {
     }
 }
 
-fn atlas_ui(ui: &mut Ui, stage: &mut Stage, atlas: &Atlas) {
+fn frames_ui(ui: &mut Ui, stage: &mut Stage, list: &FrameList) {
     let name = stage.frame.as_ref().and_then(|frame| frame.name.as_deref());
-    let position = name.and_then(|name| atlas.position(name).ok()).unwrap_or(0);
-    let (label, mut plays) = (tr!(inspector_play_frames), stage.play.is_some());
-    row_with(ui, label, plays, |ui, _| {
-        if switch(ui, label, &mut plays) {
-            stage.play = if plays { Some(Play::around(atlas, position)) } else { None };
+    let position = name.and_then(|name| list.position(name).ok()).unwrap_or_else(|| list.usual());
+    let (label, mut plays) = (tr!(inspector_play_frames), stage.plays());
+    row_with(ui, label, stage.play.is_some(), |ui, _| {
+        if !switch(ui, label, &mut plays) {
+            return;
+        }
+        if list.timing.is_none() {
+            stage.play = if plays { Some(Play::around(list, position)) } else { None };
+        } else {
+            let still = list.frames.get_index(position).map(|(name, _)| Frame::named(name));
+            (stage.play, stage.frame) = (None, if plays { None } else { still });
         }
     });
     if let Some(play) = &mut stage.play {
-        let [first, last] = play.ends(atlas).unwrap_or_default();
-        play.first = frame_row(ui, tr!(inspector_first_frame), atlas, first).or(play.first.take());
-        play.last = frame_row(ui, tr!(inspector_last_frame), atlas, last).or(play.last.take());
+        let [first, last] = play.ends(list).unwrap_or_default();
+        play.first = frame_row(ui, tr!(inspector_first_frame), list, first).or(play.first.take());
+        play.last = frame_row(ui, tr!(inspector_last_frame), list, last).or(play.last.take());
         let range = Range { min: 1.0, max: 60.0, step: Some(1.0), stated: true };
         slider_row(ui, tr!(inspector_fps), &mut play.fps, Play::default().fps, range);
-    } else if let Some(name) = frame_row(ui, tr!(inspector_frame), atlas, position) {
+    } else if !plays && let Some(name) = frame_row(ui, tr!(inspector_frame), list, position) {
         stage.frame = Some(Frame::named(&name));
     }
 }
 
 /// Returns the name of the frame that the user chose.
-fn frame_row(ui: &mut Ui, label: &str, atlas: &Atlas, position: usize) -> Option<String> {
-    let (count, mut chosen) = (atlas.frames.len(), None);
+fn frame_row(ui: &mut Ui, label: &str, list: &FrameList, position: usize) -> Option<String> {
+    let (count, mut chosen) = (list.frames.len(), None);
     row_with(ui, label, false, |ui, actions| {
-        let (options, mut picked): (Vec<_>, _) = (atlas.frames.keys().enumerate().collect(), position);
+        let (options, mut picked): (Vec<_>, _) = (list.frames.keys().enumerate().collect(), position);
         if choice(ui, label, &mut picked, &options) {
             chosen = Some(picked);
         }
@@ -77,7 +83,7 @@ fn frame_row(ui: &mut Ui, label: &str, atlas: &Atlas, position: usize) -> Option
             }
         }
     });
-    chosen.and_then(|index| atlas.frames.get_index(index)).map(|(name, _)| name.clone())
+    chosen.and_then(|index| list.frames.get_index(index)).map(|(name, _)| name.clone())
 }
 
 fn borders_ui(ui: &mut Ui, stage: &mut Stage, sprite: &Sprite) {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Button, Popup, Rect, Ui, vec2};
 
-use super::actions;
+use super::{actions, recipe};
 use crate::material::{Control, Motion, Value};
 use crate::source::{builtin, paths};
 use crate::ui::Session;
@@ -21,11 +21,15 @@ pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control, default: &str) 
         Some(Value::Texture(path)) => Some(path.clone()),
         _ => None,
     };
+    let held = match material.value(control.passes[0], &name) {
+        Some(Value::Recipe(recipe)) if !follows_sprite => Some(recipe.clone()),
+        _ => None,
+    };
     let (the_sprite, unassigned) = (tr!(inspector_sprite_itself), tr!(inspector_default_texture, default));
     let caption = match &path {
         Some(_) if follows_sprite => the_sprite.into(),
         Some(path) => paths::file_name(path),
-        None => unassigned.clone(),
+        None => held.as_ref().map_or(&*unassigned, |held| recipe::name_of(held)).to_owned(),
     };
     let is_changed = actions::differs_from_start(session, control);
     let response = row_with(ui, control.label(), is_changed, |ui, actions| {
@@ -47,6 +51,12 @@ pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control, default: &str) 
                 material.set(&name, None);
                 material.drivers.insert(name.clone(), Motion::Sprite.into());
             }
+            if !control.is_cube() {
+                ui.separator();
+                if let Some(chosen) = recipe::menu_items(ui, session, held.as_ref()) {
+                    session.document.preset.material.set(&name, Some(Value::Recipe(chosen)));
+                }
+            }
             if let Some(path) = builtin_pictures(ui, "textures") {
                 assign(session, path);
             }
@@ -54,6 +64,13 @@ pub fn ui(ui: &mut Ui, session: &mut Session, control: &Control, default: &str) 
         actions::ui(actions, session, control, is_changed);
     });
     actions::tooltip(response, control);
+    if let Some(held) = held {
+        let mut edited = held.clone();
+        recipe::ui(ui, session, control.label(), &mut edited);
+        if edited != held {
+            session.document.preset.material.set(&name, Some(Value::Recipe(edited)));
+        }
+    }
 }
 
 /// A button that shows a picture and its name, and opens `menu`.

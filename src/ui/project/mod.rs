@@ -84,7 +84,7 @@ fn follow_files(session: &mut Session, update: &Update) {
             session.thumbnails.refresh(path);
         }
     }
-    if session.document.has_broken_links() {
+    if session.document.has_broken_links() || session.document.may_be_rebaked(&update.changed) {
         let workspace = session.workspace.clone();
         let document = session.document.clone();
         session.spawn(

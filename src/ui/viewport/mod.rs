@@ -2,6 +2,7 @@
 
 mod camera;
 mod compare;
+mod eyedropper;
 mod handles;
 mod messages;
 mod overlay;
@@ -16,7 +17,7 @@ use self::probe::Probe;
 use super::canvas::{Canvas, Channel, size_of_px};
 use super::hazards::Hazards;
 use super::theme::{OVERLAY_INK, OVERLAY_SHADE, palette};
-use super::widgets::{Icon, bar, choice, number};
+use super::widgets::{Eyedropper, Icon, bar, choice, number};
 use super::{Command, Session};
 use crate::document::presets::Known;
 use crate::scene::Shot;
@@ -128,8 +129,12 @@ impl Viewport {
             readout(ui, area, &format!("{uv}{rgba}"));
         }
         let sprite = shot.scene.sprite.at(shot.time_secs);
+        if Eyedropper::is_waiting(ui.ctx()) {
+            eyedropper::ui(main_pane, &response, rect, &shot);
+        } else {
+            handles::ui(main_pane, session, node, &layout, &sprite, frame);
+        }
         session.needs_clock |= is_animated;
-        handles::ui(main_pane, session, node, &layout, &sprite, frame);
     }
 }
 

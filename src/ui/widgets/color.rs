@@ -5,7 +5,10 @@ use egui::ecolor::{hsv_from_rgb, rgb_from_hsv};
 use egui::{
     Color32, Mesh, Popup, PopupCloseBehavior, Role, Sense, Stroke, StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, vec2,
 };
+use lucide_icons::Icon;
 
+use super::buttons::wide_button;
+use super::eyedropper::Eyedropper;
 use crate::stage::Color;
 use crate::ui::theme::{FIELD_HEIGHT, GAP, OVERLAY_INK, OVERLAY_SHADE, palette};
 use crate::words::tr;
@@ -38,7 +41,16 @@ pub fn color_field(ui: &mut Ui, name: &str, color: &mut Color, has_alpha: bool) 
         let picked = picker(ui, kept.unwrap_or_else(|| to_hsva(*color)), has_alpha);
         *color = to_color(picked);
         ui.data_mut(|data| data.insert_temp(swatch.id, picked));
+        // A dialog keeps clicks from the viewport.
+        let is_in_dialog = ui.memory(|memory| memory.top_modal_layer().is_some());
+        if !is_in_dialog && wide_button(ui, Icon::Pipette, tr!(recipe_eyedropper)).clicked() {
+            Eyedropper::toggle(ui.ctx(), swatch.id);
+            ui.close();
+        }
     });
+    if let Some(Color([red, green, blue, _])) = Eyedropper::take(ui.ctx(), swatch.id) {
+        *color = Color([red, green, blue, before.0[3]]);
+    }
 
     let id = swatch.id.with("hex");
     let is_typing = ui.memory(|memory| memory.has_focus(id));
@@ -64,6 +76,7 @@ pub fn color_field(ui: &mut Ui, name: &str, color: &mut Color, has_alpha: bool) 
 
 fn picker(ui: &mut Ui, [hue, saturation, value, alpha]: Hsva, has_alpha: bool) -> Hsva {
     ui.spacing_mut().item_spacing.y = 8.0;
+    ui.set_max_width(PICKER_WIDTH);
     let shade = pad(ui, tr!(inspector_saturation_and_value), 150.0, vec2(saturation, 1.0 - value), |at| {
         [hue, at.x, 1.0 - at.y, 1.0]
     });
@@ -101,7 +114,7 @@ fn pad(ui: &mut Ui, name: &str, height: f32, mark: Vec2, color_at: impl Fn(Vec2)
     pointed.unwrap_or(mark)
 }
 
-fn shown(Color([red, green, blue, alpha]): Color) -> Color32 {
+pub fn shown(Color([red, green, blue, alpha]): Color) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, alpha)
 }
 

@@ -2,12 +2,14 @@
 
 mod buttons;
 mod color;
+mod eyedropper;
 mod fields;
 mod layout;
 mod messages;
 
 pub use buttons::{chip, icon_button, icon_toggle, primary_button, segmented, tabs, text_button, wide_button};
-pub use color::color_field;
+pub use color::{color_field, shown};
+pub use eyedropper::Eyedropper;
 pub use fields::{
     choice, ease_choice, number, number_field, number_input, search_field, slider_field, switch, whole_field,
 };

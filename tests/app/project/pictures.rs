@@ -88,7 +88,7 @@ fn an_atlas_takes_only_the_name_of_its_picture() {
     let path = atlas(&folder, &[("a.png", "<key>frame</key><string>{{0,0},{1,1}}</string>")]);
     folder.write("图集.plist", folder.read("图集.plist").replace("sheet.png", r"\\host\share\sheet.png"));
     assert!(folder.read("图集.plist").contains("host"));
-    assert_eq!(load(&path).unwrap().atlas.unwrap().picture, folder.path("sheet.png"));
+    assert_eq!(load(&path).unwrap().frames.unwrap().frames[0].picture, folder.path("sheet.png"));
 }
 
 #[test]

@@ -114,7 +114,7 @@ fn a_damaged_meta_or_atlas_is_refused_or_gives_a_frame_on_its_picture() {
                     // Only a packer's frame may hang over the edge.
                     let region = Region { rect: sprite.rect, rotated: sprite.rotated, ..Region::default() };
                     let size_px = sprite.texture.image.size_px();
-                    let hangs_over = sprite.atlas.is_some() && region.overlaps(size_px) && !region.fits(size_px);
+                    let hangs_over = sprite.frames.is_some() && region.overlaps(size_px) && !region.fits(size_px);
                     prop_assert!(hangs_over || vertices.iter().all(is_inside));
                 }
                 Err(fault) => prop_assert!(fault.path.is_some() && !fault.render(false).is_empty()),

@@ -205,7 +205,7 @@ fn frames_play_in_the_order_of_their_numbers_on_a_steady_node() {
     folder.write("图集.plist", folder.read("图集.plist").replacen("{32,24}", "{50,24}", 1));
     assert_eq!(load(&playing).unwrap().margins, [20.0, 2.0, 20.0, 2.0], "a smaller frame is centred in the largest");
     walk_atlas(&folder);
-    let around = Play::around(sprite.atlas.as_ref().unwrap(), 2);
+    let around = Play::around(sprite.frames.as_ref().unwrap(), 2);
     assert_eq!((around.first.unwrap(), around.last.unwrap()), ("walk_1.png".into(), "walk_10.png".into()));
 
     let render = |options: &[&str]| {
