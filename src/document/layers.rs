@@ -60,7 +60,8 @@ impl Loaded {
 
 /// What the merged effect of a file is called.
 pub fn stack_path(file: &Path) -> PathBuf {
-    file.with_file_name(format!("{}-stack.effect", paths::stem(file)))
+    let name = format!("{}-stack.effect", paths::stem(file).trim_start_matches("builtin:"));
+    paths::absolute(&file.with_file_name(name))
 }
 
 /// Fills in the layers, the merged effect, its controls and the starter values.
@@ -68,7 +69,7 @@ pub(super) fn compile_stack(loaded: &mut Loaded, files: &Files) -> Result<(Arc<E
     load_layers(loaded, files)?;
     let preset = &loaded.request.preset;
     let merged = loaded.merged(&preset.material, loaded.dialect_of_layers(), Defaults::OfEffects)?;
-    let path = stack_path(&paths::absolute(paths::stem(&preset.effect).trim_start_matches("builtin:").as_ref()));
+    let path = stack_path(&preset.effect);
     let unmergeable = |faults: Vec<Diagnostic>| {
         let fault = StackProblem::Unmergeable.error().in_file(&preset.effect).with_help(text!(stack_unmergeable_help));
         [vec![fault], faults].concat()

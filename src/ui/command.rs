@@ -24,6 +24,10 @@ pub enum Command {
     CompareWith(PathBuf),
     /// Copies an effect to a folder of the user's, and opens the copy.
     NewFrom(PathBuf),
+    /// Puts an effect, or the layers of a preset or material, on top.
+    AddLayer(PathBuf),
+    ChooseLayer,
+    ExportEffect,
     Export,
     ExportComponent,
     CopyPicture,
@@ -120,6 +124,9 @@ impl Command {
             Self::RenamePreset(_) => tr!(presets_rename),
             Self::DeletePreset(_) => tr!(presets_delete),
             Self::CompareWith(_) => tr!(presets_compare_with_this),
+            Self::AddLayer(_) => tr!(layers_add_this),
+            Self::ChooseLayer => tr!(layers_from_file),
+            Self::ExportEffect => tr!(layers_export),
             Self::NewFrom(_) => tr!(command_new_from_this),
             Self::Export => tr!(command_export_picture_or_animation),
             Self::ExportComponent => tr!(command_export_game_component),

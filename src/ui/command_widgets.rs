@@ -8,8 +8,11 @@ use super::{Command, Session};
 impl Command {
     pub fn is_enabled(&self, session: &Session) -> bool {
         let is_drawn = session.preview.good().is_some() && session.preview.faults().is_empty();
-        let is_users = crate::source::builtin::name(&session.document.preset.effect).is_none();
+        let preset = &session.document.preset;
+        let is_users = preset.all_layers().iter().any(|layer| crate::source::builtin::name(&layer.effect).is_none());
         match self {
+            Self::ExportComponent | Self::Convert | Self::MakeDefaults if preset.is_stack() => false,
+            Self::ExportEffect => is_drawn && preset.is_stack(),
             Self::Undo => session.document.can_undo(),
             Self::Redo => session.document.can_redo(),
             Self::Export | Self::ExportComponent | Self::CopyPicture => is_drawn,

@@ -61,7 +61,10 @@ pub fn ui(ui: &mut Ui, session: &mut Session, problems: &Problems, viewport: &Vi
 
 fn title_ui(ui: &Ui, session: &Session) {
     let (document, palette) = (&session.document, palette(ui));
-    let effect = paths::file_name(&document.preset.effect);
+    let mut effect = paths::file_name(&document.preset.effect);
+    if document.preset.is_stack() {
+        effect += &format!(" + {}", document.preset.layers.len());
+    }
     let preset_name = || document.preset.name.clone().unwrap_or_else(|| paths::file_name(document.path()));
     let title =
         if document.path() == document.preset.effect { effect } else { format!("{}  ·  {effect}", preset_name()) };
@@ -105,7 +108,7 @@ fn file_menu(ui: &mut Ui, session: &mut Session) {
         &[
             &[Command::Reload],
             &saving,
-            &[Command::Export, Command::ExportComponent],
+            &[Command::Export, Command::ExportEffect, Command::ExportComponent],
             &[Command::NewFrom(effect), Command::Convert],
             &[Command::Quit],
         ],

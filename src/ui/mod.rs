@@ -20,6 +20,7 @@ mod inspector;
 
 mod job;
 mod launch;
+mod layering;
 mod library;
 mod menus;
 mod notices;

@@ -14,6 +14,7 @@ use crate::check::runtime::{Finding, Hazard, RuntimeProblem};
 use crate::check::{self, Report, Verdict};
 use crate::document::Loaded;
 use crate::source::{Diagnostic, Severity, Span, builtin, paths};
+use crate::stack::StackProblem;
 use crate::words::tr;
 
 /// The verdict waits this long after a load, so that it never delays the new picture.
@@ -82,7 +83,10 @@ impl Problems {
             && let Some(effect) = loaded.effect.clone()
         {
             let files = session.workspace.files();
-            self.check.start(&session.workers, move || check::report_of(&effect, &files));
+            self.check.start(&session.workers, move || match loaded.request.preset.is_stack() {
+                true => check::report_of_stack(&loaded, &files),
+                false => check::report_of(&effect, &files),
+            });
         }
     }
 
@@ -215,6 +219,12 @@ fn problem_ui(ui: &mut Ui, session: &mut Session, problem: &Diagnostic) {
                         && icon_button(ui, Icon::ExternalLink, Command::OpenInEditor.label()).clicked()
                     {
                         source::open_at(session, &span.file.path, span.line());
+                    }
+                    if let Some(StackProblem::CostlyOrder { places, .. }) = problem.problem()
+                        && places.len() == session.document.preset.layers.len() + 1
+                        && text_button(ui, Icon::ArrowUpDown, tr!(layers_use_order)).clicked()
+                    {
+                        session.document.preset.arrange_layers(places);
                     }
                     if let Some(hazard) = hazard_of(problem) {
                         cure_button_ui(ui, session, hazard);

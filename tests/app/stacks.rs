@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use egui::{Key, Modifiers};
 use image::RgbaImage;
 use serde_json::{Value, json};
 use spritefx::check::texture_reads;
 
+use crate::driver::Window;
 use crate::support::{Folder, compare, draw_file, open};
 
 const INVERT: &str = "vec4 c = texture(cc_spriteTexture, uv); return vec4(1.0 - c.rgb, c.a) * tint;";
@@ -195,6 +197,36 @@ fn saving_a_material_writes_the_merged_effect_and_what_it_needs() {
     }
     let (saved, loaded) = open(&folder.path("assets/enemy.mtl"));
     assert_eq!(saved.preset.effect, folder.path("assets/enemy-stack.effect"));
+    assert_eq!(Vec::from_iter(saved.preset.material.clips["die"].keys.keys()), ["dissolve_progress"]);
     assert!(folder.read("assets/enemy-stack.effect").contains("uniform PerSprite {\n    float dissolve_progress;"));
     compare(&crate::support::draw(&loaded), &draw_file(&stack)).unwrap();
+}
+
+#[test]
+fn the_window_adds_tunes_reorders_hides_and_removes_layers_with_undo() {
+    let folder = Folder::new();
+    let paint = folder.write("paint.effect", source("", "", "return vec4(0.8, 0.4, 0.0, 1.0) * tint;"));
+    let body = "return texture(cc_spriteTexture, uv) * vec4(vec3(gain), 1.0) * tint;";
+    let gain = source("gain: { value: 0.5, editor: { displayName: Gain } }", "uniform P { float gain; };", body);
+    let mut window = Window::open(&folder, Some(&paint));
+    window.will_pick(&folder.write("gain.effect", gain));
+    window.click("Add a layer");
+    window.click("From a file…");
+    assert_eq!(window.picture_pixel(), [102, 51, 0]);
+    window.type_into("Gain", "0.25");
+    window.click("Duplicate 2  gain");
+    assert_eq!(window.picture_pixel(), [13, 6, 0]);
+    window.click("Remove 2  gain");
+    assert_eq!(window.picture_pixel(), [51, 26, 0]);
+    window.click("Show only 1  paint");
+    assert_eq!(window.picture_pixel(), [204, 102, 0]);
+    window.click("Show 2  gain");
+
+    let [from, to] =
+        ["Drag 1  paint to reorder", "Drag 2  gain to reorder"].map(|row| window.widget(row).rect().left_center());
+    window.drag(from + egui::vec2(40.0, 0.0), to + egui::vec2(40.0, 0.0));
+    assert_eq!(window.picture_pixel(), [204, 102, 0]);
+    assert_eq!(window.session().document.preset.material.properties["gain"].numbers(), Some(vec![0.25]));
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(window.picture_pixel(), [51, 26, 0]);
 }

@@ -13,7 +13,7 @@ use crate::stage::{Image, Sprite};
 use crate::ui::problem::WindowProblem;
 use crate::ui::session::{Naming, Pick};
 use crate::ui::settings::{BrowserTab, DetailsTab};
-use crate::ui::{Command, Session, library, saving, source};
+use crate::ui::{Command, Session, layering, library, saving, source};
 use crate::words::tr;
 
 pub struct Opened {
@@ -68,6 +68,9 @@ impl App {
                 saving::save_as(session, dialog, &["json", "mtl"]);
             }
             Command::NewFrom(effect) => library::new_from(session, effect),
+            Command::AddLayer(path) => layering::add(session, path),
+            Command::ChooseLayer => layering::choose(session),
+            Command::ExportEffect => layering::export(session),
             Command::Export => self.export.open(session),
             Command::ExportComponent => self.export.component(session),
             Command::CopyPicture => self.export.copy(session),
@@ -133,7 +136,9 @@ impl App {
     /// nothing is left unsaved.
     pub(super) fn save_then(&mut self, then: Option<Command>) {
         let session = &mut self.session;
-        if session.document.origin == Origin::Effect {
+        // Only a preset holds layers.
+        let Document { origin, preset, .. } = &session.document;
+        if *origin == Origin::Effect || (preset.is_stack() && matches!(origin, Origin::Material { .. })) {
             self.dialog = Some(Dialog::name_preset(then));
             return;
         }

@@ -4,6 +4,7 @@ mod actions;
 mod curve;
 mod driver;
 mod keyed;
+mod layers;
 mod property;
 mod recipe;
 mod rows;
@@ -19,21 +20,26 @@ use self::rows::reset_button;
 
 use super::Session;
 use super::widgets::{Icon, choice, empty_state, row, section, switch, wide_row_with};
+use crate::document::Loaded;
 use crate::effect::{Dialect, Effect, Macro, MacroKind, MacroValue};
-use crate::material::{Control, Controls, Material, Preset};
+use crate::material::{Control, Controls, Material, Preset, split_layer_key};
 use crate::words::tr;
 
 pub fn effect_ui(ui: &mut Ui, session: &mut Session) {
     let Some(loaded) = session.preview.tunable().cloned() else { return };
     let effect = session.effect().cloned();
     keyed::reminder_ui(ui, session);
-    section(ui, tr!(inspector_effect_file), |ui| file_ui(ui, &mut session.document.preset, effect.as_deref()));
     let controls = &*super::library::controls_of(&loaded);
     let material = &session.document.preset.material;
     let shown: Vec<&Control> =
         controls.properties.values().filter(|control| is_shown(control, material, controls)).collect();
     let mut macros: Vec<&Macro> = controls.macros.values().collect();
     macros.retain(|Macro { editor, .. }| !editor.hidden && is_parent_on(editor.parent.as_deref(), material, controls));
+    if session.document.preset.is_stack() {
+        layers::list_ui(ui, session);
+        return layer_controls_ui(ui, session, &loaded, &shown, &macros);
+    }
+    section(ui, tr!(inspector_effect_file), |ui| file_ui(ui, &mut session.document.preset, effect.as_deref()));
     let (attributes, properties): (Vec<&Control>, Vec<&Control>) =
         shown.into_iter().partition(|control| control.is_attribute);
     if properties.is_empty() && macros.is_empty() && attributes.is_empty() && loaded.scene.is_some() {
@@ -52,6 +58,36 @@ pub fn effect_ui(ui: &mut Ui, session: &mut Session) {
     if !macros.is_empty() {
         section(ui, tr!(inspector_macros), |ui| {
             for declared in macros {
+                macro_ui(ui, session, declared);
+            }
+        });
+    }
+    layers::add_button_ui(ui, session);
+}
+
+/// A section for each shown layer, top first.
+fn layer_controls_ui(ui: &mut Ui, session: &mut Session, loaded: &Loaded, controls: &[&Control], macros: &[&Macro]) {
+    let layers = session.document.preset.all_layers();
+    for shown in loaded.layers.iter().rev() {
+        // The last load may be of another order.
+        let Some(layer) = layers.get(shown.place).filter(|layer| layer.effect == shown.loaded.request.preset.effect)
+        else {
+            continue;
+        };
+        let is_own = |key: &str| split_layer_key(key).0 == shown.place;
+        section(ui, &layers::heading(shown.place, layer), |ui| {
+            let preset = &mut session.document.preset;
+            let technique = match shown.place.checked_sub(1) {
+                Some(above) => &mut preset.layers[above].technique,
+                None => &mut preset.material.technique,
+            };
+            if let Some(effect) = &shown.loaded.effect {
+                technique_ui(ui, technique, effect);
+            }
+            for control in controls.iter().filter(|control| is_own(&control.name)) {
+                property::ui(ui, session, control);
+            }
+            for declared in macros.iter().filter(|declared| is_own(&declared.name)) {
                 macro_ui(ui, session, declared);
             }
         });
@@ -97,13 +133,17 @@ fn file_ui(ui: &mut Ui, preset: &mut Preset, effect: Option<&Effect>) {
             }
         });
     }
-    if effect.techniques.len() > 1 || preset.material.technique > 0 {
+    technique_ui(ui, &mut preset.material.technique, effect);
+}
+
+fn technique_ui(ui: &mut Ui, chosen: &mut usize, effect: &Effect) {
+    if effect.techniques.len() > 1 || *chosen > 0 {
         let named = |(index, technique): (usize, &crate::effect::Technique)| {
             (index, format!("{index}  {}", technique.name.as_deref().unwrap_or_default()))
         };
         let techniques: Vec<_> = effect.techniques.iter().enumerate().map(named).collect();
         let label = tr!(inspector_technique);
-        row(ui, label, |ui| _ = choice(ui, label, &mut preset.material.technique, &techniques));
+        row(ui, label, |ui| _ = choice(ui, label, chosen, &techniques));
     }
 }
 

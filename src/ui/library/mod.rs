@@ -4,9 +4,11 @@ mod catalogue;
 mod copy;
 mod words;
 
+use std::sync::LazyLock;
+
 pub use copy::new_from;
 use egui::{Frame, Panel, RichText, ScrollArea, Ui};
-pub use words::controls_of;
+pub use words::{controls_of, title_of};
 
 use self::catalogue::{Catalogue, Item};
 use super::thumbnails::Subject;
@@ -69,6 +71,23 @@ impl Library {
     }
 }
 
+/// The library as a menu of its categories.
+pub fn add_layer_menu_ui(ui: &mut Ui, session: &mut Session) {
+    static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(Catalogue::default);
+    let mut items = CATALOGUE.find("");
+    // A stack takes any effect to 2.4, and this edition would tie it to that.
+    items.retain(|item| builtin::name(&item.path).is_some_and(|name| !name.ends_with("-2x")));
+    for items in items.chunk_by(|a, b| a.category() == b.category()) {
+        ui.menu_button(words::translated(items[0].category()), |ui| {
+            for item in items {
+                if ui.button(item.title()).on_hover_text(item.description()).clicked() {
+                    session.send(Command::AddLayer(item.path.clone()));
+                }
+            }
+        });
+    }
+}
+
 fn tiles_ui(ui: &mut Ui, session: &mut Session, items: &[&Item]) {
     let stage = Stage {
         size: None,
@@ -96,7 +115,10 @@ fn tiles_ui(ui: &mut Ui, session: &mut Session, items: &[&Item]) {
             session.thumbnails.show(ui, picture, Subject { path, stage: Some(&stage), time_secs });
         }
         if item.category() != STACKS {
-            response.context_menu(|ui| Command::NewFrom(path.clone()).menu_item(ui, session, None));
+            response.context_menu(|ui| {
+                Command::AddLayer(path.clone()).menu_item(ui, session, None);
+                Command::NewFrom(path.clone()).menu_item(ui, session, None);
+            });
         }
         if response.on_hover_text(format!("{title}\n{}", item.description())).clicked() {
             session.send(Command::Open(path.clone()));

@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use crate::document::Loaded;
-use crate::document::library::original_of;
+use crate::document::library::{Heading, original_of};
 use crate::material::Controls;
+use crate::source::{builtin, paths};
 use crate::words::{Language, Text};
 
 /// Found by their English, so that whatever the user rewords in a copy of an effect is shown as they wrote it.
@@ -23,10 +25,20 @@ pub fn in_chinese(written: &str) -> String {
     MESSAGES.get(written).map(|message| message.in_language(Language::Chinese)).unwrap_or_default()
 }
 
+/// A library effect's title, or else the file's name.
+pub fn title_of(effect: &Path) -> String {
+    match builtin::name(effect) {
+        Some(name) if builtin::effects().any(|known| known == name) => {
+            translated(Heading::of_builtin(name).title).into()
+        }
+        Some(name) => name.into(),
+        None => paths::stem(effect),
+    }
+}
+
 /// An effect's controls, with translated labels and tooltips if it came from the library.
 pub fn controls_of(loaded: &Loaded) -> Cow<'_, Controls> {
-    let original = loaded.effect.as_ref().and_then(|effect| original_of(&effect.file.text));
-    if original.is_none() {
+    if loaded.own_effects().iter().all(|effect| original_of(&effect.file.text).is_none()) {
         return Cow::Borrowed(&loaded.controls);
     }
     let mut controls = Controls::clone(&loaded.controls);
@@ -45,7 +57,7 @@ mod tests {
     use super::*;
     use crate::document::Document;
     use crate::document::library;
-    use crate::source::{Workspace, builtin};
+    use crate::source::Workspace;
 
     #[test]
     fn the_catalogue_has_exactly_the_librarys_words() {

@@ -248,6 +248,9 @@ fn asset_ui(ui: &mut Ui, session: &mut Session, asset: &Asset, stage: &Stage) {
     line(&last_folders(folder), 11.0, palette.subdued, 9.0);
 
     response.context_menu(|ui| {
+        if matches!(asset.kind, AssetKind::Effect | AssetKind::Material) {
+            Command::AddLayer(asset.path.clone()).menu_item(ui, session, None);
+        }
         if ui.button(tr!(window_open_its_folder)).clicked() {
             session.reveal(&asset.path);
         }

@@ -14,6 +14,7 @@ use egui::{Align2, Rect, Role, ScrollArea, Sense, TextStyle, Ui, WidgetInfo, vec
 use super::theme::palette;
 use super::widgets::{Icon, choice};
 use super::{Command, Session};
+use crate::document::stack_path;
 use crate::source::{Diagnostic, SourceFile, Span, builtin, paths};
 use crate::words::tr;
 use crate::{effect, glsl};
@@ -68,7 +69,7 @@ impl Source {
         if !self.scrolls_to_line
             && let Some((path, line)) = place
         {
-            self.view = if path == session.document.preset.effect { View::Effect } else { View::Include(path) };
+            self.view = if path == shown_effect(session) { View::Effect } else { View::Include(path) };
             (self.line, self.scrolls_to_line) = (line, true);
         }
     }
@@ -77,7 +78,7 @@ impl Source {
     pub fn toolbar_ui(&mut self, ui: &mut Ui, session: &mut Session) {
         Command::OpenInEditor.icon_button(ui, session, Icon::ExternalLink, false);
         Command::MakeDefaults.icon_button(ui, session, Icon::FileCheck, false);
-        let effect = &session.document.preset.effect;
+        let effect = &shown_effect(session);
         let mut views = vec![(View::Effect, paths::file_name(effect))];
         for file in includes(session) {
             if file.path != *effect {
@@ -157,9 +158,19 @@ impl Source {
     }
 }
 
+/// For a stack, the merged effect. Its layers are listed as includes are.
+fn shown_effect(session: &Session) -> PathBuf {
+    let preset = &session.document.preset;
+    if preset.is_stack() { stack_path(&preset.effect) } else { preset.effect.clone() }
+}
+
 /// The author's files that the effect's programs came from.
 fn includes(session: &Session) -> Vec<Arc<SourceFile>> {
-    let units = session.effect().into_iter().flat_map(|effect| effect.units());
+    let effects = match session.preview.latest() {
+        Some(latest) if latest.request.preset.is_stack() => latest.own_effects(),
+        _ => Vec::from_iter(session.effect()),
+    };
+    let units = effects.into_iter().flat_map(|effect| effect.units());
     let mut files: Vec<Arc<SourceFile>> = Vec::new();
     for run in units.flat_map(|unit| unit.tokens.chunk_by(|a, b| Arc::ptr_eq(&a.span.file, &b.span.file))) {
         let file = &run[0].span.file;
@@ -190,7 +201,10 @@ fn text_of(view: &View, session: &Session) -> Option<Arc<SourceFile>> {
             }
             session.workspace.files().text(path).ok()
         }
-        View::Include(path) => includes(session).into_iter().find(|file| file.path == *path),
+        View::Include(path) => {
+            let faulty = latest.faults.iter().filter_map(|fault| Some(fault.span.as_ref()?.file.clone()));
+            faulty.chain(includes(session)).find(|file| file.path == *path)
+        }
         View::Expanded(pass, stage) => {
             let (_, program) =
                 session.preview.tunable()?.scene.as_ref()?.programs.iter().find(|(index, _)| index == pass)?;

@@ -1,0 +1,16 @@
+layers_title = 图层
+layers_add = 添加图层
+layers_add_tip = 在当前效果上再叠加一个效果。所有图层会合并为一个效果进入游戏。
+layers_add_this = 添加为图层
+layers_from_file = 从文件…
+layers_export = 导出为一个效果…
+layers_drag = 拖动 { $name } 以调整顺序
+layers_remove = 移除 { $name }
+layers_duplicate = 复制 { $name }
+layers_solo = 只显示 { $name }
+layers_hide = 隐藏 { $name }
+layers_show = 显示 { $name }
+layers_reads = 读取 { $count } 次
+layers_reads_together = 所有图层合计，每个像素读取纹理 { $count } 次
+layers_use_order = 改用开销更低的顺序
+layers_effect_file = Cocos 效果
