@@ -27,8 +27,10 @@ pub fn cure<'a>(start: Draft<'a>, wanted: &Wanted, outcome: &mut Outcome) -> Dra
         for _ in 0..MAX_ROUNDS {
             let batch = curable(&state.found, wanted, &failed);
             if batch.is_empty() {
-                let left = state.found.into_iter().filter(|fault| fault.is_error() && wanted.has_code(fault.code()));
-                outcome.left.extend(left);
+                // In a file that cannot be read, the wanted codes were never looked for.
+                let is_unread = !wanted.only.is_empty() && state.draft.effect().is_err();
+                let is_left = |fault: &Diagnostic| fault.is_error() && (is_unread || wanted.has_code(fault.code()));
+                outcome.left.extend(state.found.into_iter().filter(is_left));
                 outcome.cured.extend(cured);
                 return state.draft;
             }

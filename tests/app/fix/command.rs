@@ -59,6 +59,7 @@ fn only_the_named_code_is_cured() {
     assert_eq!(folder.run(&["fix", "a.effect", "--only", "efx2205"]).status, 0);
     assert_eq!(folder.read("a.effect"), wrong.replace("float gain; vec4 glow;", "vec4 glow; float gain;"));
     assert_eq!(folder.run(&["fix", "a.effect", "--only", "atlus"]).status, 2);
+    assert_eq!(folder.run(&["fix", "missing.effect", "--only", "EFX2205"]).status, 1);
 }
 
 #[test]

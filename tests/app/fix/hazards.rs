@@ -68,6 +68,12 @@ fn precision_is_raised_only_as_far_as_is_needed() {
     assert_eq!(cured(&Folder::new(), &by_default, Hazard::Precision), precise);
     let stated = by_default.replace("vec2 p", "mediump vec2 p");
     assert_eq!(cured(&Folder::new(), &stated, Hazard::Precision), precise.replace("vec2 p", "highp vec2 p"));
+
+    let top = "vec4 row (sampler2D table) { return texture(table, vec2(0.41, 0.57)); }";
+    let body = "vec4 data = row(cc_spriteTexture); return vec4(0.5 + 0.5 * sin(data.rgb * 9000.0 + uv.x * 6.0), 1.0);";
+    let data = source(top, body);
+    let expected = data.replace("// of the colours\n", "// of the colours\n  precision highp sampler2D;\n");
+    assert_eq!(cured(&Folder::new(), &data, Hazard::Precision), expected);
 }
 
 #[test]
