@@ -13,3 +13,4 @@ fixer_can_undo = This changes the effect's file. Undo changes it back.
 fixer_done = Fixed { $names }
 fixer_saved_with_hazards = saved, but it will go wrong in the game: { $symptoms }
 fixer_saved_help = spritefx can rewrite its effect, and shows you the change first.
+fixer_fix_tip = Shows how spritefx would rewrite the effect to cure this

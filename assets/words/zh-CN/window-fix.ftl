@@ -13,3 +13,4 @@ fixer_can_undo = 这会修改效果文件，可以撤销。
 fixer_done = 已修复 { $names }
 fixer_saved_with_hazards = 已保存，但它在游戏中会出问题：{ $symptoms }
 fixer_saved_help = spritefx 可以改写它的效果，并会先显示改动。
+fixer_fix_tip = 显示 spritefx 将如何改写效果来消除这个隐患

@@ -30,9 +30,12 @@ pub fn sentence_ui(ui: &mut Ui, text: &str, ink: Color32) {
 /// Shows nothing for a built-in effect.
 pub fn cure_button_ui(ui: &mut Ui, session: &mut Session, hazard: Hazard) {
     let cure = Command::Fix(Wanted { runtime: true, only: vec![hazard.code().into()] });
+    if !cure.is_enabled(session) {
+        return;
+    }
     let name = tr!(fixer_fix_hazard, name = words::name(hazard));
-    if cure.is_enabled(session) && text_button(ui, Icon::WandSparkles, tr!(fixer_fix)).accessible_name(&name).clicked()
-    {
+    let button = text_button(ui, Icon::WandSparkles, tr!(fixer_fix)).accessible_name(&name);
+    if button.on_hover_text(tr!(fixer_fix_tip)).clicked() {
         session.send(cure);
     }
 }

@@ -117,9 +117,8 @@ impl Overview {
         ui.horizontal(|ui| switches.variants_ui(ui, hazard, findings));
         sentence_ui(ui, &verdict, ink);
         if finding.is_some() {
-            cure_button_ui(ui, session, hazard);
             sentence_ui(ui, hazard.cause().plain(), palette.subdued);
-            sentence_ui(ui, hazard.cure().plain(), palette.text);
+            cure_button_ui(ui, session, hazard);
         }
         is_clicked
     }

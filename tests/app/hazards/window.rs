@@ -46,7 +46,7 @@ fn the_overview_shows_each_hazard_and_enlarges_one_on_a_click() {
     let pictures = ["In the editor", "In an atlas", "After a long run", "Phone precision"]
         .map(|name| window.widget(&format!("Enlarge: {name}")).rect().center() + vec2(5.0, 5.0));
     assert_eq!(pictures.map(|at| window.pixel(at)), [[0, 0, 0], [255, 0, 0], [0, 255, 0], [0, 255, 255]]);
-    assert!(window.shows("The picture changes when the sprite is packed") && window.shows("turn Packable off"));
+    assert!(window.shows("The picture changes when the sprite is packed") && window.shows("Fix: In an atlas"));
     window.click("Enlarge: In an atlas");
     assert_eq!(window.picture_pixel(), [255, 0, 0]);
 }
