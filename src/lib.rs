@@ -11,6 +11,7 @@ pub mod fix;
 pub mod frame;
 pub mod game;
 pub mod glsl;
+pub mod grid;
 pub mod live;
 pub mod material;
 pub mod period;

@@ -4,6 +4,7 @@ mod check;
 mod convert;
 mod export;
 mod fix;
+mod grid;
 mod inputs;
 mod inspect;
 mod language;
@@ -38,6 +39,8 @@ struct Arguments {
 enum Command {
     #[command(about = tr!(cli_about_render))]
     Render(render::Arguments),
+    #[command(about = tr!(grid_about))]
+    Grid(grid::Arguments),
     #[command(about = tr!(cli_about_export))]
     Export(export::Arguments),
     #[command(about = tr!(cli_about_inspect))]
@@ -146,6 +149,7 @@ fn refuse_command(word: &Path) -> ExitCode {
 fn run(chosen: Command) -> Result<(), Failure> {
     match chosen {
         Command::Render(arguments) => render::run(&arguments),
+        Command::Grid(arguments) => grid::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
         Command::Inspect(arguments) => inspect::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),

@@ -61,12 +61,15 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let preset = &document.preset;
     let scene = loaded.shot(0.0)?.scene;
     let job = Job { format, path: arguments.output.clone(), timing: arguments.timing(format, &gpu, scene, preset)? };
-    let consent = arguments.force.consent();
+    watch(&job, |progress| job.run(&gpu, scene, preset, progress, &arguments.force.consent()))
+}
+
+/// Runs an export with a progress bar, until it ends or Ctrl-C is pressed, and prints its remarks.
+pub fn watch(job: &Job, export: impl FnOnce(&Progress) -> Result<Vec<Diagnostic>, Diagnostic>) -> Result<(), Failure> {
     let progress = Progress::default();
     // It does not wait for the device, on which one frame can take many seconds.
     ctrlc::set_handler(|| save::abandon_and_exit(INTERRUPTED_STATUS)).ok();
-    let export = || job.run(&gpu, scene, preset, &progress, &consent);
-    super::report(&with_progress_bar(&progress, job.timing.frames, export)?);
+    super::report(&with_progress_bar(&progress, job.timing.frames, || export(&progress))?);
     Ok(())
 }
 

@@ -15,7 +15,7 @@ mod load;
 mod material;
 mod merge;
 mod misfits;
-mod overrides;
+pub(crate) mod overrides;
 pub mod presets;
 mod problem;
 mod request;

@@ -164,7 +164,7 @@ fn size(text: &str) -> Result<[u32; 2], String> {
     sides.ok_or_else(|| tr!(cli_not_size, limit = MAX_SIDE_PX))
 }
 
-fn number(text: &str) -> Result<f64, &'static str> {
+pub fn number(text: &str) -> Result<f64, &'static str> {
     text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or(tr!(cli_not_number))
 }
 
@@ -178,7 +178,7 @@ fn run_of_frames(text: &str) -> Result<[Option<String>; 2], &'static str> {
     Ok([first, last].map(|name| if name.is_empty() { None } else { Some(name.to_owned()) }))
 }
 
-fn folder(text: &str) -> Result<PathBuf, &'static str> {
+pub fn folder(text: &str) -> Result<PathBuf, &'static str> {
     let path = paths::absolute(text.as_ref());
     if path.is_dir() { Ok(path) } else { Err(tr!(cli_not_folder)) }
 }

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 pub use self::preview::Preview;
 pub use self::problem::LiveProblem;
-use self::watcher::Watcher;
+pub(crate) use self::watcher::Watcher;
 use crate::document::{Loaded, Request};
 use crate::render::Gpu;
 use crate::scene::Shot;
@@ -23,7 +23,7 @@ use crate::source::{STACK_BYTES, Workspace, lock};
 use crate::stage::ImageCache;
 
 /// A failed load waits this long for the rest of a save: editors empty or move a file before they write it.
-const SETTLE: Duration = Duration::from_millis(60);
+pub(crate) const SETTLE: Duration = Duration::from_millis(60);
 
 /// The one that the window is about to show, and the one that it is about to let go of.
 const LOADS_KEPT: usize = 2;

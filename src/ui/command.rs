@@ -51,6 +51,7 @@ pub enum Command {
     ToggleUv,
     ToggleHandles,
     ToggleCompare,
+    ToggleGrid,
     ToggleBrowser,
     ToggleInspector,
     ToggleDetails,
@@ -72,7 +73,7 @@ const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 const PLAIN: Modifiers = Modifiers::NONE;
 
 /// Those with Shift come first, since egui lets Ctrl+Shift+S match Ctrl+S too. Menus show a command's first shortcut.
-static SHORTCUTS: [(Command, Modifiers, Key); 32] = [
+static SHORTCUTS: [(Command, Modifiers, Key); 33] = [
     (Command::ChooseProject, CTRL_SHIFT, Key::O),
     (Command::SaveAs, CTRL_SHIFT, Key::S),
     (Command::Redo, CTRL_SHIFT, Key::Z),
@@ -99,6 +100,7 @@ static SHORTCUTS: [(Command, Modifiers, Key); 32] = [
     (Command::ToggleUv, PLAIN, Key::U),
     (Command::ToggleHandles, PLAIN, Key::H),
     (Command::ToggleCompare, PLAIN, Key::C),
+    (Command::ToggleGrid, PLAIN, Key::G),
     (Command::PlayPause, PLAIN, Key::Space),
     (Command::PreviousFrame, PLAIN, Key::Comma),
     (Command::NextFrame, PLAIN, Key::Period),
@@ -151,6 +153,7 @@ impl Command {
             Self::ToggleUv => tr!(command_uv_labels),
             Self::ToggleHandles => tr!(command_drag_handles),
             Self::ToggleCompare => tr!(command_compare),
+            Self::ToggleGrid => tr!(grid_command),
             Self::ToggleBrowser => tr!(command_left_panel),
             Self::ToggleInspector => tr!(command_right_panel),
             Self::ToggleDetails => tr!(command_bottom_panel),

@@ -12,7 +12,7 @@ use crate::words::tr;
 
 const MENU_WIDTH: f32 = 250.0;
 
-pub fn ui(ui: &mut Ui, session: &mut Session, problems: &Problems, viewport: &Viewport) {
+pub fn ui(ui: &mut Ui, session: &mut Session, problems: &Problems, viewport: &Viewport, shows_grid: bool) {
     bar(ui, |left, right| {
         title_ui(left, session);
         MenuBar::new().ui(left, |ui| {
@@ -31,7 +31,7 @@ pub fn ui(ui: &mut Ui, session: &mut Session, problems: &Problems, viewport: &Vi
                     ],
                 );
             });
-            ui.menu_button(tr!(menu_view), |ui| view_menu(ui, session, viewport));
+            ui.menu_button(tr!(menu_view), |ui| view_menu(ui, session, viewport, shows_grid));
             ui.menu_button(tr!(window_time), |ui| {
                 groups(
                     ui,
@@ -115,7 +115,7 @@ fn file_menu(ui: &mut Ui, session: &mut Session) {
     );
 }
 
-fn view_menu(ui: &mut Ui, session: &mut Session, viewport: &Viewport) {
+fn view_menu(ui: &mut Ui, session: &mut Session, viewport: &Viewport, shows_grid: bool) {
     groups(ui, session, &[]);
     for command in [Command::Fit, Command::ActualSize, Command::ZoomIn, Command::ZoomOut] {
         command.menu_item(ui, session, Some(false));
@@ -126,6 +126,7 @@ fn view_menu(ui: &mut Ui, session: &mut Session, viewport: &Viewport) {
         (Command::ToggleUv, settings.shows_uv),
         (Command::ToggleHandles, settings.shows_handles),
         (Command::ToggleCompare, viewport.compare.is_on()),
+        (Command::ToggleGrid, shows_grid),
     ];
     let panels = vec![
         (Command::ToggleBrowser, settings.shows_browser),

@@ -15,6 +15,7 @@ mod export;
 mod fix;
 
 mod graphics;
+mod grid;
 mod hazards;
 mod inspector;
 

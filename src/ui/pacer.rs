@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use crate::live::Activity;
 use crate::render::Gpu;
 
-const SOFTWARE_FRAME: Duration = Duration::from_millis(40);
+pub const SOFTWARE_FRAME: Duration = Duration::from_millis(40);
 /// The longest that an animation is held for a compile.
 const MAX_HOLD: Duration = Duration::from_millis(200);
 

@@ -14,6 +14,7 @@ mod export;
 mod fix;
 mod formats;
 mod frames;
+mod grid;
 mod hazards;
 mod keeping;
 mod library;

@@ -9,7 +9,8 @@ use image::RgbaImage;
 
 use super::{Error, Timing};
 use crate::export::ExportProblem;
-use crate::render::{Gpu, Gradual, PendingPicture};
+use crate::grid::Sheet;
+use crate::render::{Gpu, Gradual, Picture, Target};
 use crate::scene::Shot;
 use crate::source::Diagnostic;
 
@@ -23,11 +24,25 @@ pub struct Progress {
     is_cancelled: AtomicBool,
 }
 
+/// What the frames are of.
+#[derive(Clone, Copy)]
+pub(super) enum Subject<'a> {
+    Shot(Shot<'a>),
+    /// `still` is the part that every frame shares.
+    Grid {
+        sheet: &'a Sheet,
+        still: &'a RgbaImage,
+    },
+}
+
+/// Gives a frame's picture, on any thread, once the device has handed it back.
+type Pending<'a> = Box<dyn FnOnce() -> Result<Picture, Diagnostic> + Send + 'a>;
+
 pub(super) struct Frames<'a> {
     gpu: &'a Gpu,
-    first: Shot<'a>,
+    subject: Subject<'a>,
     pub timing: Timing,
-    progress: &'a Progress,
+    pub progress: &'a Progress,
     are_exact: AtomicBool,
 }
 
@@ -54,12 +69,15 @@ impl Progress {
 }
 
 impl<'a> Frames<'a> {
-    pub fn new(gpu: &'a Gpu, first: Shot<'a>, timing: Timing, progress: &'a Progress) -> Self {
-        Self { gpu, first, timing, progress, are_exact: AtomicBool::new(true) }
+    pub fn new(gpu: &'a Gpu, subject: Subject<'a>, timing: Timing, progress: &'a Progress) -> Self {
+        Self { gpu, subject, timing, progress, are_exact: AtomicBool::new(true) }
     }
 
     pub fn size_px(&self) -> [u32; 2] {
-        self.first.layout().canvas
+        match self.subject {
+            Subject::Shot(first) => first.layout().canvas,
+            Subject::Grid { sheet, .. } => sheet.size_px(),
+        }
     }
 
     /// Whether every frame so far was [exact](crate::render::Picture::is_exact).
@@ -73,10 +91,9 @@ impl<'a> Frames<'a> {
         encode: impl Fn(usize, RgbaImage) -> Result<T, Error> + Sync,
         mut write: impl FnMut(T) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let in_effect = |fault: Diagnostic| fault.in_file(&self.first.scene.effect.file.path);
-        let finish = &|frame: usize, pending: PendingPicture| {
+        let finish = &|frame: usize, pending: Pending<'a>| {
             self.progress.go_on()?;
-            let picture = pending.wait().map_err(in_effect)?;
+            let picture = pending()?;
             self.are_exact.fetch_and(picture.is_exact, Relaxed);
             encode(frame, picture.pixels)
         };
@@ -88,11 +105,7 @@ impl<'a> Frames<'a> {
             loop {
                 for frame in undrawn.by_ref().take(most_in_flight - in_flight.len()) {
                     self.progress.go_on()?;
-                    let shot = Shot { time_secs: self.timing.time_secs(frame), ..self.first };
-                    gradual = gradual.next_frame(target.take());
-                    let drawn =
-                        self.gpu.draw_gradually(&shot, &mut gradual, || self.progress.go_on()).map_err(in_effect)?;
-                    let pending = self.gpu.read(target.insert(drawn)).map_err(in_effect)?;
+                    let pending = self.draw(self.timing.time_secs(frame), &mut gradual, &mut target)?;
                     let (sender, receiver) = mpsc::sync_channel(1);
                     scope.spawn_fifo(move |_| drop(sender.send(finish(frame, pending))));
                     in_flight.push_back(receiver);
@@ -102,5 +115,28 @@ impl<'a> Frames<'a> {
                 self.progress.frames_done.fetch_add(1, Relaxed);
             }
         })
+    }
+
+    fn draw(
+        &self,
+        time_secs: f64,
+        gradual: &mut Gradual,
+        target: &mut Option<Target>,
+    ) -> Result<Pending<'a>, Diagnostic> {
+        let go_on = || self.progress.go_on();
+        match self.subject {
+            Subject::Shot(first) => {
+                let in_effect = move |fault: Diagnostic| fault.in_file(&first.scene.effect.file.path);
+                *gradual = gradual.next_frame(target.take());
+                let drawn = self.gpu.draw_gradually(&Shot { time_secs, ..first }, gradual, go_on).map_err(in_effect)?;
+                let pending = self.gpu.read(target.insert(drawn)).map_err(in_effect)?;
+                Ok(Box::new(move || pending.wait().map_err(in_effect)))
+            }
+            Subject::Grid { sheet, still } => {
+                let mut pixels = still.clone();
+                sheet.draw_cells(self.gpu, &mut pixels, Some(time_secs), &go_on)?;
+                Ok(Box::new(move || Ok(Picture { pixels, is_exact: true })))
+            }
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod format;
 mod frames;
 mod gif;
+mod grid;
 mod png;
 mod sequence;
 mod sheet;
@@ -17,7 +18,7 @@ pub use sequence::numbered_path;
 pub use sheet::sheet_size_px;
 pub use timing::{DEFAULT_FPS, Timing};
 
-use self::frames::Frames;
+use self::frames::{Frames, Subject};
 use super::{ExportProblem, Sources};
 use crate::material::Preset;
 use crate::render::Gpu;
@@ -60,12 +61,23 @@ impl Job {
         progress: &Progress,
         consent: &Consent,
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
-        self.format.accepts(self.timing).map_err(|problem| problem.error().in_file(&self.path))?;
         let first = Shot { scene, material: &preset.material, stage: &preset.stage, time_secs: self.timing.start_secs };
-        let frames = Frames::new(gpu, first, self.timing, progress);
-        let (sources, targets) = (Sources::of(scene, preset), self.targets());
+        let frames = Frames::new(gpu, Subject::Shot(first), self.timing, progress);
+        self.write(&frames, &[Sources::of(scene, preset)], consent)
+    }
+
+    fn write(
+        &self,
+        frames: &Frames<'_>,
+        sources: &[Sources],
+        consent: &Consent,
+    ) -> Result<Vec<Diagnostic>, Diagnostic> {
+        self.format.accepts(self.timing).map_err(|problem| problem.error().in_file(&self.path))?;
+        let targets = self.targets();
         for target in &targets {
-            sources.spare(&target.path)?;
+            for sources in sources {
+                sources.spare(&target.path)?;
+            }
         }
         let mut output = Output { files: Batch::begin(targets, consent)?, remarks: Vec::new() };
         let write = match self.format {
@@ -76,8 +88,8 @@ impl Job {
             Format::WebP => webp::write,
             Format::Sheet => sheet::write,
         };
-        write(&frames, &self.path, &mut output).map_err(|error| save::fault_of(error, &self.path))?;
-        progress.go_on()?;
+        write(frames, &self.path, &mut output).map_err(|error| save::fault_of(error, &self.path))?;
+        frames.progress.go_on()?;
         output.files.commit()?;
         if !frames.are_exact() {
             output.remarks.push(inexact_warning());

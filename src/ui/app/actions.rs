@@ -25,7 +25,7 @@ pub struct Opened {
 impl App {
     pub(super) fn carry_out(&mut self, command: Command) {
         let session = &mut self.session;
-        if !command.is_enabled(session) {
+        if !command.is_enabled(session) || self.grid.takes(&command, session) {
             return;
         }
         let loop_secs = session.played_secs();
@@ -109,6 +109,7 @@ impl App {
             Command::ToggleUv => session.settings.shows_uv ^= true,
             Command::ToggleHandles => session.settings.shows_handles ^= true,
             Command::ToggleCompare => self.viewport.compare.toggle(),
+            Command::ToggleGrid => self.grid.toggle(session),
             Command::ToggleBrowser => {
                 session.settings.shows_browser ^= true;
                 self.browser_gave_way = false;

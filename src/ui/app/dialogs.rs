@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Key, RichText, TextEdit, Ui};
+use egui::{Key, RichText, Ui};
 
 use super::App;
 use crate::document::Document;
@@ -11,7 +11,7 @@ use crate::source::save::{self, Consent, Kind};
 use crate::ui::recovery::Orphan;
 use crate::ui::session::{Naming, Pick, Question};
 use crate::ui::settings::BrowserTab;
-use crate::ui::widgets::{dialog, dialog_buttons, primary_button};
+use crate::ui::widgets::{dialog, dialog_buttons, name_field, primary_button};
 use crate::ui::{Command, Session, preferences, saving};
 use crate::words::tr;
 
@@ -205,14 +205,6 @@ fn name_clip_ui(ui: &mut Ui, session: &mut Session, naming: Naming, name: &mut S
 
 fn preset_name_field(ui: &mut Ui, name: &mut String) {
     name_field(ui, name, tr!(dialog_preset_name), tr!(dialog_for_example_boss_hit));
-}
-
-fn name_field(ui: &mut Ui, name: &mut String, label: &str, example: &str) {
-    let field = TextEdit::singleline(name).hint_text(example).desired_width(f32::INFINITY).margin(6.0).char_limit(60);
-    let field = ui.add(field).accessible_name(label);
-    if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
-        field.request_focus();
-    }
 }
 
 /// The buttons from right to left. The first is the primary one, which Enter chooses. Returns the index of the one chosen.

@@ -17,8 +17,8 @@ use crate::ui::recovery::{Orphan, Recovery};
 use crate::ui::settings::{BrowserTab, DetailsTab, InspectorTab, LastWork, Settings};
 use crate::ui::surface::Surface;
 use crate::ui::{
-    Command, Launch, Session, convert, desktop, export, fix, hazards, inspector, library, menus, presets, problem_list,
-    project, source, theme, timeline, viewport, widgets,
+    Command, Launch, Session, convert, desktop, export, fix, grid, hazards, inspector, library, menus, presets,
+    problem_list, project, source, theme, timeline, viewport, widgets,
 };
 
 use crate::render::Gpu;
@@ -38,6 +38,7 @@ const ROOMY_SCREEN: egui::Vec2 = egui::vec2(1400.0, 900.0);
 pub struct App {
     pub session: Session,
     viewport: viewport::Viewport,
+    grid: grid::GridView,
     hazards: hazards::Hazards,
     library: library::Library,
     presets: presets::Presets,
@@ -134,6 +135,7 @@ impl App {
             recovery: Recovery::new(&session.home),
             session,
             viewport,
+            grid: Default::default(),
             hazards: Default::default(),
             library: Default::default(),
             presets: Default::default(),
@@ -158,7 +160,7 @@ impl App {
 
     /// Whether anything is still to come from another thread.
     pub fn is_busy(&self) -> bool {
-        self.session.is_busy() || self.problems.is_checking() || self.viewport.is_busy()
+        self.session.is_busy() || self.problems.is_checking() || self.viewport.is_busy() || self.grid.is_busy()
     }
 
     pub fn save_settings(&mut self) {
@@ -204,9 +206,13 @@ impl App {
         session.clock.tick(ctx.input(|input| input.time), is_needed, played_secs);
         if ctx.memory(|memory| memory.top_modal_layer().is_none()) {
             session.commands.extend(Command::pressed(ctx));
-            session.commands.extend(ctx.input(|input| {
-                input.raw.dropped_files.iter().map(|file| Command::Open(file.path().to_owned())).collect::<Vec<_>>()
-            }));
+            let dropped: Vec<_> =
+                ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+            if self.grid.is_on() {
+                self.grid.add(session, dropped);
+            } else {
+                session.commands.extend(dropped.into_iter().map(Command::Open));
+            }
         }
         self.hazards.update(session);
         self.problems.update(session, &self.hazards);
@@ -359,7 +365,7 @@ impl eframe::App for App {
         Panel::top("menus")
             .frame(Frame::NONE)
             .show_separator_line(false)
-            .show(ui, |ui| menus::ui(ui, &mut self.session, &self.problems, &self.viewport));
+            .show(ui, |ui| menus::ui(ui, &mut self.session, &self.problems, &self.viewport, self.grid.is_on()));
         // In a narrow window the viewport's bars keep their room: the side panels shrink, and then the left one gives way.
         let spare = ui.available_width() - MIN_MIDDLE_WIDTH;
         let widest_browser = (spare - if shows_inspector { MIN_INSPECTOR_WIDTH } else { 0.0 }).min(MAX_BROWSER_WIDTH);
@@ -410,7 +416,11 @@ impl eframe::App for App {
         Panel::bottom("timeline").frame(Frame::NONE).show(ui, |ui| self.timeline.ui(ui, &mut self.session));
         CentralPanel::no_frame().show(ui, |ui| {
             flush(ui);
-            self.viewport.ui(ui, &mut self.session, &mut self.hazards, self.presets.known());
+            if self.grid.is_on() {
+                self.grid.ui(ui, &mut self.session, self.presets.known(), &self.export.running);
+            } else {
+                self.viewport.ui(ui, &mut self.session, &mut self.hazards, self.presets.known());
+            }
         });
         self.export.ui(&ctx, &mut self.session);
         self.convert.ui(&ctx, &mut self.session);

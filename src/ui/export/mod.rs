@@ -1,19 +1,22 @@
 //! Exports from the window: pictures and animations, the game component, and the clipboard.
 
 mod form;
+mod moments;
 mod running;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use egui::ColorImage;
 
-use self::form::{Answer, Form};
-use self::running::{Running, announce};
+use self::form::Form;
+pub(super) use self::moments::{Answer, ExportForm, Moments, form_dialog};
+pub(super) use self::running::Running;
+use self::running::announce;
 use super::Session;
 use super::problem::WindowProblem;
 use crate::document::Loaded;
 use crate::export::component;
-use crate::export::pictures::{Format, Job, inexact_warning, numbered_path};
+use crate::export::pictures::inexact_warning;
 use crate::source::save::{Comment, Kind, Target};
 use crate::source::{Diagnostic, paths};
 use crate::words::{text, tr};
@@ -23,7 +26,7 @@ pub struct Export {
     /// Kept once closed, for the choices that carry over to the next export.
     form: Option<Form>,
     is_open: bool,
-    running: Running,
+    pub running: Running,
 }
 
 impl Export {
@@ -74,23 +77,15 @@ impl Export {
             return;
         }
         let Some(form) = &mut self.form else { return };
-        let Some(answer) = form.ui(ctx, session) else { return };
+        let Some(answer) = form_dialog(form, ctx, session) else { return };
         self.is_open = false;
         if answer == Answer::Cancel {
             return;
         }
-        let (format, timing, loaded, running) = (form.format, form.timing(), form.staged(), self.running.clone());
-        let named = move |path: PathBuf| if format == Format::Sequence { numbered_path(&path) } else { path };
-        let name = named(format!("{}.{}", paths::stem(session.document.path()), format.extension()).into());
-        let dialog =
-            session.dialog(tr!(exporter_picker_title)).add_filter(form::name_of(format), &[format.extension()]);
-        let job_at = move |path: &Path| Job { format, path: named(path.into()), timing };
-        session.pick_save(
-            dialog.set_file_name(paths::file_name(&name)),
-            &[format.extension()],
-            move |path| job_at(path).targets(),
-            move |session, path, consent| running.start(session, job_at(&path), loaded, consent),
-        );
+        let (loaded, name) = (form.staged(), paths::stem(session.document.path()));
+        self.running.ask_where(session, &form.moments, &name, move |job, gpu, progress, consent| {
+            Ok(job.run(gpu, loaded.shot(0.0)?.scene, &loaded.request.preset, progress, consent)?)
+        });
     }
 }
 

@@ -1,12 +1,14 @@
 //! The exports that are under way, and the card that shows their progress.
 
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 
 use egui::{Align, Align2, Area, Frame, Label, Layout, ProgressBar, Ui, vec2};
 
-use crate::document::Loaded;
-use crate::export::pictures::{Job, Progress};
+use super::moments::{Moments, name_of};
+use crate::export::pictures::{Format, Job, Progress, numbered_path};
+use crate::render::Gpu;
 use crate::source::save::Consent;
 use crate::source::{Diagnostic, lock, paths};
 use crate::ui::Session;
@@ -21,6 +23,9 @@ const REFRESH: Duration = Duration::from_millis(100);
 #[derive(Clone, Default)]
 pub struct Running(Arc<(Mutex<Vec<Arc<Task>>>, Condvar)>);
 
+/// The remarks, or the faults.
+type Outcome = Result<Vec<Diagnostic>, Vec<Diagnostic>>;
+
 struct Task {
     job: Job,
     progress: Progress,
@@ -30,7 +35,35 @@ struct Task {
 struct Listing(Running, Arc<Task>);
 
 impl Running {
-    pub fn start(&self, session: &mut Session, job: Job, loaded: Loaded, consent: Consent) {
+    /// Asks for the file, suggesting this name, and then has `run` write it on another thread.
+    pub fn ask_where(
+        &self,
+        session: &mut Session,
+        moments: &Moments,
+        name: &str,
+        run: impl FnOnce(&Job, &Gpu, &Progress, &Consent) -> Outcome + Send + 'static,
+    ) {
+        let (format, timing, running) = (moments.format, moments.timing(), self.clone());
+        let named = move |path: PathBuf| if format == Format::Sequence { numbered_path(&path) } else { path };
+        let name = named(format!("{name}.{}", format.extension()).into());
+        let dialog = session.dialog(tr!(exporter_picker_title)).add_filter(name_of(format), &[format.extension()]);
+        let job_at = move |path: &Path| Job { format, path: named(path.into()), timing };
+        session.pick_save(
+            dialog.set_file_name(paths::file_name(&name)),
+            &[format.extension()],
+            move |path| job_at(path).targets(),
+            move |session, path, consent| {
+                running.start(session, job_at(&path), move |job, gpu, progress| run(job, gpu, progress, &consent))
+            },
+        );
+    }
+
+    fn start(
+        &self,
+        session: &mut Session,
+        job: Job,
+        run: impl FnOnce(&Job, &Gpu, &Progress) -> Outcome + Send + 'static,
+    ) {
         let folder = job.path.parent().filter(|folder| folder.to_str().is_some());
         (session.settings.export_folder, session.has_urgent_settings) = (folder.map(paths::absolute), true);
         let (gpu, task) = (session.gpu.clone(), Arc::new(Task { job, progress: Progress::default() }));
@@ -38,9 +71,9 @@ impl Running {
         let listing = Listing(self.clone(), task.clone());
         let export = move || {
             let Task { job, progress } = &*listing.1;
-            let outcome = job.run(&gpu, loaded.shot(0.0)?.scene, &loaded.request.preset, progress, &consent);
+            let outcome = run(job, &gpu, progress);
             drop(listing);
-            Ok(outcome?)
+            outcome
         };
         session.spawn(export, move |session, outcome| match outcome {
             Err(_) if task.progress.is_cancelled() => session.confirm(text!(exporter_export_cancelled)),
@@ -106,7 +139,7 @@ impl Drop for Listing {
 }
 
 /// The success and its remarks, or the faults.
-pub fn announce(session: &mut Session, success: Text, outcome: Result<Vec<Diagnostic>, Vec<Diagnostic>>) {
+pub fn announce(session: &mut Session, success: Text, outcome: Outcome) {
     if outcome.is_ok() {
         session.confirm(success);
     }

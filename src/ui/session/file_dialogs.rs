@@ -11,6 +11,7 @@ use crate::words::tr;
 #[derive(Clone, Copy)]
 pub enum Pick {
     File,
+    Files,
     Folder,
     Save,
 }
@@ -53,27 +54,38 @@ impl Session {
         dialog: rfd::AsyncFileDialog,
         then: impl FnOnce(&mut Self, PathBuf) + Send + 'static,
     ) {
+        self.pick_all(pick, dialog, |session, mut picked| then(session, picked.remove(0)));
+    }
+
+    /// The same for a dialog that takes many. `then` gets at least one.
+    pub fn pick_all(
+        &mut self,
+        pick: Pick,
+        dialog: rfd::AsyncFileDialog,
+        then: impl FnOnce(&mut Self, Vec<PathBuf>) + Send + 'static,
+    ) {
         if let Some(path) = self.file_dialogs.picked_ahead.take() {
-            return then(self, path);
+            return then(self, vec![path]);
         }
         if std::mem::replace(&mut self.file_dialogs.is_open, true) {
             return;
         }
         // macOS wants the dialog begun on the main thread; any thread may wait for it.
-        let answer: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match pick {
-            Pick::File => Box::pin(dialog.pick_file()),
-            Pick::Folder => Box::pin(dialog.pick_folder()),
-            Pick::Save => Box::pin(dialog.save_file()),
+        let answer = match pick {
+            Pick::File => paths_of(dialog.pick_file(), |file| vec![file]),
+            Pick::Files => paths_of(dialog.pick_files(), |files| files),
+            Pick::Folder => paths_of(dialog.pick_folder(), |folder| vec![folder]),
+            Pick::Save => paths_of(dialog.save_file(), |file| vec![file]),
         };
-        let answered = |session: &mut Self, path: Option<PathBuf>| {
+        let answered = |session: &mut Self, picked: Vec<PathBuf>| {
             session.file_dialogs.is_open = false;
             // Windows' folder dialog goes into the folder that is picked.
             paths::leave_current_folder();
-            if let Some(path) = path {
-                then(session, path);
+            if !picked.is_empty() {
+                then(session, picked);
             }
         };
-        self.spawn(|| pollster::block_on(answer).map(|file| file.path().to_owned()), answered);
+        self.spawn(answer, answered);
     }
 
     pub fn pick_picture(&mut self, title: &str, then: impl FnOnce(&mut Self, PathBuf) + Send + 'static) {
@@ -104,4 +116,15 @@ impl Session {
             session.ask_before_replacing(targets(&path), asked, move |session, consent| then(session, path, consent));
         });
     }
+}
+
+/// What waits for a dialog's answer. A cancelled one gives no paths.
+fn paths_of<T: 'static>(
+    answer: impl Future<Output = Option<T>> + Send + 'static,
+    files_of: fn(T) -> Vec<rfd::FileHandle>,
+) -> Box<dyn FnOnce() -> Vec<PathBuf> + Send> {
+    Box::new(move || {
+        let files = pollster::block_on(answer).map(files_of).unwrap_or_default();
+        files.iter().map(|file| file.path().to_owned()).collect()
+    })
 }

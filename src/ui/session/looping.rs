@@ -4,6 +4,7 @@ use super::Session;
 use crate::document::Loaded;
 use crate::material::tidy;
 use crate::period::Period;
+use crate::render::Gpu;
 use crate::source::Diagnostic;
 use crate::ui::job::Job;
 
@@ -12,10 +13,18 @@ pub struct PeriodSearch(Job<Result<Period, Diagnostic>>);
 
 impl PeriodSearch {
     pub fn start(&mut self, session: &Session, loaded: Loaded) {
-        session.start_drawing(&mut self.0, move |gpu| match &loaded.scene {
+        self.start_with(session, move |gpu| match &loaded.scene {
             Some(scene) => Period::find(gpu, scene, &loaded.request.preset),
             None => Ok(Period::Needless),
         });
+    }
+
+    pub fn start_with(
+        &mut self,
+        session: &Session,
+        find: impl FnOnce(&Gpu) -> Result<Period, Diagnostic> + Send + 'static,
+    ) {
+        session.start_drawing(&mut self.0, find);
     }
 
     /// The result, once. A fault is reported, and leaves the usual length.

@@ -12,12 +12,7 @@ use crate::words::tr;
 /// `draw_fault` is why the present values cannot be drawn, although the effect loaded.
 pub fn ui(ui: &mut Ui, area: Rect, session: &mut Session, draw_fault: Option<&Diagnostic>) {
     let width = if session.preview.good().is_some() { area.width().min(620.0) } else { area.width() };
-    let column = Rect::from_min_size(area.min, vec2(width, area.height())).shrink(PADDING - 3.0);
-    let mut top =
-        ui.new_child(UiBuilder::new().id_salt("messages").max_rect(column).layout(Layout::top_down(Align::Min)));
-    top.spacing_mut().item_spacing.y = 6.0;
-    // Clear of the comparison's A and B.
-    top.add_space(18.0);
+    let mut top = column(ui, Rect::from_min_size(area.min, vec2(width, area.height())));
     let fault = session.preview.faults().first().or(draw_fault).cloned();
     match (session.preview.good(), fault) {
         (Some(good), Some(fault)) => {
@@ -34,6 +29,24 @@ pub fn ui(ui: &mut Ui, area: Rect, session: &mut Session, draw_fault: Option<&Di
         _ => {}
     }
     session.notices.successes_ui(&mut top);
+    drop_hint_ui(ui, area, tr!(viewport_drop_hint));
+}
+
+/// For a view that has nothing else to say.
+pub fn successes_ui(ui: &mut Ui, area: Rect, session: &Session) {
+    session.notices.successes_ui(&mut column(ui, area));
+}
+
+fn column(ui: &mut Ui, area: Rect) -> Ui {
+    let inside = UiBuilder::new().id_salt("messages").max_rect(area.shrink(PADDING - 3.0));
+    let mut top = ui.new_child(inside.layout(Layout::top_down(Align::Min)));
+    top.spacing_mut().item_spacing.y = 6.0;
+    // Clear of the comparison's A and B.
+    top.add_space(18.0);
+    top
+}
+
+pub fn drop_hint_ui(ui: &Ui, area: Rect, hint: &str) {
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
         ui.painter().rect(
             area.shrink(PADDING),
@@ -42,7 +55,6 @@ pub fn ui(ui: &mut Ui, area: Rect, session: &mut Session, draw_fault: Option<&Di
             Stroke::new(2.0, palette(ui).accent),
             StrokeKind::Inside,
         );
-        let hint = tr!(viewport_drop_hint);
         ui.painter().text(area.center(), Align2::CENTER_CENTER, hint, FontId::proportional(15.0), OVERLAY_INK);
     }
 }

@@ -4,7 +4,7 @@ mod camera;
 mod compare;
 mod eyedropper;
 mod handles;
-mod messages;
+pub(super) mod messages;
 mod overlay;
 mod probe;
 

@@ -55,6 +55,16 @@ pub fn whole_field(ui: &mut Ui, name: &str, value: &mut u32, range: std::ops::Ra
     ui.add_sized([width, FIELD_HEIGHT], field).accessible_name(name).changed()
 }
 
+/// The one text field of a dialog, which takes the focus.
+pub fn name_field(ui: &mut Ui, name: &mut String, label: &str, example: &str) {
+    let field =
+        egui::TextEdit::singleline(name).hint_text(example).desired_width(f32::INFINITY).margin(6.0).char_limit(60);
+    let field = ui.add(field).accessible_name(label);
+    if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
+        field.request_focus();
+    }
+}
+
 /// A slider and its number, filling the width that is left.
 pub fn slider_field(ui: &mut Ui, name: &str, value: &mut f64, range: Range) -> bool {
     let slid = slider(ui, name, value, range, ui.available_width() - NUMBER_WIDTH - GAP);

@@ -11,7 +11,8 @@ pub use buttons::{chip, icon_button, icon_toggle, primary_button, segmented, tab
 pub use color::{color_field, shown};
 pub use eyedropper::Eyedropper;
 pub use fields::{
-    choice, ease_choice, number, number_field, number_input, search_field, slider_field, switch, whole_field,
+    choice, ease_choice, name_field, number, number_field, number_input, search_field, slider_field, switch,
+    whole_field,
 };
 pub use layout::{
     alert, bar, dialog, dialog_buttons, empty_state, held_while_dragging, padded, row, row_with, section, tile,
