@@ -55,6 +55,18 @@ impl Loaded {
             _ => Err(self.faults.clone()),
         }
     }
+
+    /// For an effect opened alone, the values that it would start with on another stage's sprite.
+    pub fn material_on(&self, stage: &Stage, sprite: &Sprite) -> Option<Material> {
+        let (scene, starters) = (self.scene.as_ref()?, self.request.starters.as_ref()?);
+        if self.request.preset.is_stack() {
+            return None;
+        }
+        let values = starter_values_on(stage, Some(sprite), &self.controls, &scene.passes(), &scene.effect);
+        let mut request = self.request.clone();
+        request.set_starters(Material { defines: starters.defines.clone(), ..values });
+        Some(request.preset.material)
+    }
 }
 
 impl Request {
@@ -154,10 +166,8 @@ fn compile_effect(
         Some(starters) => starters.defines.clone(),
         None => starter_macros(passes, effect.dialect).0,
     };
-    let is_sample = builtin::name(&loaded.request.preset.stage.sprite_path()).is_some();
-    let own_sprite = if is_sample { None } else { chosen };
-    loaded.suggested = Material { defines, ..starter_values(&loaded.controls, &compiled, effect.dialect, own_sprite) };
-    fit_lengths(&mut loaded.suggested, &loaded.controls, || chosen.map(Sprite::untrimmed_size_px));
+    let values = starter_values_on(&loaded.request.preset.stage, chosen, &loaded.controls, &compiled, &effect);
+    loaded.suggested = Material { defines, ..values };
     loaded.request.set_starters(loaded.suggested.clone());
     loaded.remarks.extend(stale_names(&loaded.request.preset, &loaded.controls, &effect));
     if !loaded.request.is_material {
@@ -168,6 +178,19 @@ fn compile_effect(
     }
 
     Ok((effect, programs))
+}
+
+fn starter_values_on(
+    stage: &Stage,
+    chosen: Option<&Sprite>,
+    controls: &Controls,
+    passes: &[CompiledPass<'_>],
+    effect: &Effect,
+) -> Material {
+    let is_sample = builtin::name(&stage.sprite_path()).is_some();
+    let mut values = starter_values(controls, passes, effect.dialect, if is_sample { None } else { chosen });
+    fit_lengths(&mut values, controls, || chosen.map(Sprite::untrimmed_size_px));
+    values
 }
 
 pub(super) fn compiled_passes<'a>(passes: &'a [Pass], programs: &'a Programs) -> Vec<CompiledPass<'a>> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Grid, GridProblem, Look, Series, Subject};
+use crate::project::{AssetKind, Region};
 use crate::render::Gpu;
 use crate::source::{Diagnostic, Workspace};
 use crate::stage::{ImageCache, Sprite, Stage};
@@ -111,7 +112,8 @@ impl Loader {
         self.pixels.clear();
         for variants in self.sprites.values_mut() {
             variants.retain(|(_, kept)| kept.value.is_ok());
-            self.pixels.extend(variants.iter().flat_map(|(_, kept)| &kept.value).map(pixels_of));
+            self.pixels
+                .extend(variants.iter().flat_map(|(_, kept)| &kept.value).flat_map(Sprite::stills).map(pixels_of));
         }
     }
 
@@ -132,11 +134,13 @@ impl Loader {
         let sampling =
             Stage { filter: look.filter, wrap: look.wrap, premultiply: look.premultiply, ..Stage::default() };
         if let Some(name) = subject.plain_frame()
+            && AssetKind::of(&subject.path) == Some(AssetKind::Atlas)
             && let Ok(sheet) = self.sprite_on(Subject::whole(subject.path.clone()).on(&sampling))
-            && let Some(region) = sheet.atlas.as_ref().and_then(|atlas| atlas.frames.get(name))
+            && let Some(region) = sheet.frames.as_ref().and_then(|list| list.frames.get(name)?.region)
             && region.overlaps(sheet.texture.image.size_px())
         {
-            return Ok(sheet.showing(*region));
+            let Region { rect, rotated, borders, margins } = region;
+            return Ok(Sprite { rect, rotated, borders, margins, ..sheet });
         }
         self.sprite_on(Stage { size: None, ..subject.on(&sampling) })
     }
@@ -148,12 +152,16 @@ impl Loader {
             return kept.value.clone();
         }
         let files = self.workspace.files();
-        let value = if self.pixels.values().sum::<u64>() < MAX_MEGAPIXELS * 1_000_000 {
+        let mut value = if self.pixels.values().sum::<u64>() < MAX_MEGAPIXELS * 1_000_000 {
             Sprite::load(&stage, &files.cache(), &files)
         } else {
             Err(GridProblem::TooManyPixels { millions: MAX_MEGAPIXELS }.error().in_file(&path))
         };
-        self.pixels.extend(value.iter().map(pixels_of));
+        if let Ok(sprite) = &mut value {
+            // Each of a thousand numbered icons would hold a list of them all.
+            sprite.frames.take_if(|list| list.is_numbered());
+            self.pixels.extend(sprite.stills().iter().map(pixels_of));
+        }
         variants.push((stage, Kept { value: value.clone(), files: files.wanted() }));
         value
     }

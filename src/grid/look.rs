@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Subject;
 use super::subject::with_folder;
-use crate::document::Document;
+use crate::document::{Document, Loaded};
 use crate::material::{Material, Preset};
 use crate::render::Gpu;
 use crate::scene::{Scene, Shot};
@@ -18,6 +18,8 @@ pub struct Look {
     pub preset: Preset,
     /// The faults are never none.
     pub scene: Result<Scene, Vec<Diagnostic>>,
+    /// For one from a file. An effect alone has no values of its own, and starts with those that suit each sprite.
+    loaded: Option<Loaded>,
 }
 
 /// A look on every sprite.
@@ -31,6 +33,8 @@ pub struct Series {
 struct Member {
     subject: Subject,
     sprite: Sprite,
+    /// In place of the series' own.
+    material: Option<Material>,
     canvas_px: [u32; 2],
     moves: bool,
 }
@@ -49,7 +53,7 @@ impl Look {
             preset.material.clone_from(shot.material);
         }
         preset.stage = for_any_sprite(preset.stage);
-        Self { path: path.to_owned(), preset, scene: shot.map(|shot| shot.scene.clone()) }
+        Self { path: path.to_owned(), preset, scene: shot.map(|shot| shot.scene.clone()), loaded: None }
     }
 
     pub(super) fn load(path: &Path, files: &Files) -> Self {
@@ -61,7 +65,8 @@ impl Look {
         document.preset.stage = for_any_sprite(std::mem::take(&mut document.preset.stage));
         let mut loaded = document.request().load(files);
         loaded.faults.extend(document.remarks().iter().filter(|remark| remark.is_error()).cloned());
-        Self::new(path, &loaded.request.preset, loaded.shot(0.0))
+        let look = Self::new(path, &loaded.request.preset, loaded.shot(0.0));
+        Self { loaded: Some(loaded), ..look }
     }
 
     /// Fails if the device refuses it, or its loops do not end.
@@ -98,8 +103,10 @@ impl Series {
             for subject in subjects {
                 members.push(sprite_of(subject, &look.preset.stage).map(|sprite| {
                     scene.sprite = sprite.clone();
-                    let canvas_px = scene.layout(&subject.on(&look.preset.stage)).canvas;
-                    Member { subject: subject.clone(), sprite, canvas_px, moves: scene.is_animated(&material) }
+                    let stage = subject.on(&look.preset.stage);
+                    let own = look.loaded.as_ref().and_then(|loaded| loaded.material_on(&stage, &sprite));
+                    let (canvas_px, moves) = (scene.layout(&stage).canvas, scene.is_animated(&material));
+                    Member { subject: subject.clone(), sprite, material: own, canvas_px, moves }
                 }));
             }
         }
@@ -120,7 +127,7 @@ impl Series {
         let (scene, member) = self.member(sprite).map_err(Clone::clone)?;
         Ok(Cell {
             scene: Scene { sprite: member.sprite.clone(), ..scene.clone() },
-            material: &self.material,
+            material: member.material.as_ref().unwrap_or(&self.material),
             stage: member.subject.on(&self.look.preset.stage),
         })
     }

@@ -34,7 +34,7 @@ impl Grid {
                 // A look moves alike on every sprite, so past the first only their own frames count.
                 let cell = series.cell(sprite)?;
                 if look == 0 {
-                    cycles.extend(cell.scene.sprite.run.as_ref().map(|(frames, fps)| frames.len() as f64 / fps));
+                    cycles.extend(cell.scene.sprite.run.as_ref().map(|run| run.timing.cycle_secs()));
                 }
                 if sprite == 0 {
                     match Period::find(gpu, &cell.scene, &Preset { stage: cell.stage, ..series.preset() })? {

@@ -7,6 +7,7 @@ use super::choices::{self, Change};
 use crate::document::presets::Known;
 use crate::effect;
 use crate::grid::{Subject, snapshots};
+use crate::project::AssetKind;
 use crate::stage::Image;
 use crate::ui::session::Pick;
 use crate::ui::theme::GAP;
@@ -58,8 +59,9 @@ impl GridView {
         if ui.button(tr!(grid_add_open_sprite)).clicked() {
             self.change(session, Change::AddSprites(vec![Subject::of_stage(&session.document.preset.stage)]));
         }
-        let atlas = session.shot().and_then(|shot| shot.scene.sprite.atlas.clone());
+        let atlas = session.shot().and_then(|shot| shot.scene.sprite.frames.clone());
         if let Some(atlas) = atlas
+            && AssetKind::of(&atlas.path) == Some(AssetKind::Atlas)
             && ui.button(tr!(grid_add_open_atlas)).clicked()
         {
             self.add(session, vec![atlas.path.clone()]);
@@ -70,7 +72,7 @@ impl GridView {
     }
 
     pub(super) fn choose_sprites(&self, session: &mut Session) {
-        let extensions: Vec<&str> = Image::EXTENSIONS.into_iter().chain(["plist"]).collect();
+        let extensions: Vec<&str> = Image::EXTENSIONS.into_iter().chain(["plist", "anim"]).collect();
         let dialog = session.dialog(tr!(grid_sprites)).add_filter(tr!(dialog_pictures_and_atlases), &extensions);
         self.pick(session, Pick::Files, dialog);
     }
