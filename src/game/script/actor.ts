@@ -65,6 +65,7 @@ export abstract class Actor implements Subject {
             this.stop(undefined, 0);
             this.tracks = [];
             this.values.fill(UNSET);
+            this.areValuesStale = true;
         }
         this.shared = shared;
         this.own = own;
@@ -153,6 +154,7 @@ export abstract class Actor implements Subject {
         if (!this.describe()) return false;
         this.longest = framing.longest;
         this.grown = this.growth();
+        this.measured = this.shared!.measure();
         framing.solve(this.effect!.space, this.grown);
         return true;
     }

@@ -32,10 +32,14 @@ export const easeInOut = (progress: number): number => progress * progress * (3 
 export const hold = (): number => 0;
 
 export function keyframes(keys: Key[], time: number): number[] {
-    const next = keys.findIndex((key) => key.time > time);
-    if (next <= 0) return keys[next === 0 ? 0 : keys.length - 1].value;
+    let next = 0;
+    while (next < keys.length && keys[next].time <= time) next++;
+    if (next === 0 || next === keys.length) return keys[Math.max(next - 1, 0)].value;
     const from = keys[next - 1];
     const to = keys[next];
     const amount = from.ease((time - from.time) / (to.time - from.time));
-    return from.value.slice(0, to.value.length).map((start, index) => lerp(start, to.value[index], amount));
+    const count = Math.min(from.value.length, to.value.length);
+    const mixed: number[] = [];
+    for (let index = 0; index < count; index++) mixed[index] = lerp(from.value[index], to.value[index], amount);
+    return mixed;
 }

@@ -19,6 +19,8 @@ export const EXTRA_ATTRIBUTES = ["a_fxPlace", "a_fxRectMin", "a_fxRectMax", "a_f
 const FLAGS_START = -1000000;
 const OVER_NODE = 4;
 const NO_EDGE = 2;
+/** In pixels: more than a UV's rounding, and less than any border. */
+const NEAR_EDGE = 0.25;
 
 /** The engine's part says what a sprite shows; `solve` works out the rest. Sides go left, top, right, bottom. */
 export class Framing {
@@ -154,48 +156,55 @@ export class Framing {
      * `out`. In a vertex there, the UV is at `uvAt`, and the extra floats come last.
      */
     writeVertices(points: number[], out: Float32Array, stride: number, uvAt: number): void {
-        const { margins, node, rect, scale, growPixels, growUnits, isRotated } = this;
+        const { node, rect, growPixels, growUnits, isRotated, isOverNode, cornerU, cornerV, flags } = this;
+        const width = this.scale[0];
+        const height = this.scale[1];
+        const stepAcross = this.scale[2];
+        const stepDown = this.scale[3];
+        const left = this.margins[0];
+        const top = this.margins[1];
+        const hasLetters = this.kind === "letters";
         for (let from = 0, to = 0; from < points.length; from += 4, to += stride) {
-            if (this.kind === "letters" && from % 16 === 0) {
+            if (hasLetters && from % 16 === 0) {
                 for (let axis = 0; axis < 2; axis++) {
                     rect[axis] = Math.min(points[from + 2 + axis], points[from + 14 + axis]);
                     rect[axis + 2] = Math.max(points[from + 2 + axis], points[from + 14 + axis]);
                 }
             }
-            const u = points[from + 2] - this.cornerU;
-            const v = points[from + 3] - this.cornerV;
-            let across = (isRotated ? v : u) / scale[2];
-            let down = (isRotated ? u : v) / scale[3];
+            const u = points[from + 2] - cornerU;
+            const v = points[from + 3] - cornerV;
+            let across = (isRotated ? v : u) / stepAcross;
+            let down = (isRotated ? u : v) / stepDown;
             // A vertex on the frame's edge moves outwards, as `fxGrow` moves it in the shader.
-            if (across < 0.25) {
+            if (across < NEAR_EDGE) {
                 across -= growPixels[0];
                 points[from] -= growUnits[0];
-            } else if (across > this.width - 0.25) {
+            } else if (across > this.width - NEAR_EDGE) {
                 across += growPixels[2];
                 points[from] += growUnits[2];
             }
-            if (down < 0.25) {
+            if (down < NEAR_EDGE) {
                 down -= growPixels[1];
                 points[from + 1] += growUnits[1];
-            } else if (down > this.height - 0.25) {
+            } else if (down > this.height - NEAR_EDGE) {
                 down += growPixels[3];
                 points[from + 1] -= growUnits[3];
             }
-            out[to + uvAt] = this.cornerU + (isRotated ? down * scale[3] : across * scale[2]);
-            out[to + uvAt + 1] = this.cornerV + (isRotated ? across * scale[2] : down * scale[3]);
+            out[to + uvAt] = cornerU + (isRotated ? down * stepDown : across * stepAcross);
+            out[to + uvAt + 1] = cornerV + (isRotated ? across * stepAcross : down * stepDown);
 
             const at = to + stride - EXTRA_FLOATS;
-            out[at] = (this.isOverNode ? points[from] - node.x : margins[0] + across) / scale[0];
-            out[at + 1] = (this.isOverNode ? node.y + node.height - points[from + 1] : margins[1] + down) / scale[1];
-            out[at + 2] = this.flags;
+            out[at] = (isOverNode ? points[from] - node.x : left + across) / width;
+            out[at + 1] = (isOverNode ? node.y + node.height - points[from + 1] : top + down) / height;
+            out[at + 2] = flags;
             out[at + 3] = rect[0];
             out[at + 4] = rect[1];
-            out[at + 5] = scale[2];
+            out[at + 5] = stepAcross;
             out[at + 6] = rect[2];
             out[at + 7] = rect[3];
-            out[at + 8] = scale[3];
-            out[at + 9] = scale[0];
-            out[at + 10] = scale[1];
+            out[at + 8] = stepDown;
+            out[at + 9] = width;
+            out[at + 10] = height;
         }
     }
 

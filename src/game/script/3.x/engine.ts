@@ -270,10 +270,12 @@ class SpriteActor extends Actor {
         this.indices = framing.kind === "sliced" ? NINE_QUADS : isLate ? separateShapes(count, isFan) : QUAD;
 
         const wide = this.wide ?? (this.wide = cc.RenderData.add(FORMAT, accessor()));
-        const before = wide.chunk;
-        wide.resize(count, this.indices.length);
+        if (wide.vertexCount !== count || wide.indexCount !== this.indices.length) {
+            wide.resize(count, this.indices.length);
+            this.rgb = -1;
+            this.areValuesStale = true;
+        }
         if (!wide.chunk) return this.free();
-        if (wide.chunk !== before) this.rgb = -1;
         framing.writeVertices(points, wide.chunk.vb, STRIDE, UV_AT);
         // The engine's batch key leaves out the format. Its own keys are never negative.
         const key =
@@ -285,7 +287,6 @@ class SpriteActor extends Actor {
         // Other fonts are drawn into their texture in colour.
         this.isTinted = !!this.sprite || (drawn as cc.Label).font instanceof cc.BitmapFont;
         this.placedFrame = NEVER;
-        this.areValuesStale = true;
         this.isMeshStale = false;
     }
 
