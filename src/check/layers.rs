@@ -34,7 +34,17 @@ pub fn report_of_stack(loaded: &Loaded, files: &Files) -> Report {
 
 /// The texture reads for each pixel of what is loaded.
 pub fn texture_reads(loaded: &Loaded) -> Option<u64> {
-    Some(Work::count(loaded.scene.as_ref()?).ok()?.texture_reads)
+    let work = Work::count(loaded.scene.as_ref()?).ok()?;
+    if !work.is_open_ended || loaded.layers.is_empty() {
+        return Some(work.texture_reads);
+    }
+    // Loops inside loops are more than the count follows to the end.
+    let mut multiplied: u64 = 1;
+    for layer in &loaded.layers {
+        let of_sprite = texture_reads(&layer.loaded)?.saturating_sub(own_textures(layer));
+        multiplied = multiplied.saturating_mul(of_sprite).saturating_add(own_textures(layer));
+    }
+    Some(work.texture_reads.max(multiplied))
 }
 
 /// Each read of the sprite repeats all the layers below. So one that reads the sprite once and has textures of its own

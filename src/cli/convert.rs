@@ -36,6 +36,9 @@ pub fn run(Arguments { path, output, force, overrides }: &Arguments) -> Result<(
     let mut document = Document::open(path, &workspace)?;
     super::report(&Vec::from_iter(document.remarks().iter().filter(|remark| !remark.is_error()).cloned()));
     overrides.apply(&mut document.preset);
+    if document.preset.is_stack() {
+        return Err(Failure::Usage(text!(stack_not_converted)));
+    }
 
     let old = document.load(&workspace);
     let misfits = overrides.misfits(&old);

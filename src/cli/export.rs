@@ -48,20 +48,22 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     document.save_as(&arguments.output, &consent, &workspace)?;
     super::report(document.save_notes());
     if extension == "mtl" {
+        // A merged effect is cured in its layers.
+        let curable = if document.preset.is_stack() { &arguments.path } else { &arguments.output };
         let unchecked = |fault: Diagnostic| {
             CommandProblem::HazardsUnchecked { reason: fault.message() }.note().in_file(&arguments.output).into()
         };
-        super::report(&hazards(&loaded.shot(0.0)?, &arguments.output).unwrap_or_else(unchecked));
+        super::report(&hazards(&loaded.shot(0.0)?, &arguments.output, curable).unwrap_or_else(unchecked));
     }
     Ok(())
 }
 
 /// A warning for each hazard of a material that has been saved.
-fn hazards(shot: &Shot<'_>, material: &Path) -> Result<Vec<Diagnostic>, Diagnostic> {
+fn hazards(shot: &Shot<'_>, material: &Path, curable: &Path) -> Result<Vec<Diagnostic>, Diagnostic> {
     let (gpu, mut warnings) = (Gpu::new()?, Vec::new());
     for hazard in Hazard::ALL {
         if let Some(finding) = detect(&gpu, shot, hazard)? {
-            let help = text!(cli_material_hazard_help, material = paths::shown(material));
+            let help = text!(cli_material_hazard_help, material = paths::shown(curable));
             warnings.push(RuntimeProblem::Hazard { finding }.warning().in_file(material).with_help(help));
         }
     }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::{DocumentProblem, Request};
-use crate::effect::{Effect, MacroKind, MacroValue};
+use crate::effect::{Effect, MacroKind, MacroValue, Pass};
 use crate::frame;
 use crate::glsl::Tree;
-use crate::material::{Controls, Material, Passes, starter_macros};
+use crate::material::{CompiledPass, Controls, Material, Passes, starter_macros};
 use crate::shader::explain::unknown_name;
 use crate::shader::{self, Program};
 use crate::source::Diagnostic;
@@ -48,6 +48,10 @@ pub fn compile(
         }
     }
     if errors.is_empty() { Ok(programs) } else { Err(errors) }
+}
+
+pub(super) fn compiled_passes<'a>(passes: &'a [Pass], programs: &'a Programs) -> Vec<CompiledPass<'a>> {
+    programs.iter().map(|(index, program)| CompiledPass { index: *index, pass: &passes[*index], program }).collect()
 }
 
 /// Gives a bare effect its starter macros first, and then any switch that it cannot compile without.

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::layers::stack_path;
 use super::material::shape_of_project;
-use super::{Document, Origin};
+use super::{Document, Origin, Request};
 use crate::effect::Dialect;
-use crate::material::{Material, Preset};
+use crate::material::{Control, Layer, Material, Preset};
 use crate::project::Generation;
 use crate::source::save::{self, Comment, Consent, Kind, Target};
 use crate::source::{Diagnostic, Workspace, paths};
@@ -21,9 +21,15 @@ impl Document {
         consent: &Consent,
         workspace: &Workspace,
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
-        let flat = self.write_merged(path, consent, workspace)?;
-        let Material { properties, drivers, clips, .. } = &flat.material;
-        let unheld = properties.iter().filter(|(_, value)| value.numbers().is_none()).map(|(name, _)| name);
+        let (text, flat) = self.flattened(path, workspace)?;
+        save::write(path, Kind::Generated(Comment::Slashes), text.as_bytes(), consent)?;
+        let loaded = Request::from(flat).load(&workspace.files());
+        let Material { properties, drivers, clips, .. } = &loaded.request.preset.material;
+        let is_held = |name: &&String| {
+            let numbers = loaded.controls.properties.get(*name).and_then(Control::numbers);
+            numbers.is_some_and(|numbers| numbers.count == 1)
+        };
+        let unheld = properties.keys().filter(|name| !is_held(name));
         let names: Vec<&str> = unheld.chain(drivers.keys()).chain(clips.keys()).map(String::as_str).collect();
         if names.is_empty() {
             return Ok(Vec::new());
@@ -39,26 +45,29 @@ impl Document {
         consent: &Consent,
         workspace: &Workspace,
     ) -> Result<(), Diagnostic> {
-        let (target, effect) = (Target::new(path, Kind::Material), stack_path(path));
-        save::Batch::begin(vec![target, Target::new(&effect, Kind::Generated(Comment::Slashes))], consent)?;
-        let mut flat = Self::new(self.write_merged(&effect, consent, workspace)?, Origin::Effect);
-        flat.starters = None;
+        let effect = stack_path(path);
+        let (text, flat) = self.flattened(&effect, workspace)?;
+        // The effect is written with the material or not at all, so until then only this workspace has it.
+        let workspace = &Workspace::with_chunks(workspace.chunks());
+        workspace.set_unsaved(&effect, &text);
+        let mut flat = Self { starters: None, ..Self::new(flat, Origin::Effect) };
         flat.load(workspace);
-        flat.save_as(path, consent, workspace)?;
+        let merged = (Target::new(&effect, Kind::Generated(Comment::Slashes)), text.into());
+        flat.save_material(path, Some(merged), consent, workspace)?;
         self.save_notes = flat.save_notes;
         self.save_notes
             .push(StackProblem::LayersNotInMaterial { effect: paths::file_name(&effect) }.note().in_file(path));
         Ok(())
     }
 
-    /// Gives the preset of the written effect that draws what this one does.
-    fn write_merged(&self, path: &Path, consent: &Consent, workspace: &Workspace) -> Result<Preset, Diagnostic> {
+    /// The merged effect for `path`, and the preset of it that draws what this one does.
+    fn flattened(&self, path: &Path, workspace: &Workspace) -> Result<(String, Preset), Diagnostic> {
         let mut stack = self.preset.clone();
         // An effect alone is a stack of one.
         if !stack.is_stack() {
-            stack.layers.push(crate::material::Layer { hidden: true, ..Default::default() });
+            stack.layers.push(Layer { hidden: true, ..Default::default() });
         }
-        let loaded = super::Request { preset: stack, ..self.request() }.load(&workspace.files());
+        let loaded = Request { preset: stack, ..self.request() }.load(&workspace.files());
         loaded.shot(0.0).map_err(|mut faults| faults.swap_remove(0))?;
         for effect in loaded.own_effects() {
             if paths::real(&effect.file.path) == paths::real(path) {
@@ -75,7 +84,6 @@ impl Document {
         for effect in loaded.own_effects() {
             effect.file.check_copied_into(&merged.text)?;
         }
-        save::write(path, Kind::Generated(Comment::Slashes), merged.text.as_bytes(), consent)?;
 
         let mut material = self.preset.material.renamed(|key| {
             // An element of an array of samplers goes by the array's name.
@@ -87,6 +95,7 @@ impl Document {
         material.technique = 0;
         material.defines.clear();
         material.clips.retain(|_, clip| !clip.keys.is_empty());
-        Ok(Preset { material, dialect: Some(dialect), stage: self.preset.stage.clone(), ..Preset::of_effect(path) })
+        let stage = self.preset.stage.clone();
+        Ok((merged.text, Preset { material, dialect: Some(dialect), stage, ..Preset::of_effect(path) }))
     }
 }

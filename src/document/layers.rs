@@ -3,23 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::compile::{Programs, compile};
-use super::{Loaded, Request};
+use super::compile::{Programs, compile, compiled_passes};
+use super::{Loaded, LoadedLayer, Request};
 use crate::effect::{Dialect, Effect};
 use crate::material::{Controls, MAX_LAYERS, Material, Passes, Preset, layer_key};
 use crate::scene::Shot;
 use crate::shader::Options;
-use crate::source::{Diagnostic, Files, paths};
+use crate::source::{Diagnostic, Files, Workspace, paths};
 use crate::stack::{self, Defaults, Merged, StackProblem};
+use crate::stage::Stage;
 use crate::words::text;
-
-/// A layer that is shown, loaded alone.
-#[derive(Clone, Debug)]
-pub struct LoadedLayer {
-    /// Among all the preset's layers, from 0 at the bottom.
-    pub place: usize,
-    pub loaded: Arc<Loaded>,
-}
 
 impl Loaded {
     /// The layers as one effect, with these values of the stack.
@@ -36,7 +29,8 @@ impl Loaded {
                 let fault = refusal(StackProblem::NotOnePass { count: scene.programs.len() });
                 return Err(fault.with_help(text!(stack_not_one_pass_help)).into());
             };
-            let state = Shot { scene, material, stage: &Default::default(), time_secs: 0.0 }.states()[0];
+            let own = &loaded.request.preset.material;
+            let state = Shot { scene, material: own, stage: &Default::default(), time_secs: 0.0 }.states()[0];
             layers.push(stack::Layer { place: *place, effect: &scene.effect, compiled, state, material });
         }
         Ok(stack::merge(&layers, dialect, defaults)?)
@@ -78,7 +72,7 @@ pub(super) fn compile_stack(loaded: &mut Loaded, files: &Files) -> Result<(Arc<E
     let programs = compile(&effect, &Material::default(), Options::default(), &files.cache()).map_err(unmergeable)?;
 
     let passes = Passes::of(&effect, 0);
-    let mut controls = Controls::new(passes, &super::load::compiled_passes(passes.all, &programs));
+    let mut controls = Controls::new(passes, &compiled_passes(passes.all, &programs));
     // The merged effect's own macros only turn layers off, which hiding does here.
     controls.macros.clear();
     for LoadedLayer { place, loaded } in &loaded.layers {
@@ -116,11 +110,13 @@ fn load_layers(loaded: &mut Loaded, files: &Files) -> Result<(), Vec<Diagnostic>
 }
 
 /// What a file gives as layers to add: a preset or a material with its values, or an effect with its starter values.
-pub fn layers_in(path: &Path, workspace: &crate::source::Workspace) -> Result<Preset, Diagnostic> {
+pub fn layers_in(path: &Path, stage: &Stage, workspace: &Workspace) -> Result<Preset, Diagnostic> {
     let mut document = super::Document::open(path, workspace)?;
     if let Some(missing) = document.missing_effect() {
         return Err(missing.clone());
     }
+    // Some starter values depend on the sprite.
+    document.preset.stage = stage.clone();
     document.load(workspace);
     Ok(document.preset)
 }

@@ -5,17 +5,17 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::compile::{Programs, compile_with_starters};
-use super::layers::{LoadedLayer, compile_stack};
+use super::compile::{Programs, compile_with_starters, compiled_passes};
+use super::layers::compile_stack;
 use super::misfits::misfits;
-use super::{DocumentProblem, Request};
-use crate::effect::{self, Effect, EffectProblem, LoadOptions, Pass};
+use super::{DocumentProblem, Loaded, Request};
+use crate::effect::{self, Effect, EffectProblem, LoadOptions};
 use crate::material::{
     CompiledPass, Controls, Material, Passes, Preset, Value, fit_lengths, starter_macros, starter_values,
 };
 use crate::project::Treatment;
 use crate::recipe::RecipePictures;
-use crate::scene::{Scene, Shot};
+use crate::scene::Scene;
 use crate::shader::ShaderProblem;
 use crate::source::{Diagnostic, Files, Severity, builtin, on_large_stack, sort_and_dedup};
 use crate::stage::{ImageCache, Sprite, Stage, Texture, Wrap};
@@ -23,51 +23,6 @@ use crate::words::text;
 
 /// Of each kind, faults and remarks.
 const MAX_DIAGNOSTICS: usize = 200;
-
-/// As much as could be made of a request.
-#[derive(Clone, Debug)]
-pub struct Loaded {
-    /// The request, with its starter values brought up to date.
-    pub request: Request,
-    /// Of a stack, the merged one.
-    pub effect: Option<Arc<Effect>>,
-    /// Empty unless it is a stack.
-    pub layers: Vec<LoadedLayer>,
-    pub controls: Controls,
-    /// The starter values that the effect would get if it were opened alone.
-    pub suggested: Material,
-    /// Present when the effect compiled. A picture that could not be read has a stand-in here, and a fault.
-    pub scene: Option<Scene>,
-    /// Whether the stage's sprite could not be read.
-    pub lacks_sprite: bool,
-    /// What keeps the true picture from being drawn.
-    pub faults: Vec<Diagnostic>,
-    /// Everything else worth saying, what Creator would refuse included.
-    pub remarks: Vec<Diagnostic>,
-}
-
-impl Loaded {
-    /// The frame at a time, or what stops it from being drawn.
-    pub fn shot(&self, time_secs: f64) -> Result<Shot<'_>, Vec<Diagnostic>> {
-        let Preset { material, stage, .. } = &self.request.preset;
-        match &self.scene {
-            Some(scene) if self.faults.is_empty() => Ok(Shot { scene, material, stage, time_secs }),
-            _ => Err(self.faults.clone()),
-        }
-    }
-
-    /// For an effect opened alone, the values that it would start with on another stage's sprite.
-    pub fn material_on(&self, stage: &Stage, sprite: &Sprite) -> Option<Material> {
-        let (scene, starters) = (self.scene.as_ref()?, self.request.starters.as_ref()?);
-        if self.request.preset.is_stack() {
-            return None;
-        }
-        let values = starter_values_on(stage, Some(sprite), &self.controls, &scene.passes(), &scene.effect);
-        let mut request = self.request.clone();
-        request.set_starters(Material { defines: starters.defines.clone(), ..values });
-        Some(request.preset.material)
-    }
-}
 
 impl Request {
     pub fn load(self, files: &Files) -> Loaded {
@@ -116,8 +71,17 @@ fn fill(loaded: &mut Loaded, files: &Files) -> Result<(), Vec<Diagnostic>> {
         images.load(path, Treatment::default(), files).map_err(|fault| loaded.faults.push(fault)).ok()
     });
     let textures = textures(loaded, &effect, files);
-    loaded.scene =
-        Some(Scene { effect, technique, programs, sprite, backdrop, textures, workspace: files.workspace().clone() });
+    let is_merged = loaded.request.preset.is_stack();
+    loaded.scene = Some(Scene {
+        effect,
+        is_merged,
+        technique,
+        programs,
+        sprite,
+        backdrop,
+        textures,
+        workspace: files.workspace().clone(),
+    });
     Ok(())
 }
 
@@ -180,6 +144,20 @@ fn compile_effect(
     Ok((effect, programs))
 }
 
+impl Loaded {
+    /// For an effect opened alone, the values that it would start with on another stage's sprite.
+    pub fn material_on(&self, stage: &Stage, sprite: &Sprite) -> Option<Material> {
+        let (scene, starters) = (self.scene.as_ref()?, self.request.starters.as_ref()?);
+        if self.request.preset.is_stack() {
+            return None;
+        }
+        let values = starter_values_on(stage, Some(sprite), &self.controls, &scene.passes(), &scene.effect);
+        let mut request = self.request.clone();
+        request.set_starters(Material { defines: starters.defines.clone(), ..values });
+        Some(request.preset.material)
+    }
+}
+
 fn starter_values_on(
     stage: &Stage,
     chosen: Option<&Sprite>,
@@ -191,10 +169,6 @@ fn starter_values_on(
     let mut values = starter_values(controls, passes, effect.dialect, if is_sample { None } else { chosen });
     fit_lengths(&mut values, controls, || chosen.map(Sprite::untrimmed_size_px));
     values
-}
-
-pub(super) fn compiled_passes<'a>(passes: &'a [Pass], programs: &'a Programs) -> Vec<CompiledPass<'a>> {
-    programs.iter().map(|(index, program)| CompiledPass { index: *index, pass: &passes[*index], program }).collect()
 }
 
 fn is_lacked_chunk(diagnostic: &Diagnostic) -> bool {

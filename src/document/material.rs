@@ -42,6 +42,7 @@ impl Document {
     pub(super) fn save_material(
         &mut self,
         path: &Path,
+        merged_effect: Option<Planned>,
         consent: &Consent,
         workspace: &Workspace,
     ) -> Result<(), Diagnostic> {
@@ -106,7 +107,8 @@ impl Document {
         }
         moves.append(&mut imports.copies);
 
-        let mut files = new_files(&mut imports);
+        let mut files = Vec::from_iter(merged_effect);
+        files.extend(new_files(&mut imports));
         for (original, _) in &moves {
             check_meta_decoded(original)?;
         }

@@ -12,6 +12,7 @@ mod layers;
 pub mod library;
 mod links;
 mod load;
+mod loaded;
 mod material;
 mod merge;
 mod misfits;
@@ -28,8 +29,8 @@ use std::sync::Arc;
 
 pub use companion::has_companion;
 pub use compile::compile;
-pub use layers::{LoadedLayer, layers_in, stack_path};
-pub use load::Loaded;
+pub use layers::{layers_in, stack_path};
+pub use loaded::{Loaded, LoadedLayer};
 pub use overrides::Overrides;
 pub use problem::{DocumentProblem, Missing};
 pub use request::Request;

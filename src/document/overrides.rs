@@ -70,11 +70,7 @@ impl Overrides {
     }
 
     pub fn apply(&self, preset: &mut Preset) {
-        for path in &self.layer {
-            // One that cannot be opened is added as it is, and loading then says why.
-            preset.add_layers(&layers_in(path, &self.workspace()).unwrap_or_else(|_| Preset::of_effect(path)));
-        }
-        let Preset { material, stage, .. } = preset;
+        let stage = &mut preset.stage;
         if let Some(sprite) = &self.sprite {
             let size = stage.size;
             stage.set_sprite(Some(paths::absolute(sprite)));
@@ -95,6 +91,12 @@ impl Overrides {
         stage.time = self.time.or(stage.time);
         stage.background = self.background.or(stage.background);
         stage.color = self.color.or(stage.color);
+        for path in &self.layer {
+            // One that cannot be opened is added as it is, and loading then says why.
+            let layers = layers_in(path, &preset.stage, &self.workspace());
+            preset.add_layers(&layers.unwrap_or_else(|_| Preset::of_effect(path)));
+        }
+        let material = &mut preset.material;
         material.technique = self.technique.unwrap_or(material.technique);
         for (name, value) in &self.set {
             material.set(name, Some(value.clone()));

@@ -23,11 +23,15 @@ impl Request {
     pub fn serves(&self, other: &Preset) -> bool {
         fn needs(preset: &Preset) -> impl PartialEq {
             let Preset { effect, dialect, shader, material, layers, hidden, stage, .. } = preset;
-            // Merging depends on which samplers hold the sprite, and on which properties clips move.
+            // Merging depends on which uniforms get the sprite or its colour, and on which properties clips move.
             let mut merged_by = Vec::new();
             if preset.is_stack() {
                 merged_by.extend(
-                    material.drivers.iter().filter(|(_, driver)| driver.motion == Motion::Sprite).map(|(name, _)| name),
+                    material
+                        .drivers
+                        .iter()
+                        .filter(|(_, driver)| matches!(driver.motion, Motion::Sprite | Motion::NodeColor))
+                        .map(|(name, _)| name),
                 );
                 merged_by.extend(material.clips.values().flat_map(|clip| clip.keys.keys()));
             }

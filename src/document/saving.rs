@@ -34,7 +34,7 @@ impl Document {
             return self.save_stack_as_material(&path, consent, workspace);
         }
         if paths::extension(&path) == "mtl" {
-            self.save_material(&path, consent, workspace)?;
+            self.save_material(&path, None, consent, workspace)?;
         } else {
             self.save_preset(&path, consent)?;
         }

@@ -90,7 +90,8 @@ impl<'a> Growth<'a> {
             let unit_px = if *is_share { f64::from(width.max(height)) } else { 1.0 };
             pixels += factor * size_of(property) * unit_px;
         }
-        pixels as f32
+        // An edge between pixels would be smoothed by the game's antialiasing.
+        (pixels as f32).ceil()
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use indexmap::IndexMap;
 
-use super::{Material, Preset};
+use super::{Material, PassValues, Preset};
 use crate::stage::Unknown;
 
 pub const MAX_LAYERS: usize = 16;
@@ -17,7 +17,19 @@ pub struct Layer {
     pub technique: usize,
     /// A hidden layer is neither drawn nor exported.
     pub hidden: bool,
+    /// As [`PassValues::states`].
+    pub states: Option<serde_json::Value>,
     pub unknown: Unknown,
+}
+
+impl Layer {
+    /// Gives the layer's technique and states to a material of which it is the only or the bottom effect.
+    fn apply_to(&self, material: &mut Material) {
+        material.technique = self.technique;
+        if self.states.is_some() && material.passes.is_empty() {
+            material.passes.push(PassValues { states: self.states.clone(), ..PassValues::default() });
+        }
+    }
 }
 
 /// What the stack's material calls a property or macro of the layer at `place`, counted from 0 at the bottom.
@@ -93,16 +105,18 @@ impl Preset {
     /// From the bottom up, starting with the preset's own effect.
     pub fn all_layers(&self) -> Vec<Layer> {
         let (effect, technique) = (self.effect.clone(), self.material.technique);
-        let own = Layer { effect, technique, hidden: self.hidden, unknown: Unknown::new() };
+        let states = self.material.passes.iter().find_map(|pass| pass.states.clone());
+        let own = Layer { effect, technique, hidden: self.hidden, states, unknown: Unknown::new() };
         std::iter::once(own).chain(self.layers.iter().cloned()).collect()
     }
 
     /// The layer at a place, alone on this preset's stage.
     pub fn layer_alone(&self, place: usize) -> Self {
-        let Layer { effect, technique, .. } = self.all_layers().swap_remove(place);
+        let layer = self.all_layers().swap_remove(place);
         let (dialect, shader) = if place == 0 { (self.dialect, self.shader.clone()) } else { (None, None) };
-        let material = Material { technique, ..self.material.of_layer(place) };
-        Self { effect, dialect, shader, material, stage: self.stage.clone(), ..Self::default() }
+        let mut material = self.material.of_layer(place);
+        layer.apply_to(&mut material);
+        Self { effect: layer.effect, dialect, shader, material, stage: self.stage.clone(), ..Self::default() }
     }
 
     /// Puts another preset's layers on top, with their values.
@@ -131,7 +145,8 @@ impl Preset {
             (self.dialect, self.shader) = (None, None);
         }
         self.layers = places[1..].iter().map(|was| layers[*was].clone()).collect();
-        self.material = Material { technique: layers[bottom].technique, ..material };
+        layers[bottom].apply_to(&mut material);
+        self.material = material;
         self.effect.clone_from(&layers[bottom].effect);
         self.hidden = layers[bottom].hidden && self.is_stack();
     }

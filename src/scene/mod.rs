@@ -19,6 +19,8 @@ use crate::stage::{BlendMode, Image, Layout, MAX_SIDE_PX, Sprite, SpriteType, St
 #[derive(Clone, Debug)]
 pub struct Scene {
     pub effect: Arc<Effect>,
+    /// Whether the effect is merged from layers. It then has their pass states in it.
+    pub is_merged: bool,
     pub technique: usize,
     /// For each pass that is drawn, its place in the technique and its program.
     pub programs: Vec<(usize, Arc<Program>)>,
@@ -126,7 +128,9 @@ impl Shot<'_> {
         let mut states: Vec<PassState> = Vec::new();
         for CompiledPass { index, pass, .. } in self.scene.passes() {
             let mut state = pass.state;
-            if let Some(overrides) = self.material.passes.get(index).and_then(|values| values.states.as_ref()) {
+            if let Some(overrides) = self.material.passes.get(index).and_then(|values| values.states.as_ref())
+                && !self.scene.is_merged
+            {
                 state.apply(overrides, rules.has_color_mask);
             }
             if rules.shares_first_depth_state

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::inputs::is_squared_in_code;
 use super::names::Names;
 use super::section::Section;
 use super::writer::Uniform;
@@ -78,7 +79,7 @@ impl Properties {
             };
             let tuned =
                 layer.material.value(layer.compiled.index, &property.name).filter(|_| defaults == Defaults::Tuned);
-            self.lines.push(format!("{name}: {}", self.entry(property, uniform, tuned)));
+            self.lines.push(format!("{name}: {}", self.entry(property, layer, uniform, tuned)));
             self.names.insert(layer_key(layer.place, &property.name), name);
         }
         for wish in &pass.properties {
@@ -99,8 +100,10 @@ impl Properties {
         }
     }
 
-    fn entry(&self, property: &Property, uniform: &Uniform, tuned: Option<&Value>) -> String {
+    fn entry(&self, property: &Property, layer: &Layer<'_>, uniform: &Uniform, tuned: Option<&Value>) -> String {
         let mut keys = Vec::new();
+        let is_linear =
+            property.linear && [layer.effect.dialect, self.dialect].iter().all(|dialect| dialect.rules().linear_colors);
         match (&property.default, uniform.ty) {
             (Some(PropertyDefault::Texture(name)), None) => keys.push(format!("value: {}", quoted(name))),
             (_, None) => {}
@@ -114,7 +117,11 @@ impl Properties {
                     tuned.clear();
                 }
                 // The engine squares such a colour when it is set, and not when it is a default.
-                if property.linear && self.dialect.rules().linear_colors && ty.rows == 4 {
+                if ty.rows == 4 && is_squared_in_code(property, layer, self.dialect) {
+                    for channel in numbers.iter_mut().take(3) {
+                        *channel = channel.abs().sqrt();
+                    }
+                } else if ty.rows == 4 && is_linear {
                     linearise(&mut tuned);
                 }
                 for (number, tuned) in numbers.iter_mut().zip(&tuned) {
@@ -133,9 +140,10 @@ impl Properties {
             let swizzle = target.count.map(|count| format!(".{}", &"xyzw"[target.first..target.first + count]));
             keys.push(format!("target: {}{}", uniform.name, swizzle.unwrap_or_default()));
         }
-        keys.extend(property.linear.then(|| "linear: true".to_owned()));
+        keys.extend(is_linear.then(|| "linear: true".to_owned()));
         keys.extend(property.sampler.as_ref().map(|sampler| format!("sampler: {}", quoted_json(sampler))));
-        keys.extend(editor(&property.editor));
+        let kind = uniform.held_type.map(|held| if held == "bool" { "boolean" } else { held }.to_owned());
+        keys.extend(editor(&Editor { kind: kind.or(property.editor.kind.clone()), ..property.editor.clone() }));
         format!("{{ {} }}", keys.join(", "))
     }
 
@@ -154,6 +162,14 @@ impl Properties {
             if blend.equation != Equation::Add {
                 text += &format!("          {equation_key}: {}\n", blend.equation.name());
             }
+        }
+        if state.color_mask != [true; 4] {
+            let bits: u8 = (0..4).filter(|channel| state.color_mask[*channel]).map(|channel| 1 << channel).sum();
+            text += &format!("          blendColorMask: {bits}\n");
+        }
+        if state.blend_color != [0; 4] {
+            let levels = state.blend_color.map(|level| number(f64::from(level) / 255.0));
+            text += &format!("        blendColor: [{}]\n", levels.join(", "));
         }
         let mut lines = self.lines.clone();
         if !self.dialect.rules().marks_sprite_sampler {

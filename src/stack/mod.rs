@@ -5,6 +5,7 @@
 
 mod code;
 mod header;
+mod inputs;
 mod layout;
 mod names;
 mod problem;
@@ -62,7 +63,7 @@ pub fn merge(layers: &[Layer<'_>], dialect: Dialect, defaults: Defaults) -> Resu
     let mut keys = HashMap::new();
     for (index, layer) in layers.iter().enumerate() {
         let below = readers.last().cloned().unwrap_or_else(|| Readers::of_sprite(dialect));
-        let section = Section::new(layer, &below, index + 1 == layers.len(), &mut names)?;
+        let section = Section::new(layer, &below, layers.get(index + 1), dialect, &mut names)?;
         readers.push(below.above(&section.function, frame::Growth::of(layer.compiled.pass).is_asked(), &mut names));
         for uniform in &section.uniforms {
             keys.insert(layer_key(layer.place, &uniform.own_name), uniform.name.clone());

@@ -4,15 +4,17 @@ use std::collections::HashSet;
 
 use super::Layer;
 use super::code::Reach;
+use super::inputs::Inputs;
 use super::layout::indented;
 use super::names::{Names, identifier, in_capitals};
 use super::reads::{Readers, redirect, unpass_sprite};
 use super::vertex::VertexFunction;
 use super::writer::{Uniform, Writer};
+use crate::effect::Dialect;
+use crate::effect::state::{Blend, Factor};
 use crate::frame::Growth;
 use crate::glsl::Tree;
 use crate::glsl::tree::Storage;
-use crate::material::Motion;
 use crate::shader::ShaderStage;
 use crate::source::{Diagnostic, builtin, paths};
 
@@ -34,26 +36,32 @@ pub struct Section {
 
 impl Section {
     /// The top layer may `discard`. One below it gives clear.
-    pub fn new(layer: &Layer<'_>, readers: &Readers, is_top: bool, names: &mut Names) -> Result<Self, Diagnostic> {
+    pub fn new(
+        layer: &Layer<'_>,
+        readers: &Readers,
+        above: Option<&Layer<'_>>,
+        dialect: Dialect,
+        names: &mut Names,
+    ) -> Result<Self, Diagnostic> {
         let path = &layer.effect.file.path;
         let title = paths::stem(builtin::name(path).map_or(path, AsRef::as_ref)).replace(char::is_control, " ");
         let prefix = identifier(&title, layer.place);
         let function = names.invent(&format!("{prefix}Layer"));
         let switch = names.invent(&format!("TURN_OFF_{}", in_capitals(&prefix)));
         let (pass, program) = (layer.compiled.pass, layer.compiled.program);
-        let samplers = sprite_samplers(layer);
+        let inputs = Inputs::of(layer, dialect);
 
         let has_discard = program.fragment.source.iter().any(|token| token.is("discard"));
-        let discarded = (has_discard && !is_top).then(|| names.invent(&format!("{prefix}Discarded")));
-        let tokens = unpass_sprite(program.fragment.source.clone(), &samplers, names)?;
-        let tokens = redirect(&tokens, &samplers, readers, discarded.as_deref())?;
+        let discarded = (has_discard && above.is_some()).then(|| names.invent(&format!("{prefix}Discarded")));
+        let tokens = unpass_sprite(program.fragment.source.clone(), &inputs.sprite_samplers, names)?;
+        let tokens = redirect(&tokens, &inputs.sprite_samplers, readers, discarded.as_deref())?;
         let (vertex, fragment) = (Tree::parse(&program.vertex.source), Tree::parse(&tokens));
         let (vertex_reach, fragment_reach) = (Reach::new(&vertex), Reach::new(&fragment));
         let vertex_entry = pass.vert.entry.as_deref().unwrap_or("main");
         let vertex_function = VertexFunction::new(&vertex, &vertex_reach, vertex_entry);
 
         let mut uniforms = Vec::new();
-        let mut writer = Writer::new(ShaderStage::Fragment, &prefix, names, &mut uniforms, &samplers);
+        let mut writer = Writer::new(ShaderStage::Fragment, &prefix, names, &mut uniforms, &inputs);
         match &vertex_function {
             Some(function) => {
                 let statements = function.statements_for(varyings_read(&vertex, &fragment));
@@ -66,13 +74,18 @@ impl Section {
         if body.contains("stackPlace") || declarations.contains("stackPlace") {
             body.insert_str(0, "stackPlace = place;\n");
         }
+        body += &format!("vec4 drawn = clamp({color}, 0.0, 1.0);\n");
+        let is_premultiplied = layer.state.blend == Blend::adding(Factor::One, Factor::OneMinusSrcAlpha);
+        if is_premultiplied && above.is_some_and(|above| above.state.blend.source == Factor::SrcAlpha) {
+            body += "// This layer multiplies by alpha, and the one above takes plain colours.\n";
+            body += "drawn.rgb = min(drawn.rgb / max(drawn.a, 0.0001), 1.0);\n";
+        }
         match &discarded {
             Some(flag) => {
                 declarations.insert_str(0, &format!("bool {flag};\n"));
-                body.insert_str(0, &format!("{flag} = false;\n"));
-                body += &format!("vec4 drawn = clamp({color}, 0.0, 1.0);\nreturn {flag} ? vec4(0.0) : drawn;\n");
+                body = format!("{flag} = false;\n{body}return {flag} ? vec4(0.0) : drawn;\n");
             }
-            None => body += &format!("return clamp({color}, 0.0, 1.0);\n"),
+            None => body += "return drawn;\n",
         }
         let below = if Growth::of(pass).is_asked() { &readers.sprite } else { &readers.image };
         let body = format!("#if {switch}\n  return {below}place);\n#else\n{}#endif\n", indented(&body));
@@ -81,7 +94,7 @@ impl Section {
         let mut vertex_code = None;
         if vertex_function.as_ref().is_none_or(VertexFunction::may_move_the_quad) {
             let name = names.invent(&format!("{prefix}Position"));
-            let mut writer = Writer::new(ShaderStage::Vertex, &prefix, names, &mut uniforms, &samplers);
+            let mut writer = Writer::new(ShaderStage::Vertex, &prefix, names, &mut uniforms, &inputs);
             match &vertex_function {
                 Some(function) => writer.add_statements(
                     &vertex,
@@ -96,18 +109,6 @@ impl Section {
         }
         Ok(Self { title, prefix, switch, function, uniforms, fragment_code, vertex_code })
     }
-}
-
-/// The engine's own, and any that a driver gives the sprite.
-fn sprite_samplers(layer: &Layer<'_>) -> HashSet<String> {
-    let mut samplers = HashSet::from([layer.effect.dialect.rules().sprite_sampler.to_owned()]);
-    for (name, driver) in &layer.material.drivers {
-        if driver.motion == Motion::Sprite {
-            let property = layer.compiled.pass.properties.iter().find(|property| property.name == *name);
-            samplers.insert(property.map_or(name.as_str(), |property| property.uniform()).to_owned());
-        }
-    }
-    samplers
 }
 
 fn varyings_read<'a>(vertex: &Tree<'a>, fragment: &Tree<'_>) -> HashSet<&'a str> {

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::StackProblem;
 use super::code::{Reach, declared_by};
+use super::inputs::Inputs;
 use super::layout::{indented, lay_out};
 use super::names::Names;
 use crate::frame;
@@ -29,6 +30,8 @@ pub struct Uniform {
     pub declaration: String,
     /// Nothing for a sampler.
     pub ty: Option<ValueType>,
+    /// What the layer declared it as, if it is now a float.
+    pub held_type: Option<&'static str>,
     pub is_array: bool,
     /// Whether the layer has it in its `PerSprite` block.
     pub is_per_sprite: bool,
@@ -40,7 +43,7 @@ pub struct Writer<'w> {
     prefix: &'w str,
     names: &'w mut Names,
     uniforms: &'w mut Vec<Uniform>,
-    sprite_samplers: &'w HashSet<String>,
+    inputs: &'w Inputs,
     /// The varyings, outputs and samplers that are declared so far, which the layer's two programs share.
     shared: HashMap<String, String>,
     /// What each global name of the program that is being copied becomes.
@@ -56,10 +59,10 @@ impl<'w> Writer<'w> {
         prefix: &'w str,
         names: &'w mut Names,
         uniforms: &'w mut Vec<Uniform>,
-        sprite_samplers: &'w HashSet<String>,
+        inputs: &'w Inputs,
     ) -> Self {
         let (shared, spellings, declarations, body) = Default::default();
-        Self { into, prefix, names, uniforms, sprite_samplers, shared, spellings, declarations, body }
+        Self { into, prefix, names, uniforms, inputs, shared, spellings, declarations, body }
     }
 
     /// The declarations and the body.
@@ -80,7 +83,9 @@ impl<'w> Writer<'w> {
         // Here the place is at hand, unless the author has used its name.
         if !statements.iter().cloned().flatten().any(|at| tree.tokens[at].is("place")) {
             for spelling in self.spellings.values_mut() {
-                *spelling = spelling.replace("stackPlace", "place");
+                if spelling == "stackPlace" {
+                    *spelling = "place".into();
+                }
             }
         }
         let code: String = statements.iter().map(|statement| self.copy(tree, statement.clone())).collect();
@@ -175,8 +180,9 @@ impl<'w> Writer<'w> {
             let is_per_sprite = item.block().is_some_and(|block| block.name.is("PerSprite"));
             for variable in item.variables() {
                 let name = variable.name.text.as_str();
-                let is_given =
-                    name.starts_with("cc_") || frame::is_in_own_code(name) || self.sprite_samplers.contains(name);
+                let is_given = name.starts_with("cc_")
+                    || frame::is_in_own_code(name)
+                    || self.inputs.sprite_samplers.contains(name);
                 if variable.is_interface() && used.contains(name) && !is_given {
                     let spelling = self.add_input(variable, stage, is_per_sprite)?;
                     self.spellings.insert(name.to_owned(), spelling);
@@ -206,7 +212,7 @@ impl<'w> Writer<'w> {
             let is_function = tree.tokens.get(at + 1).is_some_and(|next| next.is("("));
             let is_read =
                 at >= 2 && tree.tokens[at - 2].text.starts_with("fxRead") && self.into == ShaderStage::Fragment;
-            if self.sprite_samplers.contains(token.text.as_str()) && !is_function && !is_read {
+            if self.inputs.sprite_samplers.contains(token.text.as_str()) && !is_function && !is_read {
                 let problem = StackProblem::SpriteUsedOtherwise { name: token.text.to_string() };
                 return Err(problem.error().at(&token.span).with_help(text!(stack_sprite_used_otherwise_help)));
             }
@@ -248,8 +254,19 @@ impl<'w> Writer<'w> {
                 ("a_position", _) => format!("{ty}(vec4({position}, 1.0))"),
                 // The node's colour is applied once, above all the layers.
                 ("a_color", _) => format!("{ty}(1.0)"),
-                _ => format!("{ty}(vec4(0.0, 0.0, 0.0, 1.0))"),
+                _ => {
+                    let mut numbers = [0.0, 0.0, 0.0, 1.0];
+                    for (number, given) in
+                        numbers.iter_mut().zip(self.inputs.attributes.get(own_name).into_iter().flatten())
+                    {
+                        *number = *given as f32;
+                    }
+                    format!("{ty}(vec4({}))", numbers.map(|number| format!("{number:?}")).join(", "))
+                }
             });
+        }
+        if self.inputs.node_colors.contains(own_name) {
+            return Ok(format!("{ty}(1.0)"));
         }
         if let Some(name) = self.shared.get(own_name) {
             return Ok(name.clone());
@@ -260,12 +277,15 @@ impl<'w> Writer<'w> {
             return Err(StackProblem::StructUniform { name: own_name.to_owned() }.error().at(&variable.name.span));
         }
         let name = if variable.storage() == Storage::Uniform {
+            // The engine cannot set a `bool` or an `int` everywhere, so a float holds it.
+            let held_type = ["bool", "int"].into_iter().find(|held| *held == ty && length.is_empty());
             let known = self.uniforms.iter().position(|uniform| uniform.own_name == own_name);
             let index = known.unwrap_or_else(|| {
                 let name = self.names.keep(own_name, self.prefix);
                 self.uniforms.push(Uniform {
                     own_name: own_name.to_owned(),
-                    declaration: format!("{ty} {name}{length}"),
+                    declaration: format!("{} {name}{length}", if held_type.is_some() { "float" } else { ty }),
+                    held_type,
                     name,
                     ty: variable.resolved.base.value(),
                     is_array: !length.is_empty(),
@@ -279,7 +299,13 @@ impl<'w> Writer<'w> {
             if is_sampler {
                 self.declarations += &format!("uniform {};\n", uniform.declaration);
             }
-            uniform.name.clone()
+            match &uniform.name {
+                name if ty == "vec4" && self.inputs.squared.contains(own_name) => {
+                    format!("({name} * vec4({name}.rgb, 1.0))")
+                }
+                name if held_type.is_some() => format!("{ty}({name})"),
+                name => name.clone(),
+            }
         } else {
             let name = self.names.keep(own_name, self.prefix);
             self.declarations += &format!("{ty} {name}{length};\n");
@@ -316,6 +342,13 @@ impl<'w> Writer<'w> {
             self.declarations += &format!("{} {name}{length};\n", self.spelled(&variable.ty.text));
             if let Some(value) = variable.initializer {
                 self.body += &format!("{name} = {};\n", self.copy_inline(tree, tree[value].range.clone()));
+            } else if let Some(ty) = variable.resolved.base.value() {
+                match variable.resolved.known_length() {
+                    Some(length) => {
+                        self.body += &format!("for (int fxAt = 0; fxAt < {length}; fxAt++) {name}[fxAt] = {ty}(0);\n")
+                    }
+                    None => self.body += &format!("{name} = {ty}(0);\n"),
+                }
             }
         }
     }

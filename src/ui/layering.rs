@@ -23,8 +23,9 @@ pub fn choose(session: &mut Session) {
 /// Finding an effect's starter values takes a compile, so it is done on another thread.
 pub fn add(session: &mut Session, path: PathBuf) {
     let (workspace, opened) = (session.workspace.clone(), session.document.path().to_owned());
+    let stage = session.document.preset.stage.clone();
     session.spawn(
-        move || layers_in(&path, &workspace),
+        move || layers_in(&path, &stage, &workspace),
         move |session, outcome| match outcome {
             _ if session.document.path() != opened => {}
             Ok(layers) if session.document.preset.layers.len() + layers.layers.len() + 2 > MAX_LAYERS => {

@@ -152,12 +152,73 @@ fn layers_that_grow_or_are_for_2x_draw_as_they_do_alone_between_two_that_cancel_
 }
 
 #[test]
+fn a_plain_layer_on_top_changes_nothing() {
+    let folder = Folder::new();
+    let twice = "return 0.5 * (texture(cc_spriteTexture, uv) + texture(cc_spriteTexture, uv)) * tint;";
+    let plain = layer(&folder, "plain.effect", &source("", "", twice));
+    let texel = "texture(cc_spriteTexture, uv)";
+    let summing = source("", "float sum;", &format!("sum += 0.5; return {texel} * vec4(vec3(sum), 1.0) * tint;"));
+    let premultiplied = source("", "", &format!("vec4 c = {texel} * tint; return vec4(c.rgb, 1.0) * c.a * 0.5;"))
+        .replace("blendSrc: src_alpha", "blendSrc: one");
+    let body = format!("return {texel} * vec4(isOn ? 1.0 : 0.0, float(steps / 2), 1.0 / float(steps), 1.0) * tint;");
+    let switched = source("isOn: { value: 0 }, steps: { value: 1 }", "uniform P { bool isOn; int steps; };", &body);
+    let driven = source("", "uniform P { vec4 node; };", &format!("return {texel} * node;"));
+    let attribute = source("", "", &format!("return {texel} * tint;"))
+        .replace("in vec4 a_color;", "in vec4 a_color; in vec4 a_extra;")
+        .replace("tint = a_color;", "tint = a_color * a_extra;");
+    assert_eq!(folder.run(&["export", "builtin:grey", "--layer", "builtin:outline", "-o", "both.effect"]).status, 0);
+    for (text, mut own) in [
+        (summing, json!({})),
+        (switched, json!({ "properties": { "isOn": true, "steps": 3 } })),
+        (premultiplied, json!({})),
+        (driven, json!({ "drivers": { "node": { "kind": "node-color" } } })),
+        (attribute, json!({ "properties": { "a_extra": [1, 0.5, 0.5, 1] } })),
+        (folder.read("both.effect"), json!({})),
+    ] {
+        own["effect"] = layer(&folder, "own.effect", &text)["effect"].clone();
+        let wanted = draw_file(&preset(&folder, "own.json", std::slice::from_ref(&own)));
+        assert_draws(&folder, &[own, plain.clone()], &wanted);
+    }
+}
+
+#[test]
+fn the_top_layer_brings_its_states_and_a_linear_colour_is_the_same_in_2x() {
+    let folder = Folder::new();
+    let plain = layer(&folder, "plain.effect", &source("", "", "return texture(cc_spriteTexture, uv) * tint;"));
+    let inked =
+        source("ink: { value: [0.5, 0.5, 0.5, 1], linear: true }", "uniform P { vec4 ink; };", "return ink * tint;");
+    folder.write("ink.effect", inked);
+    let states = json!({ "blendState": { "targets": [{ "blendDst": 1, "blendColorMask": 3 }] } });
+    let own = json!({ "effect": "ink.effect", "passes": [{ "states": states }] });
+    let wanted = draw_file(&preset(&folder, "own.json", &[own]));
+    assert_draws(&folder, &[plain, json!({ "effect": "ink.effect", "states": states })], &wanted);
+    for values in [json!({}), json!({ "ink": [0.6, 0.4, 0.2, 1] })] {
+        let own = json!({ "effect": "ink.effect", "properties": values });
+        let wanted = draw_file(&preset(&folder, "own.json", std::slice::from_ref(&own)));
+        assert_draws(&folder, &[json!({ "effect": "builtin:sprite-2x" }), own], &wanted);
+    }
+}
+
+#[test]
+fn a_refused_save_leaves_the_merged_effect_as_it_was() {
+    let folder = Folder::new();
+    folder.write("package.json", r#"{ "name": "game", "creator": { "version": "3.8.5" } }"#);
+    folder.write("assets/keep.txt", "");
+    assert_eq!(folder.run(&["export", "builtin:enemy", "-o", "assets/a.mtl"]).status, 0);
+    let before = folder.read("assets/a-stack.effect");
+    assert_eq!(folder.run(&["export", "builtin:grey", "--layer", "builtin:blur", "-o", "assets/a.mtl"]).status, 1);
+    assert_eq!(folder.read("assets/a-stack.effect"), before);
+}
+
+#[test]
 fn colour_layers_share_a_read_and_a_costly_order_is_named_with_the_cheaper() {
     let folder = Folder::new();
     let [grey, dissolve, outline] =
         ["grey", "dissolve", "outline"].map(|name| json!({ "effect": format!("builtin:{name}") }));
     let reads = |layers: &[Value]| texture_reads(&open(&preset(&folder, "stack.json", layers)).1).unwrap();
     assert_eq!(reads(&[grey.clone(), grey.clone(), grey.clone()]), 1);
+    let blur = json!({ "effect": "builtin:blur" });
+    assert_eq!(reads(&[blur.clone(), blur.clone(), blur.clone()]), reads(&[blur]).pow(3));
     let cheap = reads(&[outline.clone(), dissolve.clone()]);
     assert!(!folder.run(&["check", "stack.json"]).stdout.contains("warning[reads]"));
     assert_eq!(reads(&[dissolve, grey, outline]), 2 * (cheap - 1));

@@ -252,7 +252,8 @@ export abstract class Actor implements Subject {
             sum += factor * size * (isShare ? this.longest : 1);
             most = Math.max(most, sum);
         }
-        return most;
+        // An edge between pixels would be smoothed by antialiasing.
+        return Math.ceil(most);
     }
 
     private activeTrack(property: Property): Track | null {

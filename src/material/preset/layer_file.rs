@@ -26,6 +26,9 @@ pub struct LayerFile {
     properties: IndexMap<String, Value>,
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     drivers: IndexMap<String, Driver>,
+    /// Overrides of `blendState`, as a Cocos material writes them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    states: Option<serde_json::Value>,
     #[serde(flatten)]
     unknown: Unknown,
 }
@@ -36,8 +39,8 @@ fn is_zero(number: &usize) -> bool {
 
 impl LayerFile {
     pub fn add_to(self, preset: &mut Preset) {
-        let Self { effect, technique, hidden, defines, properties, drivers, unknown } = self;
-        preset.layers.push(Layer { effect, technique, hidden, unknown });
+        let Self { effect, technique, hidden, defines, properties, drivers, states, unknown } = self;
+        preset.layers.push(Layer { effect, technique, hidden, states, unknown });
         preset
             .material
             .add_layer(preset.layers.len(), &Material { defines, properties, drivers, ..Material::default() });
@@ -46,9 +49,9 @@ impl LayerFile {
     /// Takes the layers out of a preset, with their values. Clips stay whole.
     pub fn take_all(preset: &mut Preset) -> Vec<Self> {
         let mut files = Vec::new();
-        for (index, Layer { effect, technique, hidden, unknown }) in preset.layers.drain(..).enumerate() {
+        for (index, Layer { effect, technique, hidden, states, unknown }) in preset.layers.drain(..).enumerate() {
             let Material { defines, properties, drivers, .. } = preset.material.of_layer(index + 1);
-            files.push(Self { effect, technique, hidden, defines, properties, drivers, unknown });
+            files.push(Self { effect, technique, hidden, defines, properties, drivers, states, unknown });
         }
         let stays = |key: &String| !(1..=files.len()).contains(&split_layer_key(key).0);
         preset.material.defines.retain(|key, _| stays(key));
