@@ -8,6 +8,8 @@ use crate::grid::{Grid, SCALES, Table, scaled};
 const MIN_CELL: [u32; 2] = [64, 40];
 /// Sooner than show its cells smaller than this, the grid scrolls.
 const SMALLEST_FITTED_SIDE: f32 = 40.0;
+/// A grid that scrolls anyway gains little by reducing its sprites further.
+const SMALLEST_REDUCED_SIDE: f32 = 96.0;
 const COLUMN_LABEL_HEIGHT: u32 = 32;
 const GAP: u32 = 4;
 
@@ -54,17 +56,16 @@ impl Zoom {
                 .within(room.x as u32)
         };
         if self.is_fitted {
-            self.scale = SCALES[SCALES.len() - 1];
-            for scale in SCALES.into_iter().rev() {
-                let ([width, height], [across, down]) = (table_at(scale).size(), side_of(scale));
-                if across.max(down) < SMALLEST_FITTED_SIDE {
-                    break;
-                }
-                self.scale = scale;
-                if width as f32 <= room.x && height as f32 <= room.y {
-                    break;
-                }
-            }
+            let longest_side = |scale: f64| Vec2::from(side_of(scale)).max_elem();
+            let fits = |scale: &f64| {
+                let [width, height] = table_at(*scale).size();
+                longest_side(*scale) >= SMALLEST_FITTED_SIDE && width as f32 <= room.x && height as f32 <= room.y
+            };
+            let is_legible = |scale: &f64| {
+                longest_side(*scale) >= if *scale < 1.0 { SMALLEST_REDUCED_SIDE } else { SMALLEST_FITTED_SIDE }
+            };
+            let scrolling = || SCALES.into_iter().find(is_legible);
+            self.scale = SCALES.into_iter().rfind(fits).or_else(scrolling).unwrap_or(SCALES[SCALES.len() - 1]);
         }
         table_at(self.scale)
     }

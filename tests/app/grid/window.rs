@@ -4,7 +4,7 @@ use egui::{Key, Modifiers};
 use egui_kittest::kittest::{NodeT, Queryable};
 use serde_json::json;
 
-use super::{art, picture, run};
+use super::{art, picture, run, sprite};
 use crate::driver::Window;
 use crate::support::{Folder, effect};
 use crate::window::open_levels;
@@ -82,6 +82,22 @@ fn looks_and_sprites_reload_and_a_broken_one_says_why_while_the_rest_draw() {
     assert!(!window.shows("icon_2") && window.shows("icon_10 in flat"));
     window.click("Close the grid");
     assert_eq!(window.picture_pixel(), [51, 102, 0]);
+}
+
+#[test]
+fn a_grid_that_cannot_fit_scrolls_at_a_legible_size() {
+    let folder = Folder::new();
+    sprite(&folder, "many/0.png", [128, 128]);
+    for number in 1..300 {
+        std::fs::copy(folder.path("many/0.png"), folder.path(&format!("many/{number}.png"))).unwrap();
+    }
+    let mut window = open_levels(&folder);
+    open_grid(&mut window);
+    window.drop_file(&folder.path("many"));
+    assert_eq!(window.widget("0 in levels").rect().width(), 128.0);
+    assert!(!window.shows("299 in levels"));
+    window.click("Zoom out");
+    assert_eq!(window.widget("0 in levels").rect().width(), 85.0);
 }
 
 #[test]
