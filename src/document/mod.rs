@@ -226,7 +226,10 @@ impl Document {
     /// What a value is reset to, and marked against: its starter value, or else the effect's default.
     /// A saved file is held only to the starters for what it sets, and a Cocos material only to those for macros.
     pub fn baseline(&self) -> &Material {
-        self.starters.as_ref().unwrap_or(&self.saved_baseline)
+        match &self.starters {
+            Some(starters) if !self.preset.is_stack() => starters,
+            _ => &self.saved_baseline,
+        }
     }
 
     /// Returns every value to its baseline. Clips stay, and so do pass states, which have no control.
