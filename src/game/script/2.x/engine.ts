@@ -134,7 +134,7 @@ const WHOLE_TEXTURE = [0, 1, 1, 1, 0, 0];
 const UNMOVED = { node: { _worldMatrix: { m: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1] } } };
 
 const surfaces = new WeakMap<Material, MaterialSurface>();
-let format: unknown;
+let wideBuffer: Buffer | undefined;
 
 class MaterialSurface extends Surface {
     constructor(readonly material: Material) {
@@ -254,7 +254,7 @@ class SpriteActor extends Actor {
         if (isNew || this.areValuesStale) writeValues(this.values, floats, STRIDE);
         this.areValuesStale = false;
 
-        const buffer = batcher.getBuffer!("mesh", format);
+        const buffer = wideBuffer!;
         const { byteOffset, vertexOffset, indiceOffset } = buffer.request(count, assembler.indicesCount);
         buffer._vData.set(floats, byteOffset / Float32Array.BYTES_PER_ELEMENT);
         for (let index = 0; index < assembler.indicesCount; index++) {
@@ -263,16 +263,17 @@ class SpriteActor extends Actor {
     }
 
     protected canWiden(): boolean {
+        const batcher = engine.renderer._handle;
+        if (engine.sys.isNative || this.drawn.node.is3DNode || !batcher?.getBuffer) return false;
+        if (wideBuffer) return true;
         const { VertexFormat, ATTR_TYPE_FLOAT32: type, ATTR_TYPE_UINT8 } = engine.gfx;
-        if (engine.sys.isNative || this.drawn.node.is3DNode || !engine.renderer._handle?.getBuffer) return false;
-        format =
-            format ??
-            new VertexFormat([
-                { name: "a_position", type, num: 2 },
-                { name: "a_uv0", type, num: 2 },
-                { name: "a_color", type: ATTR_TYPE_UINT8, num: 4, normalize: true },
-                ...EXTRA_ATTRIBUTES.map((name) => ({ name, type, num: 3 })),
-            ]);
+        const format = new VertexFormat([
+            { name: "a_position", type, num: 2 },
+            { name: "a_uv0", type, num: 2 },
+            { name: "a_color", type: ATTR_TYPE_UINT8, num: 4, normalize: true },
+            ...EXTRA_ATTRIBUTES.map((name) => ({ name, type, num: 3 })),
+        ]);
+        wideBuffer = batcher.getBuffer("mesh", format);
         return true;
     }
 
