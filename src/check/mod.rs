@@ -1,5 +1,6 @@
 //! Creator's rules and run-time hazards. Knows nothing of egui.
 
+mod codes;
 pub(crate) mod fixes;
 mod header;
 mod includes;
@@ -10,16 +11,19 @@ mod problem;
 mod programs;
 mod rules;
 pub mod runtime;
+mod script;
 mod verdict;
 mod versions;
 
 use std::path::Path;
 
+pub use codes::codes;
 pub use header::HeaderProblem;
 pub use inputs::effects_under;
 pub use layers::{report_of_stack, texture_reads};
 pub use problem::CheckProblem;
 pub use programs::ProgramProblem;
+pub use script::{FrameReader, frame_readers};
 pub use verdict::{Doubt, Verdict};
 
 use crate::effect::{self, Effect, EffectProblem, Importer, LoadOptions};

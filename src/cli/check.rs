@@ -10,9 +10,11 @@ use super::inputs::inputs;
 use super::problem::CommandProblem;
 use super::{Failure, print, show};
 use crate::check::runtime::{Cost, RuntimeProblem};
-use crate::check::{self, Report};
+use crate::check::{self, FrameReader, Report};
 use crate::document::{Document, Origin, Overrides};
 use crate::effect::LoadOptions;
+use crate::game::{Lack, ScriptSearch};
+use crate::project;
 use crate::render::Gpu;
 use crate::source::{Diagnostic, Severity, Workspace, paths};
 use crate::words::{text, tr};
@@ -44,9 +46,18 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     }
     let workspace = arguments.overrides.workspace();
     let reports: Vec<_> = inputs.par_iter().map(|input| judge(&input.path, &arguments.overrides, &workspace)).collect();
-    for (input, (document, mut report)) in inputs.iter().zip(reports) {
+    let readers: Vec<_> =
+        reports.par_iter().map(|(document, _)| frame_readers(document.as_ref(), &workspace)).collect();
+    let mut search = ScriptSearch::default();
+    for ((input, (document, mut report)), readers) in inputs.iter().zip(reports).zip(readers) {
         if input.is_stray(&report.diagnostics) {
             continue;
+        }
+        for FrameReader { path, dialect } in readers {
+            match search.lack(&path, dialect, &workspace) {
+                None | Some(Lack::NoProject) => {}
+                Some(lack) => report.diagnostics.push(lack.diagnostic(&path)),
+            }
         }
         if let Some((gpu, document)) = gpu.as_ref().zip(document) {
             let is_refused = report.diagnostics.iter().any(Diagnostic::is_error);
@@ -80,6 +91,18 @@ fn judge(path: &Path, overrides: &Overrides, workspace: &Workspace) -> (Option<D
         report.diagnostics.extend_from_slice(document.remarks());
     }
     (Some(document), report)
+}
+
+/// Outside a project no script is missed, so the effects are not loaded again.
+fn frame_readers(document: Option<&Document>, workspace: &Workspace) -> Vec<FrameReader> {
+    match document {
+        Some(Document { preset, .. })
+            if preset.all_layers().iter().any(|layer| project::root_of(&layer.effect).is_some()) =>
+        {
+            check::frame_readers(preset, &workspace.files())
+        }
+        _ => Vec::new(),
+    }
 }
 
 fn hazards(

@@ -9,8 +9,10 @@ use indexmap::IndexMap;
 
 use super::inputs::inputs;
 use super::{Failure, print, report};
+use crate::check;
 use crate::document::{Document, Overrides};
-use crate::fix::{self, Change, Cure, FixProblem, Outcome, Wanted};
+use crate::fix::{self, Change, Cure, FixProblem, Outcome, Supply, Wanted};
+use crate::game::ScriptSearch;
 use crate::render::Gpu;
 use crate::source::{Diagnostic, Severity, Workspace, nearest_name, paths};
 use crate::words::{text, tr};
@@ -36,13 +38,18 @@ struct Run<'a> {
     gpu: Option<Gpu>,
     /// By real path, from each file's first text to its last.
     changes: IndexMap<PathBuf, Change>,
+    search: ScriptSearch,
+    added_scripts: usize,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let codes = Cure::ALL.map(Cure::code);
-    for code in arguments.only.iter().filter(|code| !codes.contains(&code.to_lowercase().as_str())) {
-        if let Some(near) = nearest_name(code, codes) {
-            return Err(Failure::Usage(text!(fix_misspelt_code, code, near)));
+    let codes = || Cure::ALL.map(Cure::code).into_iter().chain(check::codes());
+    for code in &arguments.only {
+        if !codes().any(|known| known.eq_ignore_ascii_case(code)) {
+            return Err(Failure::Usage(match nearest_name(code, codes()) {
+                Some(near) => text!(fix_misspelt_code, code, near),
+                None => text!(fix_unknown_code, code),
+            }));
         }
     }
     let wanted = Wanted { runtime: arguments.runtime, only: arguments.only.clone() };
@@ -52,7 +59,15 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         gpu = Gpu::new().map_err(|fault| left.push(fault.into_warning())).ok();
     }
     report(&left);
-    let mut run = Run { arguments, wanted, workspace: arguments.overrides.workspace(), gpu, changes: IndexMap::new() };
+    let mut run = Run {
+        arguments,
+        wanted,
+        workspace: arguments.overrides.workspace(),
+        gpu,
+        changes: IndexMap::new(),
+        search: ScriptSearch::default(),
+        added_scripts: 0,
+    };
     let mut cures = 0;
     for input in &inputs {
         let outcome = run.cure(&input.path).unwrap_or_else(|fault| Outcome { left: vec![fault], ..Outcome::default() });
@@ -62,7 +77,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             left.extend(outcome.left);
         }
     }
-    let (files, problems) = (run.changes.len(), left.iter().filter(|fault| fault.severity != Severity::Note).count());
+    let (files, problems) =
+        (run.changes.len() + run.added_scripts, left.iter().filter(|fault| fault.severity != Severity::Note).count());
     if arguments.dry_run {
         for change in run.changes.values() {
             print(change.diff().trim_end_matches('\n'));
@@ -88,7 +104,8 @@ impl Run<'_> {
         {
             return Err(misfit);
         }
-        let outcome = fix::cures(&document.request(), &self.workspace, &self.wanted, self.gpu.as_ref());
+        let request = document.request();
+        let mut outcome = fix::cures(&request, &self.workspace, &self.wanted, self.gpu.as_ref());
         if !self.arguments.dry_run {
             fix::save(&outcome.changes)?;
         }
@@ -98,6 +115,19 @@ impl Run<'_> {
             }
             let whole = self.changes.entry(paths::real(&change.before.path)).or_insert_with(|| change.clone());
             whole.after.clone_from(&change.after);
+        }
+        let supply = Supply::plan(&request, &outcome.changes, &self.workspace, &self.wanted, &mut self.search);
+        outcome.left.extend(supply.left);
+        for script in &supply.scripts {
+            if !self.arguments.dry_run
+                && let Err(fault) = script.write()
+            {
+                outcome.left.push(fault);
+                continue;
+            }
+            self.search.count_as_added(script);
+            self.added_scripts += 1;
+            outcome.cured.push(script.into());
         }
         Ok(outcome)
     }

@@ -13,18 +13,22 @@ mod precision;
 mod problem;
 mod proof;
 mod runtime;
+mod script;
 mod uptime;
 
 use std::sync::Arc;
 
 pub use problem::{FixProblem, Reason};
 pub use runtime::Cure;
+pub use script::Supply;
 use similar::TextDiff;
 
 use self::draft::Draft;
 use crate::document::Request;
 use crate::render::Gpu;
+use crate::source::save::{Comment, is_intact};
 use crate::source::{Diagnostic, SourceFile, Workspace, builtin, edit, on_large_stack, paths};
+use crate::stack;
 use crate::words::Text;
 
 /// Which cures to look for.
@@ -92,6 +96,11 @@ pub fn cures(request: &Request, workspace: &Workspace, wanted: &Wanted, gpu: Opt
     let mut outcome = Outcome::default();
     if builtin::name(effect).is_some() {
         outcome.left.push(FixProblem::Builtin.note().in_file(effect));
+        return outcome;
+    }
+    let is_merged = |text: &str| text.starts_with(stack::OPENING) && is_intact(text, Comment::Slashes);
+    if workspace.files().text(effect).is_ok_and(|file| is_merged(&file.text)) {
+        outcome.left.push(FixProblem::MergedStack.note().in_file(effect));
         return outcome;
     }
     let work = || {

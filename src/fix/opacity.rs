@@ -65,7 +65,12 @@ pub fn cure<'a>(subject: &Subject<'a>) -> Result<Attempt<'a>, Reason> {
     }
     let technique = subject.material().technique;
     let draft = rewritten(&subject.draft, |effect| faded(effect, technique).map(Step::Finish))?;
-    subject.judge(draft, Some(Hazard::Opacity))
+    match subject.judge(draft, Some(Hazard::Opacity))? {
+        Attempt::Proved(after) if subject.uses_opacity_as_data()? => {
+            Ok(Attempt::Offered(after.draft, Reason::OpacityIsData))
+        }
+        attempt => Ok(attempt),
+    }
 }
 
 /// Every technique changes, since they share programs. Where they need different things, the chosen one decides.

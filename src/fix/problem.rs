@@ -1,12 +1,16 @@
 //! Why something was not cured.
 
+use std::path::PathBuf;
+
 use crate::source::edit::Overlap;
-use crate::source::{Diagnostic, problems};
+use crate::source::{Diagnostic, paths, problems};
 use crate::words::{Text, text};
 
 problems! {
     pub enum FixProblem {
         Builtin = "fix" => text!(fix_builtin),
+        MergedStack = "fix" => text!(fix_merged_stack),
+        RectangleUniform { uniform: String } = "atlas" => text!(fix_rectangle_uniform, uniform),
         NotForSprites = "scope" => text!(fix_not_for_sprites),
         NoDevice = "fix" => text!(fix_no_device),
         /// It keeps the code of the fault that stopped the drawing.
@@ -36,6 +40,13 @@ pub enum Reason {
     Restarts {
         minutes: u32,
     },
+    /// The node's alpha does more than fade the effect, and would stop doing it.
+    OpacityIsData,
+    /// The author's script already gives the effect its rectangle in the atlas.
+    ScriptSetsRectangle {
+        uniform: String,
+        script: PathBuf,
+    },
     /// These properties do not fit beside the other values of each sprite.
     TooManyValues(Vec<String>),
 }
@@ -52,6 +63,10 @@ impl Reason {
             Self::ChangesPicture => text!(fix_changes_picture),
             Self::ChangesVariant(setting) => text!(fix_changes_variant, setting),
             Self::Restarts { minutes } => text!(fix_restarts, minutes),
+            Self::OpacityIsData => text!(fix_opacity_is_data),
+            Self::ScriptSetsRectangle { uniform, script } => {
+                text!(fix_script_sets_rectangle, uniform, script = paths::shown(script))
+            }
             Self::TooManyValues(names) => text!(fix_too_many_values, names),
         }
     }

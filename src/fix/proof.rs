@@ -17,6 +17,8 @@ pub struct Subject<'a> {
     pub gpu: &'a Gpu,
     pub draft: Draft<'a>,
     pub loaded: Loaded,
+    /// What the author must know of the cure that led here.
+    pub caution: Option<Diagnostic>,
     errors: OnceCell<Vec<Diagnostic>>,
 }
 
@@ -36,7 +38,7 @@ impl<'a> Subject<'a> {
         let loaded = request.load(&draft.files());
         match loaded.faults.first() {
             Some(fault) => Err(fault.clone()),
-            None => Ok(Self { gpu, draft, loaded, errors: OnceCell::new() }),
+            None => Ok(Self { gpu, draft, loaded, caution: None, errors: OnceCell::new() }),
         }
     }
 
@@ -96,6 +98,17 @@ impl<'a> Subject<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Under the given values, another technique or a flipped switch.
+    pub fn uses_opacity_as_data(&self) -> Result<bool, Diagnostic> {
+        for (_, request) in runtime::variants(&self.loaded) {
+            let Ok(variant) = Self::load(self.gpu, self.draft.clone(), request) else { continue };
+            if runtime::uses_opacity_as_data(self.gpu, &variant.shot())? {
+                return Ok(true);
+            }
+        }
+        runtime::uses_opacity_as_data(self.gpu, &self.shot())
     }
 
     fn errors(&self) -> &[Diagnostic] {

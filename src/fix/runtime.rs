@@ -85,6 +85,7 @@ pub fn cure<'a>(draft: Draft<'a>, wanted: &Wanted, gpu: Option<&'a Gpu>, outcome
             Ok(Attempt::Needless) => {}
             Ok(Attempt::Proved(after)) => {
                 subject = *after;
+                outcome.left.extend(subject.caution.take());
                 outcome.cured.push(Cured { code, title: cure.title() });
                 pending.extend(failures.drain(..).map(|(cure, ..)| cure));
             }

@@ -4,8 +4,10 @@
 mod motion;
 mod problem;
 mod scripts;
+mod search;
 mod text;
 
-pub use problem::GameProblem;
+pub use problem::{GameProblem, NO_SCRIPT};
 pub use scripts::{Needs, Scripts};
+pub use search::{Lack, MissingScript, ScriptSearch, script_naming};
 pub use text::{formulas, script};

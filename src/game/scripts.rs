@@ -15,10 +15,10 @@ use crate::source::{Diagnostic, Workspace, disk, paths};
 use crate::words::text;
 
 /// At the top of `assets`, which is always in the main bundle.
-const SCRIPT: &str = "assets/SpriteFx.ts";
+pub(super) const SCRIPT: &str = "assets/SpriteFx.ts";
 /// 2.4 wants every script in a project to have another name, so a material's has this much of its UUID.
 const UUID_CHARS: usize = 8;
-const KIND: Kind = Kind::Generated(Comment::Slashes);
+pub(super) const KIND: Kind = Kind::Generated(Comment::Slashes);
 
 /// What a material wants of the script.
 pub struct Needs {
@@ -51,16 +51,6 @@ impl Needs {
     fn wants_script(&self) -> bool {
         self.has_frame || self.motion.is_some()
     }
-
-    /// The Creator of this project, if the script does not run in it.
-    fn old_creator(&self, scope: &Scope, workspace: &Workspace) -> Option<String> {
-        match project::version_of_project(&scope.folder, &workspace.files()) {
-            Some(
-                Version { major: major @ 2, minor: minor @ ..4 } | Version { major: major @ 3, minor: minor @ ..6 },
-            ) => Some(format!("{major}.{minor}")),
-            _ => None,
-        }
-    }
 }
 
 impl Scripts {
@@ -80,7 +70,7 @@ impl Scripts {
         }
         let obstacle = if scope.is_project && scope.imports(material) {
             let old = |version| GameProblem::OldCreator { version }.warning().with_help(text!(game_old_creator_help));
-            needs.old_creator(&scope, workspace).map(old)
+            old_creator(&scope, workspace).map(old)
         } else {
             Some(GameProblem::NoProject.note())
         };
@@ -176,6 +166,16 @@ fn holds(path: &Path, text: &str) -> bool {
     disk::text(path).is_ok_and(|file| save::descends_from(&file.text, text, Comment::Slashes))
 }
 
-fn find(scope: &Scope, usual: &Path, test: impl Fn(&str) -> bool + Sync) -> Option<PathBuf> {
+pub(super) fn find(scope: &Scope, usual: &Path, test: impl Fn(&str) -> bool + Sync) -> Option<PathBuf> {
     if disk::text(usual).is_ok_and(|file| test(&file.text)) { Some(usual.into()) } else { scope.find_script(test) }
+}
+
+/// The Creator of this project, if the script does not run in it.
+pub(super) fn old_creator(scope: &Scope, workspace: &Workspace) -> Option<String> {
+    match project::version_of_project(&scope.folder, &workspace.files()) {
+        Some(Version { major: major @ 2, minor: minor @ ..4 } | Version { major: major @ 3, minor: minor @ ..6 }) => {
+            Some(format!("{major}.{minor}"))
+        }
+        _ => None,
+    }
 }

@@ -116,7 +116,13 @@ impl Scope {
 
     /// The first TypeScript file whose text passes `test`.
     pub fn find_script(&self, test: impl Fn(&str) -> bool + Sync) -> Option<PathBuf> {
-        let mut scripts: Vec<_> = self.files().filter(|path| paths::extension(path) == "ts").collect();
+        self.find_text(&["ts"], test)
+    }
+
+    /// The first file with one of the extensions whose text passes `test`.
+    pub fn find_text(&self, extensions: &[&str], test: impl Fn(&str) -> bool + Sync) -> Option<PathBuf> {
+        let mut scripts: Vec<_> =
+            self.files().filter(|path| extensions.contains(&paths::extension(path).as_str())).collect();
         scripts.sort();
         scripts.into_par_iter().find_first(|path| disk::text(path).is_ok_and(|file| test(&file.text)))
     }

@@ -13,7 +13,7 @@ pub use super::consent::{Consent, Kind, Target, picture_mark};
 pub use super::faults::{changed_outside, unwritable, write_fault};
 pub use super::scratch::{Claim, abandon_and_exit, sweep};
 use super::scratch::{Scratch, hold_off_exit};
-pub use super::stamp::{Comment, descends_from};
+pub use super::stamp::{Comment, descends_from, is_intact};
 use super::{Diagnostic, SourceProblem, builtin, held, lock, paths, reason_of, stamp};
 use crate::words::text;
 

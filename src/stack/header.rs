@@ -12,6 +12,9 @@ use crate::effect::{Dialect, Editor, PassState, Property, PropertyDefault};
 use crate::frame::{self, Growth, Space};
 use crate::material::{Value, layer_key, linearise, tidy};
 
+/// How every merged effect starts.
+pub const OPENING: &str = "// A stack of layers";
+
 pub struct Properties {
     lines: Vec<String>,
     /// By its key in the stack's material, each property's name.
@@ -28,7 +31,7 @@ pub fn plain_state() -> PassState {
 pub fn introduction(sections: &[Section]) -> String {
     let titles: Vec<&str> = sections.iter().map(|section| section.title.as_str()).collect();
     format!(
-        "// A stack of layers, from the bottom up: {}.\n// Merged by spritefx. Each layer has a TURN_OFF macro.\n",
+        "{OPENING}, from the bottom up: {}.\n// Merged by spritefx. Each layer has a TURN_OFF macro.\n",
         titles.join(", ").replace(['%', '*'], "_")
     )
 }

@@ -18,6 +18,7 @@ mod writer;
 use std::collections::HashMap;
 use std::path::Path;
 
+pub use header::OPENING;
 pub use problem::StackProblem;
 
 use self::names::Names;

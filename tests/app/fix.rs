@@ -3,6 +3,7 @@
 mod atlas;
 mod command;
 mod hazards;
+mod script;
 mod window;
 
 use std::path::Path;

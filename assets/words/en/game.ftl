@@ -1,4 +1,8 @@
 game_added = this script was added to the project: it tells effects their frame, and plays drivers and clips. No node needs it as a component
+game_no_script = this effect reads its frame, and the project lacks the SpriteFx script that gives it, so it is wrong on packed or trimmed sprites
+game_no_script_help = `spritefx fix` adds the script
+game_effect_outside_project = in the game, this effect needs the SpriteFx script; once it is in a project's assets folder, `spritefx fix` adds the script
+game_effect_in_old_creator = this effect needs the SpriteFx script for its frame, which cannot be added: it needs Creator 2.4, or 3.6 or later, and this project is for { $version }
 game_no_project = this material needs the SpriteFx script for packed or trimmed sprites, drivers and clips; saving it in a project's assets folder adds the script
 game_old_creator = the SpriteFx script needs Creator 2.4, or 3.6 or later, and this material is for { $version }
 game_old_creator_help = without it, an effect is right only on an image that is in no atlas, and drivers and clips do not play

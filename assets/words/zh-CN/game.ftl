@@ -1,4 +1,8 @@
 game_added = 已将此脚本添加到项目中：它会把精灵所在的帧告知效果，并播放驱动器和动画片段。无需把它作为组件添加到任何节点
+game_no_script = 此效果会读取所在的帧，但项目中缺少提供帧的 SpriteFx 脚本，因此它在已合图或已裁剪的精灵上显示不正确
+game_no_script_help = 运行 `spritefx fix` 即可添加该脚本
+game_effect_outside_project = 此效果在游戏中需要 SpriteFx 脚本；把效果放入项目的 assets 文件夹后，运行 `spritefx fix` 即可添加该脚本
+game_effect_in_old_creator = 此效果需要 SpriteFx 脚本来获取所在的帧，但无法添加：该脚本需要 Creator 2.4 或 3.6 及更高版本，而此项目使用 { $version }
 game_no_project = 此材质需要 SpriteFx 脚本才能支持已合图或已裁剪的精灵、驱动器和动画片段；将材质保存到项目的 assets 文件夹中即可添加该脚本
 game_old_creator = SpriteFx 脚本需要 Creator 2.4 或 3.6 及更高版本，而此材质用于 { $version }
 game_old_creator_help = 没有该脚本时，效果只在不属于图集的图片上正确，驱动器和动画片段也不会播放

@@ -7,7 +7,7 @@ use crate::scene::Shot;
 use crate::source::Diagnostic;
 
 /// The share of the canvas that must visibly change.
-const NOTICEABLE_SHARE: f64 = 0.005;
+pub(super) const NOTICEABLE_SHARE: f64 = 0.005;
 /// How many times more harm the rotated slot must do to be shown in place of the upright one, which is the commoner.
 const FAR_WORSE: f64 = 1.5;
 /// The mean difference from an empty canvas, of 255, below which rounding decides how a sprite seems to fade.

@@ -8,6 +8,8 @@ const VISIBLE: u8 = 10;
 const ROUNDING: u8 = 3;
 /// How sharply, of 255, a gradient must break to be seen as a stair.
 const STAIR: u16 = 28;
+/// Enough that one step of a fade is less than [`VISIBLE`].
+const FADE_STEPS: u8 = 32;
 
 pub struct Frame {
     width: usize,
@@ -36,6 +38,12 @@ impl Frame {
     pub fn share_apart(&self, other: &Self) -> f64 {
         let pairs = self.pixels.iter().zip(&other.pixels);
         self.share(pairs.filter(|(ours, theirs)| distance(**ours, **theirs) > ROUNDING).count())
+    }
+
+    /// The share of pixels that are no fade of `solid` over `empty`.
+    pub fn share_unlike_fade(&self, solid: &Self, empty: &Self) -> f64 {
+        let is_unlike = |at: &usize| !is_fade(self.pixels[*at], solid.pixels[*at], empty.pixels[*at]);
+        self.share((0..self.pixels.len()).filter(is_unlike).count())
     }
 
     /// The mean difference of a pixel, of 255.
@@ -80,6 +88,26 @@ impl Frame {
     fn share(&self, count: usize) -> f64 {
         count as f64 / self.pixels.len() as f64
     }
+}
+
+/// Under any blending, scaling the output's colour or alpha gives some of the solid pixel plus some of what is behind.
+fn is_fade(faded: [u8; 4], solid: [u8; 4], behind: [u8; 4]) -> bool {
+    (0..=FADE_STEPS).rev().any(|step| {
+        let kept = f32::from(step) / f32::from(FADE_STEPS);
+        // The shares of what is behind that suit every channel. A full channel may stand for more than it shows.
+        let (mut least, mut most) = (0.0_f32, 1.0_f32);
+        for channel in 0..3 {
+            let rest = f32::from(faded[channel]) - kept * f32::from(solid[channel]);
+            let level = f32::from(behind[channel].max(1));
+            if solid[channel] < u8::MAX {
+                least = least.max((rest - f32::from(VISIBLE)) / level);
+            }
+            if faded[channel] < u8::MAX {
+                most = most.min((rest + f32::from(VISIBLE)) / level);
+            }
+        }
+        least <= most
+    })
 }
 
 fn distance(a: [u8; 4], b: [u8; 4]) -> u8 {

@@ -3,6 +3,7 @@
 mod condition;
 mod cost;
 mod detect;
+mod fading;
 mod finding;
 mod frame;
 mod likeness;
@@ -13,6 +14,7 @@ mod uptime;
 pub use condition::{Condition, Hazard};
 pub use cost::{Cost, Timing, Work};
 pub use detect::detect;
+pub use fading::uses_opacity_as_data;
 pub use finding::{Finding, Symptom};
 pub use likeness::{Effort, draw_alike, variants};
 pub use problem::RuntimeProblem;

@@ -2,24 +2,25 @@
 
 mod need;
 mod reads;
+mod rectangle;
 mod sharing;
 mod vertex;
 
-use super::Reason;
 use super::chunks::{Step, can_rewrite, rewritten};
 use super::code::Sources;
 use super::draft::Patch;
 use super::flow::Flow;
 use super::layout::append_program;
 use super::proof::{Attempt, Subject};
+use super::{FixProblem, Reason};
 use crate::check::runtime::Hazard;
 use crate::effect::Effect;
 use crate::effect::container::{self, ProgramSource};
-use crate::frame;
 use crate::glsl::{Token, lex};
 use crate::material::Motion;
 use crate::shader::ShaderStage;
 use crate::source::{SourceFile, Span};
+use crate::{frame, game};
 
 pub fn cure<'a>(subject: &Subject<'a>) -> Result<Attempt<'a>, Reason> {
     let effect = &subject.shot().scene.effect;
@@ -39,7 +40,30 @@ pub fn cure<'a>(subject: &Subject<'a>) -> Result<Attempt<'a>, Reason> {
         return Ok(Attempt::Needless);
     }
     let draft = rewritten(&subject.draft, |effect| step(effect, &samplers))?;
-    subject.judge(draft, Some(Hazard::Atlas))
+    let attempt = subject.judge(draft, Some(Hazard::Atlas))?;
+    Ok(if effect.passes().any(frame::is_held_by) { attempt } else { heeding_rectangles(effect, attempt) })
+}
+
+/// An effect that is told its rectangle already would apply it twice, unless that uniform stays at the whole texture.
+fn heeding_rectangles<'a>(effect: &Effect, attempt: Attempt<'a>) -> Attempt<'a> {
+    let Attempt::Proved(mut after) = attempt else { return attempt };
+    let uniforms = rectangle::uniforms(effect);
+    for uniform in &uniforms {
+        let mut names = vec![uniform.clone()];
+        for property in effect.passes().flat_map(|pass| &pass.properties) {
+            if property.target.as_ref().is_some_and(|target| target.uniform == *uniform) {
+                names.push(property.name.clone());
+            }
+        }
+        if let Some(script) = game::script_naming(&effect.file.path, &names) {
+            return Attempt::Offered(after.draft, Reason::ScriptSetsRectangle { uniform: uniform.clone(), script });
+        }
+    }
+    if !uniforms.is_empty() {
+        let problem = FixProblem::RectangleUniform { uniform: uniforms.join(", ") };
+        after.caution = Some(problem.warning().in_file(&effect.file.path));
+    }
+    Attempt::Proved(after)
 }
 
 fn step(effect: &Effect, samplers: &[&str]) -> Result<Step, Reason> {

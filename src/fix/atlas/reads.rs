@@ -17,6 +17,8 @@ vec4 fxReadSeparated (sampler2D picture, highp vec2 place) {
 }";
 /// A read at what one of these gives has been through the frame already.
 const FRAME_UVS: [&str; 4] = ["fxImageUv", "fxTextureUv", "fxWrappedUv", "fxInside"];
+/// With no script the frame is the whole texture, whose size only the sampler knows.
+const IF_WHOLE: &str = "(v_fxMode.z < 0.5 ? ";
 
 pub struct Read {
     pub call: Call,
@@ -101,7 +103,8 @@ fn rewrite(code: &Code<'_>, Read { call, form }: &Read, patch: &mut Patch) -> Re
     match form {
         Form::Plain => patch.replace(name, "fxReadImage"),
         Form::Separated => patch.replace(name, SEPARATED),
-        Form::Size => patch.replace(&whole, "ivec2(fxSize())"),
+        Form::Size if name.file.text[..name.range().start].ends_with(IF_WHOLE) => {}
+        Form::Size => patch.surround(&whole, IF_WHOLE, " : ivec2(fxSize()))"),
         Form::Detailed => {
             let place = through_uv(patch)?;
             patch.surround(&whole, "(", &format!(" * fxImageCover({place}))"));

@@ -9,7 +9,8 @@ use super::Session;
 use super::job::Job;
 use super::theme::palette;
 use super::widgets::{Icon, banner, diagnostics_list, dialog, dialog_buttons, primary_button};
-use crate::fix::{self, Change, FixProblem, Outcome, Wanted};
+use crate::fix::{self, Change, Cured, FixProblem, Outcome, Supply, Wanted};
+use crate::game::{MissingScript, ScriptSearch};
 use crate::source::paths;
 use crate::words::{text, tr};
 
@@ -26,6 +27,8 @@ struct Proposal {
     outcome: Outcome,
     /// Of the proved changes, then of each offer's.
     diffs: Vec<Diff>,
+    /// In the same order.
+    supplies: Vec<Supply>,
     /// Each offer was worked out without the others, so only one can be taken at a time.
     accepted: Option<usize>,
 }
@@ -36,7 +39,9 @@ impl Fix {
         request.preset.material.playing = None;
         self.proposal = None;
         session.start_drawing(&mut self.working, move |gpu| {
-            Proposal::new(fix::cures(&request, &workspace, &wanted, Some(gpu)))
+            let mut search = ScriptSearch::default();
+            let outcome = fix::cures(&request, &workspace, &wanted, Some(gpu));
+            Proposal::new(outcome, |changes| Supply::plan(&request, changes, &workspace, &wanted, &mut search))
         });
     }
 
@@ -67,10 +72,11 @@ impl Fix {
 }
 
 impl Proposal {
-    fn new(mut outcome: Outcome) -> Self {
+    fn new(mut outcome: Outcome, mut supply: impl FnMut(&[Change]) -> Supply) -> Self {
         outcome.left.retain(|left| !matches!(left.problem(), Some(FixProblem::Offered { .. })));
         let choices = [&outcome.changes].into_iter().chain(outcome.offers.iter().map(|offer| &offer.changes));
-        Self { diffs: choices.map(|changes| Diff::of(changes)).collect(), outcome, accepted: None }
+        let (diffs, supplies) = choices.map(|changes| (Diff::of(changes), supply(changes))).unzip();
+        Self { diffs, supplies, outcome, accepted: None }
     }
 
     fn changes(&self) -> &[Change] {
@@ -80,6 +86,9 @@ impl Proposal {
     /// Returns whether to close.
     fn ui(&mut self, ui: &mut Ui, session: &mut Session) -> bool {
         let Outcome { cured, offers, left, .. } = &self.outcome;
+        let supply = &self.supplies[self.accepted.map_or(0, |offer| offer + 1)];
+        let cured: Vec<_> = cured.iter().cloned().chain(supply.scripts.iter().map(Cured::from)).collect();
+        let left: Vec<_> = left.iter().chain(&supply.left).cloned().collect();
         let palette = palette(ui);
         if !cured.is_empty() {
             let titles: indexmap::IndexSet<_> = cured.iter().map(|cured| cured.title.clone()).collect();
@@ -108,9 +117,9 @@ impl Proposal {
                 is_done = ui.button(tr!(window_close)).clicked();
                 return;
             }
-            if ui.add_enabled_ui(!self.changes().is_empty(), |ui| primary_button(ui, tr!(fixer_apply))).inner.clicked()
-            {
-                apply(session, self.changes());
+            let has_work = !self.changes().is_empty() || !supply.scripts.is_empty();
+            if ui.add_enabled_ui(has_work, |ui| primary_button(ui, tr!(fixer_apply))).inner.clicked() {
+                apply(session, self.changes(), &supply.scripts);
                 is_done = true;
             }
             is_done |= ui.button(tr!(window_cancel)).clicked();
@@ -122,10 +131,17 @@ impl Proposal {
     }
 }
 
-fn apply(session: &mut Session, changes: &[Change]) {
-    let files = changes.iter().map(|change| change.before.path.clone()).collect();
-    let names: Vec<_> = changes.iter().map(|change| paths::file_name(&change.before.path)).collect();
-    match session.document.edit_with_files(files, |_| fix::save(changes)) {
+/// Undo leaves the script, which other effects may have come to need.
+fn apply(session: &mut Session, changes: &[Change], scripts: &[MissingScript]) {
+    if !changes.is_empty() {
+        let files = changes.iter().map(|change| change.before.path.clone()).collect();
+        if let Err(fault) = session.document.edit_with_files(files, |_| fix::save(changes)) {
+            return session.report(&fault);
+        }
+    }
+    let written = changes.iter().map(|change| &change.before.path).chain(scripts.iter().map(|script| &script.path));
+    let names: Vec<_> = written.map(|path| paths::file_name(path)).collect();
+    match scripts.iter().try_for_each(MissingScript::write) {
         Ok(()) => session.confirm(text!(fixer_done, names)),
         Err(fault) => session.report(&fault),
     }

@@ -210,3 +210,17 @@ fn a_block_that_loses_a_uniform_closes_the_gap_or_goes() {
     let after = cure(&with_clip(&folder, &["gain"]), "batching");
     assert!(after.contains("  in vec4 tint;\n  in float v_gain;\n\n  vec4 shade"), "{after}");
 }
+
+#[test]
+fn a_whole_texture_is_still_asked_for_its_own_size() {
+    let size = "textureSize(cc_spriteTexture, 0)";
+    let body = format!(
+        "vec2 size = vec2(64.0);\n#if __VERSION__ >= 300\nsize = vec2({size});\n#endif
+    return texture(cc_spriteTexture, uv + 4.0 / size) * tint;"
+    );
+    let folder = Folder::new();
+    let after = packs_well(&folder, &source("", &body), &json!({}));
+    assert!(after.contains(&format!("vec2((v_fxMode.z < 0.5 ? {size} : ivec2(fxSize())))")), "{after}");
+    let outdated = after.replace("return v_fxSize.xy;", "return v_fxSize.xy * 1.0;");
+    assert_eq!(cure(&folder.write("a.effect", outdated), "atlas"), after);
+}

@@ -3,6 +3,7 @@
 use spritefx::document::Document;
 use spritefx::fix::{self, FixProblem, Wanted};
 use spritefx::source::Workspace;
+use spritefx::source::save::{self, Comment, Consent, Kind};
 
 use super::source;
 use crate::support::Folder;
@@ -96,4 +97,42 @@ fn with_no_device_only_what_check_proves_is_cured() {
 
     folder.write("a.effect", text + "// edited meanwhile\n");
     assert!(fix::save(&outcome.changes).is_err() && folder.read("a.effect").ends_with("meanwhile\n"));
+}
+
+#[test]
+fn a_code_that_does_not_exist_is_refused_and_each_one_in_the_manual_is_taken() {
+    let folder = Folder::new();
+    folder.write("a.effect", &wrong_and_right()[1]);
+    for code in ["nonsense", "EFX9999", "atlas,nonsense"] {
+        let run = folder.run(&["fix", "a.effect", "--only", code]);
+        assert!(run.status == 2 && run.stderr.contains("there is no code"), "{}", run.stderr);
+    }
+    let (mut codes, mut is_table_of_codes) = (Vec::new(), false);
+    for line in include_str!("../../../docs/check.md").lines() {
+        match line.split('|').nth(1).map(str::trim) {
+            Some("Code") => is_table_of_codes = true,
+            Some("---") => {}
+            Some(cell) if is_table_of_codes => codes.extend(cell.split(", ").map(|code| code.trim_matches('`'))),
+            _ => is_table_of_codes = false,
+        }
+    }
+    assert!(codes.contains(&"no-script") && codes.contains(&"EFX3101"));
+    let run = folder.run(&["fix", "a.effect", "--only", &codes.join(",")]);
+    assert_eq!(run.status, 0, "{}", run.stderr);
+}
+
+#[test]
+fn a_merged_stack_is_passed_over_until_it_is_edited_and_other_generated_effects_are_cured() {
+    let folder = Folder::new();
+    assert_eq!(folder.run(&["export", "builtin:enemy", "-o", "a.effect"]).status, 0);
+    let merged = folder.read("a.effect");
+    let run = folder.run(&["fix", "a.effect", "--runtime"]);
+    assert!(run.status == 0 && run.stderr.contains("fix the stack's preset"), "{}", run.stderr);
+    assert_eq!(folder.read("a.effect"), merged);
+    folder.write("a.effect", merged + "// mine\n");
+    assert!(!folder.run(&["fix", "a.effect"]).stderr.contains("stack's preset"));
+
+    let generated = Kind::Generated(Comment::Slashes);
+    save::write(&folder.path("b.effect"), generated, wrong_and_right()[0].as_bytes(), &Consent::NONE).unwrap();
+    assert!(folder.run(&["fix", "b.effect"]).stdout.contains("Files changed: 1"));
 }

@@ -109,3 +109,29 @@ fn the_frames_code_is_neither_blamed_for_a_hazard_nor_changed_by_its_cure() {
     assert!(said.contains("mediump vec2 p") && said.contains("fix --runtime") && said.contains("1 warning"), "{said}");
     assert_eq!(cured(&folder, &framed, Hazard::Precision), framed.replace("mediump vec2 p", "highp vec2 p"));
 }
+
+#[test]
+fn an_effect_that_uses_opacity_as_data_is_only_offered_the_cure() {
+    let whitened = "return vec4(mix(vec3(1.0), c.rgb, tint.a), c.a);";
+    for body in [
+        whitened,
+        &format!("\n#if USE_FLASH\n{whitened}\n#endif\nreturn c;"),
+        "return vec4(mix(c.gbr, c.rgb, tint.a), c.a);",
+    ] {
+        let text = source("", &format!("vec4 c = {TEXEL}; {body}"));
+        let found = outcome(&Folder::new().write("a.effect", text), "opacity");
+        assert!(found.changes.is_empty(), "{body}");
+        assert_eq!(found.offers[0].reason, Reason::OpacityIsData);
+    }
+}
+
+#[test]
+fn a_fade_that_does_not_suit_the_blending_is_no_data() {
+    let premultiplied = NORMAL.replace("blendSrc: src_alpha", "blendSrc: one");
+    for text in [
+        source("", &format!("return {TEXEL} * tint;")).replace(NORMAL, &premultiplied),
+        source("", &format!("return {TEXEL} * tint.a;")).replace(NORMAL, ""),
+    ] {
+        cured(&Folder::new(), &text, Hazard::Opacity);
+    }
+}
