@@ -19,7 +19,7 @@ use crate::document::{Loaded, Request};
 use crate::render::Gpu;
 use crate::scene::Shot;
 use crate::source::changes::{self, Inbox, News, Remote};
-use crate::source::{STACK_BYTES, Workspace, lock};
+use crate::source::{STACK_BYTES, Workspace, lock, return_freed_memory};
 use crate::stage::ImageCache;
 
 /// A failed load waits this long for the rest of a save: editors empty or move a file before they write it.
@@ -166,14 +166,8 @@ fn try_out(loaded: &mut Loaded, gpu: &Gpu) {
     }
 }
 
-/// glslang frees some 30 MB after building its built-in functions, and glibc keeps that unless asked.
+/// glslang frees some 30 MB after building its built-in functions.
 fn release_start_up_memory() {
     static ONCE: Once = Once::new();
-    ONCE.call_once(|| {
-        // SAFETY: it takes no pointer, and may be called at any time from any thread.
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        unsafe {
-            libc::malloc_trim(0);
-        }
-    });
+    ONCE.call_once(return_freed_memory);
 }

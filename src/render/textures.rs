@@ -35,6 +35,12 @@ impl Gpu {
         view
     }
 
+    /// Frees the textures of images that nothing holds any more, which otherwise wait for the next upload.
+    pub fn free_unused_textures(&self) {
+        lock(&self.caches.get::<Textures>().views).retain(|_, (image, _)| image.strong_count() > 0);
+        self.device.poll(wgpu::PollType::Poll).ok();
+    }
+
     fn upload(&self, pixels: &RgbaImage, is_cube: bool, has_mipmaps: bool) -> wgpu::TextureView {
         let side = pixels.width().max(pixels.height()).min(2048);
         let square =

@@ -20,7 +20,7 @@ use super::theme::{GAP, PADDING, palette};
 use super::widgets::{Icon, icon_toggle};
 use super::{Command, Session};
 use crate::check::runtime::{Finding, Hazard, detect};
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, return_freed_memory};
 use crate::words::{text, tr};
 
 /// A narrower toolbar has no room for a word beside the viewport's own tools.
@@ -39,7 +39,11 @@ impl Hazards {
     /// Keeps the search in step with the document. Called on every frame.
     pub fn update(&mut self, session: &mut Session) {
         self.findings.update(session, Follows::Values, |gpu, shot| {
-            Hazard::ALL.into_iter().filter_map(|hazard| detect(gpu, shot, hazard).transpose()).collect()
+            let found = Hazard::ALL.into_iter().filter_map(|hazard| detect(gpu, shot, hazard).transpose()).collect();
+            // The search's atlases are 16 MB each.
+            gpu.free_unused_textures();
+            return_freed_memory();
+            found
         });
         if self.is_searching(session) {
             return;
