@@ -19,7 +19,7 @@ use crate::document::{Loaded, Request};
 use crate::render::Gpu;
 use crate::scene::Shot;
 use crate::source::changes::{self, Inbox, News, Remote};
-use crate::source::{STACK_BYTES, Workspace, lock, return_freed_memory};
+use crate::source::{STACK_BYTES, Workspace, keep_large_blocks_apart, lock, return_freed_memory};
 use crate::stage::ImageCache;
 
 /// A failed load waits this long for the rest of a save: editors empty or move a file before they write it.
@@ -169,5 +169,8 @@ fn try_out(loaded: &mut Loaded, gpu: &Gpu) {
 /// glslang frees some 30 MB after building its built-in functions.
 fn release_start_up_memory() {
     static ONCE: Once = Once::new();
-    ONCE.call_once(return_freed_memory);
+    ONCE.call_once(|| {
+        keep_large_blocks_apart();
+        return_freed_memory();
+    });
 }

@@ -26,7 +26,7 @@ pub use diagnostic::{Diagnostic, Fix, Severity, nearest_name, sort_and_dedup};
 pub use faults::{Obstacle, SourceProblem, reason_of};
 pub use file::{SourceFile, Span};
 pub use files::Files;
-pub use memory::return_freed_memory;
+pub use memory::{keep_large_blocks_apart, return_freed_memory};
 pub use problem::Problem;
 pub(crate) use problem::problems;
 pub use threads::{STACK_BYTES, lock, on_large_stack};
