@@ -129,7 +129,7 @@ impl Document {
         let uuid = new_uuid.map(str::to_owned).or_else(|| project::uuid_of(path));
         let had_motion =
             opened.is_some_and(Companion::has_motion) || Companion::read(path, &mut Vec::new()).has_motion();
-        let mut scripts = Scripts::plan(&needs, path, uuid.as_deref(), had_motion, consent, workspace);
+        let mut scripts = Scripts::plan(&needs, path, uuid.as_deref(), had_motion, consent, workspace)?;
         for (_, text) in &scripts.files {
             self.check_undamaged(&String::from_utf8_lossy(text))?;
         }

@@ -25,6 +25,8 @@ pub struct Needs {
     shape: Shape,
     has_frame: bool,
     motion: Option<Json>,
+    /// Whether it has drivers or clips, even ones that no game could play.
+    has_motion: bool,
     /// Without an effect that compiles, there is no telling.
     is_known: bool,
 }
@@ -44,6 +46,7 @@ impl Needs {
             shape,
             has_frame: technique.is_some_and(|technique| technique.passes.iter().any(frame::is_held_by)),
             motion: motion::carried(material, controls),
+            has_motion: !material.drivers.is_empty() || !material.clips.is_empty(),
             is_known: technique.is_some(),
         }
     }
@@ -62,11 +65,11 @@ impl Scripts {
         had_motion: bool,
         consent: &Consent,
         workspace: &Workspace,
-    ) -> Self {
+    ) -> Result<Self, Diagnostic> {
         let mut scripts = Self::default();
         let scope = Scope::around(material);
-        if !needs.wants_script() && !had_motion {
-            return scripts;
+        if !needs.has_frame && !needs.has_motion && !had_motion {
+            return Ok(scripts);
         }
         let obstacle = if scope.is_project && scope.imports(material) {
             let old = |version| GameProblem::OldCreator { version }.warning().with_help(text!(game_old_creator_help));
@@ -78,19 +81,23 @@ impl Scripts {
             if needs.wants_script() {
                 scripts.notes.push(obstacle.in_file(material));
             }
-            return scripts;
+            return Ok(scripts);
         }
-        if needs.wants_script() {
-            scripts.supply_script(&scope, needs.shape.traits().generation, consent);
-        }
+        let script = if needs.wants_script() {
+            scripts.supply_script(&scope, needs.shape.traits().generation, consent)
+        } else {
+            scope.folder.join(SCRIPT)
+        };
         // Parsed, since a `.meta` may hold any text and this becomes part of a file's name.
         if let Some(uuid) = uuid.and_then(|uuid| uuid::Uuid::try_parse(uuid).ok())
-            && needs.is_known
-            && (had_motion || needs.motion.is_some())
+            && (had_motion || needs.has_motion)
         {
-            scripts.supply_motion(needs, &scope, material, &uuid.to_string(), had_motion, consent);
+            let uuid = uuid.to_string();
+            // Not beside the material, which Creator may move to another bundle without it.
+            let usual = script.with_file_name(format!("{}-fx-{}.ts", paths::stem(material), &uuid[..UUID_CHARS]));
+            scripts.supply_motion(needs, &scope, &usual, &uuid, had_motion, consent)?;
         }
-        scripts
+        Ok(scripts)
     }
 
     /// Deletes the script of a material that has no drivers or clips any more. Creator clears its `.meta` away.
@@ -102,45 +109,52 @@ impl Scripts {
         }
     }
 
-    fn supply_script(&mut self, scope: &Scope, generation: Generation, consent: &Consent) {
+    /// Returns where the script is, or will be.
+    fn supply_script(&mut self, scope: &Scope, generation: Generation, consent: &Consent) -> PathBuf {
         let usual = scope.folder.join(SCRIPT);
-        match find(scope, &usual, text::is_script) {
-            Some(path) if disk::text(&path).is_ok_and(|file| text::is_newer(&file.text)) => {}
-            Some(path) => self.renew(path, text::script(generation), consent),
-            None => {
-                let path = paths::unused(&usual);
-                self.notes.push(GameProblem::Added.note().in_file(&path));
-                self.files.push((Target::new(path, KIND), text::script(generation).into()));
-            }
+        let Some(path) = find(scope, &usual, text::is_script) else {
+            let path = paths::unused(&usual);
+            self.notes.push(GameProblem::Added.note().in_file(&path));
+            self.files.push((Target::new(&path, KIND), text::script(generation).into()));
+            return path;
+        };
+        if !disk::text(&path).is_ok_and(|file| text::is_newer(&file.text)) {
+            self.renew(path.clone(), text::script(generation), consent);
         }
+        path
     }
 
     fn supply_motion(
         &mut self,
         needs: &Needs,
         scope: &Scope,
-        material: &Path,
+        usual: &Path,
         uuid: &str,
         had_motion: bool,
         consent: &Consent,
-    ) {
-        let usual = material.with_file_name(format!("{}-fx-{}.ts", paths::stem(material), &uuid[..UUID_CHARS]));
-        let found = find(scope, &usual, |text| motion::is_script_of(text, uuid));
+    ) -> Result<(), Diagnostic> {
+        let found = find(scope, usual, |text| motion::is_script_of(text, uuid));
         let wanted = needs.motion.as_ref().map(|data| motion::script(data, uuid, needs.shape.traits().generation));
+        // A checkout that lacks `.spritefx` has the only copy of the clips in this script. Sparing it is not enough:
+        // this save would write a companion, and the next would take the script to be made from that.
+        if let Some(path) = &found
+            && !had_motion
+            && !consent.covers(path)
+            && !wanted.as_ref().is_some_and(|text| holds(path, text))
+        {
+            return Err(GameProblem::UnknownMotion.error().in_file(path).with_help(text!(game_unknown_motion_help)));
+        }
+        if !needs.is_known {
+            return Ok(());
+        }
         match (found, wanted) {
             (None, None) => {}
-            (None, Some(text)) => self.files.push((Target::new(paths::unused(&usual), KIND), text.into())),
-            (Some(path), Some(text)) if had_motion || consent.covers(&path) || holds(&path, &text) => {
-                self.renew(path, text, consent);
-            }
-            // A checkout that lacks `.spritefx` has the only copy of the clips in this script.
-            (Some(path), Some(_)) => {
-                let warning = GameProblem::UnknownMotion.warning().in_file(&path);
-                self.notes.push(warning.with_help(text!(game_unknown_motion_help)));
-            }
+            (None, Some(text)) => self.files.push((Target::new(paths::unused(usual), KIND), text.into())),
+            (Some(path), Some(text)) => self.renew(path, text, consent),
             (Some(path), None) if Target::new(&path, KIND).judge(consent).is_ok() => self.unneeded = Some(path),
             (Some(path), None) => self.warn_of_edit(&path),
         }
+        Ok(())
     }
 
     /// An edited script is no reason to refuse a material, and needs no word unless it is behind.

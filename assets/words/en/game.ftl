@@ -8,5 +8,5 @@ game_old_creator = the SpriteFx script needs Creator 2.4, or 3.6 or later, and t
 game_old_creator_help = without it, an effect is right only on an image that is in no atlas, and drivers and clips do not play
 game_edited = this script is out of date, and was left as it is because it has been edited
 game_edited_help = delete it and save the material again, or pass --force
-game_unknown_motion = this script holds drivers or clips that were not opened with the material, so it was left as it is
-game_unknown_motion_help = they are edited from the project's .spritefx folder, so bring that back; or delete the script and save again
+game_unknown_motion = this script holds drivers or clips that were not opened with the material, and saving would lose them, so nothing was saved
+game_unknown_motion_help = they are edited from the project's .spritefx folder, so bring that back; to give them up, delete the script and save again, or pass --force

@@ -133,12 +133,12 @@ fn a_users_file_of_the_same_name_is_kept() {
 }
 
 #[test]
-fn clips_travel_beside_the_material_and_come_back_with_it() {
+fn clips_travel_beside_the_script_and_come_back_with_the_material() {
     let folder = project("3.8.5");
     save(&folder, with_clip(8.0), "assets/fx/a.mtl", &[]);
     let (material, first) = (folder.path("assets/fx/a.mtl"), motion_script(&folder));
     let (uuid, text) = (spritefx::project::uuid_of(&material).unwrap(), text_of(&first));
-    assert_eq!(first.parent(), material.parent());
+    assert_eq!(first.parent(), folder.path(SCRIPT).parent());
     assert!(text.contains(&uuid) && text.contains("[8.0]") && !text.contains("import "), "{text}");
     assert!(!without_types(&text).contains('\u{2028}'));
     assert_eq!(open(&material).0.preset.material.clips["受击 \"1\"\u{2028}"].keys["width"].len(), 2);
@@ -156,15 +156,43 @@ fn clips_travel_beside_the_material_and_come_back_with_it() {
 }
 
 #[test]
-fn clips_that_only_the_script_holds_are_not_replaced() {
+fn clips_that_only_the_script_holds_are_replaced_only_by_force() {
     let folder = project("3.8.5");
     save(&folder, with_clip(8.0), "assets/a.mtl", &[]);
-    let before = text_of(&motion_script(&folder));
-    for preset in [outline(), with_clip(3.0)] {
-        std::fs::remove_dir_all(folder.path(".spritefx")).ok();
+    let (before, material) = (text_of(&motion_script(&folder)), folder.read("assets/a.mtl"));
+    std::fs::remove_dir_all(folder.path(".spritefx")).unwrap();
+
+    // A game plays no driver of the frame, so that preset would have the script deleted.
+    let unplayed = json!({"effect": "builtin:outline", "drivers": {"spriteSize": {"kind": "size"}}});
+    for mut preset in [with_clip(3.0), with_clip(3.0), unplayed.clone(), unplayed] {
+        preset["version"] = 1.into();
+        folder.write("preset.json", preset.to_string());
+        let run = folder.run(&["export", "preset.json", "-o", "assets/a.mtl"]);
+        assert!(run.status == 1 && run.stderr.contains("saving would lose them"), "{}", run.stderr);
+        assert_eq!(text_of(&motion_script(&folder)), before);
+        assert_eq!(folder.read("assets/a.mtl"), material);
+        assert!(!folder.path(".spritefx").exists());
+    }
+
+    for preset in [outline(), outline(), with_clip(8.0)] {
         save(&folder, preset, "assets/a.mtl", &[]);
         assert_eq!(text_of(&motion_script(&folder)), before);
     }
+
+    std::fs::remove_dir_all(folder.path(".spritefx")).unwrap();
+    save(&folder, with_clip(3.0), "assets/a.mtl", &["--force"]);
+    assert!(text_of(&motion_script(&folder)).contains("[3.0]"));
+}
+
+#[test]
+fn a_materials_script_goes_beside_the_main_one_after_that_is_moved() {
+    let folder = project("3.8.5");
+    save(&folder, outline(), "assets/a.mtl", &[]);
+    let moved = folder.path("assets/fx/SpriteFx.ts");
+    std::fs::rename(folder.path(SCRIPT), &moved).unwrap();
+    save(&folder, with_clip(8.0), "assets/a.mtl", &[]);
+    let all = scripts(&folder);
+    assert!(all.len() == 2 && all.iter().all(|path| path.parent() == moved.parent()), "{all:?}");
 }
 
 #[test]
