@@ -1,7 +1,7 @@
 // A sprite's values as materials, drivers, `set` and clips give them, on an engine that only stores numbers.
 import { deepStrictEqual, strictEqual } from "node:assert";
 import { test } from "node:test";
-import { Actor, advance, beforeDraw, watch } from "../../src/game/script/actor";
+import { Actor, advance, beforeDraw, beforeStillDraw, watch } from "../../src/game/script/actor";
 import { Effect } from "../../src/game/script/effect";
 import type { EffectData, Property } from "../../src/game/script/effect";
 import type { MotionData } from "../../src/game/script/motion";
@@ -20,6 +20,7 @@ const DATA: EffectData = {
                         growWith_width: { type: FLOAT, value: [2] },
                     },
                 },
+                { program: "main" },
             ],
         },
     ],
@@ -55,16 +56,19 @@ class Material extends Surface {
     }
 
     /** What the game holds. */
-    readonly call: { setProperty(name: string, value: number): void };
+    readonly call: { setProperty(name: string, value: number, pass?: number): void };
+    /** The second pass's values, as `numbers` are the first's. */
+    readonly second: Record<string, number[]> = { amount: [0], width: [1] };
 
-    read({ name }: Property): number[] {
-        return (this.numbers[name] ?? [0, 0]).slice();
+    read({ name }: Property, pass = 0): number[] {
+        return ([this.numbers, this.second][pass][name] ?? [0, 0]).slice();
     }
-    write({ name }: Property, numbers: number[]): void {
-        this.numbers[name] = numbers.slice();
+    write({ name }: Pick<Property, "name">, numbers: number[], pass?: number): void {
+        if (pass !== 1) this.numbers[name] = numbers.slice();
+        if (pass !== 0) this.second[name] = numbers.slice();
     }
-    repeat([name, value]: unknown[]): void {
-        this.numbers[name as string] = [value as number];
+    repeat([name, value, pass]: unknown[]): void {
+        this.write({ name: name as string }, [value as number], pass as number | undefined);
     }
 }
 
@@ -192,4 +196,44 @@ void test("the quad is laid out again when a property that it grows with changes
     sprite.material.numbers.width = [3];
     sprite.after(0);
     strictEqual(sprite.needsLayout(), true);
+});
+
+/** Its frame travels in uniforms, so it keeps a material of its own. */
+class NarrowSprite extends Sprite {
+    widths(): number[] {
+        const { numbers, second } = this.own as Material;
+        return [numbers.width[0], second.width[0]];
+    }
+    protected canWiden(): boolean {
+        return false;
+    }
+    protected describe = (): boolean => false;
+}
+
+void test("each pass has its own value again after a clip or `set`", () => {
+    const sprite = new NarrowSprite();
+    const widthsAfter = (change: () => unknown): number[] => {
+        change();
+        sprite.after(0);
+        return sprite.widths();
+    };
+    const seen = [
+        widthsAfter(() => sprite.play("swell", {})),
+        widthsAfter(() => sprite.stop("swell", 0)),
+        widthsAfter(() => sprite.set("width", 6)),
+        widthsAfter(() => sprite.set("width", null)),
+        widthsAfter(() => sprite.set("width", 7)),
+        widthsAfter(() => (sprite.own as Material).call.setProperty("width", 3, 0)),
+        widthsAfter(() => sprite.set("width", null)),
+    ];
+    strictEqual(seen.join(" "), "4,4 2,1 6,6 2,1 7,7 7,7 3,1");
+});
+
+void test("the editor keeps no sprite, and changes no material", () => {
+    const sprite = new Sprite(new Material(undefined, { amount: { kind: "clock", scale: 1, offset: 0.5 } }));
+    beforeStillDraw();
+    strictEqual(sprite.isBusy, false);
+    // A sprite that was still listed would be driven now.
+    beforeDraw();
+    deepStrictEqual(sprite.material.numbers.amount, [0]);
 });

@@ -306,13 +306,20 @@ export function beforeDraw(): void {
     busy.length = kept;
 }
 
+/** For the editor, where nothing is played. It lets go of the sprites, which `busy` would keep for ever. */
+export function beforeStillDraw(): void {
+    clock.frame++;
+    for (const actor of busy) actor.isBusy = false;
+    busy.length = 0;
+}
+
 /** Has `material` tell `surface` of each `setProperty`, and passes the call on to the copies made here. */
 export function watch(material: object, surface: Surface): void {
     type Settable = { setProperty: (...call: unknown[]) => void };
     (material as Settable).setProperty = (...call): void => {
-        surface.repeat(call);
         const name = call[0] as string;
         surface.noteSet(name);
+        surface.repeat(call);
         if (!surface.isCopied) return;
         for (const actor of busy) {
             const { shared, own } = actor;

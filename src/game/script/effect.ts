@@ -54,6 +54,7 @@ export class Effect {
     readonly properties = table<Property>();
     /** In order of pass. */
     readonly growth: GrowthTerm[] = [];
+    readonly passCount: number;
     hasFrame = false;
     /** The effect's `fxSpace`. */
     space = 0;
@@ -66,6 +67,7 @@ export class Effect {
 
     private constructor(data: EffectData, technique: number) {
         const passes = data.techniques[technique]?.passes ?? [];
+        this.passCount = passes.length;
         for (let pass = 0; pass < passes.length; pass++) this.readPass(data, passes[pass], pass);
     }
 

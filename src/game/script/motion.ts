@@ -1,4 +1,4 @@
-// The drivers and clips of a material. They come in a script beside it, as its preset stores them.
+// The drivers and clips of a material. They come in a script of their own, as its preset stores them.
 import { numbersOf } from "./effect";
 import { easeIn, easeInOut, easeOut, hold, keyframes, lerp, linear, pingPong, wrap } from "./formulas";
 import { saw, sine, square, triangle } from "./formulas";

@@ -24,7 +24,8 @@ export abstract class Surface {
     isForeign = false;
     /** For a shared material: whether any has followed it that does not inherit. */
     isCopied = false;
-    private readonly covers = table<{ under: number[]; written: number[] }>();
+    /** `under` is by pass, since each may have a value of its own. */
+    private readonly covers = table<{ under: number[][]; written: number[] }>();
     private readonly magnitudes: number[] = [];
     private measuredFrame = -1;
     private changes = 0;
@@ -41,15 +42,16 @@ export abstract class Surface {
 
     /** From `pass` if that has the property, and otherwise from the first that does. */
     abstract read(property: Property, pass?: number): number[];
-    /** To every pass, and unseen by `noteSet`. */
-    abstract write(property: Property, numbers: number[]): void;
+    /** To `pass`, or with none to every pass. Unseen by `noteSet`. */
+    abstract write(property: Property, numbers: number[], pass?: number): void;
     /** Calls the engine's own `setProperty` with these arguments. */
     abstract repeat(call: unknown[]): void;
 
-    /** To be told when the game has called `setProperty`. */
+    /** To be told just before a `setProperty` of the game's, which may be for one pass only. */
     noteSet(name: string): void {
+        const property = this.effect.properties[name];
+        if (property) this.uncover(property, this);
         this.claimed[name] = true;
-        this.covers[name] = undefined;
         this.forgetWritten();
     }
 
@@ -58,13 +60,16 @@ export abstract class Surface {
     }
 
     /** What the property would be without `cover`. */
-    value(property: Property): number[] {
-        return this.covers[property.name]?.under ?? this.read(property);
+    value(property: Property, pass = 0): number[] {
+        return this.covers[property.name]?.under[pass] ?? this.read(property, pass);
     }
 
     cover(property: Property, numbers: number[]): void {
-        const cover =
-            this.covers[property.name] ?? (this.covers[property.name] = { under: this.read(property), written: [] });
+        let cover = this.covers[property.name];
+        if (!cover) {
+            cover = this.covers[property.name] = { under: [], written: [] };
+            for (let pass = 0; pass < this.effect.passCount; pass++) cover.under[pass] = this.read(property, pass);
+        }
         let isSame = true;
         for (let index = 0; index < property.count; index++) {
             if (cover.written[index] !== numbers[index]) isSame = false;
@@ -76,7 +81,9 @@ export abstract class Surface {
     /** `source` is the material whose value is to show again: this one, or the shared one. */
     uncover(property: Property, source: Surface): void {
         if (!this.covers[property.name]) return;
-        this.write(property, source.value(property));
+        for (let pass = 0; pass < this.effect.passCount; pass++) {
+            this.write(property, source.value(property, pass), pass);
+        }
         this.covers[property.name] = undefined;
         if (source !== this) this.inherit?.(property);
     }
@@ -89,7 +96,7 @@ export abstract class Surface {
         this.measuredFrame = clock.frame;
         for (let index = 0; index < this.effect.growth.length; index++) {
             const { property, pass } = this.effect.growth[index];
-            const magnitude = largest(this.covers[property.name]?.under ?? this.read(property, pass));
+            const magnitude = largest(this.value(property, pass));
             if (magnitude !== this.magnitudes[index]) this.changes++;
             this.magnitudes[index] = magnitude;
         }

@@ -1,11 +1,11 @@
 // Creator 2.4.
-import { Actor, advance, beforeDraw, follow, watch } from "./actor";
+import { Actor, advance, beforeDraw, beforeStillDraw, follow, watch } from "./actor";
 import { Effect } from "./effect";
 import type { EffectData, Property } from "./effect";
 import { CLAMP, EXTRA_ATTRIBUTES, EXTRA_FLOATS, MIRROR, REPEAT, framing, writeValues } from "./framing";
 import type { Kind } from "./framing";
 import type { MotionData, SizeOf } from "./motion";
-import { Surface, clock } from "./surface";
+import { Surface } from "./surface";
 
 export type Target = cc.Node | cc.Component;
 
@@ -152,10 +152,10 @@ class MaterialSurface extends Surface {
         return typeof value === "number" ? new Array<number>(count).fill(value) : Array.from(value);
     }
 
-    write({ name, count }: Property, numbers: number[]): void {
+    write({ name, count }: Property, numbers: number[], only?: number): void {
         const passes = this.material.effect!.passes;
         for (let pass = 0; pass < passes.length; pass++) {
-            if (passes[pass]._properties[name])
+            if (passes[pass]._properties[name] && (only === undefined || pass === only))
                 this.repeat([name, count === 1 ? numbers[0] : new Float32Array(numbers), pass]);
         }
     }
@@ -434,7 +434,7 @@ function install(): void {
     const kinds = [engine.Sprite, engine.Label];
     const undos = kinds.map((kind) => follow(kind, ["setMaterial", "_activateMaterial", "_on3DNodeChanged"], refresh));
     // In the editor no material is ever changed, since it might be saved.
-    const listener = globals.CC_EDITOR ? (): number => clock.frame++ : beforeDraw;
+    const listener = globals.CC_EDITOR ? beforeStillDraw : beforeDraw;
     cc.director.on(cc.Director.EVENT_BEFORE_DRAW, listener);
     if (!globals.CC_EDITOR) cc.director.on(engine.Director.EVENT_AFTER_UPDATE, afterUpdate);
     globals.spriteFxUninstall = () => {

@@ -1,7 +1,7 @@
 // Creator 3.6 to 3.8.
 import * as cc from "cc";
 import { EDITOR } from "cc/env";
-import { Actor, advance, beforeDraw, follow, watch } from "./actor";
+import { Actor, advance, beforeDraw, beforeStillDraw, follow, watch } from "./actor";
 import { Effect } from "./effect";
 import type { Property } from "./effect";
 import { CLAMP, EXTRA_ATTRIBUTES, EXTRA_FLOATS, MIRROR, REPEAT, framing, writeValues } from "./framing";
@@ -74,12 +74,13 @@ class MaterialSurface extends Surface {
         return [x, y, z, w].slice(0, count);
     }
 
-    write({ name, count }: Property, numbers: number[]): void {
+    write({ name, count }: Property, numbers: number[], only?: number): void {
         const vector = vectors[count - 2] as cc.Vec4 | undefined;
         vector?.set(numbers[0], numbers[1], numbers[2], numbers[3]);
-        for (const pass of this.material.passes) {
-            const handle = pass.getHandle(name);
-            if (handle) pass.setUniform(handle, vector ?? numbers[0]);
+        const passes = this.material.passes;
+        for (let pass = 0; pass < passes.length; pass++) {
+            const handle = passes[pass].getHandle(name);
+            if (handle && (only === undefined || pass === only)) passes[pass].setUniform(handle, vector ?? numbers[0]);
         }
     }
 
@@ -434,7 +435,7 @@ function install(): void {
     const setters = ["setMaterial", "setSharedMaterial", "setMaterialInstance"];
     const undos = [cc.Sprite, cc.Label].map((kind) => follow<Drawn>(kind, setters, refresh));
     const timekeeper = new Timekeeper();
-    const listener = isSceneView ? (): number => clock.frame++ : beforeDraw;
+    const listener = isSceneView ? beforeStillDraw : beforeDraw;
     cc.director.on(cc.Director.EVENT_BEFORE_DRAW, listener);
     if (!isSceneView) cc.director.registerSystem("SpriteFx", timekeeper, 0);
     globals.spriteFxUninstall = () => {
