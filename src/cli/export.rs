@@ -1,6 +1,7 @@
 //! `spritefx export`.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use clap::Args;
 
@@ -13,6 +14,9 @@ use crate::render::Gpu;
 use crate::scene::Shot;
 use crate::source::{Diagnostic, paths};
 use crate::words::{text, tr};
+
+/// A heavy effect on a software renderer takes minutes to search, and saving must not.
+const SEARCH_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Args)]
 pub struct Arguments {
@@ -50,22 +54,30 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     if extension == "mtl" {
         // A merged effect is cured in its layers.
         let curable = if document.preset.is_stack() { &arguments.path } else { &arguments.output };
-        let unchecked = |fault: Diagnostic| {
-            CommandProblem::HazardsUnchecked { reason: fault.message() }.note().in_file(&arguments.output).into()
-        };
-        super::report(&hazards(&loaded.shot(0.0)?, &arguments.output, curable).unwrap_or_else(unchecked));
+        let found = hazards(&loaded.shot(0.0)?, &arguments.output, curable);
+        super::report(&found.unwrap_or_else(|fault| vec![unchecked(&fault, &arguments.output)]));
     }
     Ok(())
 }
 
 /// A warning for each hazard of a material that has been saved.
 fn hazards(shot: &Shot<'_>, material: &Path, curable: &Path) -> Result<Vec<Diagnostic>, Diagnostic> {
-    let (gpu, mut warnings) = (Gpu::new()?, Vec::new());
+    let start = Instant::now();
+    let in_time = move || if start.elapsed() < SEARCH_TIME { Ok(()) } else { Err(CommandProblem::SlowSearch.note()) };
+    let (gpu, mut warnings) = (Gpu::new()?.heeding(in_time), Vec::new());
     for hazard in Hazard::ALL {
-        if let Some(finding) = detect(&gpu, shot, hazard)? {
+        let found = match detect(&gpu, shot, hazard) {
+            Ok(found) => found,
+            Err(fault) => return Ok([warnings, vec![unchecked(&fault, material)]].concat()),
+        };
+        if let Some(finding) = found {
             let help = text!(cli_material_hazard_help, material = paths::shown(curable));
             warnings.push(RuntimeProblem::Hazard { finding }.warning().in_file(material).with_help(help));
         }
     }
     Ok(warnings)
+}
+
+fn unchecked(fault: &Diagnostic, material: &Path) -> Diagnostic {
+    CommandProblem::HazardsUnchecked { reason: fault.message() }.note().in_file(material)
 }

@@ -8,6 +8,7 @@ problems! {
         EmptyFolder = "file" => text!(cli_empty_folder),
         /// It keeps the code of the fault that stopped the drawing.
         NoHazardSearch { code: &'static str, reason: Text } = code => text!(cli_no_hazard_search, reason),
+        SlowSearch = "hazards" => text!(cli_slow_search),
         HazardsUnchecked { reason: Text } = "hazards" => text!(cli_hazards_unchecked, reason),
         ConversionUnchecked = "convert" => text!(check_verdict_stopped),
         ConversionRefused = "convert" => text!(cli_conversion_refused),

@@ -95,5 +95,6 @@ cli_option_chunks = Use the chunks of your own Creator install
 cli_option_set = Set a property: name=0.5, name=0.5,0.25, name=#ff8000, name=noise.png or name=gradient:#000000,#ff8000
 cli_option_define = Set a macro: NAME=true, NAME=4 or NAME=word
 cli_option_clip = Play this clip from time 0; an animation then lasts as long as the clip
+cli_slow_search = the effect is too slow to draw here; `spritefx check --runtime` waits for the whole search
 cli_hazards_unchecked = the material is saved, and its hazards are unchecked: { $reason }
 cli_material_hazard_help = the material is saved; `spritefx fix --runtime { $material }` cures its effect

@@ -83,5 +83,6 @@ cli_option_chunks = 使用你安装的 Creator 的 chunk
 cli_option_set = 设置属性：name=0.5、name=0.5,0.25、name=#ff8000、name=noise.png 或 name=gradient:#000000,#ff8000
 cli_option_define = 设置宏：NAME=true、NAME=4 或 NAME=word
 cli_option_clip = 从 0 秒起播放这个动画片段；导出的动画与片段等长
+cli_slow_search = 此效果在本机绘制得太慢；`spritefx check --runtime` 会等待整个检查完成
 cli_hazards_unchecked = 材质已保存，但未检查隐患：{ $reason }
 cli_material_hazard_help = 材质已保存；运行 `spritefx fix --runtime { $material }` 可修复它的效果
