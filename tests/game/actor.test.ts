@@ -237,3 +237,15 @@ void test("the editor keeps no sprite, and changes no material", () => {
     beforeDraw();
     deepStrictEqual(sprite.material.numbers.amount, [0]);
 });
+
+void test("a clip has the quad laid out again only if it moves a property that the quad grows with", () => {
+    const sprite = new Sprite();
+    const needsLayoutDuring = (clip: string): boolean => {
+        sprite.play(clip, {});
+        sprite.after(0);
+        sprite.layOut();
+        sprite.after(0.5);
+        return sprite.needsLayout();
+    };
+    deepStrictEqual([needsLayoutDuring("hit"), needsLayoutDuring("swell")], [false, true]);
+});

@@ -72,6 +72,7 @@ export abstract class Actor implements Subject {
         this.effect = effect;
         this.isWide = !!effect?.hasFrame && this.canWiden();
         this.isMeshStale = true;
+        this.measured = -1;
         if (shared && own?.follows && !own.inherits) shared.isCopied = true;
         this.wake();
     }
@@ -86,7 +87,7 @@ export abstract class Actor implements Subject {
         if (!clip) return null;
         this.stop(name, options.blendIn ?? 0);
         const playback = new Playback(clip, options);
-        this.plays.push(playback);
+        this.plays = this.plays.concat(playback);
         this.wake();
         return playback;
     }
@@ -123,7 +124,6 @@ export abstract class Actor implements Subject {
         if (!this.isActive()) return true;
 
         this.mix(shared);
-        this.measured = -1;
         let needsMaterial = needsUniforms;
         for (let index = 0; index < this.tracks.length; index++) {
             const track = this.tracks[index];
@@ -143,26 +143,33 @@ export abstract class Actor implements Subject {
 
     /** Whether the vertices must be laid out again. */
     protected isOutgrown(): boolean {
-        if (this.isMeshStale) return true;
-        const changes = this.shared!.measure();
-        if (changes === this.measured && !this.own) return false;
-        this.measured = changes;
-        return this.growth() !== this.grown;
+        if (!this.isMeshStale) this.renewGrowth();
+        return this.isMeshStale;
     }
 
     protected solve(): boolean {
         if (!this.describe()) return false;
-        this.longest = framing.longest;
-        this.grown = this.growth();
-        this.measured = this.shared!.measure();
+        const longest = framing.longest;
+        if (longest !== this.longest) this.measured = -1;
+        this.longest = longest;
+        this.renewGrowth();
         framing.solve(this.effect!.space, this.grown);
         return true;
     }
 
+    private renewGrowth(): void {
+        const changes = this.shared!.measure();
+        if (changes === this.measured && !this.own) return;
+        this.measured = changes;
+        const grown = this.growth();
+        if (grown !== this.grown) this.isMeshStale = true;
+        this.grown = grown;
+    }
+
     private mix(shared: Surface): void {
         // Creator compiles `for of` into calls, so the loops that run for every sprite count instead.
-        const { tracks, plays } = this;
-        for (let index = 0; index < tracks.length; index++) tracks[index].isActive = false;
+        const { plays } = this;
+        for (let index = 0; index < this.tracks.length; index++) this.tracks[index].isActive = false;
         if (shared.drivers.length > 0 && !this.own?.isForeign) {
             shared.drive(this);
             for (const driver of shared.drivers) {
@@ -170,8 +177,8 @@ export abstract class Actor implements Subject {
                 this.lay(this.track(driver.name), driver.numbers(0, this), 1);
             }
         }
-        for (let index = 0; index < tracks.length; index++) {
-            const track = tracks[index];
+        for (let index = 0; index < this.tracks.length; index++) {
+            const track = this.tracks[index];
             if (track.held) this.lay(track, track.held, 1);
         }
         let hasGone = false;
@@ -212,7 +219,7 @@ export abstract class Actor implements Subject {
             this.values[property.slot + index] = isActive ? value[index] : UNSET;
         }
         this.areValuesStale = true;
-        this.measured = -1;
+        if (property.grows) this.measured = -1;
     }
 
     private fillMaterial(own: Surface, shared: Surface): void {
@@ -271,8 +278,9 @@ export abstract class Actor implements Subject {
         }
         const property = this.effect?.properties[name];
         if (!property) return null;
-        const track = { property, held: null, value: [], isActive: false };
-        this.tracks.push(track);
+        // A list that is pushed to reserves room for many more, and a thousand sprites' lists then overflow the cache.
+        const track = { property, held: null, value: new Array<number>(property.count).fill(0), isActive: false };
+        this.tracks = this.tracks.concat(track);
         return track;
     }
 }
@@ -284,8 +292,8 @@ export function advance(seconds: number): void {
     for (let index = 0; index < busy.length; index++) {
         const actor = busy[index];
         if (actor.plays.length === 0 || !actor.isValid() || !actor.isActive()) continue;
-        for (const playback of actor.plays) {
-            if (playback.advance(seconds)) ended.push([actor, playback]);
+        for (let play = 0; play < actor.plays.length; play++) {
+            if (actor.plays[play].advance(seconds)) ended.push([actor, actor.plays[play]]);
         }
     }
     for (const [actor, { clip, options }] of ended) {

@@ -26,6 +26,8 @@ export interface Property {
     /** Where it starts among the four values of `PerSprite`, or -1. */
     slot: number;
     isLinear: boolean;
+    /** Whether the quad grows with it. */
+    grows: boolean;
 }
 
 interface GrowthTerm {
@@ -96,6 +98,7 @@ export class Effect {
             count,
             slot: slot + count > SPRITE_VALUES ? -1 : slot,
             isLinear: !!data?.linear,
+            grows: false,
         };
     }
 
@@ -104,6 +107,8 @@ export class Effect {
         if (name === "fxSpace") this.space = Math.round(factor);
         const match = /^grow(Share)?With_(.+)$/.exec(name);
         const property = match && this.properties[match[2]];
-        if (property) this.growth.push({ property, pass, factor, isShare: !!match[1] });
+        if (!property) return;
+        property.grows = true;
+        this.growth.push({ property, pass, factor, isShare: !!match[1] });
     }
 }

@@ -62,6 +62,8 @@ const keysOf = (keys: KeyData[]): Key[] =>
     keys.map(({ time, value, ease }) => ({ time, value: numbersOf(value), ease: EASES[ease] }));
 
 function repeated(time: number, length: number, repeat: string): number {
+    // The usual case, spared a remainder, which is slow.
+    if (time >= 0 && time < length) return time;
     if (length > 0 && repeat === "loop") return wrap(time, length);
     return length > 0 && repeat === "ping-pong" ? pingPong(time, length) : time;
 }
@@ -154,6 +156,7 @@ export class Playback {
         const { length, end } = this.clip;
         this.weight = Math.min(Math.max(this.weight + this.fade * seconds, 0), 1);
         this.time += seconds * this.speed;
+        if (end === "loop") this.time = repeated(this.time, length, end);
         if (end === "loop" || end === "ping-pong") return false;
         const isOver = this.speed < 0 ? this.time <= 0 : this.time >= length;
         this.time = Math.min(Math.max(this.time, 0), length);
