@@ -17,6 +17,8 @@ use crate::words::{text, tr};
 
 /// A heavy effect on a software renderer takes minutes to search, and saving must not.
 const SEARCH_TIME: Duration = Duration::from_secs(10);
+/// A driver can take minutes to compile the variants of a longer program, and cannot be stopped.
+const MAX_SEARCHED_TOKENS: usize = 12_000;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -62,6 +64,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 
 /// A warning for each hazard of a material that has been saved.
 fn hazards(shot: &Shot<'_>, material: &Path, curable: &Path) -> Result<Vec<Diagnostic>, Diagnostic> {
+    if shot.scene.stages().any(|stage| stage.source.len() > MAX_SEARCHED_TOKENS) {
+        return Err(CommandProblem::SlowSearch.note());
+    }
     let start = Instant::now();
     let in_time = move || if start.elapsed() < SEARCH_TIME { Ok(()) } else { Err(CommandProblem::SlowSearch.note()) };
     let (gpu, mut warnings) = (Gpu::new()?.heeding(in_time), Vec::new());
