@@ -53,12 +53,18 @@ pub fn run(Arguments { path, output, force, overrides }: &Arguments) -> Result<(
     let problem = match conversion.verdict {
         Verdict::Refuses { .. } => CommandProblem::ConversionRefused,
         Verdict::Unchecked(Doubt::Stopped) => CommandProblem::ConversionUnchecked,
+        _ if conversion.comparison.as_ref().is_ok_and(|comparison| !comparison.matches()) => {
+            CommandProblem::ConversionDiffers
+        }
         Verdict::Accepts { .. } | Verdict::Unchecked(_) => return Ok(()),
     };
     Err(problem.error().in_file(output).into())
 }
 
 fn outcome(conversion: &Conversion, path: &str) -> Text {
+    if conversion.has_errors() {
+        return text!(cli_wrote_with_errors, path);
+    }
     let Ok(comparison) = &conversion.comparison else { return text!(cli_wrote_uncompared, path) };
     let Comparison { difference, setting, time_secs: time, pairs, .. } = comparison;
     let percent = format!("{:.1}", difference * 100.0);

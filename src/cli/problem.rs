@@ -11,6 +11,7 @@ problems! {
         SlowSearch = "hazards" => text!(cli_slow_search),
         HazardsUnchecked { reason: Text } = "hazards" => text!(cli_hazards_unchecked, reason),
         ConversionUnchecked = "convert" => text!(check_verdict_stopped),
+        ConversionDiffers = "convert" => text!(cli_conversion_differs),
         ConversionRefused = "convert" => text!(cli_conversion_refused),
     }
 }

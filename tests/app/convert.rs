@@ -180,7 +180,7 @@ fn a_changed_picture_is_reported_with_its_cause() {
     let fragment = "#include <cc-global>\nvec4 shade () {\n#if WIDE\nreturn vec4(cc_screenSize.zw * 16.0, 0, 1);\n#endif\nreturn texture(texture, uv); }";
     folder.write("old.effect", old_effect(fragment));
     let run = folder.run(&["convert", "old.effect", "-o", "new.effect", "--size", "16x16"]);
-    assert_eq!(run.status, 0, "{}", run.stderr);
+    assert_eq!(run.status, 1, "{}", run.stderr);
     assert_has(&run.stdout, &["differ in 100.0% of their pixels", "with WIDE = true"]);
     assert_has(&run.stderr, &["cc_screenSize was always zero", "old.effect:25:13"]);
 }
@@ -192,6 +192,7 @@ fn what_creator_would_refuse_is_written_and_named() {
     let run = folder.run(&["convert", "toy.glsl", "-o", "new.effect", "--size", "16x16"]);
     assert_eq!(run.status, 1);
     assert_has(&run.stderr, &["EFX2406", "c = vec4(int(at.x) % 2);", "Creator 3.8 will refuse"]);
+    assert_eq!(run.stdout.trim(), "Wrote new.effect. It has errors to fix by hand.");
     assert_has(&folder.read("new.effect"), &["int(at.x) % 2"]);
 }
 

@@ -12,7 +12,9 @@ cli_checked = { $files ->
         [one] 1 warning
        *[other] { $warnings } warnings
     }
-cli_wrote_uncompared = Wrote { $path }. Old and new could not be compared.
+cli_conversion_differs = the new effect does not draw what the original did
+cli_wrote_with_errors = Wrote { $path }. It has errors to fix by hand.
+cli_wrote_uncompared = Wrote { $path }. Old and new could not be compared, so the picture is unchecked.
 cli_wrote_matching = Wrote { $path }. Old and new match in { $pairs ->
         [one] 1 picture
        *[other] { $pairs } pictures

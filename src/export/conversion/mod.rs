@@ -62,6 +62,11 @@ impl Conversion {
         Ok(Self { text: converted.text, notes, remarks, verdict, comparison, originals })
     }
 
+    /// Whether the new effect has to be mended by hand. That it draws alike here then promises nothing.
+    pub fn has_errors(&self) -> bool {
+        self.remarks.iter().any(Diagnostic::is_error)
+    }
+
     /// The notes, then the remarks, then what kept the pictures from being compared.
     pub fn findings(&self) -> Vec<&Diagnostic> {
         let mut findings: Vec<&Diagnostic> = self.notes.iter().chain(&self.remarks).collect();

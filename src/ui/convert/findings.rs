@@ -11,6 +11,7 @@ use crate::words::tr;
 pub fn ui(ui: &mut Ui, conversion: &Conversion) {
     let palette = palette(ui);
     match &conversion.comparison {
+        Ok(comparison) if comparison.matches() && conversion.has_errors() => {}
         Ok(comparison) if comparison.matches() => {
             banner(ui, Icon::CircleCheck, palette.success, tr!(converter_pictures_match));
         }
