@@ -8,6 +8,7 @@ mod grid;
 mod inputs;
 mod inspect;
 mod language;
+mod new;
 mod problem;
 mod render;
 mod usage;
@@ -51,6 +52,8 @@ enum Command {
     Fix(fix::Arguments),
     #[command(about = tr!(cli_about_convert))]
     Convert(convert::Arguments),
+    #[command(about = tr!(new_about))]
+    New(new::Arguments),
     #[command(about = tr!(cli_about_completions))]
     Completions { shell: clap_complete::Shell },
 }
@@ -155,6 +158,7 @@ fn run(chosen: Command) -> Result<(), Failure> {
         Command::Check(arguments) => check::run(&arguments),
         Command::Fix(arguments) => fix::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
+        Command::New(arguments) => new::run(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut command(), "spritefx", &mut script);

@@ -16,6 +16,7 @@ mod loaded;
 mod material;
 mod merge;
 mod misfits;
+pub mod new_effect;
 pub(crate) mod overrides;
 pub mod presets;
 mod problem;

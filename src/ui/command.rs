@@ -24,6 +24,7 @@ pub enum Command {
     CompareWith(PathBuf),
     /// Copies an effect to a folder of the user's, and opens the copy.
     NewFrom(PathBuf),
+    NewEffect,
     /// Puts an effect, or the layers of a preset or material, on top.
     AddLayer(PathBuf),
     ChooseLayer,
@@ -130,6 +131,7 @@ impl Command {
             Self::ChooseLayer => tr!(layers_from_file),
             Self::ExportEffect => tr!(layers_export),
             Self::NewFrom(_) => tr!(command_new_from_this),
+            Self::NewEffect => tr!(new_command),
             Self::Export => tr!(command_export_picture_or_animation),
             Self::ExportComponent => tr!(command_export_game_component),
             Self::CopyPicture => tr!(command_copy_picture),

@@ -90,7 +90,7 @@ fn groups(ui: &mut Ui, session: &mut Session, groups: &[&[Command]]) {
 }
 
 fn file_menu(ui: &mut Ui, session: &mut Session) {
-    groups(ui, session, &[&[Command::ChooseFile, Command::ChooseProject, Command::ChooseSprite]]);
+    groups(ui, session, &[&[Command::NewEffect, Command::ChooseFile, Command::ChooseProject, Command::ChooseSprite]]);
     ui.add_enabled_ui(!session.settings.recent.is_empty(), |ui| {
         ui.menu_button(tr!(menu_open_recent), |ui| {
             for path in session.settings.recent.clone() {

@@ -24,6 +24,7 @@ mod launch;
 mod layering;
 mod library;
 mod menus;
+mod new_effect;
 mod notices;
 mod pacer;
 mod preferences;

@@ -19,6 +19,7 @@ mod hazards;
 mod keeping;
 mod library;
 mod live;
+mod new_effect;
 mod period;
 mod platforms;
 mod problems;

@@ -13,7 +13,7 @@ use crate::stage::{Image, Sprite};
 use crate::ui::problem::WindowProblem;
 use crate::ui::session::{Naming, Pick};
 use crate::ui::settings::{BrowserTab, DetailsTab};
-use crate::ui::{Command, Session, layering, library, saving, source};
+use crate::ui::{Command, Session, layering, library, new_effect, saving, source};
 use crate::words::tr;
 
 pub struct Opened {
@@ -68,6 +68,7 @@ impl App {
                 saving::save_as(session, dialog, &["json", "mtl"]);
             }
             Command::NewFrom(effect) => library::new_from(session, effect),
+            Command::NewEffect => new_effect::start(session),
             Command::AddLayer(path) => layering::add(session, path),
             Command::ChooseLayer => layering::choose(session),
             Command::ExportEffect => layering::export(session),
