@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::problem::CommandProblem;
 use super::{Failure, Force};
-use crate::check::runtime::{Hazard, RuntimeProblem, detect};
+use crate::check::runtime::{Finding, Search};
 use crate::document::Overrides;
 use crate::export::component;
 use crate::render::Gpu;
@@ -69,17 +69,16 @@ fn hazards(shot: &Shot<'_>, material: &Path, curable: &Path) -> Result<Vec<Diagn
     }
     let start = Instant::now();
     let in_time = move || if start.elapsed() < SEARCH_TIME { Ok(()) } else { Err(CommandProblem::SlowSearch.note()) };
-    let (gpu, mut warnings) = (Gpu::new()?.heeding(in_time), Vec::new());
-    for hazard in Hazard::ALL {
-        let found = match detect(&gpu, shot, hazard) {
-            Ok(found) => found,
-            Err(fault) => return Ok([warnings, vec![unchecked(&fault, material)]].concat()),
-        };
-        if let Some(finding) = found {
-            let help = text!(cli_material_hazard_help, material = paths::shown(curable));
-            warnings.push(RuntimeProblem::Hazard { finding }.warning().in_file(material).with_help(help));
+    let Search { found, fault } = Search::run(&Gpu::new()?.heeding(in_time), shot);
+    let mut warnings = Vec::new();
+    for mut warning in found {
+        if Finding::of(&warning).is_some() {
+            warning = warning.with_help(text!(cli_material_hazard_help, material = paths::shown(curable)));
         }
+        (warning.path, warning.span) = (Some(material.to_owned()), None);
+        warnings.push(warning);
     }
+    warnings.extend(fault.map(|fault| unchecked(&fault, material)));
     Ok(warnings)
 }
 

@@ -10,7 +10,7 @@ use super::settings::DetailsTab;
 use super::theme::{CORNER, palette};
 use super::widgets::{Icon, capitalized, chip, empty_state, icon_button, icon_of, padded, text_button};
 use super::{Command, Session, source};
-use crate::check::runtime::{Finding, Hazard, RuntimeProblem};
+use crate::check::runtime::{Finding, Hazard};
 use crate::check::{self, Report, Verdict};
 use crate::document::Loaded;
 use crate::source::{Diagnostic, Severity, Span, builtin, paths};
@@ -27,7 +27,7 @@ pub struct Problems {
     /// What the check last found.
     checked: Vec<Diagnostic>,
     /// What the search for hazards last found. Nothing until it is listed.
-    hazards: Option<Result<Vec<Finding>, Diagnostic>>,
+    hazards: Option<Result<Vec<Diagnostic>, Diagnostic>>,
     is_searching: bool,
     loads: u64,
     check: Job<Report>,
@@ -94,7 +94,7 @@ impl Problems {
     fn list_hazards(&mut self, loaded: &Loaded) {
         let (Some(hazards), Ok(shot)) = (&self.hazards, loaded.shot(0.0)) else { return };
         let listed = match hazards {
-            Ok(findings) => findings.iter().map(|finding| finding.diagnostic(shot.scene)).collect(),
+            Ok(findings) => findings.clone(),
             Err(fault) => {
                 let warning = WindowProblem::NoHazardSearch { reason: fault.message() }.warning();
                 vec![warning.in_file(&shot.scene.effect.file.path)]
@@ -189,7 +189,7 @@ impl Problems {
 }
 
 fn hazard_of(problem: &Diagnostic) -> Option<Hazard> {
-    if let RuntimeProblem::Hazard { finding } = problem.problem()? { Some(finding.condition.hazard()) } else { None }
+    Some(Finding::of(problem)?.condition.hazard())
 }
 
 fn problem_ui(ui: &mut Ui, session: &mut Session, problem: &Diagnostic) {

@@ -9,6 +9,7 @@ mod frame;
 mod likeness;
 mod probe;
 mod problem;
+mod search;
 mod uptime;
 
 pub use condition::{Condition, Hazard};
@@ -18,6 +19,7 @@ pub use fading::uses_opacity_as_data;
 pub use finding::{Finding, Symptom};
 pub use likeness::{Effort, draw_alike, variants};
 pub use problem::RuntimeProblem;
+pub use search::Search;
 
 use crate::document::Loaded;
 use crate::render::Gpu;
@@ -29,10 +31,7 @@ use crate::source::Diagnostic;
 pub fn hazards(gpu: &Gpu, loaded: &Loaded) -> Result<Vec<Diagnostic>, Diagnostic> {
     let Ok(shot) = loaded.shot(0.0) else { return Ok(Vec::new()) };
     let report = || {
-        let mut diagnostics = Vec::new();
-        for hazard in Hazard::ALL {
-            diagnostics.extend(detect(gpu, &shot, hazard)?.map(|finding| finding.diagnostic(shot.scene)));
-        }
+        let mut diagnostics = Search::run(gpu, &shot).whole()?;
         diagnostics.push(Cost::measure(gpu, &shot)?.diagnostic(shot.scene));
         Ok(diagnostics)
     };

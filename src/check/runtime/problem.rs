@@ -16,6 +16,11 @@ problems! {
 }
 
 impl Finding {
+    /// The one that a diagnostic tells of.
+    pub fn of(diagnostic: &Diagnostic) -> Option<Self> {
+        if let RuntimeProblem::Hazard { finding } = diagnostic.problem()? { Some(*finding) } else { None }
+    }
+
     pub fn diagnostic(self, scene: &Scene) -> Diagnostic {
         let hazard = self.condition.hazard();
         let help = text!(check_hazard_help, cause = hazard.cause(), cure = hazard.cure());

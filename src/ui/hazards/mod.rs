@@ -19,7 +19,7 @@ use super::still::Still;
 use super::theme::{GAP, PADDING, palette};
 use super::widgets::{Icon, icon_toggle};
 use super::{Command, Session};
-use crate::check::runtime::{Finding, Hazard, detect};
+use crate::check::runtime::{Hazard, Search};
 use crate::source::{Diagnostic, return_freed_memory};
 use crate::words::{text, tr};
 
@@ -30,7 +30,7 @@ const ROOMY_TOOLBAR: f32 = 520.0;
 pub struct Hazards {
     switches: Switches,
     exposure: Exposure,
-    findings: Derived<Vec<Finding>>,
+    findings: Derived<Vec<Diagnostic>>,
     /// Present while it shows.
     overview: Option<Overview>,
 }
@@ -39,7 +39,7 @@ impl Hazards {
     /// Keeps the search in step with the document. Called on every frame.
     pub fn update(&mut self, session: &mut Session) {
         self.findings.update(session, Follows::Values, |gpu, shot| {
-            let found = Hazard::ALL.into_iter().filter_map(|hazard| detect(gpu, shot, hazard).transpose()).collect();
+            let found = Search::run(gpu, shot).whole();
             // The search's atlases are 16 MB each.
             gpu.free_unused_textures();
             return_freed_memory();
@@ -67,7 +67,7 @@ impl Hazards {
     }
 
     /// What the last search found, or why it failed.
-    pub fn found(&self) -> Result<&[Finding], &Diagnostic> {
+    pub fn found(&self) -> Result<&[Diagnostic], &Diagnostic> {
         self.findings.fault().map_or(Ok(self.findings.value().map_or(&[], Vec::as_slice)), Err)
     }
 

@@ -6,8 +6,9 @@ use super::card::{cure_button_ui, sentence_ui, title_ui};
 use super::exposure::Exposure;
 use super::switches::Switches;
 use super::{cost, words};
-use crate::check::runtime::{Cost, Finding, Hazard};
+use crate::check::runtime::{Cost, Hazard};
 use crate::scene::Shot;
+use crate::source::Diagnostic;
 use crate::ui::Session;
 use crate::ui::canvas::Canvas;
 use crate::ui::derived::{Derived, Follows};
@@ -37,7 +38,7 @@ impl Overview {
         ui: &mut Ui,
         session: &mut Session,
         switches: &mut Switches,
-        findings: &Derived<Vec<Finding>>,
+        findings: &Derived<Vec<Diagnostic>>,
     ) -> Option<Vec<Hazard>> {
         // Timed only once the search for hazards has left the device alone.
         if findings.is_current() {
@@ -97,7 +98,7 @@ impl Overview {
         session: &mut Session,
         hazard: Hazard,
         switches: &mut Switches,
-        findings: &Derived<Vec<Finding>>,
+        findings: &Derived<Vec<Diagnostic>>,
         picture_height: f32,
     ) -> bool {
         let (palette, name, finding) = (palette(ui), words::name(hazard), findings.of(hazard));

@@ -6,6 +6,7 @@ use egui::Ui;
 
 use super::words;
 use crate::check::runtime::{Condition, Finding, Hazard};
+use crate::source::Diagnostic;
 use crate::ui::derived::Derived;
 use crate::ui::widgets::segmented;
 
@@ -17,7 +18,7 @@ pub struct Switches {
 
 impl Switches {
     /// The user's choice, or else the most telling form: the harsher one, if only that makes the effect fail.
-    pub fn condition(&self, hazard: Hazard, findings: &Derived<Vec<Finding>>) -> Condition {
+    pub fn condition(&self, hazard: Hazard, findings: &Derived<Vec<Diagnostic>>) -> Condition {
         let telling = match hazard {
             Hazard::Atlas => Condition::Packed,
             Hazard::Uptime => Condition::AfterDay,
@@ -34,7 +35,7 @@ impl Switches {
         }
     }
 
-    pub fn variants_ui(&mut self, ui: &mut Ui, hazard: Hazard, findings: &Derived<Vec<Finding>>) {
+    pub fn variants_ui(&mut self, ui: &mut Ui, hazard: Hazard, findings: &Derived<Vec<Diagnostic>>) {
         let mut condition = self.condition(hazard, findings);
         if segmented(ui, &mut condition, &hazard.conditions().map(|form| (form, words::variant(form)))) {
             self.chosen.insert(hazard, condition);
@@ -42,8 +43,8 @@ impl Switches {
     }
 }
 
-impl Derived<Vec<Finding>> {
+impl Derived<Vec<Diagnostic>> {
     pub fn of(&self, hazard: Hazard) -> Option<Finding> {
-        self.value()?.iter().copied().find(|finding| finding.condition.hazard() == hazard)
+        self.value()?.iter().filter_map(Finding::of).find(|finding| finding.condition.hazard() == hazard)
     }
 }

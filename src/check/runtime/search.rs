@@ -1,0 +1,34 @@
+//! The one search for all that only drawing shows, for the commands and the window.
+
+use super::{Hazard, detect};
+use crate::render::Gpu;
+use crate::scene::Shot;
+use crate::source::Diagnostic;
+
+#[derive(Default)]
+pub struct Search {
+    pub found: Vec<Diagnostic>,
+    /// Why it ended early. What it had found by then stands.
+    pub fault: Option<Diagnostic>,
+}
+
+impl Search {
+    /// The shot's own time plays no part. To limit or cancel the search, give it a [`Gpu::heeding`].
+    pub fn run(gpu: &Gpu, shot: &Shot<'_>) -> Self {
+        let mut found = Vec::new();
+        let fault = look(gpu, shot, &mut found).err();
+        Self { found, fault }
+    }
+
+    /// What was found, if the search ran to its end.
+    pub fn whole(self) -> Result<Vec<Diagnostic>, Diagnostic> {
+        self.fault.map_or(Ok(self.found), Err)
+    }
+}
+
+fn look(gpu: &Gpu, shot: &Shot<'_>, found: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
+    for hazard in Hazard::ALL {
+        found.extend(detect(gpu, shot, hazard)?.map(|finding| finding.diagnostic(shot.scene)));
+    }
+    Ok(())
+}
