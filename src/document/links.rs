@@ -7,22 +7,9 @@ use super::Missing;
 use crate::effect::{self, LoadOptions};
 use crate::material::Preset;
 use crate::material::mtl::MaterialFile;
-use crate::project::{AssetKind, Meta, Scope, Uuids, uuid_of};
+use crate::project::{AssetKind, EngineAsset, Meta, Scope, Uuids, uuid_of};
 use crate::source::{Diagnostic, Files, on_large_stack, paths, sort_and_dedup};
 use crate::words::text;
-
-/// Creator 3.x's own effects for things other than sprites, which many of a project's materials use.
-const OTHER_BUILT_IN_EFFECTS: [(&str, &str); 9] = [
-    ("c8f66d17-351a-48da-a12c-0212d28575c4", "standard"),
-    ("1baf0fc9-befa-459c-8bdd-af1a450a0319", "legacy standard"),
-    ("9b20a514-6cc3-49de-b216-b6b863046249", "toon"),
-    ("a7612b54-35e3-4238-a1a9-4a7b54635839", "legacy toon"),
-    ("a3cd009f-0ab0-420d-9278-b9fdab939bbc", "unlit"),
-    ("d1346436-ac96-4271-b863-1f4fdead95b0", "particle"),
-    ("971bdb23-3ff6-43eb-b422-1c30165a3663", "GPU particle"),
-    ("17debcc3-0a6b-4b8a-b00b-dc58b885581e", "particle trail"),
-    ("c27215d8-6835-4b68-bfbb-bdeac6100c04", "Spine"),
-];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Links {
@@ -66,10 +53,7 @@ impl Links {
                 }
                 links.uuids.insert(picture.clone(), link);
             } else if links.missing_textures.insert(uuid.to_owned()) {
-                let missing =
-                    Missing::Picture { material: paths::file_name(path), uuid: uuid.into(), property: name.into() };
-                let help = text!(document_missing_picture_help, folder);
-                links.remarks.push(file.locate(missing.problem().warning().with_help(help), uuid));
+                links.remarks.push(file.locate(unread_texture(name, uuid, path, &mut uuids, &folder), uuid));
             }
             picture
         };
@@ -98,14 +82,31 @@ fn link_to(picture: &Path, stored: &str, files: &Files) -> String {
     stored.to_owned()
 }
 
+/// A note if the game has the texture, and otherwise a warning. `folder` is where it was looked for.
+fn unread_texture(property: &str, uuid: &str, material: &Path, uuids: &mut Uuids, folder: &str) -> Diagnostic {
+    let property = property.to_owned();
+    if let Some(EngineAsset { name, .. }) = EngineAsset::find(uuid) {
+        return Missing::EnginePicture { property, name }.problem().note();
+    }
+    let Some(holder) = uuids.find_other_texture(uuid, material) else {
+        let missing = Missing::Picture { material: paths::file_name(material), uuid: uuid.into(), property };
+        return missing.problem().warning().with_help(text!(document_missing_picture_help, folder));
+    };
+    let file = paths::file_name(&holder);
+    match paths::extension(&holder).as_str() {
+        "rt" => Missing::RenderTexture { property, file }.problem().note(),
+        _ => Missing::UnreadTexture { property, file }.problem().note(),
+    }
+}
+
 /// `folder` is where it was looked for.
 fn missing_effect(path: &Path, file: &MaterialFile, folder: &str) -> Diagnostic {
     let Some(uuid) = file.effect_uuid() else {
         return file.locate(Missing::NoEffectNamed.problem().error(), "_effectAsset");
     };
     let material = paths::file_name(path);
-    let (missing, help) = match OTHER_BUILT_IN_EFFECTS.into_iter().find(|(known, _)| *known == uuid) {
-        Some((_, name)) => {
+    let (missing, help) = match EngineAsset::find(uuid) {
+        Some(EngineAsset { name, .. }) => {
             (Missing::EngineEffect { material, uuid: uuid.into(), name }, text!(document_engine_effect_help))
         }
         None => (Missing::Effect { material, uuid: uuid.into() }, text!(document_missing_effect_help, folder)),

@@ -19,8 +19,9 @@ problems! {
             text!(document_macro_wants_option, name, options),
         MacroWantsNumber { name: String } = "option" => text!(document_macro_wants_number, name),
         PictureGone { material: String } = "stage" => text!(document_picture_gone, material),
-        /// What a material names, and its project lacks.
-        MissingAsset { missing: Missing } = "missing-asset" => missing.text(),
+        /// What a material names, and spritefx does not have.
+        MissingAsset { missing: Missing } = if missing.is_in_game() { "stand-in" } else { "missing-asset" } =>
+            missing.text(),
         NamedByUuid { asset: String } = "import" => text!(document_named_by_uuid, asset),
         NoUuid = "meta" => text!(document_no_uuid),
         /// `wanted` is a Type as Creator's inspector lists it.
@@ -59,11 +60,35 @@ pub enum Missing {
         picture: String,
         uuid: String,
     },
+    EnginePicture {
+        property: String,
+        name: &'static str,
+    },
+    RenderTexture {
+        property: String,
+        file: String,
+    },
+    /// It is in a model, a cube map or a kind of picture that spritefx does not read.
+    UnreadTexture {
+        property: String,
+        file: String,
+    },
 }
 
 impl Missing {
     pub(super) fn problem(self) -> DocumentProblem {
         DocumentProblem::MissingAsset { missing: self }
+    }
+
+    /// Whether it is only spritefx that lacks the asset.
+    pub fn is_in_game(&self) -> bool {
+        matches!(
+            self,
+            Self::EngineEffect { .. }
+                | Self::EnginePicture { .. }
+                | Self::RenderTexture { .. }
+                | Self::UnreadTexture { .. }
+        )
     }
 
     fn text(&self) -> Text {
@@ -75,6 +100,9 @@ impl Missing {
                 text!(document_missing_picture, material, uuid, name = property)
             }
             Self::Texture { picture, uuid } => text!(document_missing_texture, picture, uuid),
+            Self::EnginePicture { property, name } => text!(document_engine_picture, property, name),
+            Self::RenderTexture { property, file } => text!(document_render_texture, property, file),
+            Self::UnreadTexture { property, file } => text!(document_unread_texture, property, file),
         }
     }
 }

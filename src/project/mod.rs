@@ -3,6 +3,7 @@
 mod animation;
 mod assets;
 mod atlas;
+mod engine_assets;
 mod frame_list;
 mod json;
 mod kind;
@@ -18,6 +19,7 @@ mod watch;
 
 pub use assets::{Asset, Listing, Scope};
 pub use atlas::Atlas;
+pub use engine_assets::EngineAsset;
 pub use frame_list::{FrameList, FrameSource};
 pub use json::{json_number, parse_json};
 pub use kind::{AssetKind, IMAGE_EXTENSIONS};
