@@ -17,7 +17,7 @@ mod versions;
 
 use std::path::Path;
 
-pub use codes::codes;
+pub use codes::{code_named, codes};
 pub use header::HeaderProblem;
 pub use inputs::effects_under;
 pub use layers::{report_of_stack, texture_reads};

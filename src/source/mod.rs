@@ -27,7 +27,7 @@ pub use faults::{Obstacle, SourceProblem, reason_of};
 pub use file::{SourceFile, Span};
 pub use files::Files;
 pub use memory::{keep_large_blocks_apart, return_freed_memory};
-pub use problem::Problem;
 pub(crate) use problem::problems;
+pub use problem::{CodeExpressions, Problem, written_codes};
 pub use threads::{STACK_BYTES, lock, on_large_stack};
 pub use workspace::Workspace;

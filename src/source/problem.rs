@@ -12,6 +12,17 @@ pub trait Problem: Any + Debug + Send + Sync {
     fn text(&self) -> Text;
 }
 
+/// The expressions that give one enum's problems their codes, as they are written.
+pub struct CodeExpressions(pub &'static [&'static str]);
+
+inventory::collect!(CodeExpressions);
+
+/// Each code that stands in quotes in some [`problems!`], with repeats.
+pub fn written_codes() -> impl Iterator<Item = &'static str> {
+    let expressions = inventory::iter::<CodeExpressions>().flat_map(|of_enum| of_enum.0);
+    expressions.flat_map(|expression| expression.split('"').skip(1).step_by(2))
+}
+
 /// Defines a stage's enum of problems, each with its arguments, its code and its message, and the methods `error`,
 /// `warning` and `note`, which make a [`super::Diagnostic`] of one.
 ///
@@ -32,6 +43,8 @@ macro_rules! problems {
         $visibility enum $name {
             $($(#[$variant_about])* $variant $({ $($field: $ty),+ })?),+
         }
+
+        inventory::submit!($crate::source::CodeExpressions(&[$(stringify!($code)),+]));
 
         #[allow(unused_variables, reason = "an argument may serve only the code, the message, or whoever matches on it")]
         impl $crate::source::Problem for $name {
