@@ -12,6 +12,7 @@ pub mod frame;
 pub mod game;
 pub mod glsl;
 pub mod grid;
+pub mod label;
 pub mod live;
 pub mod material;
 pub mod period;

@@ -1,46 +1,29 @@
 //! Writes one line of text into a picture, in the window's fonts.
 
-use ab_glyph::{Font, FontRef, GlyphId, PxScaleFont, ScaleFont, point};
-use image::RgbaImage;
+use image::{RgbaImage, imageops};
 
-use crate::source::builtin;
+use crate::label::{Brush, Typeface};
 use crate::stage::Color;
 
-const FONT_FILES: [&str; 2] = ["fonts/Inter-Medium.otf", "fonts/NotoSansSC-Subset.otf"];
 /// From the middle of a line down to its baseline, as a share of the font's size.
 const BASELINE_DROP: f32 = 0.36;
 
 pub struct Lettering {
-    fonts: [PxScaleFont<FontRef<'static>>; 2],
+    typeface: Typeface,
     size_px: f32,
 }
 
 impl Lettering {
     pub fn new(size_px: f32) -> Self {
-        let font = |file| {
-            let bytes = builtin::asset(file).unwrap_or_default();
-            let font = FontRef::try_from_slice(bytes).expect("the fonts are embedded");
-            // A scale is the height of a line, which each font has in its own proportion to its letters.
-            let line_px = size_px * font.height_unscaled() / font.units_per_em().unwrap_or(1.0);
-            font.into_scaled(line_px)
-        };
-        Self { fonts: FONT_FILES.map(font), size_px }
-    }
-
-    /// From the first font that has it, or else the last one's mark for a missing letter.
-    fn glyph(&self, letter: char) -> (&PxScaleFont<FontRef<'static>>, GlyphId) {
-        let [latin, chinese] = &self.fonts;
-        let font = if latin.glyph_id(letter) == GlyphId(0) { chinese } else { latin };
-        (font, font.glyph_id(letter))
+        Self { typeface: Typeface::built_in(), size_px }
     }
 
     fn advance_px(&self, letter: char) -> f32 {
-        let (font, id) = self.glyph(letter);
-        font.h_advance(id)
+        self.typeface.shape(&letter.to_string()).width * self.size_px
     }
 
     pub fn width_px(&self, text: &str) -> u32 {
-        text.chars().map(|letter| self.advance_px(letter)).sum::<f32>().ceil() as u32
+        (self.typeface.shape(text).width * self.size_px).ceil() as u32
     }
 
     /// The text, without its middle if it is too wide: names of a family differ at their ends.
@@ -64,22 +47,13 @@ impl Lettering {
     }
 
     pub fn write(&self, picture: &mut RgbaImage, text: &str, [left, middle]: [u32; 2], ink: Color) {
-        let mut pen = point(left as f32, (middle as f32 + self.size_px * BASELINE_DROP).round());
-        for letter in text.chars() {
-            let (font, id) = self.glyph(letter);
-            if let Some(outline) = font.outline_glyph(id.with_scale_and_position(font.scale(), pen)) {
-                let corner = outline.px_bounds().min;
-                outline.draw(|x, y, coverage| {
-                    let [x, y] = [x.wrapping_add_signed(corner.x as i32), y.wrapping_add_signed(corner.y as i32)];
-                    let Some(pixel) = picture.get_pixel_mut_checked(x, y) else { return };
-                    for (channel, ink) in pixel.0.iter_mut().zip(ink.0) {
-                        let behind = f32::from(*channel);
-                        *channel = (behind + (f32::from(ink) - behind) * coverage.min(1.0)).round() as u8;
-                    }
-                });
-            }
-            pen.x += font.h_advance(id);
-        }
+        // Room on every side for what stands out of the line.
+        let margin_px = self.size_px.ceil() as u32;
+        let mut brush = Brush::new([self.width_px(text) + 2 * margin_px, 2 * margin_px]);
+        let start = [margin_px as f32, margin_px as f32 + self.size_px * BASELINE_DROP];
+        brush.write(&self.typeface.shape(text), self.size_px, start, ink, None);
+        let [x, y] = [left, middle].map(|at| i64::from(at) - i64::from(margin_px));
+        imageops::overlay(picture, &brush.finish(), x, y);
     }
 }
 

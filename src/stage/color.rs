@@ -15,6 +15,11 @@ pub struct Color(pub [u8; 4]);
 impl Color {
     pub const WHITE: Self = Self([255; 4]);
 
+    pub fn opaque(self) -> Self {
+        let Self([red, green, blue, _]) = self;
+        Self([red, green, blue, 255])
+    }
+
     /// Each channel from 0 to 1.
     pub fn levels(self) -> [f32; 4] {
         self.0.map(|channel| f32::from(channel) / 255.0)

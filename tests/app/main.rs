@@ -17,6 +17,7 @@ mod frames;
 mod grid;
 mod hazards;
 mod keeping;
+mod labels;
 mod library;
 mod live;
 mod new_effect;

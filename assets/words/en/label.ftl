@@ -1,0 +1,9 @@
+label_not_a_font = cannot read this font: it is not a TrueType or OpenType file
+label_binary_bitmap_font = cannot read this bitmap font: it is binary, which Creator does not read either
+label_binary_bitmap_font_help = export it again with the file format Text
+label_missing_line = cannot read this bitmap font: it has no "{ $tag }" line
+label_missing_value = cannot read this bitmap font: this line has no usable "{ $key }"
+label_zero_font_size = cannot read this bitmap font: its size is 0
+label_too_long = this text has more than the limit of { $limit } characters
+label_size_out_of_range = a font's size, an outline and a shadow's blur must each be from 0 to { $limit } pixels
+label_no_picture = cannot find the picture that this font draws from

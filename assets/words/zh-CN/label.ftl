@@ -1,0 +1,9 @@
+label_not_a_font = 无法读取此字体：它不是 TrueType 或 OpenType 文件
+label_binary_bitmap_font = 无法读取此位图字体：它是二进制格式，Creator 也无法读取
+label_binary_bitmap_font_help = 请以 Text 文件格式重新导出
+label_missing_line = 无法读取此位图字体：缺少“{ $tag }”行
+label_missing_value = 无法读取此位图字体：这一行没有可用的“{ $key }”
+label_zero_font_size = 无法读取此位图字体：它的字号为 0
+label_too_long = 这段文字超过了 { $limit } 个字符的上限
+label_size_out_of_range = 字号、描边宽度和阴影模糊都必须在 0 到 { $limit } 像素之间
+label_no_picture = 找不到此字体所用的图片
