@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::cache::Cache;
 use super::glslang::Input;
+use super::layout::Sampler;
 use super::module::Module;
 use super::options::Options;
 use super::problem::ShaderProblem;
@@ -12,24 +13,22 @@ use crate::glsl::Token;
 use crate::source::Diagnostic;
 use crate::words::Text;
 
-/// glslang builds the built-in functions of a version on first use, several times faster for ES than for desktop GLSL.
-const ES_PRELUDE: &str = "#version 310 es\n#extension GL_EXT_shader_non_constant_global_initializers : enable\nprecision highp float; precision highp int;";
-/// ES 1.00 lets a program overload a built-in function. Of the versions that Vulkan takes, only desktop GLSL does too.
-const DESKTOP_PRELUDE: &str = "#version 450\nprecision highp float; precision highp int;";
+const PRELUDE: &str = "#version 300 es\n#extension GL_EXT_shader_non_constant_global_initializers : enable\nprecision highp float; precision highp int;";
 
 pub fn compile(
     tokens: &[Token],
     stage: ShaderStage,
-    overloads_builtins: bool,
+    samplers: &[Sampler],
     options: Options,
     cache: &Cache,
 ) -> Result<Arc<Module>, Vec<Diagnostic>> {
-    let input = Input::new(if overloads_builtins { DESKTOP_PRELUDE } else { ES_PRELUDE }, tokens, stage);
+    let input = Input::new(PRELUDE, tokens, stage);
     if let Some(module) = cache.module(&input.text, options) {
         return Ok(module);
     }
-    let module =
-        Arc::new(Module::new(&input.to_spirv()?, stage, options).map_err(|reason| unsupported(reason, tokens))?);
+    let module = Arc::new(
+        Module::new(&input.to_spirv()?, stage, samplers, options).map_err(|reason| unsupported(reason, tokens))?,
+    );
     cache.add_module(input.text, options, module.clone());
     Ok(module)
 }

@@ -193,8 +193,8 @@ mod tests {
             fragment,
             "uniform P { vec2 size; float unread; }; uniform sampler2D map; out vec3 tone; invariant tone;
              void f (float unread) { tone.xy = size * unread; } uniform float 1;",
-            "layout(std140, binding = 0) uniform _Uniforms { vec4 _uniform0[1]; }; layout(location = 0) out vec4 _color;
-             vec2 size = vec2(_uniform0[0].xy); layout(binding = 3) uniform highp sampler2D map; vec3 tone;
+            "layout(std140) uniform _Uniforms { vec4 _uniform0[1]; }; layout(location = 0) out vec4 _color;
+             vec2 size = vec2(_uniform0[0].xy); uniform highp sampler2D map; vec3 tone;
              void f (float unread) { tone.xy = size * unread; } uniform float 1;
              void main() { Zqmain(); _color = vec4(tone, 1); }",
         );

@@ -20,6 +20,7 @@ pub struct Uniform {
 #[derive(Clone, Debug)]
 pub struct Sampler {
     pub name: String,
+    pub name_in_code: String,
     pub span: Span,
     pub is_cube: bool,
 }
@@ -33,6 +34,15 @@ pub struct Layout {
 
 /// In one stage.
 pub const MAX_SAMPLERS: usize = 16;
+
+/// What the rewritten code calls the things that are given their numbers after it is compiled.
+pub mod names_in_code {
+    pub const UNIFORMS: &str = "_Uniforms";
+    pub const OVERRUN: &str = "_overran";
+    pub const EARLIER_OVERRUN: &str = "_Earlier";
+    /// Its location follows.
+    pub const VARYING: &str = "_varying";
+}
 
 /// The numbers on which shaders and pipelines agree.
 pub mod bindings {

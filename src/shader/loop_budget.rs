@@ -3,7 +3,7 @@
 //! All loops of a pixel share one budget. The first pixel to spend it sets a flag, which tells the program that
 //! the picture is wrong and lets the remaining pixels skip their loops.
 
-use super::layout::bindings;
+use super::layout::names_in_code::{EARLIER_OVERRUN, OVERRUN};
 use super::stage::ShaderStage;
 use crate::glsl::tree::StatementKind;
 use crate::glsl::{Rewrite, Tree};
@@ -47,16 +47,14 @@ pub fn declarations(stage: ShaderStage) -> String {
 }
 
 fn fragment_budget() -> String {
-    let flag = format!("layout(std430, binding = {}) buffer _Overrun {{ int _overran; }};", bindings::OVERRUN);
     let (copy, seen) = if DRAWS_IN_BANDS {
-        let binding = bindings::EARLIER_OVERRUN;
-        (format!("layout(std140, binding = {binding}) uniform _Earlier {{ int _overranEarlier; }};"), "_overranEarlier")
+        (format!("layout(std140) uniform {EARLIER_OVERRUN} {{ int _overranEarlier; }};"), "_overranEarlier")
     } else {
-        (String::new(), "_overran")
+        (String::new(), OVERRUN)
     };
     format!(
-        "{flag} {copy} int _turns = {seen} == 0 ? {MAX_TURNS} : 0; \
-         bool _turn() {{ if (--_turns >= 0) return true; _overran = 1; return false; }}"
+        "int {OVERRUN}; {copy} int _turns = {seen} == 0 ? {MAX_TURNS} : 0; \
+         bool _turn() {{ if (--_turns >= 0) return true; {OVERRUN} = 1; return false; }}"
     )
 }
 

@@ -1,6 +1,6 @@
 //! A pass and its macro values into a [`Program`]: GLSL ES to naga IR. Never sees a GPU device or egui.
 //!
-//! Each stage is preprocessed, rewritten as Vulkan GLSL by the passes in this folder, compiled by glslang,
+//! Each stage is preprocessed, rewritten as plain GLSL ES 3.00 by the passes in this folder, compiled by glslang,
 //! patched as SPIR-V and read by naga. The rewrites are lenient: what Creator refuses is for `check` to say.
 
 mod backend;
@@ -171,10 +171,10 @@ fn compile_here(
         prepare(&pass.vert, ShaderStage::Vertex).map_err(Vec::from),
         prepare(&pass.frag, ShaderStage::Fragment).map_err(Vec::from),
     )?;
-    let trees = [Tree::parse(&vertex.1.tokens), Tree::parse(&fragment.1.tokens)];
+    let trees = [Tree::parse(&vertex.1), Tree::parse(&fragment.1)];
     let attributes = [&rules.sprite_attributes(), options.extra_attributes].concat();
     let links = varyings::link(&trees[0], &trees[1]);
-    let finish = |source: Vec<Token>, renamed: &names::Renamed, stage: ShaderStage| {
+    let finish = |source: Vec<Token>, stage: ShaderStage| {
         let (tokens, has_loops) = rewrite_functions(&trees[stage as usize])?;
         let (tree, mut rewrite) = (Tree::parse(&tokens), Rewrite::new(&tokens));
         if has_loops {
@@ -183,7 +183,7 @@ fn compile_here(
         sampler_arrays::choices(&tree, &mut rewrite);
         let layout = interface::apply(&tree, &mut rewrite, stage, &attributes, &links.varyings)?;
         let tokens = rewrite.finish().map_err(Diagnostic::from)?;
-        let module = backend::compile(&tokens, stage, renamed.overloads_builtins, options, cache)
+        let module = backend::compile(&tokens, stage, &layout.samplers, options, cache)
             .map_err(|errors| explain::with_near_names(errors, &Tree::parse(&source)))?;
         Ok(StageProgram {
             module,
@@ -194,8 +194,7 @@ fn compile_here(
             source,
         })
     };
-    let (vertex, fragment) =
-        both(finish(vertex.0, &vertex.1, ShaderStage::Vertex), finish(fragment.0, &fragment.1, ShaderStage::Fragment))?;
+    let (vertex, fragment) = both(finish(vertex.0, ShaderStage::Vertex), finish(fragment.0, ShaderStage::Fragment))?;
     if links.faults.is_empty() { Ok(Program { vertex, fragment, attributes, diagnostics }) } else { Err(links.faults) }
 }
 

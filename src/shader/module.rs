@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use rspirv::binary::Assemble;
 
-use super::layout::bindings;
+use super::layout::{Sampler, bindings, names_in_code};
 use super::options::Options;
 use super::problem::translator_said;
 use super::spirv::loop_gradients::{self, LoopGradients};
@@ -25,9 +25,9 @@ pub struct Module {
 }
 
 impl Module {
-    pub(super) fn new(words: &[u32], stage: ShaderStage, options: Options) -> Result<Self, Text> {
+    pub(super) fn new(words: &[u32], stage: ShaderStage, samplers: &[Sampler], options: Options) -> Result<Self, Text> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let patched = spirv::patch(words, options).map_err(translator_said)?;
+        let patched = spirv::patch(words, samplers, options).map_err(translator_said)?;
         let loop_gradients = loop_gradients::find(&patched);
         let words = patched.assemble();
         let kept = if loop_gradients == LoopGradients::None { Vec::new() } else { words.clone() };
@@ -58,12 +58,24 @@ fn to_naga(words: Vec<u32>, stage: ShaderStage) -> Result<naga::Module, Text> {
     if limits::is_too_large(&module) {
         return Err(text!(shader_variable_too_large));
     }
+    share_overrun_flag(&mut module);
     assign_bindings(&mut module, stage);
     end_with_returns(&mut module);
     Validator::new(ValidationFlags::all(), Capabilities::all())
         .validate(&module)
         .map_err(|error| translator_said(causes(error.as_inner())))?;
     Ok(module)
+}
+
+/// GLSL ES 3.00 has no buffer that a pixel can write, so the code has a plain global in its place.
+fn share_overrun_flag(module: &mut naga::Module) {
+    for (_, variable) in module.global_variables.iter_mut() {
+        if variable.name.as_deref() == Some(names_in_code::OVERRUN) {
+            variable.space =
+                naga::AddressSpace::Storage { access: naga::StorageAccess::LOAD | naga::StorageAccess::STORE };
+            variable.binding = Some(naga::ResourceBinding { group: 0, binding: bindings::OVERRUN });
+        }
+    }
 }
 
 /// Splitting renumbers the bindings but keeps their order: each texture, then its sampler.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::layout::{Layout, MAX_SAMPLERS, Sampler, Uniform, bindings};
+use super::layout::{Layout, MAX_SAMPLERS, Sampler, Uniform, names_in_code};
 use super::{ShaderProblem, names, sampler_arrays};
 use crate::glsl::tree::{Block, Declaration, ItemKind, SymbolId, Variable};
 use crate::glsl::{Base, Scalar, Token, Tree, ValueType};
@@ -47,7 +47,7 @@ impl<'a> UniformBlock<'a> {
         if self.members.is_empty() {
             return String::new();
         }
-        format!("layout(std140, binding = {}) uniform _Uniforms {{ {} }}; ", bindings::UNIFORMS, self.members)
+        format!("layout(std140) uniform {} {{ {} }}; ", names_in_code::UNIFORMS, self.members)
     }
 
     /// Returns the code that takes the declaration's place.
@@ -95,13 +95,10 @@ impl<'a> UniformBlock<'a> {
         };
         let mut code = String::new();
         for (in_code, for_user) in elements {
-            code += &format!(
-                "layout(binding = {}) uniform highp {} {in_code}; ",
-                bindings::texture(self.layout.samplers.len()),
-                ty.text
-            );
+            code += &format!("uniform highp {} {in_code}; ", ty.text);
             self.layout.samplers.push(Sampler {
                 name: for_user,
+                name_in_code: in_code,
                 span: name.span.clone(),
                 is_cube: ty.is("samplerCube"),
             });

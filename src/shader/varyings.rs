@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::layout::names_in_code::VARYING;
 use super::uniforms::{self, array_or_element};
 use super::{ShaderProblem, names};
 use crate::glsl::tree::{Storage, Variable};
@@ -78,18 +79,16 @@ impl Varying {
     /// `direction` is `in` or `out`.
     pub fn declarations(&self, direction: &str) -> String {
         let flat = if self.flat { "flat" } else { "" };
-        let declare = |(location, _)| {
-            format!("layout(location = {location}) {flat} {direction} highp {} _varying{location}; ", self.ty.column())
-        };
+        let declare = |(location, _)| format!("{flat} {direction} highp {} {VARYING}{location}; ", self.ty.column());
         self.columns().map(declare).collect()
     }
 
     pub fn stores(&self) -> String {
-        self.columns().map(|(location, column)| format!("_varying{location} = {column}; ")).collect()
+        self.columns().map(|(location, column)| format!("{VARYING}{location} = {column}; ")).collect()
     }
 
     pub fn load(&self) -> String {
-        let columns: Vec<String> = self.columns().map(|(location, _)| format!("_varying{location}")).collect();
+        let columns: Vec<String> = self.columns().map(|(location, _)| format!("{VARYING}{location}")).collect();
         let elements: Vec<String> =
             columns.chunks(self.ty.columns).map(|columns| format!("{}({})", self.ty, columns.join(", "))).collect();
         array_or_element(&self.ty.to_string(), self.length, &elements)

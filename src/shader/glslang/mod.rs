@@ -1,11 +1,14 @@
 //! Runs glslang on tokens. Each token goes on a line of its own, so the line in an error names the very token.
 
 pub mod es100;
+mod native;
 
-use glslang::error::GlslangError;
+use std::ffi::CString;
+
+use glslang::Compiler;
 use glslang::limits::{DEFAULT_LIMITS, ResourceLimits};
-use glslang::{Compiler, CompilerOptions, Shader, ShaderInput, ShaderMessage, ShaderSource, Target};
 
+use self::native::Linked;
 use super::explain;
 use super::stage::ShaderStage;
 use crate::glsl::Token;
@@ -33,44 +36,20 @@ impl<'a> Input<'a> {
 
     /// Checks the code by the rules of its own GLSL version, and makes nothing.
     pub fn validate(&self, limits: &ResourceLimits) -> Result<(), Vec<Diagnostic>> {
-        // Recursion and missing bodies show only when linking.
-        self.run(Target::None(None), limits, |compiler, shader| {
-            let mut program = compiler.create_program();
-            program.add_shader(shader);
-            program.link()
-        })
+        self.link(limits).map(drop)
     }
 
     pub fn to_spirv(&self) -> Result<Vec<u32>, Vec<Diagnostic>> {
-        self.run(CompilerOptions::default().target, &DEFAULT_LIMITS, |_, shader| shader.compile())
+        self.link(&DEFAULT_LIMITS).map(Linked::into_spirv)
     }
 
-    fn run<T>(
-        &self,
-        target: Target,
-        limits: &ResourceLimits,
-        then: impl FnOnce(&Compiler, &Shader<'_>) -> Result<T, GlslangError>,
-    ) -> Result<T, Vec<Diagnostic>> {
+    fn link(&self, limits: &ResourceLimits) -> Result<Linked, Vec<Diagnostic>> {
         let compiler = Compiler::acquire().ok_or_else(|| ShaderProblem::NoCompiler.error())?;
-        let source = ShaderSource::from(self.text.as_str());
-        let stage = match self.stage {
-            ShaderStage::Vertex => glslang::ShaderStage::Vertex,
-            ShaderStage::Fragment => glslang::ShaderStage::Fragment,
-        };
-        let options =
-            CompilerOptions { target, messages: ShaderMessage::CASCADING_ERRORS, ..CompilerOptions::default() };
-        ShaderInput::new_with_limits(&source, limits, stage, &options, None::<&[(&str, Option<&str>)]>, None)
-            .and_then(|input| then(compiler, &compiler.create_shader(input)?))
-            .map_err(|error| self.diagnostics(&error))
+        let code = CString::new(self.text.as_str()).expect("stray characters have been refused");
+        Linked::new(compiler, &code, self.stage, limits).map_err(|log| self.diagnostics(&log))
     }
 
-    fn diagnostics(&self, error: &GlslangError) -> Vec<Diagnostic> {
-        let log = match error {
-            GlslangError::ParseError(log) | GlslangError::PreprocessError(log) | GlslangError::LinkError(log) => {
-                log.log.clone()
-            }
-            other => format!("ERROR: {other}"),
-        };
+    fn diagnostics(&self, log: &str) -> Vec<Diagnostic> {
         let errors = log.lines().filter_map(|line| line.strip_prefix("ERROR: "));
         let errors =
             errors.filter(|error| !error.contains("compilation terminated") && !error.contains("No code generated"));
@@ -81,6 +60,6 @@ impl<'a> Input<'a> {
                 None => (None, error),
             }
         });
-        explain::errors(&located.collect::<Vec<_>>(), self.tokens, &log)
+        explain::errors(&located.collect::<Vec<_>>(), self.tokens, log)
     }
 }

@@ -6,19 +6,22 @@ mod indexed_stores;
 pub mod loop_gradients;
 #[cfg(test)]
 mod tests;
+mod vulkan;
 
 use std::collections::HashMap;
 
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Op, Word};
 
+use super::layout::Sampler;
 use super::options::Options;
 
 /// `Normalize`, `FaceForward`, `Reflect` and `Refract` in GLSL.std.450, with how many of their arguments are vectors.
 const GEOMETRIC: [(u32, usize); 4] = [(69, 1), (70, 3), (71, 2), (72, 2)];
 
-pub fn patch(words: &[u32], options: Options) -> Result<Module, String> {
+pub fn patch(words: &[u32], samplers: &[Sampler], options: Options) -> Result<Module, String> {
     let mut module = rspirv::dr::load_words(words).map_err(|error| error.to_string())?;
+    vulkan::apply(&mut module, samplers);
     zero_undefined_values(&mut module);
     make_constants_finite(&mut module);
     widen_scalar_geometry(&mut module);

@@ -1,15 +1,16 @@
 //! Each patch, by what glslang's module holds before it and after.
 
+use rspirv::spirv::Decoration;
+
 use super::*;
 use crate::glsl::lex_str;
 use crate::shader::glslang::Input;
 use crate::shader::stage::ShaderStage;
 
 fn compiled(functions: &str, body: &str) -> Module {
-    let interface =
-        "layout(location = 0) in vec4 c; layout(location = 0) out vec4 o; layout(binding = 0) uniform sampler2D t;";
+    let interface = "in vec4 c; out vec4 o; uniform sampler2D t;";
     let tokens = lex_str(&format!("{interface} {functions} void main() {{ {body} }}"));
-    let input = Input::new("#version 310 es\nprecision highp float;", &tokens, ShaderStage::Fragment);
+    let input = Input::new("#version 300 es\nprecision highp float;", &tokens, ShaderStage::Fragment);
     rspirv::dr::load_words(input.to_spirv().unwrap()).unwrap()
 }
 
@@ -19,6 +20,25 @@ fn counts<const N: usize>(mut module: Module, patch: fn(&mut Module), ops: [Op; 
     let before = count(&module);
     patch(&mut module);
     [before, count(&module)]
+}
+
+#[test]
+fn varyings_and_samplers_are_numbered_by_their_names() {
+    let mut module = compiled("in vec2 _varying4; uniform _Uniforms { vec4 u; };", "o = texture(t, _varying4) + u;");
+    let span = lex_str("t")[0].span.clone();
+    let samplers = ["s", "t"].map(|name| Sampler {
+        name: name.into(),
+        name_in_code: name.into(),
+        span: span.clone(),
+        is_cube: false,
+    });
+    vulkan::apply(&mut module, &samplers);
+    let numbers = |wanted: Decoration| -> Vec<u32> {
+        let found = module.annotations.iter().filter(|it| it.operands.get(1) == Some(&Operand::Decoration(wanted)));
+        found.map(|it| it.operands[2].unwrap_literal_bit32()).collect()
+    };
+    assert_eq!(numbers(Decoration::Location), [4]);
+    assert_eq!(numbers(Decoration::Binding), [5, 0]);
 }
 
 #[test]
