@@ -53,6 +53,9 @@ impl Companion {
         if kept.stage.sprite.as_ref().is_some_and(&mut is_gone) {
             kept.stage.set_sprite(None);
         }
+        if let Some(text) = &mut kept.stage.text {
+            text.font.take_if(|font| is_gone(font));
+        }
         kept.stage.backdrop.take_if(|backdrop| is_gone(backdrop));
         Self { bytes: bytes.ok(), kept, is_damaged: false }
     }

@@ -10,6 +10,7 @@ use super::layers::compile_stack;
 use super::misfits::misfits;
 use super::{DocumentProblem, Loaded, Request};
 use crate::effect::{self, Effect, EffectProblem, LoadOptions};
+use crate::label;
 use crate::material::{
     CompiledPass, Controls, Material, Passes, Preset, Value, fit_lengths, starter_macros, starter_values,
 };
@@ -55,8 +56,8 @@ impl Request {
 
 fn fill(loaded: &mut Loaded, files: &Files) -> Result<(), Vec<Diagnostic>> {
     let images = files.cache::<ImageCache>();
-    let stated = Sprite::load(&loaded.request.preset.stage, &images, files);
-    let chosen = loaded.request.preset.stage.sprite.as_ref().and(stated.as_ref().ok());
+    let stated = label::load_sprite(&loaded.request.preset.stage, &images, files);
+    let chosen = if loaded.request.preset.stage.shows_test_texture() { None } else { stated.as_ref().ok() };
     let (technique, (effect, programs)) = if loaded.request.preset.is_stack() {
         (0, compile_stack(loaded, files)?)
     } else {
@@ -165,7 +166,7 @@ fn starter_values_on(
     passes: &[CompiledPass<'_>],
     effect: &Effect,
 ) -> Material {
-    let is_sample = builtin::name(&stage.sprite_path()).is_some();
+    let is_sample = stage.text.is_none() && builtin::name(&stage.sprite_path()).is_some();
     let mut values = starter_values(controls, passes, effect.dialect, if is_sample { None } else { chosen });
     fit_lengths(&mut values, controls, || chosen.map(Sprite::untrimmed_size_px));
     values

@@ -297,7 +297,7 @@ impl Document {
     /// Shows another sprite. Going back to the saved one brings back the frame and the size that were saved with it.
     pub fn try_sprite(&mut self, sprite: Option<PathBuf>) {
         let (stage, saved) = (&mut self.preset.stage, &self.saved.stage);
-        if stage.sprite == sprite {
+        if stage.sprite == sprite && stage.text.is_none() {
             return;
         }
         stage.set_sprite(sprite);

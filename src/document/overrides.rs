@@ -11,7 +11,7 @@ use crate::effect::{Dialect, MacroKind, MacroValue, Pass};
 use crate::material::{Controls, Preset, Value};
 use crate::recipe::Recipe;
 use crate::source::{Diagnostic, Problem, Workspace, paths};
-use crate::stage::{Color, Frame, MAX_SIDE_PX, SpriteType, Wrap};
+use crate::stage::{Color, Frame, MAX_SIDE_PX, SpriteType, Stage, Wrap};
 use crate::words::{Language, tr};
 
 #[derive(Args, Clone, Debug, Default)]
@@ -21,6 +21,18 @@ pub struct Overrides {
     pub layer: Vec<PathBuf>,
     #[arg(long, value_name = "IMAGE", help = tr!(cli_option_sprite))]
     pub sprite: Option<PathBuf>,
+    #[arg(long, value_name = "STRING", conflicts_with_all = ["sprite", "frame", "play"], allow_hyphen_values = true)]
+    #[arg(help = tr!(text_option))]
+    pub text: Option<String>,
+    #[arg(long, value_name = "FILE", conflicts_with = "sprite", help = tr!(text_option_font))]
+    pub font: Option<PathBuf>,
+    #[arg(long, value_name = "PIXELS", value_parser = rate, conflicts_with = "sprite", help = tr!(text_option_size))]
+    pub font_size: Option<f64>,
+    #[arg(long, value_name = "PIXELS", value_parser = number, conflicts_with = "sprite")]
+    #[arg(help = tr!(text_option_outline))]
+    pub outline: Option<f64>,
+    #[arg(long, value_name = "#RRGGBBAA", conflicts_with = "sprite", help = tr!(text_option_outline_color))]
+    pub outline_color: Option<Color>,
     #[arg(long, value_name = "NAME", help = tr!(cli_option_frame))]
     pub frame: Option<String>,
     #[arg(long, value_name = "FIRST..LAST", value_parser = run_of_frames, conflicts_with = "frame")]
@@ -76,6 +88,7 @@ impl Overrides {
             stage.set_sprite(Some(paths::absolute(sprite)));
             stage.size = size;
         }
+        self.apply_text(stage);
         if let Some(name) = &self.frame {
             (stage.frame, stage.play) = (Some(Frame::named(name)), None);
         }
@@ -106,6 +119,25 @@ impl Overrides {
         }
         preset.shader = self.shader.clone().or(preset.shader.take());
         preset.dialect = self.dialect.or(preset.dialect);
+    }
+
+    /// Any of the text's options makes text the sprite.
+    fn apply_text(&self, stage: &mut Stage) {
+        if let Some(string) = &self.text {
+            stage.text_mut().string.clone_from(string);
+        }
+        if let Some(font) = &self.font {
+            stage.text_mut().font = Some(paths::absolute(font));
+        }
+        if let Some(size) = self.font_size {
+            stage.text_mut().size = size;
+        }
+        if let Some(width) = self.outline {
+            stage.text_mut().outline = width;
+        }
+        if let Some(color) = self.outline_color {
+            stage.text_mut().outline_color = color;
+        }
     }
 
     /// The values that the loaded effect has no place for.

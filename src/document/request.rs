@@ -44,7 +44,8 @@ impl Request {
                 .collect();
             let plain = Stage {
                 time: None,
-                color: None,
+                // Text has its colour painted in.
+                color: stage.text.as_ref().map(|_| stage.node_color().opaque()),
                 size: None,
                 position: None,
                 canvas: None,

@@ -15,7 +15,7 @@ impl Document {
     pub fn has_unsaved_changes(&self) -> bool {
         let (mut saved, stage) = (self.saved.clone(), &self.preset.stage);
         saved.material.playing.clone_from(&self.preset.material.playing);
-        if stage.sprite != saved.stage.sprite {
+        if stage.sprite != saved.stage.sprite && stage.text.is_none() {
             saved.stage.set_sprite(stage.sprite.clone());
             (saved.stage.frame, saved.stage.play) = (stage.frame.clone(), stage.play.clone());
         }

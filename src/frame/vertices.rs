@@ -1,7 +1,7 @@
 //! A sprite's vertices as the game's script widens them.
 
 use super::Space;
-use crate::stage::{self, Filter, Layout, Sprite, SpriteType, Stage, Vertex, Wrap};
+use crate::stage::{self, Filter, Glyphs, Layout, Sprite, SpriteType, Stage, Vertex, Wrap};
 
 /// Flags are stored below this, where no position's z lies.
 const FLAGS_START: f32 = -1_000_000.0;
@@ -18,8 +18,11 @@ pub struct FramedVertex {
 pub fn vertices(sprite: &Sprite, stage: &Stage, layout: &Layout, space: Space, growth_px: f32) -> Vec<FramedVertex> {
     let sprite_type = stage.sprite_type.unwrap_or_default();
     let is_over_node = match space {
+        _ if sprite.glyphs().is_some() => true,
         Space::Image => false,
-        Space::NodeIfSlicedOrTiled => matches!(sprite_type, SpriteType::Sliced | SpriteType::Tiled),
+        Space::NodeIfSlicedOrTiled => {
+            matches!(sprite_type, SpriteType::Sliced | SpriteType::Tiled) || sprite.lettering.is_some()
+        }
         Space::Node => true,
     };
     let margins @ [left, top, right, bottom] = stage.image_margins(sprite);
@@ -45,7 +48,23 @@ pub fn vertices(sprite: &Sprite, stage: &Stage, layout: &Layout, space: Space, g
         let frame = [place, rect_min, rect_max, [size[0], size[1], UNSET], [UNSET; 3]];
         vertices.push(FramedVertex { plain: point.vertex(sprite, layout), frame });
     }
+    if sprite.glyphs().is_some() {
+        for quad in vertices.chunks_mut(Glyphs::POINTS_EACH) {
+            keep_to_own_glyph(quad);
+        }
+    }
     vertices
+}
+
+/// A letter's rectangle is its own part of the font's page, so that a read beside it does not find its neighbour there.
+fn keep_to_own_glyph(quad: &mut [FramedVertex]) {
+    for axis in 0..2 {
+        let along = quad.iter().map(|vertex| vertex.plain.uv[axis]);
+        let (min, max) = (along.clone().fold(f32::MAX, f32::min), along.fold(f32::MIN, f32::max));
+        for FramedVertex { frame: [_, rect_min, rect_max, ..], .. } in &mut *quad {
+            (rect_min[axis], rect_max[axis]) = (min, max);
+        }
+    }
 }
 
 /// The digits that `docs/frames.md` lists.

@@ -38,7 +38,7 @@ impl Subject {
 
     pub(super) fn on(&self, stage: &Stage) -> Stage {
         let Self { path, frame, play, size } = self.clone();
-        Stage { sprite: Some(path), frame, play, size, ..stage.clone() }
+        Stage { sprite: Some(path), text: None, frame, play, size, ..stage.clone() }
     }
 
     /// Adds a picture, each frame of an atlas, or all of those under a folder. A fault adds nothing.

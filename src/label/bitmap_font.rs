@@ -95,7 +95,7 @@ pub fn lay_out(
     };
     let page_px = texture.image.size_px();
     let quads = laid.pieces.iter().map(|piece| Quad { rect: piece.rect, uv: piece.uv([0; 2], page_px) }).collect();
-    Ok(Lettered { size: laid.size, quads, texture, tint: place.color, letters: None })
+    Ok(Lettered { size: laid.size, quads, texture, tint: place.color, has_glyph_quads: true, letters: None })
 }
 
 fn entries(file: &Arc<SourceFile>) -> impl Iterator<Item = Entry<'_>> {

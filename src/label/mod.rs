@@ -10,6 +10,7 @@ mod letter_sheet;
 mod painted;
 mod problem;
 mod reading;
+mod sprite;
 mod typeface;
 mod wrapping;
 
@@ -18,6 +19,7 @@ use std::path::{Path, PathBuf};
 pub use self::brush::Brush;
 pub use self::letter_sheet::share_letter_sheet;
 pub use self::problem::LabelProblem;
+pub use self::sprite::load_sprite;
 pub use self::typeface::Typeface;
 use crate::source::{Diagnostic, Files, paths};
 use crate::stage::{Color, ImageCache, Texture, Vertex};
@@ -120,6 +122,8 @@ pub struct Lettered {
     pub texture: Texture,
     /// The RGB of `a_color`: white where the colour is painted into the texture.
     pub tint: Color,
+    /// Whether each glyph is a quad, and not the whole text.
+    has_glyph_quads: bool,
     /// Only in the cache mode CHAR.
     letters: Option<letter_sheet::Letters>,
 }
@@ -165,8 +169,12 @@ impl Font {
         Self::EXTENSIONS.contains(&paths::extension(path).as_str())
     }
 
+    pub fn is_bitmap_path(path: &Path) -> bool {
+        matches!(paths::extension(path).as_str(), "fnt" | "labelatlas")
+    }
+
     pub fn is_bitmap(&self) -> bool {
-        matches!(self, Self::File(path) if matches!(paths::extension(path).as_str(), "fnt" | "labelatlas"))
+        matches!(self, Self::File(path) if Self::is_bitmap_path(path))
     }
 }
 

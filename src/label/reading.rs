@@ -9,7 +9,6 @@ use super::{Align, CacheMode, Font, Label, Outline, Overflow, Shadow};
 use crate::project::json_number;
 use crate::stage::Color;
 
-const BLACK: Color = Color([0, 0, 0, 255]);
 /// WebGL's number for the blend factor one.
 const GL_ONE: f32 = 1.0;
 
@@ -124,7 +123,7 @@ impl Label {
 
     fn decoration_color(&self, color: &Value) -> Color {
         if !color.is_object() {
-            return if self.is_2x { Color::WHITE } else { BLACK };
+            return if self.is_2x { Color::WHITE } else { Color::BLACK };
         }
         Color([("r", 0.0), ("g", 0.0), ("b", 0.0), ("a", 255.0)].map(|(key, usual)| number(&color[key], usual) as u8))
     }

@@ -10,14 +10,15 @@ use crate::material::{Controls, Preset};
 use crate::render::Gpu;
 use crate::scene::Shot;
 use crate::source::{Diagnostic, Workspace};
+use crate::stage::StageText;
 
 pub struct Preview {
     live: Live,
     generation: u64,
     /// The request as the loading thread has it.
     sent: Request,
-    /// While the test texture shows in place of the sprite: the sprite that it stands in for.
-    test_texture_for: Option<PathBuf>,
+    /// While the test texture shows in place of the sprite: the picture or text that it stands in for.
+    test_texture_for: Option<(Option<PathBuf>, Option<StageText>)>,
     is_loading: bool,
     latest: Option<Arc<Loaded>>,
     good: Option<Arc<Loaded>>,
@@ -81,7 +82,8 @@ impl Preview {
             }
             (self.latest, self.is_loading, self.is_leftover) = (Some(loaded.clone()), false, false);
         }
-        self.test_texture_for.take_if(|sprite| document.preset.stage.sprite.as_ref() != Some(sprite));
+        let stage = &document.preset.stage;
+        self.test_texture_for.take_if(|(sprite, text)| *sprite != stage.sprite || *text != stage.text);
         let shown = self.shown(&document.preset);
         if self.sent.preset != *shown || self.sent.starters.as_ref() != document.starters() {
             self.sent = self.request(document);
@@ -99,11 +101,13 @@ impl Preview {
 
     /// Shows the test texture in place of the sprite, or the sprite again. This is a way of looking, and no edit.
     pub fn toggle_test_texture(&mut self, preset: &Preset) {
-        self.test_texture_for = self.test_texture_for.take().xor(preset.stage.sprite.clone());
+        if self.test_texture_for.take().is_none() && !preset.stage.shows_test_texture() {
+            self.test_texture_for = Some((preset.stage.sprite.clone(), preset.stage.text.clone()));
+        }
     }
 
     pub fn shows_test_texture(&self) -> bool {
-        self.sent.preset.stage.sprite.is_none()
+        self.sent.preset.stage.shows_test_texture()
     }
 
     /// The document as it is shown.

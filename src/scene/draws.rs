@@ -68,7 +68,10 @@ impl<'a> Shot<'a> {
         Mesh::default()
             .with(position_name, vertices.iter().map(|vertex| vertex.position))
             .with(uv_name, vertices.iter().map(|vertex| vertex.uv))
-            .with(color_name, std::iter::repeat_n(self.stage.node_color().levels(), vertices.len()))
+            .with(
+                color_name,
+                std::iter::repeat_n(self.scene.sprite.vertex_color(self.stage.node_color()).levels(), vertices.len()),
+            )
     }
 
     fn draw(&self, compiled: CompiledPass<'a>, state: PassState) -> Draw<'a> {

@@ -68,6 +68,7 @@ impl Scene {
     fn room_to_grow_px(&self, stage: &Stage, layout: &Layout) -> u32 {
         let image_px = self.sprite.untrimmed_size_px();
         let scale = match stage.sprite_type.unwrap_or_default() {
+            _ if self.sprite.glyphs().is_some() => 0.0,
             SpriteType::Simple => {
                 let shown_px = if stage.trims() { layout.sprite } else { image_px };
                 let [across, down] = [0, 1].map(|axis| layout.node[axis] as f32 / shown_px[axis] as f32);
@@ -93,7 +94,7 @@ impl Scene {
         fn identity(scene: &Scene) -> impl PartialEq {
             let programs: Vec<_> = scene.programs.iter().map(|(_, program)| Arc::as_ptr(program)).collect();
             let Sprite { texture, rect, rotated, .. } = &scene.sprite;
-            (programs, Arc::as_ptr(&texture.image), texture.sampling, *rect, *rotated)
+            (programs, Arc::as_ptr(&texture.image), texture.sampling, *rect, *rotated, scene.sprite.glyphs())
         }
         identity(self) == identity(other)
     }

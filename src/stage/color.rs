@@ -13,6 +13,7 @@ use crate::words::tr;
 pub struct Color(pub [u8; 4]);
 
 impl Color {
+    pub const BLACK: Self = Self([0, 0, 0, 255]);
     pub const WHITE: Self = Self([255; 4]);
 
     pub fn opaque(self) -> Self {

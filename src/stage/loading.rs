@@ -109,10 +109,7 @@ impl Sprite {
         let image = images.load(picture, treatment, files)?;
         let mut sampling =
             meta.and_then(|meta| meta.sampling(image.size_px())).unwrap_or(Sampling::linear(Wrap::Clamp));
-        if let Some(filter) = stage.filter {
-            (sampling.min, sampling.mag) = (filter, filter);
-        }
-        sampling.wrap = stage.wrap.map_or(sampling.wrap, |wrap| [wrap; 2]);
+        stage.override_sampling(&mut sampling);
         Ok(Self {
             packable: meta.is_none_or(Meta::is_packable),
             premultiplied: treatment.premultiply,

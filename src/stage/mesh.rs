@@ -27,7 +27,7 @@ pub struct Vertex {
 }
 
 /// One point in pixels of the node and in pixels of the upright frame, both from the bottom-left.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Point {
     pub in_node: [f32; 2],
     pub in_frame: [f32; 2],
@@ -70,6 +70,9 @@ pub fn mesh(sprite: &Sprite, stage: &Stage, layout: &Layout) -> Vec<Vertex> {
 /// The points of [`mesh`], with the left, top, right and bottom edges moved out by pixels of the frame.
 pub fn points(sprite: &Sprite, stage: &Stage, layout: &Layout, [left, top, right, bottom]: [f32; 4]) -> Vec<Point> {
     let (node, frame) = (layout.node.map(|side| side as f32), sprite.size_px().map(|side| side as f32));
+    if let Some(glyphs) = sprite.glyphs() {
+        return glyphs.stretched_to(node);
+    }
     let is_filled = stage.sprite_type == Some(SpriteType::Filled);
     if let Some(fill) = stage.fill.as_ref().filter(|fill| is_filled && fill.fill_type == FillType::Radial) {
         let at =

@@ -10,6 +10,7 @@ mod mesh;
 mod packing;
 mod problem;
 mod sprite;
+mod text;
 
 use std::path::PathBuf;
 
@@ -24,6 +25,7 @@ pub use problem::StageProblem;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use sprite::{Run, Sprite};
+pub use text::{Glyphs, Lettering, StageText};
 
 use crate::project::AssetKind;
 pub use crate::project::{Filter, Sampling, Wrap};
@@ -41,6 +43,9 @@ pub struct Stage {
     /// The sprite's picture, `.plist` atlas or `.anim` clip; the UV test texture if absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprite: Option<PathBuf>,
+    /// Text to draw in place of `sprite`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<StageText>,
     /// The node's width and height in pixels; the sprite's if absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub size: Option<[u32; 2]>,
@@ -131,7 +136,27 @@ impl Stage {
 
     /// Shows another picture, dropping what described the previous one.
     pub fn set_sprite(&mut self, sprite: Option<PathBuf>) {
-        (self.sprite, self.frame, self.play, self.size) = (sprite, None, None, None);
+        (self.sprite, self.text, self.frame, self.play, self.size) = (sprite, None, None, None, None);
+    }
+
+    /// The text, which takes the picture's place if it has not yet.
+    pub fn text_mut(&mut self) -> &mut StageText {
+        if self.text.is_none() {
+            self.set_sprite(None);
+            (self.sprite_type, self.fill, self.trim) = (None, None, None);
+        }
+        self.text.get_or_insert_default()
+    }
+
+    pub fn shows_test_texture(&self) -> bool {
+        self.sprite.is_none() && self.text.is_none()
+    }
+
+    pub fn override_sampling(&self, sampling: &mut Sampling) {
+        if let Some(filter) = self.filter {
+            (sampling.min, sampling.mag) = (filter, filter);
+        }
+        sampling.wrap = self.wrap.map_or(sampling.wrap, |wrap| [wrap; 2]);
     }
 
     /// Frames that play are trimmed differently, and would jump about if each filled the node.
@@ -152,12 +177,17 @@ impl Stage {
     }
 
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        self.sprite.iter_mut().chain(&mut self.backdrop)
+        let font = self.text.iter_mut().flat_map(|text| &mut text.font);
+        self.sprite.iter_mut().chain(font).chain(&mut self.backdrop)
     }
 
     pub fn layout(&self, sprite: &Sprite, backdrop: Option<&Image>) -> Layout {
-        let node =
-            self.size.unwrap_or_else(|| if self.trims() { sprite.size_px() } else { sprite.untrimmed_size_px() });
+        let own_size = match sprite.glyphs() {
+            Some(glyphs) => glyphs.size.map(|side| side as u32),
+            None if self.trims() => sprite.size_px(),
+            None => sprite.untrimmed_size_px(),
+        };
+        let node = self.size.unwrap_or(own_size);
         let around_node = node.map(|side| side.saturating_add(self.margin.unwrap_or(0).saturating_mul(2)));
         let canvas = self.canvas.or(backdrop.map(Image::size_px)).unwrap_or(around_node);
         let position = self.position.unwrap_or_default();

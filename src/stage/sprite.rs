@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use image::RgbaImage;
 
-use super::{Color, Filter, Image, Stage, Texture};
+use super::{Color, Filter, Glyphs, Image, Lettering, Stage, Texture};
 use crate::project::{AssetKind, FrameList, Timing};
 
 #[derive(Clone, Debug)]
@@ -26,6 +26,8 @@ pub struct Sprite {
     pub run: Option<Arc<Run>>,
     /// What it was before it was packed among neighbours.
     pub unpacked: Option<Arc<Sprite>>,
+    /// Present if it is text.
+    pub lettering: Option<Lettering>,
 }
 
 impl Sprite {
@@ -43,12 +45,23 @@ impl Sprite {
             frames: None,
             run: None,
             unpacked: None,
+            lettering: None,
         }
     }
 
     /// The sprite as the editor shows it, outside the dynamic atlas.
     pub fn lone(&self) -> &Self {
         self.unpacked.as_deref().unwrap_or(self)
+    }
+
+    pub fn glyphs(&self) -> Option<&Glyphs> {
+        self.lettering.as_ref()?.glyphs.as_deref()
+    }
+
+    /// `a_color` on a node of this colour.
+    pub fn vertex_color(&self, node_color: Color) -> Color {
+        let is_colored = self.lettering.as_ref().is_some_and(|lettering| lettering.is_colored);
+        if is_colored { Color([255, 255, 255, node_color.0[3]]) } else { node_color }
     }
 
     /// Whether a file can be the stage's sprite.

@@ -7,6 +7,7 @@ use super::graphics::Start;
 use super::pacer::repaint_once;
 use super::settings::Settings;
 use crate::document::{Document, Overrides};
+use crate::label::Font;
 use crate::live::Preview;
 use crate::render::Gpu;
 use crate::source::{Diagnostic, Workspace, paths};
@@ -39,6 +40,7 @@ impl Launch {
         match path.map(paths::absolute) {
             Some(folder) if folder.is_dir() => project = Some(folder),
             Some(picture) if Sprite::is_sprite_path(&picture) => overrides.sprite = Some(picture),
+            Some(font) if Font::is_font_path(&font) => overrides.font = Some(font),
             Some(file) => to_open = Some(file),
             None => {
                 to_open = settings.last_work.as_ref().map(|work| work.path.clone()).filter(|last| last.is_file());

@@ -1,5 +1,7 @@
 //! Labels: bitmap fonts, painted text, and the shared sheet of letters.
 
+mod sprite;
+
 use std::sync::Arc;
 
 use image::RgbaImage;
@@ -27,7 +29,7 @@ kerning first=65 second=66 amount=-2
 ";
 
 /// The page is red on its left and blue on its right.
-pub fn write_bitmap_font(folder: &Folder) -> std::path::PathBuf {
+fn write_bitmap_font(folder: &Folder) -> std::path::PathBuf {
     let path = folder.write("blocks.fnt", FNT);
     let page = RgbaImage::from_fn(16, 10, |x, _| image::Rgba(if x < 8 { RED.0 } else { BLUE.0 }));
     page.save(folder.path("字 page.png")).unwrap();

@@ -28,7 +28,7 @@ pub fn detect(gpu: &Gpu, shot: &Shot<'_>, hazard: Hazard) -> Result<Option<Findi
     };
     match test(&own, hazard)? {
         // The test texture is opaque, which hides what outlines and glows do.
-        None if shot.stage.sprite.is_none() => test(&own.on_smooth_sprite(), hazard),
+        None if shot.stage.shows_test_texture() => test(&own.on_smooth_sprite(), hazard),
         finding => Ok(finding),
     }
 }

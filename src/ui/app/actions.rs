@@ -6,6 +6,7 @@ use super::App;
 use super::dialogs::Dialog;
 use crate::document::{Document, Origin, has_companion};
 use crate::effect;
+use crate::label::Font;
 use crate::material::Preset;
 use crate::source::save::Consent;
 use crate::source::{SourceProblem, paths};
@@ -36,6 +37,7 @@ impl App {
                 (session.settings.shows_browser, session.settings.browser_tab) = (true, Some(BrowserTab::Project));
             }
             Command::Open(path) if Sprite::is_sprite_path(&path) => session.choose_sprite(Some(path)),
+            Command::Open(path) if Font::is_font_path(&path) => session.choose_font(Some(path)),
             Command::Open(_) | Command::Quit if would_lose_work(&session.document, &command) => {
                 self.dialog = Some(Dialog::Unsaved(command))
             }

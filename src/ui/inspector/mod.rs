@@ -10,6 +10,7 @@ mod recipe;
 mod rows;
 mod sprite;
 mod stage;
+mod text;
 mod texture;
 mod value;
 

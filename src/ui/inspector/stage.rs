@@ -4,6 +4,7 @@ use egui::Ui;
 
 use super::rows::{optional, reset_button, size_field};
 use super::sprite::sprite_ui;
+use super::text::text_ui;
 use super::texture::{builtin_pictures, slot};
 use crate::material::Range;
 use crate::source::paths;
@@ -22,7 +23,9 @@ pub fn stage_ui(ui: &mut Ui, session: &mut Session) {
     };
     section(ui, tr!(inspector_sprite), |ui| {
         picture_ui(ui, session);
-        sprite_ui(ui, session);
+        if session.document.preset.stage.text.is_none() {
+            sprite_ui(ui, session);
+        }
         sampling_ui(ui, session);
     });
     section(ui, tr!(inspector_node), |ui| node_ui(ui, session, &layout));
@@ -31,9 +34,16 @@ pub fn stage_ui(ui: &mut Ui, session: &mut Session) {
 
 fn picture_ui(ui: &mut Ui, session: &mut Session) {
     let (label, path) = (tr!(inspector_picture), session.document.preset.stage.sprite_path());
+    let (caption, picture) = match session.document.preset.stage.text {
+        Some(_) => (tr!(text_text).to_owned(), None),
+        None => (paths::file_name(&path), Some(path.as_path())),
+    };
     row_with(ui, label, false, |ui, _| {
-        slot(ui, session, label, &paths::file_name(&path), Some(&path), |ui, session| {
+        slot(ui, session, label, &caption, picture, |ui, session| {
             Command::ChooseSprite.menu_item(ui, session, None);
+            if ui.button(tr!(text_text)).clicked() {
+                session.document.preset.stage.text_mut();
+            }
             if ui.button(Command::ToggleTestTexture.label()).clicked() {
                 session.choose_sprite(None);
             }
@@ -42,6 +52,7 @@ fn picture_ui(ui: &mut Ui, session: &mut Session) {
             }
         });
     });
+    text_ui(ui, session);
 }
 
 fn sampling_ui(ui: &mut Ui, session: &mut Session) {

@@ -39,6 +39,11 @@ impl Session {
         });
     }
 
+    /// Shows text in this font, or with nothing in the built-in one.
+    pub fn choose_font(&mut self, path: Option<PathBuf>) {
+        self.document.preset.stage.text_mut().font = path;
+    }
+
     pub(super) fn finish_choosing_sprite(&mut self) {
         let Some(outcome) = self.sprite_choice.reading.take() else { return };
         match outcome.flatten() {
@@ -72,8 +77,13 @@ impl Session {
             next.start_here();
         } else if is_preset && is_sibling {
             let is_tried = self.sprite_choice.tried.as_ref().is_some_and(|tried| tried.path == shown.sprite);
-            let has_none = stored.sprite.is_none() && stored.size.is_none() && stored.frame.is_none();
-            if is_tried || has_none {
+            let has_none = stored.shows_test_texture() && stored.size.is_none() && stored.frame.is_none();
+            if shown.text.is_some() {
+                if has_none {
+                    next.preset.stage.text = shown.text;
+                    next.start_here();
+                }
+            } else if is_tried || has_none {
                 let is_other = stored.sprite != shown.sprite;
                 next.try_sprite(shown.sprite);
                 if is_other {
