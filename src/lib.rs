@@ -15,6 +15,7 @@ pub mod grid;
 pub mod label;
 pub mod live;
 pub mod material;
+pub mod nodes;
 pub mod period;
 pub mod project;
 pub mod recipe;

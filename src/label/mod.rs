@@ -163,7 +163,7 @@ impl Default for Label {
 }
 
 impl Font {
-    pub const EXTENSIONS: [&str; 5] = ["fnt", "labelatlas", "ttf", "otf", "ttc"];
+    pub const EXTENSIONS: [&str; 5] = crate::project::FONT_EXTENSIONS;
 
     pub fn is_font_path(path: &Path) -> bool {
         Self::EXTENSIONS.contains(&paths::extension(path).as_str())

@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::source::paths;
 
 pub const IMAGE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "bmp", "tga"];
+pub const FONT_EXTENSIONS: [&str; 5] = ["fnt", "labelatlas", "ttf", "otf", "ttc"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum AssetKind {
@@ -13,6 +14,9 @@ pub enum AssetKind {
     Image,
     Atlas,
     Clip,
+    Scene,
+    Prefab,
+    Font,
 }
 
 impl AssetKind {
@@ -22,6 +26,9 @@ impl AssetKind {
             "effect" => Some(Self::Effect),
             "plist" => Some(Self::Atlas),
             "anim" => Some(Self::Clip),
+            "scene" | "fire" => Some(Self::Scene),
+            "prefab" => Some(Self::Prefab),
+            extension if FONT_EXTENSIONS.contains(&extension) => Some(Self::Font),
             extension => IMAGE_EXTENSIONS.contains(&extension).then_some(Self::Image),
         }
     }

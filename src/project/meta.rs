@@ -19,6 +19,8 @@ const TEXTURES: [(&str, SubTexture); 4] = [
     (CUBE_TYPE, SubTexture { id: "b47c0", is_cube: true }),
 ];
 const CUBE_TYPE: &str = "texture cube";
+const RECT_KEYS: [&str; 4] = ["trimX", "trimY", "width", "height"];
+const UNTRIMMED_KEYS: [&str; 2] = ["rawWidth", "rawHeight"];
 
 /// The sub-asset of a 3.x picture that a material can use, which it names as `UUID@id`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,6 +40,18 @@ pub struct Trim {
     pub picture_px: [u32; 2],
     /// The least alpha that is kept, if Creator finds the rectangle by itself.
     pub threshold: Option<u8>,
+}
+
+/// One of the sprite frames that a picture's or an atlas's `.meta` lists.
+pub struct MetaFrame<'a> {
+    pub uuid: &'a str,
+    pub name: &'a str,
+    /// The UUID of its picture.
+    pub texture: Option<&'a str>,
+    pub region: Region,
+    /// The region's rectangle, unrounded.
+    pub exact_rect: [f64; 4],
+    pub is_packable: bool,
 }
 
 impl Meta {
@@ -76,6 +90,9 @@ impl Meta {
             AssetKind::Image => ("image", ["2.3.4", "1.0.27"]),
             AssetKind::Atlas => ("sprite-atlas", ["1.2.4", "1.0.6"]),
             AssetKind::Clip => ("animation-clip", ["2.1.0", "2.0.3"]),
+            AssetKind::Scene => ("scene", ["1.3.2", "1.1.50"]),
+            AssetKind::Prefab => ("prefab", ["1.3.2", "1.1.50"]),
+            AssetKind::Font => ("ttf-font", ["1.1.2", "1.0.1"]),
         };
         let version =
             sibling.filter(|sibling| sibling.generation() == generation).and_then(|sibling| sibling.0["ver"].as_str());
@@ -172,23 +189,8 @@ impl Meta {
 
     /// Nothing if it says nothing of sampling.
     pub fn sampling(&self, size_px: [u32; 2]) -> Option<Sampling> {
-        let filter =
-            |value: &Value| if value == "nearest" || value == "point" { Filter::Nearest } else { Filter::Linear };
-        let wrap = |value: &Value| match value.as_str() {
-            Some("repeat") => Wrap::Repeat,
-            Some("mirrored-repeat") => Wrap::Mirror,
-            _ => Wrap::Clamp,
-        };
         if self.generation() == Generation::Three {
-            let texture = self.0["subMetas"][self.texture()?.id].get("userData")?;
-            let mip = texture.get("mipfilter").filter(|mip| *mip != "none").map(filter);
-            let wrap = ["wrapModeS", "wrapModeT"].map(|key| texture.get(key).map_or(Wrap::Repeat, wrap));
-            return Some(Sampling {
-                min: filter(&texture["minfilter"]),
-                mag: filter(&texture["magfilter"]),
-                mip,
-                wrap,
-            });
+            return self.0["subMetas"][self.texture()?.id].get("userData").map(sampling_in_3x);
         }
         // 2.x runs on WebGL 1, where only sides that are powers of two can repeat or have mipmaps.
         let is_power_of_two = size_px.iter().all(|side| side.is_power_of_two());
@@ -209,16 +211,39 @@ impl Meta {
     /// Nothing for a picture that is not imported as a sprite frame.
     pub fn trim(&self) -> Option<Trim> {
         let (_, frame) = self.frames().next()?;
-        let number = |key: &str| json_number(&frame[key]).unwrap_or(0.0);
-        let untrimmed = ["rawWidth", "rawHeight"].map(number);
-        let rect = ["trimX", "trimY", "width", "height"].map(number);
         let threshold = json_number(&frame["trimThreshold"]).unwrap_or(1.0) as u8;
-        let region = Region::trimmed(rect, frame["rotated"] == true, untrimmed, ["offsetX", "offsetY"].map(number));
         Some(Trim {
-            region: Region { borders: borders(frame), ..region },
-            picture_px: untrimmed.map(|side| side as u32),
+            region: region(frame),
+            picture_px: numbers(frame, UNTRIMMED_KEYS).map(|side| side as u32),
             threshold: (frame["trimType"] == "auto").then_some(threshold),
         })
+    }
+
+    pub fn sprite_frames(&self) -> Vec<MetaFrame<'_>> {
+        let mut frames = Vec::new();
+        for (name, sub_meta) in self.sub_metas() {
+            let frame = settings(sub_meta);
+            if let Some(uuid) = sub_meta["uuid"].as_str()
+                && frame.get("trimX").is_some()
+            {
+                frames.push(MetaFrame {
+                    uuid,
+                    name,
+                    texture: frame["imageUuidOrDatabaseUri"].as_str().or(frame["rawTextureUuid"].as_str()),
+                    region: region(frame),
+                    exact_rect: numbers(frame, RECT_KEYS),
+                    is_packable: frame["packable"] != false,
+                });
+            }
+        }
+        frames
+    }
+
+    /// For the `.meta` of a `.rt`: its size, and how it is sampled.
+    pub fn render_texture(&self) -> ([u32; 2], Sampling) {
+        let texture = settings(&self.0);
+        let size_px = numbers(texture, ["width", "height"]).map(|side| (side as u32).max(1));
+        (size_px, Sampling { mip: None, ..sampling_in_3x(texture) })
     }
 
     pub(super) fn borders_by_frame(&self) -> HashMap<&str, [f32; 4]> {
@@ -241,6 +266,37 @@ fn settings(meta: &Value) -> &Value {
     meta.get("userData").unwrap_or(meta)
 }
 
+fn filter(value: &Value) -> Filter {
+    if value == "nearest" || value == "point" { Filter::Nearest } else { Filter::Linear }
+}
+
+fn wrap(value: &Value) -> Wrap {
+    match value.as_str() {
+        Some("repeat") => Wrap::Repeat,
+        Some("mirrored-repeat") => Wrap::Mirror,
+        _ => Wrap::Clamp,
+    }
+}
+
+fn sampling_in_3x(texture: &Value) -> Sampling {
+    Sampling {
+        min: filter(&texture["minfilter"]),
+        mag: filter(&texture["magfilter"]),
+        mip: texture.get("mipfilter").filter(|mip| *mip != "none").map(filter),
+        wrap: ["wrapModeS", "wrapModeT"].map(|key| texture.get(key).map_or(Wrap::Repeat, wrap)),
+    }
+}
+
+fn numbers<const COUNT: usize>(object: &Value, keys: [&str; COUNT]) -> [f64; COUNT] {
+    keys.map(|key| json_number(&object[key]).unwrap_or(0.0))
+}
+
+fn region(frame: &Value) -> Region {
+    let (untrimmed, offset) = (numbers(frame, UNTRIMMED_KEYS), numbers(frame, ["offsetX", "offsetY"]));
+    let region = Region::trimmed(numbers(frame, RECT_KEYS), frame["rotated"] == true, untrimmed, offset);
+    Region { borders: borders(frame), ..region }
+}
+
 fn borders(frame: &Value) -> [f32; 4] {
-    ["borderLeft", "borderTop", "borderRight", "borderBottom"].map(|key| json_number(&frame[key]).unwrap_or(0.0) as f32)
+    numbers(frame, ["borderLeft", "borderTop", "borderRight", "borderBottom"]).map(|side| side as f32)
 }

@@ -63,7 +63,8 @@ pub fn asset(path: &str) -> Option<&'static [u8]> {
 
 fn nameable() -> impl Iterator<Item = &'static File<'static>> {
     let shaders = SHADERS.files().chain(files_in(&SHADERS, "engine")).chain(files_in(&SHADERS, "stacks"));
-    shaders.chain(ASSETS.files()).chain(files_in(&ASSETS, "sprites")).chain(files_in(&ASSETS, "textures"))
+    let pictures = ["sprites", "textures", "look-alikes"].into_iter().flat_map(|folder| files_in(&ASSETS, folder));
+    shaders.chain(ASSETS.files()).chain(pictures)
 }
 
 fn files_in(root: &'static Dir<'static>, folder: &str) -> impl Iterator<Item = &'static File<'static>> + use<> {

@@ -47,7 +47,7 @@ impl Group {
         match kind {
             AssetKind::Material => Self::Materials,
             AssetKind::Effect => Self::Effects,
-            AssetKind::Image | AssetKind::Atlas | AssetKind::Clip => Self::Sprites,
+            _ => Self::Sprites,
         }
     }
 
