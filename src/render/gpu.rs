@@ -1,6 +1,6 @@
 //! The graphics device, and the objects made on it that outlive a frame.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Condvar, Mutex, OnceLock};
 use std::thread::ThreadId;
 use std::time::{Duration, Instant};
 
@@ -18,7 +18,7 @@ pub struct Gpu {
     pub(super) caches: Arc<Caches>,
     lost: Arc<OnceLock<String>>,
     /// The one thread that may submit, and until when.
-    hold: Arc<Mutex<Option<(ThreadId, Instant)>>>,
+    hold: Arc<(Mutex<Option<(ThreadId, Instant)>>, Condvar)>,
     pub(super) heeded: Option<Arc<GoOn>>,
 }
 
@@ -79,16 +79,25 @@ impl Gpu {
 
     /// Keeps other threads from submitting work for a while.
     pub fn hold_other_threads(&self, duration: Duration) {
-        *lock(&self.hold) = Some((std::thread::current().id(), Instant::now() + duration));
+        *lock(&self.hold.0) = Some((std::thread::current().id(), Instant::now() + duration));
+    }
+
+    pub fn release_other_threads(&self) {
+        *lock(&self.hold.0) = None;
+        self.hold.1.notify_all();
     }
 
     pub(super) fn submit_commands(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
-        let hold = *lock(&self.hold);
-        if let Some((holder, until)) = hold
-            && holder != std::thread::current().id()
-        {
-            std::thread::sleep(until.saturating_duration_since(Instant::now()));
-        }
+        let (hold, released) = &*self.hold;
+        // Locked until the work is queued, so that none slips in after a hold has begun.
+        let held = lock(hold);
+        let rest = match *held {
+            Some((holder, until)) if holder != std::thread::current().id() => {
+                until.saturating_duration_since(Instant::now())
+            }
+            _ => Duration::ZERO,
+        };
+        let _held = released.wait_timeout_while(held, rest, |hold| !rest.is_zero() && hold.is_some());
         self.queue.submit([encoder.finish()])
     }
 

@@ -1,6 +1,8 @@
 //! The files embedded in the program, named `builtin:NAME` wherever a path goes.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use include_dir::{Dir, File, include_dir};
 
@@ -20,7 +22,16 @@ pub fn name(path: &Path) -> Option<&str> {
 
 /// An embedded effect, stack or picture, by its file name with or without the extension.
 pub fn file(name: &str) -> Option<&'static File<'static>> {
-    nameable().find(|file| stem(file) == name || file.path().file_name().is_some_and(|file_name| file_name == name))
+    static BY_NAME: LazyLock<HashMap<&str, &File<'_>>> = LazyLock::new(|| {
+        let mut by_name = HashMap::new();
+        for file in nameable() {
+            let file_name = file.path().file_name().and_then(|name| name.to_str()).unwrap_or_default();
+            by_name.entry(stem(file)).or_insert(file);
+            by_name.entry(file_name).or_insert(file);
+        }
+        by_name
+    });
+    BY_NAME.get(name).copied()
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {

@@ -26,8 +26,27 @@ pub struct Start {
 
 pub struct Opened {
     pub setup: WgpuSetup,
+    /// The device that the window will have, unless that can only be opened together with it.
+    pub gpu: Option<Gpu>,
     /// Why this is not the back end that was expected.
     pub remark: Option<Diagnostic>,
+}
+
+impl Opened {
+    fn new(backend: Backend, gpu: Gpu, remark: Option<Diagnostic>) -> Self {
+        if backend == Backend::Gl {
+            // To draw in a window, OpenGL must start together with it.
+            let setup = WgpuSetup::CreateNew(WgpuSetupCreateNew {
+                instance_descriptor: backend.instance_descriptor(),
+                device_descriptor: Arc::new(Gpu::device_descriptor),
+                ..WgpuSetupCreateNew::without_display_handle()
+            });
+            return Self { setup, gpu: None, remark };
+        }
+        let Gpu { instance, adapter, device, queue, .. } = gpu.clone();
+        let setup = WgpuSetup::Existing(WgpuSetupExisting { instance, adapter, device, queue });
+        Self { setup, gpu: Some(gpu), remark }
+    }
 }
 
 impl Start {
@@ -38,7 +57,7 @@ impl Start {
     pub fn open_device(&self, preferred: Option<Backend>) -> Result<Opened, Diagnostic> {
         if let Some(named) = Backend::from_environment() {
             let (backend, gpu) = Gpu::best_of(&named, &mut |_| {})?;
-            return Ok(Opened { setup: setup(backend, gpu), remark: None });
+            return Ok(Opened::new(backend, gpu, None));
         }
         let died = self.died();
         let [chosen, others, last_resort] = groups(Backend::OF_THIS_SYSTEM, preferred, &died);
@@ -48,7 +67,7 @@ impl Start {
         if !died.is_empty() && !died.contains(&backend) {
             self.substitute.set(backend).ok();
         }
-        Ok(Opened { setup: setup(backend, gpu), remark: remark(backend, preferred, &died) })
+        Ok(Opened::new(backend, gpu, remark(backend, preferred, &died)))
     }
 
     /// Call it on every frame. The second shows that the driver survived the first, and only then does a substitute
@@ -115,19 +134,6 @@ fn remark(opened: Backend, preferred: Option<Backend>, died: &[Backend]) -> Opti
         _ => return None,
     };
     Some(problem.warning().with_help(text!(window_backend_help)))
-}
-
-fn setup(backend: Backend, gpu: Gpu) -> WgpuSetup {
-    if backend == Backend::Gl {
-        // To draw in a window, OpenGL must start together with it.
-        return WgpuSetup::CreateNew(WgpuSetupCreateNew {
-            instance_descriptor: backend.instance_descriptor(),
-            device_descriptor: Arc::new(Gpu::device_descriptor),
-            ..WgpuSetupCreateNew::without_display_handle()
-        });
-    }
-    let Gpu { instance, adapter, device, queue, .. } = gpu;
-    WgpuSetup::Existing(WgpuSetupExisting { instance, adapter, device, queue })
 }
 
 #[cfg(test)]

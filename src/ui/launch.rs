@@ -28,7 +28,7 @@ pub struct Launch {
     /// What the window says as it opens.
     pub(super) remarks: Vec<Diagnostic>,
     pub(super) start: Start,
-    /// Set once the window is up: until then, work from another thread could make its surface fail.
+    /// Set as soon as the device is open.
     pub(super) gpu: Arc<OnceLock<Gpu>>,
     pub(super) ctx: Arc<OnceLock<egui::Context>>,
 }

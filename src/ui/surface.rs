@@ -15,12 +15,19 @@ use crate::words::tr;
 
 /// Long enough for the next frame, which configures the surface, to begin.
 const HOLD: Duration = Duration::from_millis(100);
+/// Longer than making a window takes. [`Surface::new`] ends it.
+const FIRST_HOLD: Duration = Duration::from_secs(10);
 
 pub struct Surface {
     needs_configuring: Arc<AtomicBool>,
 }
 
 impl Surface {
+    /// Call it just before the window is made: its first configuring cannot be mended.
+    pub fn await_first_configuring(gpu: &Gpu) {
+        gpu.hold_other_threads(FIRST_HOLD);
+    }
+
     pub fn new(gpu: &Gpu, ctx: &egui::Context) -> Self {
         let needs_configuring = Arc::new(AtomicBool::new(false));
         let (flag, ctx, has_reported) = (needs_configuring.clone(), ctx.clone(), AtomicBool::new(false));
@@ -32,6 +39,7 @@ impl Surface {
                 eprintln!("{}", tr!(window_frame_refused, reason = error.to_string()));
             }
         }));
+        gpu.release_other_threads();
         Self { needs_configuring }
     }
 

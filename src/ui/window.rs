@@ -9,6 +9,7 @@ use egui_wgpu::{WgpuConfiguration, WgpuSetup};
 
 use super::graphics::Start;
 use super::problem::WindowProblem;
+use super::surface::Surface;
 use super::{App, Launch, desktop};
 use crate::document::Overrides;
 use crate::render::Gpu;
@@ -34,8 +35,17 @@ fn show_window(mut launch: Launch) -> Result<(), Diagnostic> {
     let window = || {
         let opened = start.open_device(launch.settings.graphics)?;
         launch.remarks.extend(opened.remark);
+        let mut options = window_options(opened.setup);
+        if let Some(device) = opened.gpu {
+            // The driver compiles the effect while the window system starts.
+            gpu.get_or_init(|| device.clone());
+            options.window_builder = Some(Box::new(move |window| {
+                Surface::await_first_configuring(&device);
+                window
+            }));
+        }
         let create: eframe::AppCreator<'_> = Box::new(|context| Ok(Box::new(App::new(context, launch)?)));
-        eframe::run_native(APP_ID, window_options(opened.setup), create).map_err(|error| window_fault(&error, &start))
+        eframe::run_native(APP_ID, options, create).map_err(|error| window_fault(&error, &start))
     };
     // egui's renderer panics when its device is lost in the middle of a frame.
     let outcome = std::panic::catch_unwind(AssertUnwindSafe(window));
