@@ -5,11 +5,13 @@ use std::path::Path;
 
 use spritefx::effect::{self, Effect, LoadOptions};
 use spritefx::glsl::{self, Tree, functions};
+use spritefx::label::{Font, Label, Overflow, Place};
 use spritefx::material::mtl::{Contents, MaterialFile};
 use spritefx::material::{CompiledPass, Controls, Material, Passes, Preset, Value, starter_macros, starter_values};
 use spritefx::project::{Atlas, Meta};
 use spritefx::shader;
-use spritefx::source::{Diagnostic, Workspace, SourceFile};
+use spritefx::source::{Diagnostic, Workspace, SourceFile, builtin};
+use spritefx::stage::Color;
 
 pub fn effect(bytes: &[u8]) {
     load("/fuzz/a.effect", bytes);
@@ -95,6 +97,18 @@ pub fn atlas(bytes: &[u8]) {
     let path = Path::new("/fuzz/a.plist");
     if let Some(atlas) = shown(Atlas::load(path, &Workspace::default().files().with(path, bytes)).map_err(Vec::from)) {
         std::hint::black_box(atlas.frames.values().filter(|region| region.fits([64, 48])).count());
+    }
+}
+
+/// As a bitmap font and as a TrueType one.
+pub fn font(bytes: &[u8]) {
+    let page = builtin::asset("textures/frost-palette.png").unwrap_or_default();
+    for path in ["/fuzz/a.fnt", "/fuzz/a.ttf"] {
+        let files = Workspace::default().files().with(path, bytes).with("/fuzz/a.png", page);
+        let (string, font) = ("AV ab\n中 1".to_owned(), Font::File(path.into()));
+        let label = Label { string, font, overflow: Overflow::Shrink, ..Label::default() };
+        let place = Place { size: [90.0, 60.0], anchor: [0.5; 2], color: Color::WHITE, view_scale: 1.0 };
+        shown(label.lay_out(place, &files.cache(), &files).map_err(Vec::from));
     }
 }
 

@@ -6,10 +6,11 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::Failure;
-use crate::document::{Loaded, Overrides};
+use crate::document::{Loaded, Overrides, Usage, UserNode, Users};
 use crate::effect::{Effect, Macro, MacroKind};
 use crate::glsl;
 use crate::material::{Control, ControlKind, Material};
+use crate::source::paths;
 use crate::words::tr;
 
 #[derive(Args)]
@@ -23,9 +24,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let (document, loaded) = super::open(&arguments.path, &arguments.overrides, &arguments.overrides.workspace())?;
+    let workspace = arguments.overrides.workspace();
+    let (document, loaded) = super::open(&arguments.path, &arguments.overrides, &workspace)?;
     let (scene, material) = (loaded.shot(0.0)?.scene, &document.preset.material);
     let mut description = describe(&scene.effect, &loaded, material);
+    if let Some(users) = Users::of(document.asset(), &workspace, || true) {
+        description["usedBy"] = users.files.iter().map(of_usage).collect();
+    }
     if arguments.glsl {
         let mut sources = Vec::new();
         for (index, program) in &scene.programs {
@@ -51,6 +56,11 @@ fn describe(effect: &Effect, loaded: &Loaded, material: &Material) -> Value {
         "techniques": techniques.collect::<Value>(),
         "controls": macros.chain(properties).map(without_nulls).collect::<Value>(),
     }))
+}
+
+fn of_usage(usage: &Usage) -> Value {
+    let node = |node: &UserNode| json!({ "path": node.path, "material": paths::shown(&node.material) });
+    json!({ "file": paths::shown(&usage.file), "nodes": usage.nodes.iter().map(node).collect::<Value>() })
 }
 
 fn of_macro(declared: &Macro, material: &Material) -> Value {

@@ -10,6 +10,7 @@ use crate::material::{Controls, Material, Preset};
 use crate::project::{self, Scope};
 use crate::source::save::{self, Consent, Kind, Planned, Target};
 use crate::source::{Diagnostic, SourceFile, disk, paths};
+use crate::stage::Stage;
 use crate::words::text;
 
 const FOLDER: &str = ".spritefx";
@@ -101,6 +102,10 @@ impl Companion {
         };
         let bytes = Preset { effect: preset.effect.clone(), ..kept.clone() }.to_json(&path).into_bytes();
         Ok((Self { bytes: Some(bytes.clone()), kept, is_damaged: false }, Some((Target::new(path, kind), bytes))))
+    }
+
+    pub fn stage(&self) -> &Stage {
+        &self.kept.stage
     }
 
     pub fn has_motion(&self) -> bool {

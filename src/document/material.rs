@@ -120,7 +120,7 @@ impl Document {
         let opened = self.is_own_file(path).then_some(&self.companion);
         let new_uuid = own_meta.as_ref().and_then(Meta::uuid);
         let (companion, companion_file) =
-            Companion::plan(opened, path, new_uuid, &self.preset, &loaded.controls, consent)?;
+            Companion::plan(opened, path, new_uuid, &self.own_preset(), &loaded.controls, consent)?;
         if let Some((_, text)) = &companion_file {
             self.check_undamaged(&String::from_utf8_lossy(text))?;
         }

@@ -1,6 +1,7 @@
 //! What is open: loads a path, applies edits, undoes them. Knows nothing of egui.
 
 mod baked;
+mod borrowing;
 mod companion;
 mod compile;
 mod copies;
@@ -23,6 +24,7 @@ mod problem;
 mod request;
 mod saving;
 mod unheld;
+mod users;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -35,7 +37,9 @@ pub use loaded::{Loaded, LoadedLayer};
 pub use overrides::Overrides;
 pub use problem::{DocumentProblem, Missing};
 pub use request::Request;
+pub use users::{Usage, UserNode, Users};
 
+use self::borrowing::NodeSource;
 use self::companion::Companion;
 use self::history::{FileEdit, History};
 use self::links::Links;
@@ -79,6 +83,7 @@ pub struct Document {
     history: History,
     links: Links,
     companion: Companion,
+    node_source: NodeSource,
     /// Whether the values were recovered from work on an earlier version of the document's file.
     is_outdated: bool,
     /// A material is written by what its effect says of each value.
@@ -136,7 +141,7 @@ impl Document {
                 new.material.drivers.clone_from(&old.material.drivers);
                 new.material.clips.clone_from(&old.material.clips);
             }
-            fresh.history = History::new(&fresh.preset);
+            (fresh.history, fresh.node_source) = (History::new(&fresh.preset), self.node_source.clone());
         }
         fresh.play(self.preset.material.playing.clone());
         *self = fresh;
@@ -168,6 +173,7 @@ impl Document {
             history,
             links: Links::default(),
             companion: Companion::default(),
+            node_source: NodeSource::default(),
             is_outdated: false,
             last_load: None,
             last_compiled: None,
@@ -181,6 +187,11 @@ impl Document {
             Origin::Effect => self.ready_stack.as_ref().unwrap_or(&self.preset.effect),
             Origin::Preset { path, .. } | Origin::Material { path, .. } => path,
         }
+    }
+
+    /// What a project would know it as: the material, or else the effect.
+    pub fn asset(&self) -> &Path {
+        if matches!(self.origin, Origin::Material { .. }) { self.path() } else { &self.preset.effect }
     }
 
     /// What is amiss in the document's own file, such as a UUID that no asset has. After an error, a plain sprite is drawn.

@@ -21,6 +21,7 @@ pub use self::letter_sheet::share_letter_sheet;
 pub use self::problem::LabelProblem;
 pub use self::sprite::load_sprite;
 pub use self::typeface::Typeface;
+use crate::project::{AssetKind, FONT_EXTENSIONS};
 use crate::source::{Diagnostic, Files, paths};
 use crate::stage::{Color, ImageCache, Texture, Vertex};
 
@@ -163,10 +164,10 @@ impl Default for Label {
 }
 
 impl Font {
-    pub const EXTENSIONS: [&str; 5] = crate::project::FONT_EXTENSIONS;
+    pub const EXTENSIONS: [&str; 5] = FONT_EXTENSIONS;
 
     pub fn is_font_path(path: &Path) -> bool {
-        Self::EXTENSIONS.contains(&paths::extension(path).as_str())
+        AssetKind::of(path) == Some(AssetKind::Font)
     }
 
     pub fn is_bitmap_path(path: &Path) -> bool {

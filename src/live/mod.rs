@@ -1,5 +1,6 @@
 //! Reloading: loads a request on its own thread, and again whenever a file that it read changes. Knows nothing of egui.
 
+mod follower;
 mod preview;
 mod problem;
 mod watcher;
@@ -12,6 +13,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Condvar, Mutex, Once};
 use std::time::Duration;
 
+pub use self::follower::{Follower, Reloads};
 pub use self::preview::Preview;
 pub use self::problem::LiveProblem;
 pub(crate) use self::watcher::Watcher;

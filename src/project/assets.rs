@@ -127,15 +127,19 @@ impl Scope {
         scripts.into_par_iter().find_first(|path| disk::text(path).is_ok_and(|file| test(&file.text)))
     }
 
+    pub(super) fn asset(&self, path: PathBuf, kind: AssetKind) -> Option<Asset> {
+        let relative =
+            path.strip_prefix(self.folder.join("assets")).or_else(|_| path.strip_prefix(&self.folder)).ok()?;
+        let label = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        Some(Asset { kind, lower_label: label.to_lowercase(), label, path })
+    }
+
     pub fn list(&self) -> Listing {
         let files: Vec<_> = self.files().collect();
         let is_cut_short = files.len() > Self::MAX_FILES;
-        let assets_folder = self.folder.join("assets");
         let asset = |path: PathBuf| {
             let kind = AssetKind::of(&path).filter(|kind| is_for_sprites(*kind, &path))?;
-            let relative = path.strip_prefix(&assets_folder).or_else(|_| path.strip_prefix(&self.folder)).ok()?;
-            let label = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-            Some(Asset { kind, lower_label: label.to_lowercase(), label, path })
+            self.asset(path, kind)
         };
         let mut assets: Vec<_> = files.into_par_iter().filter_map(asset).collect();
         assets.par_sort_by_cached_key(|asset| natural::sort_key(&asset.label));

@@ -148,6 +148,16 @@ impl Stage {
         self.text.get_or_insert_default()
     }
 
+    /// With another stage's sprite or text, and its node's size, type and colour.
+    pub fn with_node_of(&self, other: &Self) -> Self {
+        let Self { sprite, text, frame, play, size, sprite_type, fill, trim, color, .. } = other.clone();
+        Self { sprite, text, frame, play, size, sprite_type, fill, trim, color, ..self.clone() }
+    }
+
+    pub fn has_node_of(&self, other: &Self) -> bool {
+        self.with_node_of(other) == *self
+    }
+
     pub fn shows_test_texture(&self) -> bool {
         self.sprite.is_none() && self.text.is_none()
     }

@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 use egui::emath::GuiRounding;
 use egui::{Color32, Rect, Ui, Vec2, vec2};
 
+use super::still::Still;
 use super::theme::palette;
-use crate::material::Material;
-use crate::render::{Gpu, Gradual, Target};
-use crate::scene::{Scene, Shot};
+use crate::render::{DrawSource, Gpu, Gradual, Target};
+use crate::scene::Shot;
 use crate::source::{Diagnostic, lock};
-use crate::stage::{Sampling, Stage, Wrap};
+use crate::stage::{Sampling, Wrap};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Channel {
@@ -168,11 +168,34 @@ const DRAWING_BUDGET: Duration = Duration::from_millis(50);
 /// New values wait for a picture younger than this, so that a drag still shows some. An older one is given up.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-/// A frame that is drawn again only when something that it depends on has changed.
+/// What a canvas keeps of the thing that it draws.
+pub trait Kept {
+    fn source(&self) -> impl DrawSource;
+
+    fn may_be_slow(&self) -> bool;
+}
+
+impl Kept for Still {
+    fn source(&self) -> impl DrawSource {
+        self.shot()
+    }
+
+    fn may_be_slow(&self) -> bool {
+        self.scene.may_be_slow()
+    }
+}
+
+/// What a frame has in common with the one that was drawn before it.
 #[derive(Default)]
-pub struct Canvas {
+pub struct Sameness {
+    pub values: bool,
+    pub time: bool,
+}
+
+/// A frame that is drawn again only when something that it depends on has changed.
+pub struct Canvas<T = Still> {
     /// What the newest drawing is of, finished or not.
-    drawn: Option<(Scene, Material, Stage, f64)>,
+    drawn: Option<T>,
     target: Option<Target>,
     /// A slow drawing, which goes on over several of the window's frames, and when it began.
     unfinished: Option<(Gradual, Instant)>,
@@ -185,22 +208,40 @@ pub struct Canvas {
     pub version: u64,
 }
 
+impl<T> Default for Canvas<T> {
+    fn default() -> Self {
+        Self { drawn: None, target: None, unfinished: None, spare: None, finished: None, fault: None, version: 0 }
+    }
+}
+
 impl Canvas {
-    /// The frame, or if it cannot be drawn, or not yet, the last one that could.
+    /// See [`Self::show`].
     pub fn draw(&mut self, screen: &Screen, shot: &Shot<'_>) -> Option<&Target> {
-        let time = if shot.scene.is_animated(shot.material) { shot.time_secs } else { 0.0 };
-        let (has_same_values, has_same_time) = match &self.drawn {
-            Some((scene, material, stage, at)) => {
-                (scene.is_same(shot.scene) && material == shot.material && stage == shot.stage, *at == time)
-            }
-            None => (false, false),
+        let time_secs = if shot.scene.is_animated(shot.material) { shot.time_secs } else { 0.0 };
+        let compare = |drawn: &Still| Sameness {
+            values: drawn.scene.is_same(shot.scene) && drawn.material == *shot.material && drawn.stage == *shot.stage,
+            time: drawn.time_secs == time_secs,
         };
+        self.show(screen, compare, || Still::from(Shot { time_secs, ..*shot }))
+    }
+}
+
+impl<T: Kept> Canvas<T> {
+    /// The frame, or if it cannot be drawn, or not yet, the last one that could.
+    pub fn show(
+        &mut self,
+        screen: &Screen,
+        compare: impl FnOnce(&T) -> Sameness,
+        keep: impl FnOnce() -> T,
+    ) -> Option<&Target> {
+        let Sameness { values: has_same_values, time: has_same_time } =
+            self.drawn.as_ref().map(compare).unwrap_or_default();
         self.unfinished.take_if(|(_, began)| !has_same_values && began.elapsed() > PATIENCE);
         let was_unfinished = self.unfinished.is_some();
         let is_current = has_same_values && has_same_time;
         if !was_unfinished && !is_current {
-            self.drawn = Some((shot.scene.clone(), shot.material.clone(), shot.stage.clone(), time));
-            if shot.scene.may_be_slow() {
+            let drawn = self.drawn.insert(keep());
+            if drawn.may_be_slow() {
                 // A new value can make a loop much longer, so only a new time goes by the last drawing.
                 let gradual = match self.finished.take() {
                     Some(last) if has_same_values => last.next_frame(self.spare.take()),
@@ -208,7 +249,7 @@ impl Canvas {
                 };
                 self.unfinished = Some((gradual, Instant::now()));
             } else {
-                match screen.gpu.draw(shot, self.target.clone()) {
+                match screen.gpu.draw(&drawn.source(), self.target.clone()) {
                     Ok(target) => (self.target, self.fault) = (Some(target), None),
                     Err(fault) => self.fault = Some(fault),
                 }
@@ -225,11 +266,10 @@ impl Canvas {
     }
 
     fn go_on(&mut self, gpu: &Gpu) {
-        let (Some((gradual, _)), Some((scene, material, stage, time_secs))) = (&mut self.unfinished, &self.drawn)
-        else {
+        let (Some((gradual, _)), Some(drawn)) = (&mut self.unfinished, &self.drawn) else {
             return;
         };
-        match gpu.draw_more(&Shot { scene, material, stage, time_secs: *time_secs }, gradual, DRAWING_BUDGET) {
+        match gpu.draw_more(&drawn.source(), gradual, DRAWING_BUDGET) {
             Ok(None) => return,
             Ok(Some(whole)) => (self.spare, self.fault) = (self.target.replace(whole), None),
             Err(fault) => self.fault = Some(fault),

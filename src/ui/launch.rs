@@ -11,7 +11,7 @@ use crate::label::Font;
 use crate::live::Preview;
 use crate::render::Gpu;
 use crate::source::{Diagnostic, Workspace, paths};
-use crate::stage::Sprite;
+use crate::stage::{Sprite, Stage};
 
 /// All that is made ready before there is a window.
 pub struct Launch {
@@ -57,6 +57,9 @@ impl Launch {
         }
         overrides.apply(&mut document.preset);
         document.start_here();
+        if !document.preset.stage.has_node_of(&Stage::default()) {
+            document.keep_node();
+        }
 
         let (gpu, ctx) = (Arc::new(OnceLock::<Gpu>::new()), Arc::new(OnceLock::<egui::Context>::new()));
         let (later_gpu, later_ctx) = (gpu.clone(), ctx.clone());

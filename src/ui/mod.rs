@@ -44,6 +44,7 @@ mod surface;
 mod theme;
 mod thumbnails;
 mod timeline;
+mod used_by;
 mod viewport;
 mod widgets;
 mod window;

@@ -60,7 +60,7 @@ impl Recovery {
         }
         self.kept = unsaved.map(|document| (document.preset.clone(), document.origin.clone()));
         let marked = unsaved.map(|document| {
-            let mut preset = document.preset.clone();
+            let mut preset = document.own_preset();
             preset.unknown.insert(ORIGIN.into(), document.path().to_string_lossy().into());
             preset.unknown.insert(CHECKSUM.into(), document.checksum().into());
             preset

@@ -16,6 +16,7 @@ mod formats;
 mod frames;
 mod grid;
 mod hazards;
+mod in_scenes;
 mod keeping;
 mod labels;
 mod library;

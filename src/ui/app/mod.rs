@@ -18,7 +18,7 @@ use crate::ui::settings::{BrowserTab, DetailsTab, InspectorTab, LastWork, Settin
 use crate::ui::surface::Surface;
 use crate::ui::{
     Command, Launch, Session, convert, desktop, export, fix, grid, hazards, inspector, library, menus, presets,
-    problem_list, project, source, theme, timeline, viewport, widgets,
+    problem_list, project, source, theme, timeline, used_by, viewport, widgets,
 };
 
 use crate::render::Gpu;
@@ -43,6 +43,7 @@ pub struct App {
     library: library::Library,
     presets: presets::Presets,
     project: project::Project,
+    used_by: used_by::UsedBy,
     problems: problem_list::Problems,
     source: source::Source,
     export: export::Export,
@@ -140,6 +141,7 @@ impl App {
             library: Default::default(),
             presets: Default::default(),
             project: browser,
+            used_by: Default::default(),
             problems: Default::default(),
             source: Default::default(),
             export: Default::default(),
@@ -173,7 +175,7 @@ impl App {
             compares: compare.is_on,
             is_side_by_side: compare.is_side_by_side,
             compared_with: compare.against.clone(),
-            sprite: document.preset.stage.sprite.clone().filter(|path| path.to_str().is_some()),
+            sprite: document.own_preset().stage.sprite.filter(|path| path.to_str().is_some()),
             project: project.clone().filter(|path| path.to_str().is_some()),
         };
         let can_resume = document.origin != Origin::Effect && work.path.to_str().is_some();
@@ -218,6 +220,7 @@ impl App {
         self.problems.update(session, &self.hazards);
         self.presets.update(session);
         self.project.update(session);
+        self.used_by.update(session, self.project.link_changes);
     }
 
     fn take_in_load(&mut self) {
@@ -297,7 +300,10 @@ impl App {
         });
         let tab = session.settings.inspector_tab;
         egui::ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| match tab {
-            InspectorTab::Effect => inspector::effect_ui(ui, session),
+            InspectorTab::Effect => {
+                inspector::effect_ui(ui, session);
+                self.used_by.ui(ui, session);
+            }
             InspectorTab::Stage => inspector::stage_ui(ui, session),
         });
     }

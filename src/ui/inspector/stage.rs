@@ -42,7 +42,7 @@ fn picture_ui(ui: &mut Ui, session: &mut Session) {
         slot(ui, session, label, &caption, picture, |ui, session| {
             Command::ChooseSprite.menu_item(ui, session, None);
             if ui.button(tr!(text_text)).clicked() {
-                session.document.preset.stage.text_mut();
+                session.choose_text();
             }
             if ui.button(Command::ToggleTestTexture.label()).clicked() {
                 session.choose_sprite(None);

@@ -9,6 +9,7 @@ use egui::Ui;
 use self::browser::Browser;
 use super::widgets::{Icon, empty_state, primary_button};
 use super::{Command, Session};
+use crate::nodes::is_scene_path;
 use crate::project::{AssetKind, ProjectWatch, Scope, Update, root_of};
 use crate::source::paths;
 use crate::words::tr;
@@ -18,6 +19,8 @@ pub struct Project {
     open: Option<(ProjectWatch, Browser)>,
     /// The file whose project was last looked for.
     seen_document: PathBuf,
+    /// Goes up whenever a scene, a prefab or a material of the project changes.
+    pub link_changes: u64,
 }
 
 impl Project {
@@ -30,6 +33,8 @@ impl Project {
         let Some((watch, browser)) = &mut self.open else { return };
         for update in watch.updates() {
             follow_files(session, &update);
+            let has_links = |path: &PathBuf| is_scene_path(path) || AssetKind::of(path) == Some(AssetKind::Material);
+            self.link_changes += u64::from(update.changed.iter().any(has_links));
             browser.show(update.listing, update.version);
         }
     }
@@ -77,7 +82,7 @@ impl Project {
 
 fn follow_files(session: &mut Session, update: &Update) {
     // Any material may be drawn with an effect or a picture that changed.
-    if update.changed.iter().any(|path| AssetKind::of(path) != Some(AssetKind::Material)) {
+    if update.changed.iter().any(|path| AssetKind::of(path) != Some(AssetKind::Material) && !is_scene_path(path)) {
         session.thumbnails.refresh_all();
     } else {
         for path in &update.changed {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Session;
 use crate::document::{Document, Origin};
 use crate::source::Diagnostic;
-use crate::stage::{Sprite, Stage};
+use crate::stage::{Sprite, Stage, StageText};
 use crate::ui::job::Job;
 
 struct Chosen {
@@ -20,12 +20,21 @@ pub struct SpriteChoice {
     reading: Job<Result<Chosen, Diagnostic>>,
     /// The sprite that the user chose and has not saved.
     tried: Option<Chosen>,
+    is_text_tried: bool,
 }
 
 impl SpriteChoice {
     /// The sprite now belongs to a file.
     pub fn settle(&mut self) {
-        self.tried = None;
+        (self.tried, self.is_text_tried) = (None, false);
+    }
+
+    /// Whether a stage shows what the user chose and has not saved.
+    fn is_shown_on(&self, stage: &Stage) -> bool {
+        if stage.text.is_some() {
+            return self.is_text_tried;
+        }
+        self.tried.as_ref().is_some_and(|tried| tried.path == stage.sprite)
     }
 }
 
@@ -39,9 +48,15 @@ impl Session {
         });
     }
 
+    /// Makes text the sprite, if it is not yet.
+    pub fn choose_text(&mut self) -> &mut StageText {
+        self.sprite_choice.is_text_tried = true;
+        self.document.preset.stage.text_mut()
+    }
+
     /// Shows text in this font, or with nothing in the built-in one.
     pub fn choose_font(&mut self, path: Option<PathBuf>) {
-        self.document.preset.stage.text_mut().font = path;
+        self.choose_text().font = path;
     }
 
     pub(super) fn finish_choosing_sprite(&mut self) {
@@ -72,11 +87,17 @@ impl Session {
     pub(in crate::ui) fn carry_stage_to(&mut self, next: &mut Document, is_sibling: bool) {
         let (shown, stored) = (self.stage_to_share(), &next.preset.stage);
         let is_preset = matches!(next.origin, Origin::Preset { .. });
+        let is_tried = self.sprite_choice.is_shown_on(&shown);
         if !is_preset && *stored == Stage::default() {
-            next.preset.stage = Stage { time: None, blend: None, loop_secs: None, ..shown };
+            next.preset.stage = Stage { time: None, blend: None, loop_secs: None, ..shown.clone() };
             next.start_here();
+            if self.document.shows_borrowed_node() {
+                // It fills the moment until the next material's own user is found.
+                next.borrow_node(&shown);
+            } else if is_tried {
+                next.keep_node();
+            }
         } else if is_preset && is_sibling {
-            let is_tried = self.sprite_choice.tried.as_ref().is_some_and(|tried| tried.path == shown.sprite);
             let has_none = stored.shows_test_texture() && stored.size.is_none() && stored.frame.is_none();
             if shown.text.is_some() {
                 if has_none {

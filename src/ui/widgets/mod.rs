@@ -5,6 +5,7 @@ mod color;
 mod eyedropper;
 mod fields;
 mod layout;
+mod list_row;
 mod messages;
 
 pub use buttons::{chip, icon_button, icon_toggle, primary_button, segmented, tabs, text_button, wide_button};
@@ -18,6 +19,7 @@ pub use layout::{
     alert, bar, dialog, dialog_buttons, empty_state, held_while_dragging, padded, row, row_with, section, tile,
     tile_grid, tile_rows, wide_row_with,
 };
+pub use list_row::ListRow;
 pub use lucide_icons::Icon;
 pub use messages::{banner, diagnostics_list};
 

@@ -1,0 +1,2 @@
+users_title = Used by
+users_none = No scene or prefab of the project uses it.
