@@ -56,9 +56,13 @@ fn compile(effect: &Effect, pass: &Pass, material: &Material, cache: &Cache) -> 
     let defines: Vec<_> = es100::defines(&EXTENSIONS).chain(defines).collect();
     let stages = [(&pass.vert, ShaderStage::Vertex), (&pass.frag, ShaderStage::Fragment)].map(|(unit, stage)| {
         let code = glsl::preprocess(&unit.tokens, &defines).map_err(|fault| found.push(fault)).ok()?.code;
-        let code = without_strays(&code, &mut found);
-        let errors =
-            es100::validate(&code, stage, es100::Options { extensions: &EXTENSIONS, adds_precision: true }, cache);
+        let code = without_strays(code, &mut found);
+        let errors = es100::validate(
+            &glsl::Tree::parse(&code),
+            stage,
+            es100::Options { extensions: &EXTENSIONS, adds_precision: true },
+            cache,
+        );
         // Our chunks are written for 2.4, with blocks; the ones of this engine were not.
         let is_authors =
             |fault: &Diagnostic| unit.includes.iter().skip(1).all(|include| fault.span.as_ref() != Some(&include.span));

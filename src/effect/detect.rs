@@ -14,14 +14,16 @@ pub fn dialect(path: &Path, programs: &[ProgramSource], files: &Files) -> Dialec
     match project::version_in_meta(path, files).or_else(of_project) {
         Some(2) => Dialect::V2,
         Some(3) => Dialect::V3,
-        _ => from_code(&programs.iter().flat_map(|program| lex(&program.body)).collect::<Vec<_>>()),
+        _ => from_code(&programs.iter().map(|program| lex(&program.body)).collect::<Vec<_>>()),
     }
 }
 
-fn from_code(tokens: &[Token]) -> Dialect {
-    let mentions = |word: &str| tokens.iter().any(|token| token.is(word));
-    let has_sampler_called_texture =
-        tokens.windows(3).any(|run| run[0].is("uniform") && run[1].is("sampler2D") && run[2].is("texture"));
+fn from_code(programs: &[Vec<Token>]) -> Dialect {
+    let mentions = |word: &str| programs.iter().flatten().any(|token| token.is(word));
+    let has_sampler_called_texture = programs
+        .iter()
+        .flat_map(|tokens| tokens.windows(3))
+        .any(|run| run[0].is("uniform") && run[1].is("sampler2D") && run[2].is("texture"));
     let mentions_any = |words: &[&str]| words.iter().any(|word| mentions(word));
     // With no UV attribute to go by, what only 2.x can draw on its own WebGL decides.
     let has_old_names = mentions_any(&["a_uv0", "CCTexture", "CC_USE_MODEL"])

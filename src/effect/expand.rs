@@ -35,6 +35,8 @@ pub struct Include {
     pub found: bool,
     /// The program or project chunk that it names. One of the engine's is not the author's own.
     pub own: Option<Span>,
+    /// The engine's chunk that it names.
+    pub of_engine: Option<Span>,
 }
 
 impl Unit {
@@ -45,15 +47,22 @@ impl Unit {
 
     /// `reference` is `program` or `program:entry`. Fails only past a limit.
     pub(super) fn expand(reference: &str, span: &Span, chunks: &Chunks<'_>, rules: &Rules) -> Result<Self, Diagnostic> {
+        let mut unit = Self::as_written(reference, span, chunks)?;
+        match expand_compile_time_macros(&unit.tokens, rules) {
+            Ok(None) => {}
+            Ok(Some(tokens)) => unit.tokens = tokens,
+            Err(fault) if fault.problem().is_some_and(GlslProblem::is_limit) => return Err(fault),
+            Err(fault) => unit.faults.push(fault),
+        }
+        Ok(unit)
+    }
+
+    /// With its includes, and every macro still as it was written.
+    pub(super) fn as_written(reference: &str, span: &Span, chunks: &Chunks<'_>) -> Result<Self, Diagnostic> {
         let (program, entry) = reference.split_once(':').unwrap_or((reference, "main"));
         let entry = Some(entry.trim().to_owned()).filter(|entry| entry != "main");
         let mut unit = Self { entry, ..Self::plain(span, Vec::new()) };
         unit.include(program.trim(), span, chunks, &mut HashSet::new(), &mut Vec::new(), None)?;
-        match expand_compile_time_macros(&unit.tokens, rules) {
-            Ok(tokens) => unit.tokens = tokens,
-            Err(fault) if fault.problem().is_some_and(GlslProblem::is_limit) => return Err(fault),
-            Err(fault) => unit.faults.push(fault),
-        }
         Ok(unit)
     }
 
@@ -75,7 +84,8 @@ impl Unit {
         }
         let chunk = chunks.find(name, at, &mut self.faults);
         let own = chunk.as_ref().filter(|chunk| !chunk.from_engine).map(|chunk| chunk.body.clone());
-        self.includes.push(Include { name: name.into(), span: at.clone(), found: chunk.is_some(), own });
+        let of_engine = chunk.as_ref().filter(|chunk| chunk.from_engine).map(|chunk| chunk.body.clone());
+        self.includes.push(Include { name: name.into(), span: at.clone(), found: chunk.is_some(), own, of_engine });
         let Some(chunk) = chunk else { return Ok(()) };
         if !chunk.from_engine
             && let Some(start) = chain.iter().position(|id| *id == chunk.id)
@@ -93,6 +103,7 @@ impl Unit {
             return Err(EffectProblem::ProgramTooLong { limit: MAX_TOKENS }.error().at(at));
         }
         chain.push(chunk.id);
+        self.tokens.reserve(tokens.len());
         let blamed = chunk.from_engine.then_some(at);
         for line in lines(&tokens) {
             match Directive::parse(line).filter(|directive| directive.name == "include") {
@@ -131,7 +142,8 @@ fn included_name(directive: &Directive<'_>) -> Option<Span> {
 }
 
 /// These macros hold for the whole program, wherever they stand; of two with one name, the later wins.
-fn expand_compile_time_macros(tokens: &[Token], rules: &Rules) -> Result<Vec<Token>, Diagnostic> {
+/// Nothing if there are none.
+fn expand_compile_time_macros(tokens: &[Token], rules: &Rules) -> Result<Option<Vec<Token>>, Diagnostic> {
     let mut macros = Macros::default();
     let mut kept = Vec::new();
     for line in lines(tokens) {
@@ -140,6 +152,9 @@ fn expand_compile_time_macros(tokens: &[Token], rules: &Rules) -> Result<Vec<Tok
             None => kept.push(line),
         }
     }
+    if macros.is_empty() {
+        return Ok(None);
+    }
     let asks_if_defined = |line: &[Token]| {
         Directive::parse(line).is_some_and(|directive| matches!(directive.name, "ifdef" | "ifndef" | "undef"))
     };
@@ -147,7 +162,7 @@ fn expand_compile_time_macros(tokens: &[Token], rules: &Rules) -> Result<Vec<Tok
     for run in kept.chunk_by(|a, b| !asks_if_defined(a) && !asks_if_defined(b)) {
         expanded.extend(if asks_if_defined(run[0]) { run.concat() } else { macros.expand(run.concat())? });
     }
-    Ok(expanded)
+    Ok(Some(expanded))
 }
 
 fn compile_time_macro(directive: &Directive<'_>, rules: &Rules) -> Option<Definition> {

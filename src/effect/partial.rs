@@ -12,7 +12,7 @@ use crate::source::{Diagnostic, Files, paths};
 pub struct Partial {
     /// Every program, and the header, passes and properties that came before the first fault. Not for drawing.
     pub effect: Effect,
-    /// Each `CCProgram` by name, with its includes expanded, whether or not a pass names it.
+    /// Each `CCProgram` by name, with its includes expanded but no macro, whether or not a pass names it.
     /// A script or Shadertoy code has none: its code is in its one pass.
     pub programs: Vec<(String, Unit)>,
     /// What [`load`] refuses the file with. Empty if the effect is whole.
@@ -32,7 +32,7 @@ pub fn load_partial(path: &Path, options: &LoadOptions, files: &Files) -> Result
         let chunks = Chunks::new(effect.dialect, &effect.file.path, &effect.programs, files.chunks(), files);
         for program in &effect.programs {
             // Only a limit fails, and the programs after this one would meet it too.
-            let Ok(unit) = Unit::expand(&program.name, &program.body, &chunks, effect.dialect.rules()) else { break };
+            let Ok(unit) = Unit::as_written(&program.name, &program.body, &chunks) else { break };
             programs.push((program.name.clone(), unit));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::tree::{Item, SymbolKind};
+use super::tree::{Item, Meaning, SymbolId, SymbolKind};
 use super::{Token, Tree};
 
 /// Drops the functions that `main` cannot reach. As in Creator, reach goes by name, so overloads stay or go together.
@@ -26,6 +26,37 @@ pub fn drop_unreachable(tree: &Tree<'_>) -> Vec<Token> {
     }
     let kept = tree.items.iter().filter(|item| droppable(item).is_none_or(|name| !unreached.contains_key(&name)));
     kept.flat_map(code_of).cloned().collect()
+}
+
+/// Whether every function that is called has a body, and none leads back to itself.
+pub fn every_call_ends(tree: &Tree<'_>) -> bool {
+    // A function ends once all that it calls are known to. The code outside functions counts as one, with no symbol.
+    let mut open_calls: HashMap<Option<SymbolId>, usize> = HashMap::new();
+    let mut callers: HashMap<SymbolId, Vec<Option<SymbolId>>> = HashMap::new();
+    for item in &tree.items {
+        let caller = item.function().filter(|function| function.body.is_some()).map(|function| function.symbol);
+        let count = open_calls.entry(caller).or_default();
+        for at in item.range.clone() {
+            if let Meaning::Uses(callee) = tree.meaning(at)
+                && matches!(tree[callee].kind, SymbolKind::Function(_))
+            {
+                *count += 1;
+                callers.entry(callee).or_default().push(caller);
+            }
+        }
+    }
+    let leaves = open_calls.iter().filter(|(_, count)| **count == 0);
+    let mut ended: Vec<SymbolId> = leaves.filter_map(|(function, _)| *function).collect();
+    while let Some(callee) = ended.pop() {
+        for caller in callers.remove(&callee).unwrap_or_default() {
+            let count = open_calls.entry(caller).or_default();
+            *count -= 1;
+            if *count == 0 {
+                ended.extend(caller);
+            }
+        }
+    }
+    callers.is_empty()
 }
 
 /// A function's number of tokens, and the name in each of its calls.

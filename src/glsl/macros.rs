@@ -68,8 +68,17 @@ impl Macros {
         self.definitions.get(name)
     }
 
-    pub fn expand(&self, tokens: Vec<Token>) -> Result<Vec<Token>, Diagnostic> {
-        self.expand_within(tokens, &mut HashSet::new(), 0)
+    pub fn is_empty(&self) -> bool {
+        self.definitions.is_empty()
+    }
+
+    pub fn expand(&self, mut tokens: Vec<Token>) -> Result<Vec<Token>, Diagnostic> {
+        // What comes before the first macro stays where it is.
+        if let Some(first) = tokens.iter().position(|token| token.is_word() && self.get(&token.text).is_some()) {
+            let rest = self.expand_within(tokens.split_off(first), &mut HashSet::new(), 0)?;
+            tokens.extend(rest);
+        }
+        Ok(tokens)
     }
 
     fn expand_within(
@@ -82,6 +91,10 @@ impl Macros {
         let mut input: Vec<Pending> = tokens.into_iter().rev().map(Pending::Token).collect();
         while let Some(pending) = input.pop() {
             let call = match pending {
+                Pending::Token(token) if !token.is_word() => {
+                    output.push(token);
+                    continue;
+                }
                 Pending::Token(token) => token,
                 Pending::End(name) => {
                     active.remove(&name);

@@ -157,6 +157,10 @@ impl<'a> Outline<'a> {
 
     /// The innermost branch round the token at an index.
     pub fn branch_at(&self, token: usize) -> Option<usize> {
+        // Preprocessed code has none, and the parser asks for every name.
+        if self.branches.is_empty() {
+            return None;
+        }
         self.lines[..self.lines.partition_point(|line| line.start <= token)].last()?.inside
     }
 

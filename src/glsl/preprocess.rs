@@ -13,7 +13,9 @@ impl Directive<'_> {
 
 /// The code of every `#if` branch together.
 pub fn without_directives(tokens: &[Token]) -> Vec<Token> {
-    lines(tokens).filter(|line| Directive::parse(line).is_none()).flat_map(code_of).collect()
+    let mut code = Vec::with_capacity(tokens.len());
+    code.extend(lines(tokens).filter(|line| Directive::parse(line).is_none()).flat_map(code_of));
+    code
 }
 
 /// With the line ends gone, a space keeps the first token apart from the line before.
@@ -80,7 +82,9 @@ pub fn preprocess<'a>(tokens: &'a [Token], defines: &[(String, String)]) -> Resu
         let opening = outline.branches[unclosed.branches[0]].directive;
         return Err(opening.fault(GlslProblem::Unclosed { name: opening.name.to_string() }));
     }
-    result.code.extend(macros.expand(unexpanded)?);
+    let mut rest = macros.expand(unexpanded)?;
+    rest.splice(..0, result.code);
+    result.code = rest;
     Ok(result)
 }
 

@@ -5,32 +5,25 @@ use std::sync::{Arc, Mutex};
 
 use super::module::Module;
 use super::options::Options;
-use super::stage::ShaderStage;
 use crate::source::lock;
 
 /// Each keeps its pipelines alive, which cost a software renderer over half a megabyte.
 const MAX_MODULES: usize = 16;
-/// Room for the programs of a large project.
-const MAX_VALID_BYTES: usize = 8 << 20;
+/// Room for the programs and functions of a large project.
+const MAX_PROOFS: usize = 200_000;
 
 #[derive(Default)]
 pub struct Cache {
     /// The last used comes first.
     modules: Mutex<VecDeque<Compiled>>,
-    valid: Mutex<Valid>,
+    /// The programs and functions that WebGL 1's rules let through, as `Proofs` names them.
+    valid: Mutex<HashSet<u64>>,
 }
 
 struct Compiled {
     text: String,
     options: Options,
     module: Arc<Module>,
-}
-
-/// Code that WebGL 1's rules let through.
-#[derive(Default)]
-struct Valid {
-    programs: HashSet<(ShaderStage, String)>,
-    bytes: usize,
 }
 
 impl Cache {
@@ -49,16 +42,15 @@ impl Cache {
         modules.truncate(MAX_MODULES);
     }
 
-    pub(super) fn is_valid(&self, stage: ShaderStage, text: &str) -> bool {
-        lock(&self.valid).programs.contains(&(stage, text.to_owned()))
+    pub(super) fn is_valid(&self, proof: u64) -> bool {
+        lock(&self.valid).contains(&proof)
     }
 
-    pub(super) fn add_valid(&self, stage: ShaderStage, text: &str) {
+    pub(super) fn add_valid(&self, proofs: impl Iterator<Item = u64>) {
         let mut valid = lock(&self.valid);
-        if valid.bytes > MAX_VALID_BYTES {
-            *valid = Valid::default();
+        if valid.len() > MAX_PROOFS {
+            valid.clear();
         }
-        valid.bytes += text.len();
-        valid.programs.insert((stage, text.to_owned()));
+        valid.extend(proofs);
     }
 }

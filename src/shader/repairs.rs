@@ -19,7 +19,7 @@ pub fn apply(tree: &Tree<'_>, rules: &Rules, diagnostics: &mut Vec<Diagnostic>) 
     let blocks = tree.items.iter().filter_map(Item::block);
     diagnostics.extend(blocks.filter(|block| !block.has_semicolon).map(unended_block));
     if rules.prefers_webgl2() {
-        diagnostics.extend(webgl1_only_names(tree.tokens, tree));
+        diagnostics.extend(webgl1_only_names(tree.tokens.iter(), tree));
     }
     let sampler = rules.sprite_sampler;
     let mut tokens = Vec::with_capacity(tree.tokens.len());
@@ -69,7 +69,7 @@ pub fn unended_block(block: &Block<'_>) -> Diagnostic {
 }
 
 /// One warning for each name that compiles on WebGL 1, which is all that Creator tries, and not on WebGL 2.
-pub fn webgl1_only_names(tokens: &[Token], tree: &Tree<'_>) -> Vec<Diagnostic> {
+pub fn webgl1_only_names<'a>(tokens: impl Iterator<Item = &'a Token> + Clone, tree: &Tree<'_>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for name in tree.function_names().filter(|name| !name.from_engine && words::is_builtin_function(&name.text)) {
         found.push(
@@ -89,7 +89,7 @@ pub fn webgl1_only_names(tokens: &[Token], tree: &Tree<'_>) -> Vec<Diagnostic> {
         }
     }
     let mut seen = HashSet::new();
-    let authors = || tokens.iter().filter(|token| token.is_word() && !token.from_engine);
+    let authors = || tokens.clone().filter(|token| token.is_word() && !token.from_engine);
     for token in authors().filter(|token| seen.insert(&token.text)) {
         found.extend(old_name(token, authors().filter(|other| other.text == token.text)));
     }

@@ -21,6 +21,7 @@ mod keeping;
 mod labels;
 mod library;
 mod live;
+mod long_effects;
 mod new_effect;
 mod period;
 mod platforms;

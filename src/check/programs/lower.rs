@@ -95,7 +95,7 @@ fn undeclared_sampler(reading: &Reading<'_>, name: &Token, samplers: &BTreeMap<&
 /// Unpacks blocks, and turns `in` and `out` into their older forms. `tokens` have been preprocessed.
 pub fn declarations(reading: &Reading<'_>, tokens: &[Token], found: &mut Vec<Diagnostic>) -> Vec<Token> {
     let (mut lowered, mut outputs, mut instances) = (Vec::with_capacity(tokens.len()), Vec::new(), Vec::new());
-    let tree = Tree::parse(tokens);
+    let tree = Tree::parse_top_level(tokens);
     for item in &tree.items {
         let code = without_layout(&tokens[item.range.clone()]);
         match (item.block(), item.variables().first().map(|variable| variable.storage())) {

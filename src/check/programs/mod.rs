@@ -22,7 +22,7 @@ use reading::Reading;
 pub use resources::Uniforms;
 
 use crate::effect::{Effect, Importer, Pass, Unit};
-use crate::glsl::{Token, Tree};
+use crate::glsl::Tree;
 use crate::shader::{Cache, ShaderStage};
 use crate::source::Diagnostic;
 
@@ -76,12 +76,13 @@ pub fn check(effect: &Effect, importer: &'static Importer, cache: &Cache, found:
             let (stages, readings) = (pair.map(|(reading, tree, _)| (*reading, tree)), pair.map(|program| program.0));
             let trial = Trial::new(readings);
             resources::check(stages, found);
-            let lowered: [Option<Vec<Token>>; 2] = pair.map(|(reading, tree, tokens)| {
+            let lowered = pair.map(|(reading, tree, tokens)| {
                 macros::check_conditions(reading, &trial, found);
-                reading.is_whole.then(|| webgl1::compile((reading, tree), tokens, &trial, cache, &mut of_webgl))?
+                reading.is_whole.then(|| webgl1::lowered((reading, tree), tokens, &trial, &mut of_webgl))?
             });
-            if let [Some(vertex), Some(fragment)] = &lowered {
-                link::check(&Tree::parse(vertex), &Tree::parse(fragment), &mut of_webgl);
+            let trees = [0, 1].map(|at| Some(webgl1::compile(stages[at], lowered[at].as_ref()?, cache, &mut of_webgl)));
+            if let [Some(vertex), Some(fragment)] = &trees {
+                link::check(vertex, fragment, &mut of_webgl);
             }
             let is_for_models = pitfalls::is_for_models(readings);
             if pass.in_default_phase && !is_for_models {

@@ -19,9 +19,7 @@ pub fn check((reading, tree): Stage<'_>, found: &mut Vec<Diagnostic>) {
         let lines = reading.lines_for(300, &mut Vec::new());
         let code =
             lines.iter().filter(|line| Directive::parse(line).is_none_or(|directive| directive.name == "define"));
-        let tokens: Vec<Token> =
-            code.flat_map(|line| *line).filter(|token| token.is_word() && !token.from_engine).cloned().collect();
-        found.extend(repairs::webgl1_only_names(&tokens, &Tree::parse(&lines.concat())));
+        found.extend(repairs::webgl1_only_names(code.flat_map(|line| *line), &Tree::parse_top_level(&lines.concat())));
     }
     if !rules.fills_screen_values {
         for name in ["cc_screenSize", "cc_screenScale"] {

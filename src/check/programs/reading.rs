@@ -54,7 +54,7 @@ impl<'a> Reading<'a> {
         if !has_entry && is_complete {
             found.push(if open_braces == 0 { no_entry(unit, entry, &functions) } else { unbalanced(unit, entry) });
             // A full-width bracket is a likely cause.
-            without_strays(&glsl::without_directives(&unit.tokens), found);
+            without_strays(glsl::without_directives(&unit.tokens), found);
         }
         let mut tokens = with_semicolons(reachable(&unit.tokens, &functions, entry), importer, found);
         if unit.entry.is_some() {
@@ -208,7 +208,7 @@ pub fn as_syntax_error(fault: Diagnostic, importer: &Importer) -> Diagnostic {
 
 /// Puts back the semicolons that declarations lack, in blocks and outside functions, so that they can still be read.
 fn with_semicolons(tokens: Vec<Token>, importer: &Importer, found: &mut Vec<Diagnostic>) -> Vec<Token> {
-    let tree = Tree::parse(&tokens);
+    let tree = Tree::parse_top_level(&tokens);
     let mut lacking = Vec::new();
     for at in tree.faults.iter().filter(|fault| fault.kind == FaultKind::MissingSemicolon).map(|fault| fault.token) {
         let ends_interface = |variables: &[Variable<'_>]| {

@@ -24,7 +24,8 @@ const RESERVED: &[&str] = &[
 pub fn check(reading: &Reading<'_>, tree: &Tree<'_>, found: &mut Vec<Diagnostic>) {
     let lines = reading.lines_for(100, found);
     precision(reading, &lines, found);
-    conditionals(&lines.concat(), found);
+    let directives: Vec<&[Token]> = lines.iter().copied().filter(|line| Directive::parse(line).is_some()).collect();
+    conditionals(&directives.concat(), found);
     reserved_words(reading, &lines, tree, found);
     if reading.importer.has_retired_names
         && let Some(name) = reading.code.iter().find(|token| token.is("CCPassShadowParams"))

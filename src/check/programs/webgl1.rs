@@ -8,20 +8,25 @@ use super::resources::Stage;
 use super::{cures, lower, text};
 use crate::check::{CheckProblem, ProgramProblem, fixes};
 use crate::effect::importer::EXTENSIONS;
-use crate::glsl::{self, Directive, GlslProblem, Preprocessed, Token, join, split_on, words};
+use crate::glsl::{self, Directive, GlslProblem, Preprocessed, Token, Tree, join, split_on, words};
 use crate::shader::explain::without_strays;
 use crate::shader::{Cache, es100};
 use crate::source::Diagnostic;
 use crate::words::text;
 
-/// The program as WebGL 1 gets it, unless even that much failed. `tokens` come from [`lower::texture_calls`].
-pub fn compile(
+/// The program as WebGL 1 gets it.
+pub struct Lowered {
+    pub tokens: Vec<Token>,
+    extensions: Vec<&'static str>,
+}
+
+/// Nothing if it cannot be preprocessed. `tokens` come from [`lower::texture_calls`].
+pub fn lowered(
     (reading, tree): Stage<'_>,
     tokens: &[Token],
     trial: &Trial,
-    cache: &Cache,
     found: &mut Vec<Diagnostic>,
-) -> Option<Vec<Token>> {
+) -> Option<Lowered> {
     let available = reading.importer.trial_extensions;
     let defines = es100::defines(available).chain(trial.defines()).collect::<Vec<_>>();
     let Preprocessed { code, directives } = match glsl::preprocess(tokens, &defines) {
@@ -38,9 +43,7 @@ pub fn compile(
     definitions(&directives, reading, found);
     let extensions = extensions(reading, &directives, found);
     let mut errors = Vec::new();
-    let lowered = lower::declarations(reading, &without_strays(&code, &mut errors), found);
-    let options = es100::Options { extensions: &extensions, adds_precision: text::first_precision(&lowered).is_none() };
-    errors.extend(es100::validate(&lowered, reading.stage, options, cache));
+    let lowered = lower::declarations(reading, &without_strays(code, &mut errors), found);
     found.extend(errors.into_iter().map(|fault| cures::cure(fault, reading, tree)));
     let derivative = lowered.iter().find(|token| words::DERIVATIVES.iter().any(|name| token.is(name)));
     // The 2.4.5 compiler refuses these, yet public projects hold such effects as 2.x editors compiled them.
@@ -52,7 +55,22 @@ pub fn compile(
         let help = text!(check_untested_derivatives_help, name = EXTENSIONS[0]);
         found.push(problem.warning().at(&call.span).with_help(help));
     }
-    Some(lowered)
+    Some(Lowered { tokens: lowered, extensions })
+}
+
+/// Returns the tree of the lowered code.
+pub fn compile<'a>(
+    (reading, tree): Stage<'_>,
+    lowered: &'a Lowered,
+    cache: &Cache,
+    found: &mut Vec<Diagnostic>,
+) -> Tree<'a> {
+    let Lowered { tokens, extensions } = lowered;
+    let options = es100::Options { extensions, adds_precision: text::first_precision(tokens).is_none() };
+    let lowered_tree = Tree::parse(tokens);
+    let errors = es100::validate(&lowered_tree, reading.stage, options, cache);
+    found.extend(errors.into_iter().map(|fault| cures::cure(fault, reading, tree)));
+    lowered_tree
 }
 
 fn definitions(directives: &[Directive<'_>], reading: &Reading<'_>, found: &mut Vec<Diagnostic>) {

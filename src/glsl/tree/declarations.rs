@@ -106,7 +106,7 @@ impl<'a> Parser<'a> {
 
     /// The type that the next word names, if it is known to name one.
     pub fn sees_type(&self) -> Option<Type> {
-        let word = self.peek(0)?;
+        let word = self.peek(0).filter(|token| token.is_word())?;
         match self.lookup(word).map(|symbol| &self.tree[symbol]) {
             Some(Symbol { kind: SymbolKind::Struct(_), ty, .. }) => Some(*ty),
             Some(Symbol { kind: SymbolKind::Variable(_) | SymbolKind::Parameter(_), .. }) => None,
@@ -343,7 +343,7 @@ impl<'a> Parser<'a> {
         if self.sees("{") {
             is_ended = self.partner(0).is_some();
             self.in_unclosed_function = !is_ended;
-            body = Some(self.statement());
+            body = Some(self.function_body());
             self.in_unclosed_function = false;
         } else {
             self.end_statement();

@@ -51,6 +51,13 @@ impl<'a> Tree<'a> {
         parser::Parser::new(tokens).run()
     }
 
+    /// Many times faster, for work that looks only at the top level: a function's body is one statement, left unread.
+    pub fn parse_top_level(tokens: &'a [Token]) -> Self {
+        let mut parser = parser::Parser::new(tokens);
+        parser.skips_bodies = true;
+        parser.run()
+    }
+
     /// Where one of this tree's own tokens is.
     pub fn index_of(&self, token: &Token) -> usize {
         self.tokens.element_offset(token).expect("the token is one of this tree's")

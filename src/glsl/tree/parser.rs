@@ -21,6 +21,7 @@ pub(super) struct Parser<'a> {
     /// Whether the function being read lacks a closing brace, so that the next function ends it.
     pub in_unclosed_function: bool,
     pub open_switches: usize,
+    pub skips_bodies: bool,
     depth: usize,
 }
 
@@ -74,7 +75,16 @@ impl<'a> Parser<'a> {
             meanings: vec![Meaning::None; tokens.len()],
         };
         let scopes = Scopes::default();
-        Self { tree, scopes, cursor, lines_read: 0, in_unclosed_function: false, open_switches: 0, depth: 0 }
+        Self {
+            tree,
+            scopes,
+            cursor,
+            lines_read: 0,
+            in_unclosed_function: false,
+            open_switches: 0,
+            skips_bodies: false,
+            depth: 0,
+        }
     }
 
     pub fn run(mut self) -> Tree<'a> {
@@ -140,6 +150,12 @@ impl<'a> Parser<'a> {
         let index = self.here();
         (self.cursor.at, self.cursor.end) = (self.cursor.at + 1, index + 1);
         &self.tree.tokens[index]
+    }
+
+    /// Passes over the next token and `ahead` more, which the caller has seen.
+    pub fn jump_past(&mut self, ahead: usize) {
+        self.cursor.at += ahead;
+        self.bump();
     }
 
     pub fn eat(&mut self, text: &str) -> bool {

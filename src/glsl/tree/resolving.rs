@@ -90,7 +90,7 @@ impl<'a> Parser<'a> {
         let (tree, text) = (&self.tree, name.text.as_str());
         let reaches = |id: &&SymbolId| !tree.outline.are_alternatives(tree[**id].scope.start, tree.index_of(name));
         let candidates = self.scopes.visible.get(text).map(Vec::as_slice).unwrap_or_default();
-        candidates.iter().rev().take(MAX_ALTERNATIVES).find(reaches).or(self.scopes.macros.get(text)).copied()
+        candidates.iter().rev().take(MAX_ALTERNATIVES).find(reaches).or_else(|| self.scopes.macros.get(text)).copied()
     }
 
     /// Gives a token its meaning, with no help from the code round it.

@@ -12,6 +12,17 @@ impl<'a> Parser<'a> {
         self.add_statement(start, kind)
     }
 
+    pub fn function_body(&mut self) -> StatementId {
+        match self.partner(0) {
+            Some(close) if self.skips_bodies => {
+                let start = self.here();
+                self.jump_past(close);
+                self.add_statement(start, StatementKind::Broken)
+            }
+            _ => self.statement(),
+        }
+    }
+
     /// Reads at least one token.
     pub fn statement_or_skip(&mut self) -> StatementId {
         let start = self.here();

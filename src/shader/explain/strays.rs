@@ -33,9 +33,12 @@ pub fn stray_character(token: &Token) -> Diagnostic {
 }
 
 /// The code with each stray character reported, and replaced by the one that it passes for, if any.
-pub fn without_strays(source: &[Token], found: &mut Vec<Diagnostic>) -> Vec<Token> {
+pub fn without_strays(source: Vec<Token>, found: &mut Vec<Diagnostic>) -> Vec<Token> {
+    if source.iter().all(|token| token.kind != Kind::Stray) {
+        return source;
+    }
     let (mut tokens, mut strays, mut last_line) = (Vec::with_capacity(source.len()), Vec::new(), None);
-    for token in source {
+    for token in &source {
         if token.kind != Kind::Stray {
             tokens.push(token.clone());
             continue;

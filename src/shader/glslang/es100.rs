@@ -1,12 +1,14 @@
 //! Holds code to WebGL 1's rules. glslang knows GLSL ES 1.00; this makes up for where it and WebGL differ.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use glslang::limits::{DEFAULT_LIMITS, ResourceLimits};
 
 use super::Input;
+use super::proofs::Proofs;
 use crate::glsl::tree::{Function, Statement, StatementKind, Storage, SymbolKind};
-use crate::glsl::{Token, Tree, words};
+use crate::glsl::{Token, Tree, functions, words};
 use crate::shader::cache::Cache;
 use crate::shader::stage::ShaderStage;
 use crate::shader::{CompileProblem, explain, limits, names, repairs};
@@ -33,38 +35,52 @@ pub fn defines(extensions: &[&str]) -> impl Iterator<Item = (String, String)> {
 }
 
 /// The errors in code that has been preprocessed and has no stray characters.
-pub fn validate(source: &[Token], stage: ShaderStage, options: Options<'_>, cache: &Cache) -> Vec<Diagnostic> {
-    let tree = Tree::parse(source);
-    if let Err(fault) = limits::check_shape(source).and_then(|()| limits::check_growth(&tree)) {
+pub fn validate(tree: &Tree<'_>, stage: ShaderStage, options: Options<'_>, cache: &Cache) -> Vec<Diagnostic> {
+    if let Err(fault) = limits::check_shape(tree.tokens).and_then(|()| limits::check_growth(tree)) {
         return vec![fault];
     }
-    let mut found = global_initialisers(&tree);
-    found.extend(tree.functions().filter_map(|(function, body)| redeclared_parameter(&tree, function, body)));
-    let tokens = for_glslang(&tree, &mut found);
+    let mut found = global_initialisers(tree);
+    found.extend(tree.functions().filter_map(|(function, body)| redeclared_parameter(tree, function, body)));
+    let tokens = for_glslang(tree, &mut found);
     let extensions = options.extensions.iter().chain(&["GL_EXT_shader_non_constant_global_initializers"]);
     let extensions: String = extensions.map(|name| format!("#extension {name} : enable\n")).collect();
     let precision = if options.adds_precision { "precision highp float;" } else { "" };
     let prelude = format!("#version 100\n{extensions}{precision}");
-    let mut errors = run(&Input::new(&prelude, &tokens, stage), cache);
-    let lacking: Vec<usize> = tree.missing_semicolons().take(MAX_SEMICOLONS).collect();
-    if !errors.is_empty() && !lacking.is_empty() {
-        found.extend(lacking.iter().map(|at| explain::missing_semicolon(&tokens[*at])));
-        errors = run(&Input::new(&prelude, &repairs::with_semicolons(&tokens, &lacking), stage), cache);
+    // Most effects of a project share their vertex program, and an edit leaves most functions as they were.
+    let proofs = Proofs::of(tree, (stage, &prelude));
+    if cache.is_valid(proofs.whole) {
+        return found;
     }
-    found.extend(explain::with_near_names(explain::with_newer_features(errors), &tree));
+    let passed = proofs.functions.iter().filter(|(proof, _)| cache.is_valid(*proof));
+    let passed: Vec<Range<usize>> = passed.map(|(_, body)| body.clone()).collect();
+    let limits = loop_and_index_limits();
+    let mut outcome = Input::without_bodies(&prelude, &tokens, stage, &passed).parse(&limits).map(drop);
+    let lacking: Vec<usize> = tree.missing_semicolons().take(MAX_SEMICOLONS).collect();
+    if outcome.is_err() && !lacking.is_empty() {
+        found.extend(lacking.iter().map(|at| explain::missing_semicolon(&tokens[*at])));
+        let moved = |index: usize| index + lacking.iter().filter(|at| **at < index).count();
+        let passed: Vec<Range<usize>> = passed.iter().map(|body| moved(body.start)..moved(body.end)).collect();
+        outcome = Input::without_bodies(&prelude, &repairs::with_semicolons(&tokens, &lacking), stage, &passed)
+            .parse(&limits)
+            .map(drop);
+    } else if outcome.is_ok() {
+        if may_not_link(tree) {
+            outcome = Input::new(&prelude, &tokens, stage).link(&limits).map(drop);
+        }
+        if outcome.is_ok() {
+            cache.add_valid(proofs.functions.iter().map(|(proof, _)| *proof).chain([proofs.whole]));
+        }
+    }
+    found.extend(explain::with_near_names(explain::with_newer_features(outcome.err().unwrap_or_default()), tree));
     found
 }
 
-/// Most effects of a project share their vertex program, so inputs that passed are remembered.
-fn run(input: &Input<'_>, cache: &Cache) -> Vec<Diagnostic> {
-    if cache.is_valid(input.stage, &input.text) {
-        return Vec::new();
-    }
-    if let Err(errors) = input.validate(&loop_and_index_limits()) {
-        return errors;
-    }
-    cache.add_valid(input.stage, &input.text);
-    Vec::new()
+/// Linking also refuses a program that writes both `gl_FragColor` and `gl_FragData`.
+fn may_not_link(tree: &Tree<'_>) -> bool {
+    !tree.faults.is_empty()
+        || !tree.function_names().any(|name| name.is("main"))
+        || !functions::every_call_ends(tree)
+        || tree.tokens.iter().any(|token| token.is("gl_FragData"))
 }
 
 /// Appendix A of the specification, which WebGL makes compulsory: only counted loops, and only their counters as indices.

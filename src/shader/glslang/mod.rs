@@ -2,13 +2,15 @@
 
 pub mod es100;
 mod native;
+mod proofs;
 
 use std::ffi::CString;
+use std::ops::Range;
 
 use glslang::Compiler;
 use glslang::limits::{DEFAULT_LIMITS, ResourceLimits};
 
-use self::native::Linked;
+use self::native::{Linked, Parsed};
 use super::explain;
 use super::stage::ShaderStage;
 use crate::glsl::Token;
@@ -25,28 +27,33 @@ pub struct Input<'a> {
 
 impl<'a> Input<'a> {
     pub fn new(prelude: &str, tokens: &'a [Token], stage: ShaderStage) -> Self {
-        let lines = prelude.lines().chain(tokens.iter().map(|token| token.text.as_str()));
-        Self {
-            text: lines.flat_map(|line| [line, "\n"]).collect(),
-            prelude_lines: prelude.lines().count(),
-            tokens,
-            stage,
-        }
+        Self::without_bodies(prelude, tokens, stage, &[])
     }
 
-    /// Checks the code by the rules of its own GLSL version, and makes nothing.
-    pub fn validate(&self, limits: &ResourceLimits) -> Result<(), Vec<Diagnostic>> {
-        self.link(limits).map(drop)
+    /// Leaves only the prototypes of the functions whose bodies are given. Every other token keeps its line.
+    fn without_bodies(prelude: &str, tokens: &'a [Token], stage: ShaderStage, bodies: &[Range<usize>]) -> Self {
+        let mut lines: Vec<&str> = tokens.iter().map(|token| token.text.as_str()).collect();
+        for body in bodies {
+            lines[body.clone()].fill("");
+            lines[body.start] = ";";
+        }
+        let text = prelude.lines().chain(lines).flat_map(|line| [line, "\n"]).collect();
+        Self { text, prelude_lines: prelude.lines().count(), tokens, stage }
+    }
+
+    /// Checks the code by the rules of its own GLSL version.
+    fn parse(&self, limits: &ResourceLimits) -> Result<Parsed, Vec<Diagnostic>> {
+        let compiler = Compiler::acquire().ok_or_else(|| ShaderProblem::NoCompiler.error())?;
+        let code = CString::new(self.text.as_str()).expect("stray characters have been refused");
+        Parsed::new(compiler, &code, self.stage, limits).map_err(|log| self.diagnostics(&log))
+    }
+
+    fn link(&self, limits: &ResourceLimits) -> Result<Linked, Vec<Diagnostic>> {
+        self.parse(limits)?.link().map_err(|log| self.diagnostics(&log))
     }
 
     pub fn to_spirv(&self) -> Result<Vec<u32>, Vec<Diagnostic>> {
         self.link(&DEFAULT_LIMITS).map(Linked::into_spirv)
-    }
-
-    fn link(&self, limits: &ResourceLimits) -> Result<Linked, Vec<Diagnostic>> {
-        let compiler = Compiler::acquire().ok_or_else(|| ShaderProblem::NoCompiler.error())?;
-        let code = CString::new(self.text.as_str()).expect("stray characters have been refused");
-        Linked::new(compiler, &code, self.stage, limits).map_err(|log| self.diagnostics(&log))
     }
 
     fn diagnostics(&self, log: &str) -> Vec<Diagnostic> {

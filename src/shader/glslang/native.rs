@@ -12,14 +12,16 @@ use glslang_sys as sys;
 
 use crate::shader::stage::ShaderStage;
 
-/// A shader that has been parsed and linked by the rules of its own `#version`.
-pub struct Linked {
+/// A shader that has been parsed by the rules of its own `#version`.
+pub struct Parsed {
     stage: sys::glslang_stage_t,
     shader: *mut sys::glslang_shader_t,
     program: *mut sys::glslang_program_t,
 }
 
-impl Linked {
+pub struct Linked(Parsed);
+
+impl Parsed {
     /// The error is glslang's log. A `Compiler` shows that the library has been set up.
     pub fn new(_: &Compiler, code: &CStr, stage: ShaderStage, limits: &ResourceLimits) -> Result<Self, String> {
         let stage = match stage {
@@ -50,35 +52,45 @@ impl Linked {
         };
         // SAFETY: glslang reads `input`, and what it points to, only until parsing ends. `Drop` frees both handles.
         unsafe {
-            let linked =
+            let parsed =
                 Self { stage, shader: sys::glslang_shader_create(&input), program: sys::glslang_program_create() };
-            if sys::glslang_shader_preprocess(linked.shader, &input) == 0
-                || sys::glslang_shader_parse(linked.shader, &input) == 0
+            if sys::glslang_shader_preprocess(parsed.shader, &input) == 0
+                || sys::glslang_shader_parse(parsed.shader, &input) == 0
             {
-                return Err(log(sys::glslang_shader_get_info_log(linked.shader)));
+                return Err(log(sys::glslang_shader_get_info_log(parsed.shader)));
             }
-            sys::glslang_program_add_shader(linked.program, linked.shader);
-            // Recursion and missing bodies show only now.
-            if sys::glslang_program_link(linked.program, sys::glslang_messages_t::DEFAULT.0) == 0 {
-                return Err(log(sys::glslang_program_get_info_log(linked.program)));
-            }
-            Ok(linked)
+            Ok(parsed)
         }
     }
 
+    /// Recursion and missing bodies show only now. It takes time in the square of the number of functions.
+    pub fn link(self) -> Result<Linked, String> {
+        // SAFETY: both handles are alive, and the shader has been parsed.
+        unsafe {
+            sys::glslang_program_add_shader(self.program, self.shader);
+            if sys::glslang_program_link(self.program, sys::glslang_messages_t::DEFAULT.0) == 0 {
+                return Err(log(sys::glslang_program_get_info_log(self.program)));
+            }
+        }
+        Ok(Linked(self))
+    }
+}
+
+impl Linked {
     /// The module follows OpenGL's conventions, and has no bindings.
     pub fn into_spirv(self) -> Vec<u32> {
+        let Parsed { program, stage, .. } = self.0;
         // SAFETY: the program is linked with this stage, and `words` has the size that glslang fills.
         unsafe {
-            sys::glslang_program_SPIRV_generate(self.program, self.stage);
-            let mut words = vec![0; sys::glslang_program_SPIRV_get_size(self.program)];
-            sys::glslang_program_SPIRV_get(self.program, words.as_mut_ptr());
+            sys::glslang_program_SPIRV_generate(program, stage);
+            let mut words = vec![0; sys::glslang_program_SPIRV_get_size(program)];
+            sys::glslang_program_SPIRV_get(program, words.as_mut_ptr());
             words
         }
     }
 }
 
-impl Drop for Linked {
+impl Drop for Parsed {
     fn drop(&mut self) {
         // SAFETY: nothing else holds them. The program refers to the shader, so it goes first.
         unsafe {

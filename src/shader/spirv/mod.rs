@@ -4,6 +4,7 @@ mod float_classes;
 mod half_precision;
 mod indexed_stores;
 pub mod loop_gradients;
+mod single_calls;
 #[cfg(test)]
 mod tests;
 mod vulkan;
@@ -30,6 +31,7 @@ pub fn patch(words: &[u32], samplers: &[Sampler], options: Options) -> Result<Mo
     if options.half_precision {
         half_precision::apply(&mut module);
     }
+    single_calls::apply(&mut module);
     Ok(module)
 }
 
