@@ -17,11 +17,13 @@ pub struct Gpu {
     pub(super) backend: wgpu::Backend,
     pub(super) caches: Arc<Caches>,
     lost: Arc<OnceLock<String>>,
-    /// The one thread that may submit, and until when.
-    hold: Arc<(Mutex<Option<(ThreadId, Instant)>>, Condvar)>,
+    hold: Arc<(Mutex<Option<Hold>>, Condvar)>,
     pub(super) heeded: Option<Arc<GoOn>>,
+    pub(super) has_window: bool,
 }
 
+/// The one thread that may submit, and until when.
+type Hold = (ThreadId, Instant);
 type GoOn = dyn Fn() -> Result<(), Diagnostic> + Send + Sync;
 
 impl Gpu {
@@ -59,6 +61,7 @@ impl Gpu {
             lost,
             hold: Arc::default(),
             heeded: None,
+            has_window: false,
         }
     }
 

@@ -12,6 +12,7 @@ mod frame;
 mod gpu;
 mod gradual;
 mod mesh;
+mod pace;
 mod pipeline;
 mod problem;
 mod readback;

@@ -99,11 +99,6 @@ impl Scene {
         identity(self) == identity(other)
     }
 
-    /// Only loops can make a frame take seconds.
-    pub fn may_be_slow(&self) -> bool {
-        self.stages().any(|stage| stage.reports_overrun)
-    }
-
     /// Whether the picture can change with the time.
     pub fn is_animated(&self, material: &Material) -> bool {
         let mut uniforms = self.stages().flat_map(|stage| &stage.uniforms);

@@ -1,13 +1,13 @@
 //! Puts drawn frames on the screen, through an egui_wgpu paint callback.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use egui::emath::GuiRounding;
 use egui::{Color32, Rect, Ui, Vec2, vec2};
 
+use super::job::{Job, Workers};
 use super::still::Still;
 use super::theme::palette;
 use crate::render::{DrawSource, Gpu, Gradual, Target};
@@ -31,11 +31,10 @@ const SHARP_MAGNIFICATION: f32 = 3.0;
 /// Cheap to clone.
 #[derive(Clone)]
 pub struct Screen {
-    ctx: egui::Context,
+    workers: Workers,
     gpu: Gpu,
     format: wgpu::TextureFormat,
     pipelines: Arc<Mutex<HashMap<Variant, wgpu::RenderPipeline>>>,
-    is_drawing: Arc<AtomicBool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -45,17 +44,8 @@ enum Variant {
 }
 
 impl Screen {
-    pub fn new(ctx: egui::Context, gpu: Gpu, format: wgpu::TextureFormat) -> Self {
-        Self { ctx, gpu, format, pipelines: Arc::default(), is_drawing: Arc::default() }
-    }
-
-    pub fn begin_frame(&self) {
-        self.is_drawing.store(false, Ordering::Relaxed);
-    }
-
-    /// Whether this frame left a slow picture for the next to go on with.
-    pub fn is_drawing(&self) -> bool {
-        self.is_drawing.load(Ordering::Relaxed)
+    pub fn new(workers: Workers, gpu: Gpu, format: wgpu::TextureFormat) -> Self {
+        Self { workers, gpu, format, pipelines: Arc::default() }
     }
 
     /// Shows a frame in `rect`, within the `ui`'s clip rectangle.
@@ -163,16 +153,18 @@ impl egui_wgpu::CallbackTrait for Paint {
     }
 }
 
-/// How much of one of the window's frames may go to drawing a slow picture.
-const DRAWING_BUDGET: Duration = Duration::from_millis(50);
+/// A slow picture is drawn on another thread, in spells this long. After each, the window can show it or give it up.
+const SPELL: Duration = Duration::from_millis(100);
+/// Most pictures that might be slow are not, and this much waiting shows them a frame sooner.
+const SHORT_WAIT: Duration = Duration::from_millis(4);
 /// New values wait for a picture younger than this, so that a drag still shows some. An older one is given up.
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// What a canvas keeps of the thing that it draws.
-pub trait Kept {
+pub trait Kept: Send + Sync + 'static {
     fn source(&self) -> impl DrawSource;
 
-    fn may_be_slow(&self) -> bool;
+    fn may_be_slow(&self, gpu: &Gpu) -> bool;
 }
 
 impl Kept for Still {
@@ -180,8 +172,8 @@ impl Kept for Still {
         self.shot()
     }
 
-    fn may_be_slow(&self) -> bool {
-        self.scene.may_be_slow()
+    fn may_be_slow(&self, gpu: &Gpu) -> bool {
+        gpu.may_be_slow(self.scene.programs.iter().map(|(_, program)| &**program), self.shot().layout().canvas)
     }
 }
 
@@ -195,10 +187,9 @@ pub struct Sameness {
 /// A frame that is drawn again only when something that it depends on has changed.
 pub struct Canvas<T = Still> {
     /// What the newest drawing is of, finished or not.
-    drawn: Option<T>,
+    drawn: Option<Arc<T>>,
     target: Option<Target>,
-    /// A slow drawing, which goes on over several of the window's frames, and when it began.
-    unfinished: Option<(Gradual, Instant)>,
+    unfinished: Option<Unfinished>,
     /// What that is drawn into, while `target` is on show.
     spare: Option<Target>,
     /// The last such drawing, which knows how long it took.
@@ -206,6 +197,24 @@ pub struct Canvas<T = Still> {
     fault: Option<Diagnostic>,
     /// Goes up with each drawing.
     pub version: u64,
+}
+
+/// A slow drawing, which goes on over several of the window's frames.
+struct Unfinished {
+    began: Instant,
+    /// Gives the frame once it is whole.
+    spell: Job<(Gradual, Result<Option<Target>, Diagnostic>)>,
+    so_far: Option<Target>,
+}
+
+impl Unfinished {
+    fn draw_more(&mut self, screen: &Screen, drawn: Arc<impl Kept>, mut gradual: Gradual) {
+        let gpu = screen.gpu.clone();
+        self.spell.start(&screen.workers, move || {
+            let outcome = gpu.draw_more(&drawn.source(), &mut gradual, SPELL);
+            (gradual, outcome)
+        });
+    }
 }
 
 impl<T> Default for Canvas<T> {
@@ -234,47 +243,53 @@ impl<T: Kept> Canvas<T> {
         compare: impl FnOnce(&T) -> Sameness,
         keep: impl FnOnce() -> T,
     ) -> Option<&Target> {
-        let Sameness { values: has_same_values, time: has_same_time } =
-            self.drawn.as_ref().map(compare).unwrap_or_default();
-        self.unfinished.take_if(|(_, began)| !has_same_values && began.elapsed() > PATIENCE);
-        let was_unfinished = self.unfinished.is_some();
-        let is_current = has_same_values && has_same_time;
-        if !was_unfinished && !is_current {
-            let drawn = self.drawn.insert(keep());
-            if drawn.may_be_slow() {
-                // A new value can make a loop much longer, so only a new time goes by the last drawing.
-                let gradual = match self.finished.take() {
-                    Some(last) if has_same_values => last.next_frame(self.spare.take()),
-                    _ => Gradual::new(self.spare.take()),
-                };
-                self.unfinished = Some((gradual, Instant::now()));
-            } else {
-                match screen.gpu.draw(&drawn.source(), self.target.clone()) {
-                    Ok(target) => (self.target, self.fault) = (Some(target), None),
-                    Err(fault) => self.fault = Some(fault),
-                }
-                self.version += 1;
-            }
+        let same = self.drawn.as_deref().map(compare).unwrap_or_default();
+        self.go_on(screen, Duration::ZERO);
+        self.unfinished.take_if(|unfinished| !same.values && unfinished.began.elapsed() > PATIENCE);
+        if self.unfinished.is_none() && !(same.values && same.time) {
+            self.begin(screen, Arc::new(keep()), &same);
         }
-        self.go_on(&screen.gpu);
-        // What has just been finished may be of earlier values.
-        if was_unfinished || self.unfinished.is_some() {
-            screen.is_drawing.store(true, Ordering::Relaxed);
-            screen.ctx.request_repaint();
-        }
-        self.target.as_ref().or_else(|| self.unfinished.as_ref()?.0.target())
+        self.target.as_ref().or_else(|| self.unfinished.as_ref()?.so_far.as_ref())
     }
 
-    fn go_on(&mut self, gpu: &Gpu) {
-        let (Some((gradual, _)), Some(drawn)) = (&mut self.unfinished, &self.drawn) else {
-            return;
+    fn begin(&mut self, screen: &Screen, drawn: Arc<T>, same: &Sameness) {
+        self.drawn = Some(drawn.clone());
+        if !drawn.may_be_slow(&screen.gpu) {
+            self.spare = None;
+            return self.finish(screen.gpu.draw(&drawn.source(), self.target.clone()));
+        }
+        // A new value can make a loop much longer, so only a new time goes by the last drawing.
+        let gradual = match self.finished.take() {
+            Some(last) if same.values => last.next_frame(self.spare.take()),
+            _ => Gradual::new(self.spare.take()),
         };
-        match gpu.draw_more(&drawn.source(), gradual, DRAWING_BUDGET) {
-            Ok(None) => return,
-            Ok(Some(whole)) => (self.spare, self.fault) = (self.target.replace(whole), None),
+        let unfinished = Unfinished { began: Instant::now(), spell: Job::default(), so_far: None };
+        self.unfinished.insert(unfinished).draw_more(screen, drawn, gradual);
+        self.go_on(screen, SHORT_WAIT);
+    }
+
+    fn go_on(&mut self, screen: &Screen, patience: Duration) {
+        let (Some(unfinished), Some(drawn)) = (&mut self.unfinished, &self.drawn) else { return };
+        match unfinished.spell.take_within(patience) {
+            None => {}
+            Some(Ok((gradual, Ok(None)))) => {
+                unfinished.so_far = gradual.target().cloned();
+                unfinished.draw_more(screen, drawn.clone(), gradual);
+            }
+            Some(Ok((gradual, Ok(Some(whole))))) => {
+                (self.finished, self.spare) = (Some(gradual), self.target.take());
+                self.finish(Ok(whole));
+            }
+            Some(Ok((_, Err(fault))) | Err(fault)) => self.finish(Err(fault)),
+        }
+    }
+
+    fn finish(&mut self, outcome: Result<Target, Diagnostic>) {
+        match outcome {
+            Ok(target) => (self.target, self.fault) = (Some(target), None),
             Err(fault) => self.fault = Some(fault),
         }
-        self.finished = self.unfinished.take().map(|(gradual, _)| gradual);
+        self.unfinished = None;
         self.version += 1;
     }
 

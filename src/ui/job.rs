@@ -85,7 +85,12 @@ impl<T: Send + 'static> Job<T> {
 
     /// The result, once. The error is for work that panicked.
     pub fn take(&mut self) -> Option<Result<T, Diagnostic>> {
-        let outcome = self.running.as_ref()?.try_recv().ok()?;
+        self.take_within(Duration::ZERO)
+    }
+
+    /// The same, for work that is often done in a moment, and worth that wait.
+    pub fn take_within(&mut self, patience: Duration) -> Option<Result<T, Diagnostic>> {
+        let outcome = self.running.as_ref()?.recv_timeout(patience).ok()?;
         self.running = None;
         Some(outcome)
     }

@@ -38,7 +38,7 @@ fn show_window(mut launch: Launch) -> Result<(), Diagnostic> {
         let mut options = window_options(opened.setup);
         if let Some(device) = opened.gpu {
             // The driver compiles the effect while the window system starts.
-            gpu.get_or_init(|| device.clone());
+            gpu.get_or_init(|| device.clone().shared_with_window());
             options.window_builder = Some(Box::new(move |window| {
                 Surface::await_first_configuring(&device);
                 window

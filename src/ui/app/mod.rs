@@ -83,6 +83,7 @@ impl App {
                     state.device.clone(),
                     state.queue.clone(),
                 )
+                .shared_with_window()
             })
             .clone();
         launch.ctx.get_or_init(|| ctx.clone());

@@ -78,7 +78,8 @@ pub struct Session {
 
 impl Session {
     pub(in crate::ui) fn new(ctx: egui::Context, format: wgpu::TextureFormat, gpu: Gpu, launch: super::Launch) -> Self {
-        let (screen, workers) = (Screen::new(ctx.clone(), gpu.clone(), format), Workers::new(&ctx));
+        let workers = Workers::new(&ctx);
+        let screen = Screen::new(workers.clone(), gpu.clone(), format);
         let super::Launch { home, settings, document, workspace, preview, .. } = launch;
         Self {
             thumbnails: Thumbnails::new(gpu.clone(), screen.clone(), workspace.clone(), workers.clone()),
@@ -190,7 +191,6 @@ impl Session {
 
     /// Takes in what has come from other threads.
     pub(super) fn begin_frame(&mut self) {
-        self.screen.begin_frame();
         self.workers.begin_frame();
         for mut errand in std::mem::take(&mut self.errands) {
             match errand.take() {
@@ -206,6 +206,6 @@ impl Session {
 
     /// Whether anything is still to come from another thread.
     pub fn is_busy(&self) -> bool {
-        self.workers.are_busy() || self.screen.is_drawing() || self.preview.is_loading() || !self.commands.is_empty()
+        self.workers.are_busy() || self.preview.is_loading() || !self.commands.is_empty()
     }
 }

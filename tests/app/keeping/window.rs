@@ -236,7 +236,7 @@ fn bands_add_up_to_the_whole_frame() {
     let mut loaded = crate::support::open(&builtin::path("outer-glow")).1;
     loaded.request.preset.stage.size = Some([90, 131]);
     let shot = loaded.shot(0.5).unwrap();
-    assert!(shot.scene.may_be_slow());
+    assert!(shot.scene.programs[0].1.fragment.reports_overrun);
     let whole = gpu.read(&gpu.draw(&shot, None).unwrap()).unwrap().wait().unwrap();
     assert!(gpu.picture(&shot).unwrap().pixels == whole.pixels);
 }
