@@ -25,5 +25,6 @@ pub mod shader;
 pub mod source;
 pub mod stack;
 pub mod stage;
+pub mod trace;
 pub mod ui;
 pub mod words;

@@ -9,6 +9,7 @@ mod inputs;
 mod inspect;
 mod language;
 mod new;
+mod probe;
 mod problem;
 mod render;
 mod usage;
@@ -48,6 +49,8 @@ enum Command {
     Inspect(inspect::Arguments),
     #[command(about = tr!(cli_about_check))]
     Check(check::Arguments),
+    #[command(about = tr!(probe_about))]
+    Probe(probe::Arguments),
     #[command(about = tr!(cli_about_fix))]
     Fix(fix::Arguments),
     #[command(about = tr!(cli_about_convert))]
@@ -156,6 +159,7 @@ fn run(chosen: Command) -> Result<(), Failure> {
         Command::Export(arguments) => export::run(&arguments),
         Command::Inspect(arguments) => inspect::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Probe(arguments) => probe::run(&arguments),
         Command::Fix(arguments) => fix::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::New(arguments) => new::run(&arguments),

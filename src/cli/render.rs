@@ -15,6 +15,8 @@ use crate::period::Period;
 use crate::render::Gpu;
 use crate::scene::Scene;
 use crate::source::{Diagnostic, Problem, save};
+use crate::stage::BlendMode;
+use crate::trace::{self, Wanted};
 use crate::words::{text, tr};
 
 /// What a shell reports for a program stopped by Ctrl-C.
@@ -34,6 +36,8 @@ pub struct Arguments {
     fps: f64,
     #[arg(long, value_name = "NAME", help = tr!(cli_option_clip))]
     clip: Option<String>,
+    #[arg(long, value_name = "NAME[@LINE]", help = tr!(probe_option_show))]
+    show: Option<Wanted>,
     #[command(flatten)]
     force: Force,
     #[command(flatten)]
@@ -58,8 +62,13 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         }
         document.preset.material.playing = Some(name.clone());
     }
+    let showing;
+    let mut scene = loaded.shot(0.0)?.scene;
+    if let Some(wanted) = &arguments.show {
+        showing = trace::showing(scene, wanted)?;
+        (scene, document.preset.stage.blend) = (&showing, Some(BlendMode::Normal));
+    }
     let preset = &document.preset;
-    let scene = loaded.shot(0.0)?.scene;
     let job = Job { format, path: arguments.output.clone(), timing: arguments.timing(format, &gpu, scene, preset)? };
     watch(&job, |progress| job.run(&gpu, scene, preset, progress, &arguments.force.consent()))
 }

@@ -69,7 +69,12 @@ pub(super) fn compile_stack(loaded: &mut Loaded, files: &Files) -> Result<(Arc<E
         [vec![fault], faults].concat()
     };
     let effect = Arc::new(merged.effect(&path, files).map_err(unmergeable)?);
-    let programs = compile(&effect, &Material::default(), Options::default(), &files.cache()).map_err(unmergeable)?;
+    let mut programs =
+        compile(&effect, &Material::default(), Options::default(), &files.cache()).map_err(unmergeable)?;
+    for program in programs.iter_mut().filter_map(|(_, program)| Arc::get_mut(program)) {
+        let scenes = loaded.layers.iter().filter_map(|layer| layer.loaded.scene.as_ref());
+        program.merged_from = scenes.flat_map(|scene| &scene.programs).map(|(_, own)| own.clone()).collect();
+    }
 
     let passes = Passes::of(&effect, 0);
     let mut controls = Controls::new(passes, &compiled_passes(passes.all, &programs));

@@ -15,12 +15,22 @@ use crate::stage;
 const TRIAL_SIZE_PX: [u32; 2] = [8, 8];
 
 /// A draw, with all that it needs on the device.
-struct Prepared {
+pub(super) struct Prepared {
     pipeline: Arc<Pipeline>,
     groups: [wgpu::BindGroup; 2],
     blend_constant: wgpu::Color,
     vertices: wgpu::Buffer,
-    vertex_count: u32,
+    pub vertex_count: u32,
+}
+
+impl Prepared {
+    pub fn bind(&self, pass: &mut wgpu::RenderPass<'_>) {
+        pass.set_pipeline(&self.pipeline.raw);
+        pass.set_blend_constant(self.blend_constant);
+        pass.set_bind_group(0, &self.groups[0], &[]);
+        pass.set_bind_group(1, &self.groups[1], &[]);
+        pass.set_vertex_buffer(0, self.vertices.slice(..));
+    }
 }
 
 impl Gpu {
@@ -62,7 +72,7 @@ impl Gpu {
         })
     }
 
-    fn prepare(&self, frame: &Frame<'_>, draw: &Draw<'_>, target: &Target) -> Result<Prepared, Diagnostic> {
+    pub(super) fn prepare(&self, frame: &Frame<'_>, draw: &Draw<'_>, target: &Target) -> Result<Prepared, Diagnostic> {
         let program = draw.material.program;
         let pipeline = self.pipeline(draw, target).map_err(|fault| fault.at(draw.material.span))?;
         let groups = [
@@ -103,11 +113,7 @@ impl Gpu {
                 let mut pass = begin(&mut encoder, view, load, target.depth.as_ref());
                 pass.set_scissor_rect(0, rows.start, width, rows.end - rows.start);
                 for draw in draws.iter().filter(|draw| draw.vertex_count > 0) {
-                    pass.set_pipeline(&draw.pipeline.raw);
-                    pass.set_blend_constant(draw.blend_constant);
-                    pass.set_bind_group(0, &draw.groups[0], &[]);
-                    pass.set_bind_group(1, &draw.groups[1], &[]);
-                    pass.set_vertex_buffer(0, draw.vertices.slice(..));
+                    draw.bind(&mut pass);
                     pass.draw(0..draw.vertex_count, 0..1);
                 }
             }
@@ -124,7 +130,7 @@ impl Gpu {
     }
 }
 
-fn begin<'a>(
+pub(super) fn begin<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     view: &wgpu::TextureView,
     load: wgpu::LoadOp<wgpu::Color>,

@@ -6,6 +6,7 @@ mod backend;
 mod bands;
 mod bindings;
 mod blending;
+mod cuts;
 mod draw;
 mod engine_values;
 mod frame;
@@ -20,6 +21,7 @@ mod target;
 mod textures;
 
 pub use backend::Backend;
+pub use cuts::Cut;
 pub use frame::{Draw, DrawMaterial, DrawSource, Frame, TextureSource};
 pub use gpu::Gpu;
 pub use gradual::Gradual;

@@ -15,6 +15,9 @@ use crate::glsl::{Base, Rewrite, Token, Tree, tokens_at};
 use crate::source::Diagnostic;
 use crate::words::text;
 
+/// If a fragment program has a function of this name, its colour goes through that last.
+pub const FINISH: &str = "_probeFinish";
+
 pub fn apply(
     tree: &Tree<'_>,
     rewrite: &mut Rewrite<'_>,
@@ -171,7 +174,12 @@ impl Rewriter<'_> {
                     .iter()
                     .find(|(name, _)| self.mentions.contains_key(name.as_str()))
                     .map(|(name, element)| format!("{name}{element}"));
-                format!("_color = {};", self.color.clone().or(old).as_deref().unwrap_or("vec4(0.0)"))
+                let (color, finish) = (self.color.clone().or(old).unwrap_or("vec4(0.0)".into()), names::of(FINISH));
+                if self.mentions.contains_key(finish.as_str()) {
+                    format!("_color = {finish}({color});")
+                } else {
+                    format!("_color = {color};")
+                }
             }
         };
         format!("void main() {{ {}(); {} {result} }}", names::of("main"), self.epilogue)

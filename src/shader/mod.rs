@@ -32,6 +32,7 @@ use std::sync::Arc;
 pub use cache::Cache;
 pub use explain::CompileProblem;
 pub use glslang::es100;
+pub use interface::FINISH;
 pub use layout::{Sampler, Uniform, bindings};
 pub use loop_budget::{DRAWS_IN_BANDS, MAX_TURNS};
 pub use module::Module;
@@ -40,7 +41,7 @@ pub use problem::ShaderProblem;
 pub use spirv::loop_gradients::LoopGradients;
 pub use stage::ShaderStage;
 
-use crate::effect::{Dialect, EffectProblem, Pass, Unit};
+use crate::effect::{Dialect, EffectProblem, Pass, Rules, Unit};
 use crate::glsl::{self, GlslProblem, Kind, Rewrite, Token, Tree, functions};
 use crate::source::{Diagnostic, on_large_stack};
 use crate::words::text;
@@ -53,6 +54,9 @@ pub struct Program {
     pub attributes: Vec<&'static str>,
     /// What Creator would make of the liberties that we took to draw this.
     pub diagnostics: Vec<Diagnostic>,
+    /// For a stack, the programs of its layers.
+    pub merged_from: Vec<Arc<Program>>,
+    options: Options,
 }
 
 #[derive(Debug)]
@@ -164,13 +168,43 @@ fn compile_here(
         let source = expand(unit, stage, defines, rules.glsl_version)?;
         let tree = Tree::parse(&source);
         check_expanded(&tree)?;
-        let renamed = names::rename(repairs::apply(&tree, rules, &mut diagnostics), &tree, rules);
+        let renamed = renamed(&tree, rules, &mut diagnostics);
         Ok::<_, Diagnostic>((source, renamed))
     };
     let (vertex, fragment) = both(
         prepare(&pass.vert, ShaderStage::Vertex).map_err(Vec::from),
         prepare(&pass.frag, ShaderStage::Fragment).map_err(Vec::from),
     )?;
+    Ok(Program { diagnostics, ..link(vertex, fragment, rules, options, cache)? })
+}
+
+/// A program again, with other code as its fragment stage's [`StageProgram::source`].
+pub fn with_fragment(
+    program: &Program,
+    source: Vec<Token>,
+    dialect: Dialect,
+    cache: &Cache,
+) -> Result<Program, Vec<Diagnostic>> {
+    let rules = dialect.rules();
+    let prepare = |source: Vec<Token>| {
+        let renamed = renamed(&Tree::parse(&source), rules, &mut Vec::new());
+        (source, renamed)
+    };
+    on_large_stack(|| link(prepare(program.vertex.source.clone()), prepare(source), rules, program.options, cache))?
+}
+
+fn renamed(tree: &Tree<'_>, rules: &Rules, diagnostics: &mut Vec<Diagnostic>) -> Vec<Token> {
+    names::rename(repairs::apply(tree, rules, diagnostics), tree, rules)
+}
+
+/// Each stage is its source, and the same [`renamed`].
+fn link(
+    vertex: (Vec<Token>, Vec<Token>),
+    fragment: (Vec<Token>, Vec<Token>),
+    rules: &Rules,
+    options: Options,
+    cache: &Cache,
+) -> Result<Program, Vec<Diagnostic>> {
     let trees = [Tree::parse(&vertex.1), Tree::parse(&fragment.1)];
     let attributes = [&rules.sprite_attributes(), options.extra_attributes].concat();
     let links = varyings::link(&trees[0], &trees[1]);
@@ -195,7 +229,10 @@ fn compile_here(
         })
     };
     let (vertex, fragment) = both(finish(vertex.0, ShaderStage::Vertex), finish(fragment.0, ShaderStage::Fragment))?;
-    if links.faults.is_empty() { Ok(Program { vertex, fragment, attributes, diagnostics }) } else { Err(links.faults) }
+    if !links.faults.is_empty() {
+        return Err(links.faults);
+    }
+    Ok(Program { vertex, fragment, attributes, options, diagnostics: Vec::new(), merged_from: Vec::new() })
 }
 
 /// Also returns whether there are loops.

@@ -25,6 +25,7 @@ mod long_effects;
 mod new_effect;
 mod period;
 mod platforms;
+mod probe;
 mod problems;
 mod project;
 mod recipes;

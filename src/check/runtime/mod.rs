@@ -10,6 +10,7 @@ mod likeness;
 mod probe;
 mod problem;
 mod search;
+mod undefined;
 mod uptime;
 
 pub use condition::{Condition, Hazard};

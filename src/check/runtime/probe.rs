@@ -73,9 +73,12 @@ impl<'a> Probe<'a> {
         if self.scene.is_animated(self.material) { &MOMENTS_SECS } else { &MOMENTS_SECS[..1] }
     }
 
+    pub fn shot(&self, time_secs: f64) -> Shot<'_> {
+        Shot { scene: &self.scene, material: self.material, stage: &self.stage, time_secs }
+    }
+
     pub fn frame(&self, time_secs: f64) -> Result<Frame, Diagnostic> {
-        let shot = Shot { scene: &self.scene, material: self.material, stage: &self.stage, time_secs };
-        Ok(self.gpu.picture(&shot)?.pixels.into())
+        Ok(self.gpu.picture(&self.shot(time_secs))?.pixels.into())
     }
 
     /// Nothing if a loop does not end, which under a condition is a symptom and not a fault.

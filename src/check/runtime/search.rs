@@ -1,6 +1,6 @@
 //! The one search for all that only drawing shows, for the commands and the window.
 
-use super::{Hazard, detect};
+use super::{Hazard, detect, undefined};
 use crate::render::Gpu;
 use crate::scene::Shot;
 use crate::source::Diagnostic;
@@ -30,5 +30,6 @@ fn look(gpu: &Gpu, shot: &Shot<'_>, found: &mut Vec<Diagnostic>) -> Result<(), D
     for hazard in Hazard::ALL {
         found.extend(detect(gpu, shot, hazard)?.map(|finding| finding.diagnostic(shot.scene)));
     }
+    found.extend(undefined::detect(gpu, shot)?);
     Ok(())
 }
