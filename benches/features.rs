@@ -8,6 +8,8 @@
 mod driver;
 #[path = "../tests/app/project/generate.rs"]
 mod generate;
+#[path = "../tests/app/migrate/old_project.rs"]
+mod old_project;
 #[allow(dead_code, reason = "shared with the tests, which use the rest")]
 #[path = "../tests/app/support.rs"]
 mod support;
@@ -53,6 +55,7 @@ const COMMANDS: &[Command] = &[
     Command { name: "check, assets in project", sizes: ASSETS, input: |folder, size| run_on("check", project(folder, size)) },
     Command { name: "hazards, side of sprite", sizes: SIDES, input: |folder, size| run_on("check --runtime", large_sprite(folder, size)) },
     Command { name: "convert, lines of effect", sizes: LINES, input: |folder, size| run_on("convert -o new.effect", long_shadertoy(folder, size)) },
+    Command { name: "convert a project, materials", sizes: [30, 300], input: |folder, size| run_on("convert -o new", old_project::with_materials(folder, size)) },
     Command { name: "render a material, assets in project", sizes: ASSETS, input: |folder, size| run_on("render -o a.png", first_material(folder, size)) },
     Command { name: "PNG sequence, frames", sizes: FRAMES, input: |_, frames| animation("f%04d.png", frames) },
     Command { name: "GIF, frames", sizes: FRAMES, input: |_, frames| animation("a.gif", frames) },
@@ -136,6 +139,7 @@ fn time_command(input: Input<Vec<String>>, size: usize) -> Duration {
     let line = input(&folder, size);
     let mut times = [(); 3].map(|()| {
         std::fs::remove_file(folder.path("new.effect")).ok();
+        std::fs::remove_dir_all(folder.path("new")).ok();
         let began = Instant::now();
         let run = folder.run(&line);
         assert_eq!(run.status, 0, "{line:?}: {}{}", run.stdout, run.stderr);

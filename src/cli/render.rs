@@ -17,7 +17,7 @@ use crate::scene::Scene;
 use crate::source::{Diagnostic, Problem, save};
 use crate::stage::BlendMode;
 use crate::trace::{self, Wanted};
-use crate::words::{text, tr};
+use crate::words::{Text, text, tr};
 
 /// What a shell reports for a program stopped by Ctrl-C.
 const INTERRUPTED_STATUS: i32 = 130;
@@ -76,9 +76,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 /// Runs an export with a progress bar, until it ends or Ctrl-C is pressed, and prints its remarks.
 pub fn watch(job: &Job, export: impl FnOnce(&Progress) -> Result<Vec<Diagnostic>, Diagnostic>) -> Result<(), Failure> {
     let progress = Progress::default();
-    // It does not wait for the device, on which one frame can take many seconds.
-    ctrlc::set_handler(|| save::abandon_and_exit(INTERRUPTED_STATUS)).ok();
-    super::report(&with_progress_bar(&progress, job.timing.frames, || export(&progress))?);
+    let status = text!(cli_progress, done = "{pos}", all = "{len}", time = "{eta}");
+    super::report(&with_progress_bar(&progress, job.timing.frames, &status, || export(&progress))?);
     Ok(())
 }
 
@@ -102,8 +101,9 @@ impl Arguments {
 }
 
 /// The bar shows only on a terminal, and only once the work has taken a moment.
-fn with_progress_bar<T>(progress: &Progress, frames: usize, work: impl FnOnce() -> T) -> T {
-    let status = text!(cli_progress, done = "{pos}", all = "{len}", time = "{eta}");
+pub fn with_progress_bar<T>(progress: &Progress, frames: usize, status: &Text, work: impl FnOnce() -> T) -> T {
+    // Ctrl-C does not wait for the device, on which one frame can take many seconds.
+    ctrlc::set_handler(|| save::abandon_and_exit(INTERRUPTED_STATUS)).ok();
     let style = ProgressStyle::with_template(&format!("{{wide_bar}} {status}"));
     let bar = ProgressBar::new(frames as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     std::thread::scope(|scope| {

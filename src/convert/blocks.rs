@@ -11,9 +11,10 @@ use crate::glsl::{Scalar, Token, ValueType, closing, join};
 use crate::shader::ShaderStage;
 use crate::source::edit::{Edits, Overlap, indented};
 
-/// The type that a block can hold in place of `ty`. A material that sets a `bool` throws as it loads.
+/// The type that a block can hold in place of `ty`. A material that sets a `bool` throws as it loads, and an
+/// `int` reads 0 on WebGL 1.
 pub fn stored_type(ty: ValueType, is_array: bool) -> ValueType {
-    let scalar = if ty.scalar == Scalar::Bool { Scalar::Float } else { ty.scalar };
+    let scalar = if matches!(ty.scalar, Scalar::Bool | Scalar::Int) { Scalar::Float } else { ty.scalar };
     match (ty.columns, ty.rows) {
         (1, 1 | 2) if !is_array => ValueType::vector(scalar, ty.rows),
         (1, _) | (2, 2) => ValueType::vector(scalar, 4),
@@ -192,7 +193,7 @@ fn narrow_uses(code: &Code<'_>, edits: &mut Edits<'_>, widened: &Widened) {
         }
         let last =
             if is_array && code.is_followed_by(at, "[") { closing(code.tokens, at + 1).unwrap_or(at) } else { at };
-        if ty.columns > 1 || ty.scalar == Scalar::Bool {
+        if ty.columns > 1 || matches!(ty.scalar, Scalar::Bool | Scalar::Int) {
             edits.insert(start(token), format!("{ty}("));
             edits.insert(end(&code.tokens[last]), ")");
         } else if !code.is_followed_by(last, ".") && !code.is_followed_by(last, "[") {

@@ -12,7 +12,7 @@ use crate::source::edit::Edits;
 pub fn rewrite(code: &Code<'_>, edits: &mut Edits<'_>, dialect: Dialect, switches: &[&Macro]) {
     let rules = dialect.rules();
     let switches: HashSet<&str> = switches.iter().map(|switch| switch.name.as_str()).collect();
-    let compile_time = compile_time_macros(code, dialect);
+    let compile_time = compile_time_macros(code, rules.expands_plain_defines);
     for (directive, range) in code.directives() {
         let first = directive.arguments.first().map_or("", |token| token.text.as_str());
         // Creator 2.0 leaves a switch that is off undefined. Creator 3.8 defines it as 0.
@@ -55,7 +55,7 @@ pub fn rewrite(code: &Code<'_>, edits: &mut Edits<'_>, dialect: Dialect, switche
 ///
 /// Creator 2.4 treats every `#define` so: it holds everywhere, and the last of a name wins. Most mean the same
 /// either way, and are left alone.
-fn compile_time_macros(code: &Code<'_>, dialect: Dialect) -> HashSet<String> {
+pub fn compile_time_macros(code: &Code<'_>, were_all_expanded: bool) -> HashSet<String> {
     let own_functions: HashSet<&str> = code.tree.function_names().map(|name| name.text.as_str()).collect();
     let mut first_mention: HashMap<&str, usize> = HashMap::new();
     for (at, token) in code.tokens.iter().enumerate() {
@@ -80,7 +80,7 @@ fn compile_time_macros(code: &Code<'_>, dialect: Dialect) -> HashSet<String> {
                 || token.text.starts_with("texture")
                 || own_functions.contains(token.text.as_str())
         }) || block_lengths.contains(name.as_str());
-        if is_plain { hides_something } else { dialect.rules().expands_plain_defines }
+        if is_plain { hides_something } else { were_all_expanded }
     };
     definitions.into_iter().filter(needs_it).map(|(name, _)| name).collect()
 }

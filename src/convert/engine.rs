@@ -1,6 +1,7 @@
 //! What the old engine supplied, as Creator 3.8 supplies it: chunks, matrices, the sprite's picture and its UVs.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use super::code::{Code, end, range, start};
 use crate::effect::Dialect;
@@ -26,17 +27,41 @@ const CHUNKS: [(&str, Option<&str>); 8] = [
 const MATRICES_2_0: [(&str, &str); 4] =
     [("viewProj", "cc_matViewProj"), ("view", "cc_matView"), ("proj", "cc_matProj"), ("model", "cc_matWorld")];
 
+/// An `#include` line.
+pub struct Included {
+    /// Without a chunk's extension.
+    pub name: String,
+    pub bytes: Range<usize>,
+    /// Whether it is inside an `#if`.
+    pub is_guarded: bool,
+}
+
+pub fn included(code: &Code<'_>) -> Vec<Included> {
+    let mut found = Vec::new();
+    for (directive, bytes) in code.directives().filter(|(directive, _)| directive.name == "include") {
+        let written = join(directive.arguments);
+        let name = written.trim_matches(['<', '>', '"', ' ']).trim_end_matches(".inc").trim_end_matches(".chunk");
+        let is_guarded = code.branch(code.tree.index_of(directive.hash)).is_some();
+        found.push(Included { name: name.to_owned(), bytes, is_guarded });
+    }
+    found
+}
+
 /// `programs` are the names of the effect's own, which hide the engine's chunks.
 pub fn includes(code: &Code<'_>, edits: &mut Edits<'_>, programs: &HashSet<String>) {
-    for (directive, range) in code.directives().filter(|(directive, _)| directive.name == "include") {
-        let written = join(directive.arguments);
-        let name = written.trim_matches(['<', '>', '"', ' ']).trim_end_matches(".inc");
-        match CHUNKS.iter().find(|(old, _)| *old == name && !programs.contains(name)) {
-            Some((_, Some(new))) => edits.replace(range, format!("#include <{new}>")),
-            Some((_, None)) => edits.remove(range),
+    for Included { name, bytes, .. } in included(code) {
+        match CHUNKS.iter().find(|(old, _)| *old == name && !programs.contains(&name)) {
+            Some((_, Some(new))) => edits.replace(bytes, format!("#include <{new}>")),
+            Some((_, None)) => edits.remove(bytes),
             None => {}
         }
     }
+}
+
+/// What 2.x called the chunk at a path of 3.8.
+pub fn old_chunk_name(path: &str) -> Option<&'static str> {
+    let has_moved_there = |old: &str| path.strip_prefix("builtin/uniforms/") == Some(old);
+    CHUNKS.iter().find(|(old, new)| *new == Some(path) || has_moved_there(old)).map(|(old, _)| *old)
 }
 
 /// Spells out the 2.x macros `CCTexture(picture, at, pixel)` and `CCTextureRGB`.
@@ -107,25 +132,39 @@ pub fn inputs(code: &Code<'_>, edits: &mut Edits<'_>, dialect: Dialect, sprite_s
         }
     }
     let new_name = |token: &Token| renamed.iter().find(|(old, _)| token.is(old)).map(|(_, new)| *new);
-    let is_world = |token: &Token| matches!(new_name(token).unwrap_or(&token.text), "cc_matWorld" | "cc_matWorldIT");
+    let is_world = |token: &Token| is_world_matrix(new_name(token).unwrap_or(&token.text));
     for at in code.tree.global_words().filter(|at| !code.is_followed_by(*at, "(")) {
         let token = &code.tokens[at];
         if is_world(token) {
-            // A Sprite's vertices are already in world space, so its world matrix is the identity.
-            match (&code.tokens[..at], &code.tokens[at + 1..]) {
-                (_, [times, right, ..]) if times.is("*") && right.is_word() => {
-                    edits.touch_up(start(token)..start(right), "")
-                }
-                ([.., left, times], _)
-                    if times.is("*") && left.is_word() && !is_world(left) && !code.is_followed_by(at, "[") =>
-                {
-                    edits.touch_up(end(left)..end(token), "");
-                }
-                _ => edits.touch_up(token.span.range(), "mat4(1.0)"),
-            }
+            drop_world_matrix(code, edits, at, is_world);
         } else if let Some(name) = new_name(token) {
             edits.touch_up(token.span.range(), name);
         }
+    }
+}
+
+fn is_world_matrix(name: &str) -> bool {
+    matches!(name, "cc_matWorld" | "cc_matWorldIT")
+}
+
+pub fn drop_world_matrices(code: &Code<'_>, edits: &mut Edits<'_>) {
+    let is_world = |token: &Token| is_world_matrix(&token.text);
+    for at in code.tree.global_words().filter(|at| is_world(&code.tokens[*at])) {
+        drop_world_matrix(code, edits, at, is_world);
+    }
+}
+
+/// A Sprite's vertices are already in world space, so its world matrix is the identity.
+fn drop_world_matrix(code: &Code<'_>, edits: &mut Edits<'_>, at: usize, is_world: impl Fn(&Token) -> bool) {
+    let token = &code.tokens[at];
+    match (&code.tokens[..at], &code.tokens[at + 1..]) {
+        (_, [times, right, ..]) if times.is("*") && right.is_word() => edits.touch_up(start(token)..start(right), ""),
+        ([.., left, times], _)
+            if times.is("*") && left.is_word() && !is_world(left) && !code.is_followed_by(at, "[") =>
+        {
+            edits.touch_up(end(left)..end(token), "");
+        }
+        _ => edits.touch_up(token.span.range(), "mat4(1.0)"),
     }
 }
 

@@ -93,7 +93,7 @@ fn is_bare_return(statement: &Statement<'_>) -> bool {
 }
 
 /// The start of the last line before the first function that is outside every `#if`, and above its comment.
-fn above_functions(code: &Code<'_>) -> usize {
+pub fn above_functions(code: &Code<'_>) -> usize {
     let outline = &code.tree.outline;
     let function = code.tree.items.iter().find(|item| item.function().is_some());
     let mut first = function.map_or(code.tokens.len(), |item| item.range.start);

@@ -12,6 +12,9 @@ use crate::effect::{Effect, Pass, Property};
 use crate::shader::ShaderStage;
 use crate::source::edit::{Edits, indented};
 
+/// The keys of a pass that 2.4 passes over, and 3.8 obeys.
+pub const IGNORED_KEYS: [&str; 2] = ["switch", "propertyIndex"];
+
 pub fn rewrite(effect: &Effect, header: &Node, programs: &Programs, edits: &mut Edits<'_>) {
     let mut yaml = Yaml { text: &effect.file.text, edits };
     for (technique, node) in effect.techniques.iter().zip(header.list("techniques")) {
@@ -22,6 +25,9 @@ pub fn rewrite(effect: &Effect, header: &Node, programs: &Programs, edits: &mut 
                 let written = node.get(key).map_or(&unit.span, |value| &value.span);
                 let quote = written.text().get(..1).filter(|first| ["\"", "'"].contains(first)).unwrap_or_default();
                 yaml.edits.touch_up(written.range(), format!("{quote}{}{quote}", programs.reference(unit, stage)));
+            }
+            for key in IGNORED_KEYS {
+                yaml.remove_key(node, key);
             }
             yaml.states(pass, node);
             yaml.properties(pass, node, programs);
@@ -63,12 +69,17 @@ impl Yaml<'_, '_> {
 
     fn properties(&mut self, pass: &Pass, node: &Node, programs: &Programs) {
         let slots = uniforms::slots(pass, programs);
-        // With no property, 3.8 fills a sampler with a checker.
-        let unlisted = slots.iter().filter(|(name, slot)| {
-            matches!(slot, Slot::Texture { .. }) && !pass.properties.iter().any(|property| property.uniform() == *name)
-        });
-        let added: Vec<(&str, String)> =
-            unlisted.map(|(name, slot)| (name.as_str(), format!("{{ value: {} }}", slot.value(&[])))).collect();
+        let mut added: Vec<(&str, String)> = Vec::new();
+        for (name, slot) in &slots {
+            let renamed = programs.renames.get(name);
+            // As a property, a renamed uniform keeps the name that materials and scripts know.
+            let needs_property = slot.starts_differently() || renamed.is_some();
+            if needs_property && !pass.properties.iter().any(|property| property.uniform() == name) {
+                let mut keys = vec![("value", slot.value(&[]))];
+                keys.extend(renamed.map(|uniform| ("target", uniform.clone())));
+                added.push((name, states::flow(&keys)));
+            }
+        }
         let first_kept = pass.properties.iter().find(|property| slots.contains_key(property.uniform()));
         let (Some(listed), Some(first_kept)) = (node.entry("properties"), first_kept) else {
             self.remove_key(node, "properties");
@@ -108,7 +119,7 @@ impl Yaml<'_, '_> {
             Some(written) if !fits(&written.value) => {
                 self.edits.touch_up(self.extent(written), format!("value: {value}"))
             }
-            None if matches!(slot, Slot::Texture { .. }) => added.push(("value", value)),
+            None if slot.starts_differently() => added.push(("value", value)),
             _ => {}
         }
         self.add_before(node, node.entries().iter().find(|entry| !is_meaningless(&entry.key)), &added);

@@ -11,40 +11,47 @@ mod engine;
 mod entry;
 mod globals;
 mod header;
+mod mixture;
+mod moved_chunks;
 mod names;
 mod new_header;
 mod notes;
+mod own_chunks;
 mod prelude;
 mod problem;
 mod programs;
 mod shadertoy;
 mod states;
 mod uniforms;
+mod upgrade;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use conditions::is_settled;
+pub use mixture::as_2x;
+pub use own_chunks::with_chunks_copied_in;
 pub use problem::ConvertProblem;
-
-pub use uniforms::widen;
+pub use upgrade::upgrade_chunk;
 
 use self::programs::Programs;
 use crate::effect::{self, Dialect, Effect, container};
 use crate::glsl::{self, Kind};
+use crate::project::Version;
 use crate::source::edit::Edits;
 use crate::source::{Diagnostic, SourceFile, paths, sort_and_dedup};
-use crate::words::text;
 
 pub const CODE: &str = "convert";
 
-/// What only a script used to set.
+/// What an effect's own text does not say.
 #[derive(Clone, Debug, Default)]
 pub struct Values {
     /// By name, for the uniforms that have none.
     pub defaults: HashMap<String, Vec<f64>>,
     /// The sampler that was given the sprite's picture, if not the usual one.
     pub sprite_sampler: Option<String>,
+    /// The Creator of its project, which decides what a `#define` meant in 3.x.
+    pub release: Option<Version>,
 }
 
 #[derive(Clone, Debug)]
@@ -56,26 +63,32 @@ pub struct Converted {
 
 /// Whether there is anything to convert.
 pub fn applies_to(effect: &Effect) -> bool {
-    effect.dialect != Dialect::V3 || effect::is_shadertoy_path(&effect.file.path)
+    effect.dialect != Dialect::V3
+        || effect::is_shadertoy_path(&effect.file.path)
+        || upgrade::is_dated(effect)
+        || mixture::is_2x_within(effect)
 }
 
+/// For a 3.x effect with nothing to change, the text is its own.
 pub fn convert(effect: &Effect, values: &Values) -> Result<Converted, Diagnostic> {
-    if !applies_to(effect) {
-        let fault = ConvertProblem::AlreadyCurrent.error().in_file(&effect.file.path);
-        return Err(fault.with_help(text!(convert_already_current_help)));
-    }
     let mut converted = if effect::is_shadertoy_path(&effect.file.path) {
         shadertoy::convert(effect)?
+    } else if effect.dialect == Dialect::V3 {
+        upgrade::upgrade(effect, values.release)?
     } else {
         let programs = Programs::convert(effect, values)?;
         Converted { text: file(effect, &programs, values)?, notes: notes::of(effect, &programs, values) }
     };
     sort_and_dedup(&mut converted.notes);
-    converted.text = converted.text.replace("\r\n", "\n");
-    if effect.file.text.contains("\r\n") {
-        converted.text = converted.text.replace('\n', "\r\n");
+    if converted.text != effect.file.text {
+        converted.text = with_line_ends_of(&effect.file.text, &converted.text);
     }
     Ok(converted)
+}
+
+fn with_line_ends_of(original: &str, text: &str) -> String {
+    let text = text.replace("\r\n", "\n");
+    if original.contains("\r\n") { text.replace('\n', "\r\n") } else { text }
 }
 
 fn file(effect: &Effect, programs: &Programs, values: &Values) -> Result<String, Diagnostic> {

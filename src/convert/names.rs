@@ -37,12 +37,18 @@ pub fn clashes(programs: &[Code<'_>], dialect: Dialect, free: &mut FreeNames) ->
             .map(|(_, token)| token)
             .filter(|token| TAKEN.contains(&token.text.as_str()) || is_new_keyword(&token.text));
         for name in built_in.chain(reserved) {
-            renames
-                .entry(name.text.to_string())
-                .or_insert_with_key(|name| free.take(&format!("my{}{}", name[..1].to_uppercase(), &name[1..])));
+            renames.entry(name.text.to_string()).or_insert_with_key(|name| own_name(name, free));
         }
     }
     renames
+}
+
+/// `myRound` for `round`, and `MY_HALF_PI` for `HALF_PI`.
+pub fn own_name(name: &str, free: &mut FreeNames) -> String {
+    if name.starts_with(char::is_uppercase) {
+        return free.take(&format!("MY_{name}"));
+    }
+    free.take(&format!("my{}{}", name[..1].to_uppercase(), &name[1..]))
 }
 
 /// `own_texture` is the name for a parameter or local called `texture`, which would hide the function.

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::blocks::stored_type;
+use super::header::IGNORED_KEYS;
 use super::programs::Programs;
 use super::uniforms::{self, Slot};
 use super::{ConvertProblem, Values};
@@ -13,7 +14,7 @@ use crate::source::Diagnostic;
 use crate::words::text;
 
 pub fn of(effect: &Effect, programs: &Programs, values: &Values) -> Vec<Diagnostic> {
-    let mut notes = Vec::new();
+    let mut notes = ignored_keys(effect);
     if let Some(shader) = &effect.shader
         && effect.shaders.len() > 1
     {
@@ -45,7 +46,7 @@ pub fn of(effect: &Effect, programs: &Programs, values: &Values) -> Vec<Diagnost
 }
 
 /// Creator 2.4 takes the last `#define` of a name, whatever `#if` is round it, which few authors meant.
-fn redefinitions(tokens: &[Token]) -> Vec<Diagnostic> {
+pub fn redefinitions(tokens: &[Token]) -> Vec<Diagnostic> {
     let mut seen = HashSet::new();
     let defines = glsl::directives(tokens).filter(|line| line.name == "define" && line.arguments.len() > 1);
     let warning = |name: &Token| {
@@ -63,14 +64,10 @@ fn is_sprite(name: &str, values: &Values) -> bool {
 
 /// The first read of each value that the two engines fill differently.
 fn engine_values(tokens: &[Token]) -> Vec<Diagnostic> {
-    let mut found: Vec<Diagnostic> = Vec::new();
-    let was_zero = |name: &str| {
-        ConvertProblem::WasZero { name: name.to_string() }.warning().with_help(text!(convert_was_zero_help))
-    };
+    let mut found = Vec::from_iter(read_of_time_w(tokens));
     for run in tokens.windows(3) {
         let warning = match run[0].text.as_str() {
             name @ ("cc_screenSize" | "cc_screenScale") => was_zero(name),
-            "cc_time" if run[1].is(".") && run[2].text.contains(['w', 'a', 'q']) => was_zero("cc_time.w"),
             "cc_cameraPos" => ConvertProblem::CameraMoved.warning().with_help(text!(convert_camera_moved_help)),
             _ => continue,
         };
@@ -79,6 +76,28 @@ fn engine_values(tokens: &[Token]) -> Vec<Diagnostic> {
         }
     }
     found
+}
+
+pub fn read_of_time_w(tokens: &[Token]) -> Option<Diagnostic> {
+    let reads_w = |run: &&[Token]| run[0].is("cc_time") && run[1].is(".") && run[2].text.contains(['w', 'a', 'q']);
+    Some(was_zero("cc_time.w").at(&tokens.windows(3).find(reads_w)?[0].span))
+}
+
+fn was_zero(name: &str) -> Diagnostic {
+    ConvertProblem::WasZero { name: name.to_string() }.warning().with_help(text!(convert_was_zero_help))
+}
+
+/// The keys that 2.4 passed over and 3.8 obeys. The header loses them.
+fn ignored_keys(effect: &Effect) -> Vec<Diagnostic> {
+    let mut notes = Vec::new();
+    for technique in effect.header.iter().flat_map(|header| header.list("techniques")) {
+        for pass in technique.list("passes") {
+            for entry in IGNORED_KEYS.iter().filter_map(|key| pass.entry(key)) {
+                notes.push(ConvertProblem::IgnoredKey { key: entry.key.clone() }.note().at(&entry.key_span));
+            }
+        }
+    }
+    notes
 }
 
 fn declaration(variable: &Variable<'_>, is_vertex: bool) -> Option<Diagnostic> {
@@ -98,6 +117,9 @@ fn declaration(variable: &Variable<'_>, is_vertex: bool) -> Option<Diagnostic> {
                     ty: ty.to_string(),
                 };
                 problem.note().with_help(text!(convert_bool_widened_help))
+            } else if variable.length.is_none() && ty.scalar == Scalar::Int {
+                ConvertProblem::IntWidened { name: name.to_string(), stored: stored.to_string(), ty: ty.to_string() }
+                    .note()
             } else if variable.length.is_none() && ty.columns == 1 {
                 ConvertProblem::VectorWidened { name: name.to_string(), stored: stored.to_string(), ty: ty.to_string() }
                     .note()
@@ -134,6 +156,14 @@ fn properties(pass: &Pass, programs: &Programs, values: &Values, dialect: Dialec
     let mut notes: Vec<Diagnostic> = dropped
         .map(|property| ConvertProblem::PropertyLeftOut { name: property.name.to_string() }.note().at(&property.span))
         .collect();
+    for property in &pass.properties {
+        let is_array = matches!(slots.get(property.uniform()), Some(Slot::Numbers { is_array: true, .. }));
+        let is_zero = uniforms::default_numbers(property).unwrap_or_default().iter().all(|number| *number == 0.0);
+        if is_array && !is_zero && !dialect.rules().repeats_array_default {
+            let warning = ConvertProblem::ArrayDefaultRepeats { name: property.name.clone() }.warning();
+            notes.push(warning.at(&property.span).with_help(text!(convert_array_default_repeats_help)));
+        }
+    }
     let has_default = |name: &str| {
         pass.properties.iter().any(|property| property.name == name && uniforms::default_numbers(property).is_some())
     };

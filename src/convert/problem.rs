@@ -15,6 +15,10 @@ problems! {
         UnsuppliedAttribute { name: String } = CODE => text!(convert_unsupplied_attribute, name),
         BoolWidened { name: String, stored: String, ty: String } = CODE =>
             text!(convert_bool_widened, name, stored, ty),
+        IntWidened { name: String, stored: String, ty: String } = CODE => text!(convert_int_widened, name, stored, ty),
+        ArrayDefaultRepeats { name: String } = CODE => text!(convert_array_default_repeats, name),
+        IgnoredKey { key: String } = CODE => text!(convert_ignored_key, key),
+        UvWasZero = CODE => text!(convert_uv_was_zero),
         VectorWidened { name: String, stored: String, ty: String } = CODE =>
             text!(convert_vector_widened, name, stored, ty),
         ElementsWidened { name: String, stored: String, ty: String } = CODE =>

@@ -6,7 +6,7 @@ use super::programs::Programs;
 use crate::effect::{Pass, Property, PropertyDefault};
 use crate::glsl::tree::Storage;
 use crate::glsl::{Scalar, Tree, ValueType};
-use crate::material::tidy;
+use crate::material::{tidy, widen};
 use crate::shader::ShaderStage;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,23 +45,15 @@ pub fn default_numbers(property: &Property) -> Option<&[f64]> {
     if let Some(PropertyDefault::Numbers(numbers)) = &property.default { Some(numbers) } else { None }
 }
 
-/// The numbers of values of one type, laid out for the wider type that a block holds them in.
-pub fn widen(numbers: &[f64], from: ValueType, to: ValueType) -> Vec<f64> {
-    if from.components() == to.components() {
-        return numbers.to_vec();
-    }
-    let element = |old: &[f64]| {
-        let at = |index: usize| {
-            Some(index % to.rows).filter(|row| *row < from.rows).map(|row| index / to.rows * from.rows + row)
-        };
-        (0..to.components())
-            .map(|index| at(index).and_then(|at| old.get(at)).copied().unwrap_or(0.0))
-            .collect::<Vec<_>>()
-    };
-    numbers.chunks(from.components()).flat_map(element).collect()
-}
-
 impl Slot {
+    /// With no default, 3.8 gives a sampler a checker and a `mat4` the identity. They were black and zero.
+    pub fn starts_differently(self) -> bool {
+        match self {
+            Self::Texture { .. } => true,
+            Self::Numbers { ty, .. } => ty.columns == 4,
+        }
+    }
+
     /// A default as the header writes it, cut or filled to the uniform's size.
     pub fn value(self, numbers: &[f64]) -> String {
         match self {

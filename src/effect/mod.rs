@@ -32,7 +32,7 @@ pub use problem::EffectProblem;
 pub use property::{Editor, Property, PropertyDefault, Target};
 pub use scope::out_of_scope;
 pub use state::PassState;
-pub use switches::{Macro, MacroKind, MacroValue};
+pub use switches::{Macro, MacroKind, MacroValue, is_old_annotation};
 
 use crate::source::{Diagnostic, Files, SourceFile, Span, paths};
 use crate::words::text;

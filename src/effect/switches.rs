@@ -131,8 +131,8 @@ pub(super) fn annotation<'a>(directive: &Directive<'a>, rules: &Rules) -> Option
     (join(keyword) == rules.macro_annotation || is_old_annotation(directive)).then_some(rest)
 }
 
-/// Creator 3.0 to 3.5 annotate as 2.x does, with `#pragma define NAME range(...)`.
-fn is_old_annotation(directive: &Directive<'_>) -> bool {
+/// Creator 3.0 to 3.4 annotate as 2.x does, with `#pragma define NAME range(...)`.
+pub fn is_old_annotation(directive: &Directive<'_>) -> bool {
     matches!(directive.arguments, [define, _, label, open, ..]
         if define.is("define") && open.is("(") && matches!(label.text.as_str(), "range" | "options" | "default" | "editor"))
 }

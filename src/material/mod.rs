@@ -40,7 +40,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use starter::{fit_lengths, follow_starters, starter_macros, starter_values};
 pub use states::engine_states;
-pub use uniforms::{PassUniforms, TextureChoice, linearise, split_element};
+pub use uniforms::{PassUniforms, TextureChoice, linearise, split_element, widen};
 pub use value::{Value, tidy};
 
 use crate::effect::{MacroValue, Pass};

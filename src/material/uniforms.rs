@@ -130,6 +130,22 @@ pub fn linearise(color: &mut [f64]) {
     }
 }
 
+/// The numbers of values of one type, laid out for the wider type that a block holds them in.
+pub fn widen(numbers: &[f64], from: ValueType, to: ValueType) -> Vec<f64> {
+    if from.components() == to.components() {
+        return numbers.to_vec();
+    }
+    let element = |old: &[f64]| {
+        let at = |index: usize| {
+            Some(index % to.rows).filter(|row| *row < from.rows).map(|row| index / to.rows * from.rows + row)
+        };
+        (0..to.components())
+            .map(|index| at(index).and_then(|at| old.get(at)).copied().unwrap_or(0.0))
+            .collect::<Vec<_>>()
+    };
+    numbers.chunks(from.components()).flat_map(element).collect()
+}
+
 /// A header gives the default of one element.
 pub(super) fn array_default(element: &[f64], count: usize, dialect: Dialect) -> Vec<f64> {
     let mut numbers = element.repeat(if dialect.rules().repeats_array_default { count } else { 1 });

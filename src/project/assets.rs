@@ -98,14 +98,19 @@ impl Scope {
             || (GENERATED.iter().any(|generated| name.eq_ignore_ascii_case(generated)) && !is_in_assets())
     }
 
-    /// Every file that Creator would import. Teams link shared folders into projects, so links are followed.
-    pub(super) fn files(&self) -> impl Iterator<Item = PathBuf> {
+    /// What Creator would import, and what cannot be read. Teams link shared folders into projects, so links are followed.
+    pub fn walk(&self) -> impl Iterator<Item = Result<walkdir::DirEntry, walkdir::Error>> {
         let walk = WalkDir::new(&self.folder).min_depth(1).max_depth(self.max_depth).follow_links(true).into_iter();
         let mut is_first_visit = paths::first_visits();
         let is_entered = move |entry: &walkdir::DirEntry| {
             self.is_in_imported_folder(entry.path()) && !self.skips(entry.path()) && is_first_visit(entry)
         };
-        let kept = walk.filter_entry(is_entered).flatten();
+        walk.filter_entry(is_entered)
+    }
+
+    /// Every file that Creator would import.
+    pub(super) fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let kept = self.walk().flatten();
         kept.filter(|entry| entry.file_type().is_file()).take(Self::MAX_FILES + 1).map(walkdir::DirEntry::into_path)
     }
 

@@ -30,7 +30,7 @@ pub struct SubTexture<'a> {
 }
 
 #[derive(Clone, Debug)]
-pub struct Meta(Value);
+pub struct Meta(pub(super) Value);
 
 /// What a picture's `.meta` says of its sprite frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -250,7 +250,7 @@ impl Meta {
         self.frames().map(|(name, frame)| (name, borders(frame))).collect()
     }
 
-    fn frames(&self) -> impl Iterator<Item = (&str, &Value)> {
+    pub(super) fn frames(&self) -> impl Iterator<Item = (&str, &Value)> {
         let named = self.sub_metas().map(|(name, sub_meta)| (name, settings(sub_meta)));
         named.filter(|(_, frame)| frame.get("trimX").is_some())
     }

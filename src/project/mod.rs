@@ -10,6 +10,7 @@ mod kind;
 mod mentions;
 mod meta;
 mod natural;
+mod new_meta;
 mod problem;
 mod region;
 mod sampling;

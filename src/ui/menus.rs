@@ -109,7 +109,7 @@ fn file_menu(ui: &mut Ui, session: &mut Session) {
             &[Command::Reload],
             &saving,
             &[Command::Export, Command::ExportEffect, Command::ExportComponent],
-            &[Command::NewFrom(effect), Command::Convert],
+            &[Command::NewFrom(effect), Command::Convert, Command::ConvertProject],
             &[Command::Quit],
         ],
     );

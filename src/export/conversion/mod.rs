@@ -1,19 +1,21 @@
 //! A checked conversion: rewrites an effect for Creator 3.8, then draws old and new to see whether they match.
 
 mod comparison;
+mod original;
+pub mod project;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::comparison::Comparison;
 use self::comparison::Judge;
+use self::original::{Original, release_of};
 use super::ExportProblem;
 use crate::check::{self, Verdict};
-use crate::convert::{self, Values};
+use crate::convert::{self, ConvertProblem, Values};
 use crate::document::Loaded;
 use crate::effect::{Dialect, Effect, LoadOptions};
 use crate::material::{Control, Motion};
-use crate::project;
 use crate::render::Gpu;
 use crate::scene::Shot;
 use crate::source::save::{self, Comment, Consent, Kind};
@@ -44,20 +46,36 @@ impl Conversion {
         gpu: Result<&Gpu, Diagnostic>,
         output: &Path,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let shot = old.shot(0.0)?;
-        let (scene, values) = (shot.scene, previewed_values(old, &shot));
-        let converted = convert::convert(&scene.effect, &values)?;
-        let output = paths::absolute(output);
+        let originals = old.effect.as_deref().map(originals).unwrap_or_default();
+        let original = Original::of(old, workspace);
+        let (old, effect, output) = (&original.loaded, original.effect()?, paths::absolute(output));
+        let is_upgrade = effect.dialect == Dialect::V3 && paths::extension(&effect.file.path) == "effect";
+        let mut values = match old.shot(0.0) {
+            Ok(shot) => previewed_values(old, &shot),
+            // What keeps it from drawing may be the very thing that an upgrade mends.
+            Err(_) if is_upgrade => Values::default(),
+            Err(faults) => return Err(faults),
+        };
+        values.release = release_of(&effect.file.path, &original.files);
+        let is_current = |file: &Arc<SourceFile>| {
+            convert::upgrade_chunk(&file.text, values.release).is_ok_and(|new| new == file.text)
+        };
+        let has_current_chunks = is_upgrade && originals.iter().skip(1).all(is_current);
+        if has_current_chunks && convert::convert(effect, &values)?.text == effect.file.text {
+            let fault = ConvertProblem::AlreadyCurrent.error().in_file(&effect.file.path);
+            return Err(fault.with_help(text!(convert_already_current_help)).into());
+        }
+        let converted =
+            original.convert(&values, has_current_chunks && output.parent() == effect.file.path.parent())?;
         // A chunk folder is one Creator's, and here it is the old one's.
         let files = workspace.files().without_chunks().with(&output, converted.text.as_str());
         let options = LoadOptions { dialect: Some(Dialect::V3), shader: None };
         let report = check::report(&output, &options, &files);
         let (verdict, mut remarks) = (report.verdict(), report.diagnostics);
         remarks.retain(|remark| remark.severity != Severity::Note);
-        let comparison = gpu.and_then(|gpu| Judge { gpu, workspace, files, output }.compare(old));
+        let comparison = gpu.and_then(|gpu| Judge { gpu, old_files: &original.files, files, output }.compare(old));
         let mut notes = converted.notes;
-        notes.extend(driven_by_script(old, &scene.effect, &values));
-        let originals = originals(&scene.effect);
+        notes.extend(driven_by_script(old, effect, &values));
         notes.extend(originals.iter().filter_map(|file| file.check_copied_into(&converted.text).err()));
         Ok(Self { text: converted.text, notes, remarks, verdict, comparison, originals })
     }
@@ -101,7 +119,7 @@ pub fn suggested_path(effect: &Effect) -> PathBuf {
 /// Says so if `path` lies in a Creator 2.x project, as it does beside the original.
 pub fn misplaced(path: &Path, workspace: &Workspace) -> Option<Diagnostic> {
     let path = paths::absolute(path);
-    let version = project::version_of_project(project::root_of(&path)?, &workspace.files())?;
+    let version = release_of(&path, &workspace.files())?;
     if version.major >= 3 {
         return None;
     }
@@ -110,10 +128,11 @@ pub fn misplaced(path: &Path, workspace: &Workspace) -> Option<Diagnostic> {
 
 fn originals(effect: &Effect) -> Vec<Arc<SourceFile>> {
     let mut files = vec![effect.file.clone()];
-    for run in effect.units().flat_map(|unit| unit.tokens.chunk_by(|a, b| Arc::ptr_eq(&a.span.file, &b.span.file))) {
-        let file = &run[0].span.file;
-        if !files.iter().any(|known| known.path == file.path) {
-            files.push(file.clone());
+    for unit in effect.units() {
+        for chunk in unit.includes.iter().filter_map(|include| include.own.as_ref()) {
+            if !files.iter().any(|known| known.path == chunk.file.path) {
+                files.push(chunk.file.clone());
+            }
         }
     }
     files
@@ -154,6 +173,7 @@ fn previewed_values(old: &Loaded, shot: &Shot<'_>) -> Values {
     Values {
         defaults: old.controls.properties.values().filter_map(value).collect(),
         sprite_sampler: sprite.map(|(name, _)| name.clone()),
+        release: None,
     }
 }
 

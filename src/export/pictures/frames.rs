@@ -51,6 +51,10 @@ impl Progress {
         self.frames_done.load(Relaxed)
     }
 
+    pub fn advance(&self) {
+        self.frames_done.fetch_add(1, Relaxed);
+    }
+
     /// The export soon returns an error, having changed no file; or it was already putting its files in place.
     pub fn cancel(&self) {
         self.is_cancelled.store(true, Relaxed);
@@ -112,7 +116,7 @@ impl<'a> Frames<'a> {
                 }
                 let Some(oldest) = in_flight.pop_front() else { return Ok(()) };
                 write(oldest.recv()??)?;
-                self.progress.frames_done.fetch_add(1, Relaxed);
+                self.progress.advance();
             }
         })
     }

@@ -5,6 +5,7 @@ mod loss;
 mod patch;
 mod read;
 mod shape;
+mod upgrade;
 mod value;
 mod write;
 
@@ -14,6 +15,7 @@ pub use limits::cannot_hold;
 pub use loss::Loss;
 use serde_json::Value as Json;
 pub use shape::Shape;
+pub use upgrade::{NewEffect, Upgraded};
 pub use write::Contents;
 
 use super::MaterialProblem;
@@ -31,7 +33,7 @@ pub struct MaterialFile {
 impl MaterialFile {
     pub fn parse(file: Arc<SourceFile>) -> Result<Self, Diagnostic> {
         let fault = |problem: MaterialProblem| problem.error().in_file(&file.path);
-        if !file.text.trim_start().starts_with(['{', '[']) && file.text.contains("newmtl") {
+        if Self::is_wavefront(&file) {
             return Err(fault(MaterialProblem::Wavefront));
         }
         let json: Json = parse_json(&file, |reason| MaterialProblem::MaterialNotJson { reason })?;
@@ -39,6 +41,11 @@ impl MaterialFile {
             return Err(fault(MaterialProblem::NotMaterial).with_help(text!(material_not_material_help)));
         }
         Ok(Self { shape: Shape::of(&json), file, json })
+    }
+
+    /// The materials of `.obj` models have the same extension.
+    pub fn is_wavefront(file: &SourceFile) -> bool {
+        !file.text.trim_start().starts_with(['{', '[']) && file.text.contains("newmtl")
     }
 
     pub fn effect_uuid(&self) -> Option<&str> {

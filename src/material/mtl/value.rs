@@ -80,7 +80,7 @@ pub(super) fn write(numbers: &[f64], old: &Json, control: Option<&Control>, shap
     }
 }
 
-fn write_element(numbers: &[f64], old: &Json, is_color: bool) -> Json {
+pub(super) fn write_element(numbers: &[f64], old: &Json, is_color: bool) -> Json {
     match numbers {
         [level] if old.is_boolean() && [0.0, 1.0].contains(level) => return (*level == 1.0).into(),
         [single] => return number(*single),

@@ -247,7 +247,7 @@ impl MaterialFile {
     }
 }
 
-fn set_states(json: &mut Json, pass: usize, states: Option<&Json>) {
+pub(super) fn set_states(json: &mut Json, pass: usize, states: Option<&Json>) {
     let untouched = json!({"rasterizerState": {}, "depthStencilState": {}, "blendState": {"targets": [{}]}});
     let groups = [untouched, states.map(engine_states).unwrap_or_default()];
     *Shape::Lists.section_mut(json, Section::States, pass) =

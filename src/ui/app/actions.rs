@@ -78,6 +78,7 @@ impl App {
             Command::ExportComponent => self.export.component(session),
             Command::CopyPicture => self.export.copy(session),
             Command::Convert => self.convert.open(session),
+            Command::ConvertProject => self.convert.open_project(session),
             Command::Reload => {
                 session.preview.reload();
                 session.thumbnails.refresh_all();

@@ -10,16 +10,11 @@ use crate::words::tr;
 
 pub fn ui(ui: &mut Ui, conversion: &Conversion) {
     let palette = palette(ui);
-    match &conversion.comparison {
-        Ok(comparison) if comparison.matches() && conversion.has_errors() => {}
-        Ok(comparison) if comparison.matches() => {
-            banner(ui, Icon::CircleCheck, palette.success, tr!(converter_pictures_match));
-        }
-        Ok(comparison) => banner(ui, Icon::TriangleAlert, palette.warning, &difference(comparison)),
-        Err(_) => {
-            let text = tr!(converter_not_compared);
-            banner(ui, Icon::TriangleAlert, palette.warning, text);
-        }
+    match conversion.comparison.as_ref().map(Comparison::mismatch) {
+        Ok(None) if conversion.has_errors() => {}
+        Ok(None) => banner(ui, Icon::CircleCheck, palette.success, tr!(converter_pictures_match)),
+        Ok(Some(mismatch)) => banner(ui, Icon::TriangleAlert, palette.warning, &mismatch.to_string()),
+        Err(_) => banner(ui, Icon::TriangleAlert, palette.warning, tr!(converter_not_compared)),
     }
     match conversion.verdict {
         Verdict::Accepts { .. } => banner(ui, Icon::CircleCheck, palette.success, tr!(converter_accepted)),
@@ -32,13 +27,5 @@ pub fn ui(ui: &mut Ui, conversion: &Conversion) {
         ui.weak(tr!(converter_everything_was_carried_over));
     } else {
         diagnostics_list(ui, findings.into_iter());
-    }
-}
-
-fn difference(Comparison { difference, setting, .. }: &Comparison) -> String {
-    let percent = format!("{:.1}", difference * 100.0);
-    match setting {
-        Some(setting) => tr!(converter_differs_with, percent, setting),
-        None => tr!(converter_differs, percent),
     }
 }

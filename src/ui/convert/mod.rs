@@ -2,6 +2,7 @@
 
 mod findings;
 mod pictures;
+mod project;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -9,6 +10,7 @@ use std::sync::{Arc, Mutex};
 use egui::Ui;
 
 use self::pictures::Pictures;
+use self::project::ProjectDialog;
 use super::job::Job;
 use super::theme::palette;
 use super::widgets::{Icon, banner, diagnostics_list, dialog, dialog_buttons, primary_button, text_button};
@@ -24,6 +26,7 @@ const WIDTH: f32 = 620.0;
 #[derive(Default)]
 pub struct Convert {
     open: Option<Dialog>,
+    project: Option<ProjectDialog>,
     /// A result that is about to be opened, in a project whose version would have it read as 2.x.
     misplaced: Option<PathBuf>,
 }
@@ -78,12 +81,24 @@ impl Convert {
         self.open = Some(Dialog { suggested, kind, step: Step::Working, converting, saved: Arc::default() });
     }
 
-    /// The dialog. Called on every frame, after the panels.
+    /// `Command::ConvertProject`.
+    pub fn open_project(&mut self, session: &Session) {
+        self.project.get_or_insert_with(|| ProjectDialog::new(session));
+    }
+
+    /// The dialogs. Called on every frame, after the panels.
     pub fn ui(&mut self, ctx: &egui::Context, session: &mut Session) {
         if self.misplaced.take_if(|path| session.document.path() == path).is_some() {
             session.document.preset.dialect = Some(Dialect::V3);
             session.document.start_here();
             ctx.request_repaint();
+        }
+        if let Some(project) = &mut self.project {
+            let mut is_done = false;
+            let is_dismissed = dialog(ctx, tr!(converter_project_title), WIDTH, |ui| is_done = project.ui(ui, session));
+            if is_done || (is_dismissed && !project.is_working()) {
+                self.project = None;
+            }
         }
         let Some(open) = &mut self.open else { return };
         if let Some(outcome) = open.converting.take() {

@@ -34,7 +34,7 @@ impl Pictures {
     }
 }
 
-fn texture(ctx: &egui::Context, picture: &RgbaImage) -> TextureHandle {
+pub fn texture(ctx: &egui::Context, picture: &RgbaImage) -> TextureHandle {
     let shrink = picture.width().max(picture.height()).div_ceil(MAX_SIDE_PX);
     let [width, height] = [picture.width(), picture.height()].map(|side| side.div_ceil(shrink));
     let small = image::imageops::thumbnail(picture, width, height);

@@ -42,6 +42,16 @@ pub fn show_failure(fault: &Diagnostic) {
 }
 
 impl Session {
+    /// Shows a page of ours in the browser.
+    pub fn open_page(&mut self, path: &Path) {
+        let path = path.to_owned();
+        let open = move || {
+            opener::open(&path)
+                .map_err(|error| WindowProblem::CannotReveal { reason: error.to_string() }.error().in_file(&path))
+        };
+        self.spawn(open, Self::report_failure);
+    }
+
     /// Shows a file in the file manager.
     pub fn reveal(&mut self, path: &Path) {
         let path = path.to_owned();
