@@ -28,3 +28,4 @@ pub mod stage;
 pub mod trace;
 pub mod ui;
 pub mod words;
+pub mod world;

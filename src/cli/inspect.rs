@@ -6,24 +6,34 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::Failure;
+use super::scene::Trying;
 use crate::document::{Loaded, Overrides, Usage, UserNode, Users};
 use crate::effect::{Effect, Macro, MacroKind};
 use crate::glsl;
 use crate::material::{Control, ControlKind, Material};
 use crate::source::paths;
-use crate::words::tr;
+use crate::words::{text, tr};
 
 #[derive(Args)]
 pub struct Arguments {
-    #[arg(help = tr!(cli_option_path))]
+    #[arg(help = tr!(world_option_path))]
     path: PathBuf,
     #[arg(long, help = tr!(cli_option_glsl))]
     glsl: bool,
+    #[command(flatten)]
+    trying: Trying,
     #[command(flatten)]
     overrides: Overrides,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    if arguments.trying.is_scene(&arguments.path)? {
+        if arguments.glsl {
+            return Err(Failure::Usage(text!(world_glsl_needs_effect)));
+        }
+        super::print(&format!("{:#}", arguments.trying.open(&arguments.path, &arguments.overrides)?.describe()));
+        return Ok(());
+    }
     let workspace = arguments.overrides.workspace();
     let (document, loaded) = super::open(&arguments.path, &arguments.overrides, &workspace)?;
     let (scene, material) = (loaded.shot(0.0)?.scene, &document.preset.material);

@@ -12,6 +12,7 @@ mod new;
 mod probe;
 mod problem;
 mod render;
+mod scene;
 mod usage;
 
 use std::ffi::OsString;

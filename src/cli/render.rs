@@ -7,10 +7,11 @@ use std::time::Duration;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::scene::Trying;
 use super::{Failure, Force};
 use crate::document::{DocumentProblem, Overrides};
 use crate::export::pictures::{DEFAULT_FPS, Format, Job, Progress, Timing};
-use crate::material::Preset;
+use crate::material::{DEFAULT_LOOP_SECS, Preset};
 use crate::period::Period;
 use crate::render::Gpu;
 use crate::scene::Scene;
@@ -26,7 +27,7 @@ const PROGRESS_PAUSE: Duration = Duration::from_millis(100);
 
 #[derive(Args)]
 pub struct Arguments {
-    #[arg(help = tr!(cli_option_path))]
+    #[arg(help = tr!(world_option_path))]
     path: PathBuf,
     #[arg(short, long, value_name = "OUT", help = tr!(cli_option_render_output))]
     output: PathBuf,
@@ -39,6 +40,8 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME[@LINE]", help = tr!(probe_option_show))]
     show: Option<Wanted>,
     #[command(flatten)]
+    trying: Trying,
+    #[command(flatten)]
     force: Force,
     #[command(flatten)]
     overrides: Overrides,
@@ -48,11 +51,11 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let format = Format::of_path(&arguments.output).ok_or_else(|| Failure::Usage(text!(cli_picture_extension)))?;
     let asked = Timing::new(0.0, arguments.frames.unwrap_or(1), arguments.fps);
     format.accepts(asked).map_err(|problem| Failure::Usage(problem.text()))?;
-    // The device starts while the effect compiles.
-    let gpu = std::thread::spawn(Gpu::new);
-    let opened = super::open(&arguments.path, &arguments.overrides, &arguments.overrides.workspace());
-    let gpu = gpu.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-    let ((mut document, loaded), gpu) = (opened?, gpu?);
+    if arguments.trying.is_scene(&arguments.path)? {
+        return run_scene(arguments, format);
+    }
+    let open = || super::open(&arguments.path, &arguments.overrides, &arguments.overrides.workspace());
+    let ((mut document, loaded), gpu) = with_device(open)?;
 
     if let Some(name) = &arguments.clip {
         let clips = &document.preset.material.clips;
@@ -71,6 +74,30 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let preset = &document.preset;
     let job = Job { format, path: arguments.output.clone(), timing: arguments.timing(format, &gpu, scene, preset)? };
     watch(&job, |progress| job.run(&gpu, scene, preset, progress, &arguments.force.consent()))
+}
+
+fn run_scene(arguments: &Arguments, format: Format) -> Result<(), Failure> {
+    if arguments.clip.is_some() {
+        return Err(Failure::Usage(text!(world_sprite_option)));
+    }
+    let (scene, gpu) = with_device(|| arguments.trying.open(&arguments.path, &arguments.overrides))?;
+    super::report(&scene.undrawn_notes());
+    let shot = scene.shot();
+    let mut timing = Timing::still(shot.time_secs);
+    if format != Format::Png {
+        let usual = Timing::of_loop([0.0, DEFAULT_LOOP_SECS], arguments.fps);
+        timing = Timing::new(shot.time_secs, arguments.frames.unwrap_or(usual.frames), arguments.fps);
+    }
+    let job = Job { format, path: arguments.output.clone(), timing };
+    watch(&job, |progress| job.run_world(&gpu, shot, scene.read.clone(), progress, &arguments.force.consent()))
+}
+
+/// The device starts while the file opens.
+fn with_device<T>(open: impl FnOnce() -> Result<T, Failure>) -> Result<(T, Gpu), Failure> {
+    let gpu = std::thread::spawn(Gpu::new);
+    let opened = open();
+    let gpu = gpu.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    Ok((opened?, gpu?))
 }
 
 /// Runs an export with a progress bar, until it ends or Ctrl-C is pressed, and prints its remarks.

@@ -57,6 +57,9 @@ impl Companion {
         if let Some(text) = &mut kept.stage.text {
             text.font.take_if(|font| is_gone(font));
         }
+        if let Some(screen) = &mut kept.stage.screen {
+            screen.scene.take_if(|scene| is_gone(scene));
+        }
         kept.stage.backdrop.take_if(|backdrop| is_gone(backdrop));
         Self { bytes: bytes.ok(), kept, is_damaged: false }
     }

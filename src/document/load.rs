@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::compile::{Programs, compile_with_starters, compiled_passes};
 use super::layers::compile_stack;
 use super::misfits::misfits;
+use super::worlds::whole_screen;
 use super::{DocumentProblem, Loaded, Request};
 use crate::effect::{self, Effect, EffectProblem, LoadOptions};
 use crate::label;
@@ -71,6 +72,7 @@ fn fill(loaded: &mut Loaded, files: &Files) -> Result<(), Vec<Diagnostic>> {
     let backdrop = loaded.request.preset.stage.backdrop.as_ref().and_then(|path| {
         images.load(path, Treatment::default(), files).map_err(|fault| loaded.faults.push(fault)).ok()
     });
+    let screen = whole_screen(loaded, backdrop.as_ref(), files);
     let textures = textures(loaded, &effect, files);
     let is_merged = loaded.request.preset.is_stack();
     loaded.scene = Some(Scene {
@@ -80,6 +82,7 @@ fn fill(loaded: &mut Loaded, files: &Files) -> Result<(), Vec<Diagnostic>> {
         programs,
         sprite,
         backdrop,
+        screen,
         textures,
         workspace: files.workspace().clone(),
     });

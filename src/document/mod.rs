@@ -25,6 +25,7 @@ mod request;
 mod saving;
 mod unheld;
 mod users;
+mod worlds;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -38,6 +39,7 @@ pub use overrides::Overrides;
 pub use problem::{DocumentProblem, Missing};
 pub use request::Request;
 pub use users::{Usage, UserNode, Users};
+pub use worlds::load_world;
 
 use self::borrowing::NodeSource;
 use self::companion::Companion;

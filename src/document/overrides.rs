@@ -9,9 +9,10 @@ use serde::de::DeserializeOwned;
 use super::{DocumentProblem, Loaded, layers_in};
 use crate::effect::{Dialect, MacroKind, MacroValue, Pass};
 use crate::material::{Controls, Preset, Value};
+use crate::nodes::is_scene_path;
 use crate::recipe::Recipe;
 use crate::source::{Diagnostic, Problem, Workspace, paths};
-use crate::stage::{Color, Frame, MAX_SIDE_PX, SpriteType, Stage, Wrap};
+use crate::stage::{Color, Flip, Frame, MAX_SIDE_PX, SpriteType, Stage, Wrap};
 use crate::words::{Language, tr};
 
 #[derive(Args, Clone, Debug, Default)]
@@ -48,6 +49,10 @@ pub struct Overrides {
     pub wrap: Option<Wrap>,
     #[arg(long, help = tr!(cli_option_packed))]
     pub packed: bool,
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["sprite", "text"], help = tr!(world_option_screen))]
+    pub screen: Option<PathBuf>,
+    #[arg(long, value_name = "API", value_parser = word::<Flip>(&["webgl", "metal"]), help = tr!(world_option_flip))]
+    pub flip: Option<Flip>,
     #[arg(long, value_name = "WxH", value_parser = size, help = tr!(cli_option_size))]
     pub size: Option<[u32; 2]>,
     #[arg(long, value_name = "WxH", value_parser = size, help = tr!(cli_option_canvas))]
@@ -89,6 +94,7 @@ impl Overrides {
             stage.size = size;
         }
         self.apply_text(stage);
+        self.apply_screen(stage);
         if let Some(name) = &self.frame {
             (stage.frame, stage.play) = (Some(Frame::named(name)), None);
         }
@@ -137,6 +143,24 @@ impl Overrides {
         }
         if let Some(color) = self.outline_color {
             stage.text_mut().outline_color = color;
+        }
+    }
+
+    fn apply_screen(&self, stage: &mut Stage) {
+        // A sprite that is asked for is to be seen.
+        if self.sprite.is_some() || self.text.is_some() {
+            stage.screen = None;
+        }
+        if let Some(path) = self.screen.as_deref().map(paths::absolute) {
+            let screen = stage.screen.get_or_insert_default();
+            if is_scene_path(&path) {
+                screen.scene = Some(path);
+            } else {
+                (screen.scene, stage.backdrop) = (None, Some(path));
+            }
+        }
+        if let (Some(flip), Some(screen)) = (self.flip, &mut stage.screen) {
+            screen.flip = flip;
         }
     }
 

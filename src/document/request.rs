@@ -48,7 +48,8 @@ impl Request {
                 color: stage.text.as_ref().map(|_| stage.node_color().opaque()),
                 size: None,
                 position: None,
-                canvas: None,
+                // A scene under the whole screen is laid out for its size.
+                canvas: stage.canvas.filter(|_| stage.screen.is_some()),
                 margin: None,
                 loop_secs: None,
                 background: None,

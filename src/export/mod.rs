@@ -18,15 +18,19 @@ use crate::words::text;
 /// The files that a preset is drawn from, which no export may replace, with any consent.
 struct Sources {
     paths: Vec<PathBuf>,
-    effect: Arc<SourceFile>,
+    /// Nothing for a scene, from which no script is written.
+    effect: Option<Arc<SourceFile>>,
 }
 
 impl Sources {
     fn of(scene: &Scene, preset: &Preset) -> Self {
         let mut paths: Vec<PathBuf> = preset.clone().paths_mut().map(std::mem::take).collect();
         paths.extend(scene.sprite.pictures(&preset.stage).cloned());
-        let paths = paths.into_iter().filter_map(|path| dunce::canonicalize(path).ok()).collect();
-        Self { paths, effect: scene.effect.file.clone() }
+        Self { effect: Some(scene.effect.file.clone()), ..Self::of_files(paths) }
+    }
+
+    fn of_files(paths: impl IntoIterator<Item = PathBuf>) -> Self {
+        Self { paths: paths.into_iter().filter_map(|path| dunce::canonicalize(path).ok()).collect(), effect: None }
     }
 
     fn spare(&self, output: &Path) -> Result<(), Diagnostic> {
@@ -45,7 +49,9 @@ impl Sources {
         consent: &Consent,
     ) -> Result<(), Diagnostic> {
         self.spare(path)?;
-        self.effect.check_copied_into(text)?;
+        if let Some(effect) = &self.effect {
+            effect.check_copied_into(text)?;
+        }
         others.push((Target::new(path, Kind::Generated(Comment::Slashes)), text.into()));
         save::write_all(others, consent)
     }

@@ -1,7 +1,7 @@
 //! A sprite's vertices as the game's script widens them.
 
 use super::Space;
-use crate::stage::{self, Filter, Glyphs, Layout, Sprite, SpriteType, Stage, Vertex, Wrap};
+use crate::stage::{self, Filter, Glyphs, Sprite, SpriteType, Stage, Vertex, Wrap};
 
 /// Flags are stored below this, where no position's z lies.
 const FLAGS_START: f32 = -1_000_000.0;
@@ -14,8 +14,8 @@ pub struct FramedVertex {
     pub frame: [[f32; 3]; 5],
 }
 
-/// The sprite's triangles, covering its untrimmed image and `growth_px` more on each side.
-pub fn vertices(sprite: &Sprite, stage: &Stage, layout: &Layout, space: Space, growth_px: f32) -> Vec<FramedVertex> {
+/// The sprite's triangles, from its node's bottom-left, covering its untrimmed image and `growth_px` more on each side.
+pub fn vertices(sprite: &Sprite, stage: &Stage, node: [f32; 2], space: Space, growth_px: f32) -> Vec<FramedVertex> {
     let sprite_type = stage.sprite_type.unwrap_or_default();
     let is_over_node = match space {
         _ if sprite.glyphs().is_some() => true,
@@ -27,8 +27,7 @@ pub fn vertices(sprite: &Sprite, stage: &Stage, layout: &Layout, space: Space, g
     };
     let margins @ [left, top, right, bottom] = stage.image_margins(sprite);
     let [width, height] = sprite.size_px().map(|side| side as f32);
-    let size =
-        if is_over_node { layout.node.map(|side| side as f32) } else { [left + width + right, top + height + bottom] };
+    let size = if is_over_node { node } else { [left + width + right, top + height + bottom] };
     let outset_px = match sprite_type {
         SpriteType::Simple => margins.map(|margin| margin + growth_px),
         SpriteType::Sliced => [growth_px; 4],
@@ -42,11 +41,11 @@ pub fn vertices(sprite: &Sprite, stage: &Stage, layout: &Layout, space: Space, g
     let flags = FLAGS_START - f32::from(flags(sprite, sprite_type, margins, is_over_node));
 
     let mut vertices = Vec::new();
-    for point in stage::points(sprite, stage, layout, outset_px) {
+    for point in stage::points(sprite, stage, node, outset_px) {
         let [x, y] = if is_over_node { point.in_node } else { [left + point.in_frame[0], bottom + point.in_frame[1]] };
         let place = [x / size[0], 1.0 - y / size[1], flags];
         let frame = [place, rect_min, rect_max, [size[0], size[1], UNSET], [UNSET; 3]];
-        vertices.push(FramedVertex { plain: point.vertex(sprite, layout), frame });
+        vertices.push(FramedVertex { plain: point.vertex(sprite), frame });
     }
     if sprite.glyphs().is_some() {
         for quad in vertices.chunks_mut(Glyphs::POINTS_EACH) {

@@ -87,7 +87,7 @@ impl Look {
 /// Drops what was chosen to suit one sprite. Packing goes too, since it takes a whole atlas for each.
 fn for_any_sprite(mut stage: Stage) -> Stage {
     stage.set_sprite(None);
-    Stage { canvas: None, position: None, backdrop: None, packed: false, ..stage }
+    Stage { canvas: None, position: None, backdrop: None, screen: None, packed: false, ..stage }
 }
 
 impl Series {

@@ -220,6 +220,13 @@ impl Mask {
     }
 }
 
+impl MaskShape {
+    /// The least alpha that passes.
+    pub fn threshold(&self) -> f64 {
+        if let Self::Sprite { threshold, .. } = self { *threshold } else { 0.0 }
+    }
+}
+
 impl Camera {
     pub(super) fn read(component: &Value, generation: Generation) -> Self {
         const CLEARS_COLOR: i64 = 1;
@@ -260,6 +267,11 @@ impl Undrawn {
             _ if has_material(component) => Self::ScriptedRenderer,
             _ => Self::Script,
         })
+    }
+
+    /// Whether the engine draws it among the Sprites. A Graphics is empty until a script draws in it.
+    pub fn is_drawn_by_engine(self) -> bool {
+        !matches!(self, Self::Graphics | Self::Model | Self::Embedded | Self::Script | Self::Lost)
     }
 
     pub fn name(self) -> Text {

@@ -51,7 +51,7 @@ impl<'a> Sampler<'a> {
         let mut sampler = Self {
             gpu,
             shot: *shot,
-            scene: Scene { backdrop: None, ..shot.scene.clone() },
+            scene: Scene { backdrop: None, screen: None, ..shot.scene.clone() },
             stage,
             gradual: Gradual::new(None),
             target: None,

@@ -20,7 +20,9 @@ impl Gpu {
             .clone();
         let ([width, height], [canvas_width, canvas_height]) =
             (image.size_px().map(u32::cast_signed), frame.canvas_px.map(u32::cast_signed));
-        let placement = [(canvas_width - width) / 2, (canvas_height - height) / 2 + height - 1, 0, 0];
+        let top = (canvas_height - height) / 2 + height - 1;
+        let (first_row, down) = if frame.starts_at_top() { (canvas_height - 1 - top, 1) } else { (top, -1) };
+        let placement = [(canvas_width - width) / 2, first_row, down, 0];
         let (view, buffer) = (self.view(image, false, false), self.buffer(&placement, wgpu::BufferUsages::UNIFORM));
         let entries = [
             wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) },

@@ -8,7 +8,7 @@ use wgpu::util::DeviceExt;
 use super::bands::bands;
 use super::pipeline::Pipeline;
 use super::target::{Needs, Overrun};
-use super::{Draw, DrawSource, Frame, Gpu, Target, TargetKind, blending};
+use super::{Draw, DrawSource, Frame, Gpu, Stencil, Step, Target, TargetKind, blending};
 use crate::source::Diagnostic;
 use crate::stage;
 
@@ -19,6 +19,7 @@ pub(super) struct Prepared {
     pipeline: Arc<Pipeline>,
     groups: [wgpu::BindGroup; 2],
     blend_constant: wgpu::Color,
+    stencil_reference: u32,
     vertices: wgpu::Buffer,
     pub vertex_count: u32,
 }
@@ -27,6 +28,7 @@ impl Prepared {
     pub fn bind(&self, pass: &mut wgpu::RenderPass<'_>) {
         pass.set_pipeline(&self.pipeline.raw);
         pass.set_blend_constant(self.blend_constant);
+        pass.set_stencil_reference(self.stencil_reference);
         pass.set_bind_group(0, &self.groups[0], &[]);
         pass.set_bind_group(1, &self.groups[1], &[]);
         pass.set_vertex_buffer(0, self.vertices.slice(..));
@@ -61,7 +63,7 @@ impl Gpu {
             kind: frame.target,
             size_px,
             on_white: is_transparent_screen && !materials().all(|material| blending::only_covers(&material.state)),
-            depth: materials().any(|material| material.state.depth.test),
+            depth: frame.draws.iter().any(|draw| draw.material.state.depth.test || draw.stencil != Stencil::Off),
             overrun: frame.has_loops(),
         };
         self.checked(|| {
@@ -74,7 +76,7 @@ impl Gpu {
 
     pub(super) fn prepare(&self, frame: &Frame<'_>, draw: &Draw<'_>, target: &Target) -> Result<Prepared, Diagnostic> {
         let program = draw.material.program;
-        let pipeline = self.pipeline(draw, target).map_err(|fault| fault.at(draw.material.span))?;
+        let pipeline = self.pipeline(frame, draw, target).map_err(|fault| fault.at(draw.material.span))?;
         let groups = [
             self.bind_group(frame, draw, &program.vertex, &pipeline.layouts[0], target)?,
             self.bind_group(frame, draw, &program.fragment, &pipeline.layouts[1], target)?,
@@ -83,6 +85,7 @@ impl Gpu {
             pipeline,
             groups,
             blend_constant: blending::constant(&draw.material.state),
+            stencil_reference: draw.stencil.reference(),
             vertices: self.buffer(&draw.mesh.interleaved(&program.attributes), wgpu::BufferUsages::VERTEX),
             vertex_count: draw.mesh.vertex_count() as u32,
         })
@@ -93,6 +96,8 @@ impl Gpu {
         if let Some(on_white) = &target.on_white {
             views.push((on_white, wgpu::Color { a: 0.0, ..wgpu::Color::WHITE }));
         }
+        let whole = |(draw, prepared): (usize, &Prepared)| Step { draw, vertices: 0..prepared.vertex_count };
+        let steps = frame.order.clone().unwrap_or_else(|| draws.iter().enumerate().map(whole).collect());
         let [width, _] = target.size_px();
         for rows in bands(width, rows, target.can_overrun()) {
             let is_first = rows.start == 0;
@@ -112,9 +117,9 @@ impl Gpu {
                 }
                 let mut pass = begin(&mut encoder, view, load, target.depth.as_ref());
                 pass.set_scissor_rect(0, rows.start, width, rows.end - rows.start);
-                for draw in draws.iter().filter(|draw| draw.vertex_count > 0) {
-                    draw.bind(&mut pass);
-                    pass.draw(0..draw.vertex_count, 0..1);
+                for Step { draw, vertices } in steps.iter().filter(|step| !step.vertices.is_empty()) {
+                    draws[*draw].bind(&mut pass);
+                    pass.draw(vertices.clone(), 0..1);
                 }
             }
             self.submit_commands(encoder);
@@ -148,7 +153,7 @@ pub(super) fn begin<'a>(
         depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
             view,
             depth_ops,
-            stencil_ops: None,
+            stencil_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0), store: wgpu::StoreOp::Discard }),
         }),
         ..Default::default()
     })

@@ -1,13 +1,15 @@
-//! The uniforms that the engine fills: the clock, and a canvas camera that makes one unit one pixel.
+//! The uniforms that the engine fills: the clock, and the camera.
 
 use kurbo::Affine;
 
-use super::{Draw, Frame};
+use super::{Camera, Draw, Frame};
 use crate::effect::Dialect;
+use crate::stage::Flip;
 
 const FRAMES_PER_SECOND: f64 = 60.0;
 /// `cc_cameraPos.w`: a bit each for "y goes up" in screen space and in clip space.
 const WEBGL_Y_SIGNS: f64 = 3.0;
+const METAL_Y_SIGNS: f64 = 1.0;
 /// That of a new camera: f/16, 1/125 s, ISO 100.
 const STANDARD_EXPOSURE: f64 = 1.0 / 38400.0;
 /// Where a 3.x Canvas puts its camera.
@@ -56,15 +58,18 @@ fn columns_of(transform: Affine) -> [[f64; 4]; 4] {
 pub fn engine_value(name: &str, frame: &Frame<'_>, draw: &Draw<'_>) -> Vec<f64> {
     let dialect = draw.material.dialect;
     let [width, height] = frame.canvas_px.map(f64::from);
+    let Camera { centre: [x, y], height: seen_height } = frame.camera;
+    let y_signs = if frame.flip == Flip::Metal { METAL_Y_SIGNS } else { WEBGL_Y_SIGNS };
+    let upwards = if frame.starts_at_top() { -1.0 } else { 1.0 };
     let fills = dialect.rules().fills_screen_values;
     let (distance, [near, far]) = if dialect == Dialect::V3 {
         (V3_CAMERA_DISTANCE, V3_CLIP_PLANES)
     } else {
-        ((height / V2_HEIGHT_PER_DISTANCE).min(V2_MAX_DISTANCE) + V2_CLIP_PLANES[0], V2_CLIP_PLANES)
+        ((seen_height / V2_HEIGHT_PER_DISTANCE).min(V2_MAX_DISTANCE) + V2_CLIP_PLANES[0], V2_CLIP_PLANES)
     };
-    let view = Transform { shift: [-width / 2.0, -height / 2.0, -distance], ..Transform::IDENTITY };
+    let view = Transform { shift: [-x, -y, -distance], ..Transform::IDENTITY };
     let projection = Transform {
-        scale: [2.0 / width, 2.0 / height, 2.0 / (near - far)],
+        scale: [2.0 / (seen_height * width / height), upwards * 2.0 / seen_height, 2.0 / (near - far)],
         shift: [0.0, 0.0, (near + far) / (near - far)],
     };
     let time = frame.time_secs;
@@ -83,7 +88,7 @@ pub fn engine_value(name: &str, frame: &Frame<'_>, draw: &Draw<'_>) -> Vec<f64> 
         "cc_time" => {
             vec![time, FRAMES_PER_SECOND.recip(), (time * FRAMES_PER_SECOND).floor(), if fills { time } else { 0.0 }]
         }
-        "cc_cameraPos" => vec![width / 2.0, height / 2.0, distance, if fills { WEBGL_Y_SIGNS } else { 0.0 }],
+        "cc_cameraPos" => vec![x, y, distance, if fills { y_signs } else { 0.0 }],
         "cc_screenSize" | "cc_nativeSize" if fills => vec![width, height, width.recip(), height.recip()],
         "cc_screenScale" if fills => vec![1.0; 4],
         "cc_exposure" => vec![STANDARD_EXPOSURE, STANDARD_EXPOSURE.recip(), 1.0, STANDARD_EXPOSURE.recip()],

@@ -2,17 +2,18 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use kurbo::Affine;
 
-use super::{Mesh, Target, TargetKind};
+use super::{Mesh, Stencil, Target, TargetKind};
 use crate::effect::{Dialect, PassState};
 use crate::shader::Program;
 use crate::source::{Diagnostic, Span};
-use crate::stage::{Color, Image, Sampling, Texture};
+use crate::stage::{Color, Flip, Image, Sampling, Texture};
 
-/// Draws, in order, under a camera that makes one unit one pixel, with the origin at the bottom-left.
+/// Draws, under one camera.
 #[derive(Clone)]
 pub struct Frame<'a> {
     pub target: TargetKind,
@@ -22,7 +23,27 @@ pub struct Frame<'a> {
     pub background: Option<Color>,
     /// A picture behind the draws, centred at its true size.
     pub backdrop: Option<Arc<Image>>,
+    pub camera: Camera,
+    pub flip: Flip,
     pub draws: Vec<Draw<'a>>,
+    /// If absent, each draw is made whole, in turn. A scene's thousands of nodes take turns among a few draws.
+    pub order: Option<Vec<Step>>,
+}
+
+/// An orthographic camera.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// The point of the world at the picture's centre.
+    pub centre: [f64; 2],
+    /// In units of the world. The width follows from the picture's shape.
+    pub height: f64,
+}
+
+/// Some of a draw's vertices.
+#[derive(Clone)]
+pub struct Step {
+    pub draw: usize,
+    pub vertices: Range<u32>,
 }
 
 /// One pass over one mesh.
@@ -33,7 +54,8 @@ pub struct Draw<'a> {
     pub world_from_local: Affine,
     pub material: DrawMaterial<'a>,
     /// What each of the program's samplers reads, by name.
-    pub textures: HashMap<&'a str, TextureSource>,
+    pub textures: HashMap<&'a str, TextureSource<'a>>,
+    pub stencil: Stencil,
 }
 
 #[derive(Clone)]
@@ -48,10 +70,30 @@ pub struct DrawMaterial<'a> {
 }
 
 #[derive(Clone)]
-pub enum TextureSource {
+pub enum TextureSource<'a> {
     Image(Texture),
     /// An earlier frame. As in WebGL, its first row is the picture's lowest.
     Drawn(Arc<Target>, Sampling),
+    Earlier(Arc<Earlier<'a>>, Sampling),
+}
+
+/// A frame that is drawn when a draw first reads it.
+pub struct Earlier<'a> {
+    pub(super) frame: Frame<'a>,
+    pub(super) drawn: OnceLock<Result<Target, Diagnostic>>,
+}
+
+impl<'a> Earlier<'a> {
+    pub fn new(frame: Frame<'a>) -> Arc<Self> {
+        Arc::new(Self { frame, drawn: OnceLock::new() })
+    }
+}
+
+impl Camera {
+    /// Makes one unit one pixel, with the origin at the bottom-left.
+    pub fn of_canvas(canvas_px: [u32; 2]) -> Self {
+        Self { centre: canvas_px.map(|side| f64::from(side) / 2.0), height: canvas_px[1].into() }
+    }
 }
 
 /// Anything that can be told as a frame, such as a sprite with its material.
@@ -60,6 +102,26 @@ pub trait DrawSource {
 }
 
 impl Frame<'_> {
+    /// A clear screen.
+    pub fn empty(canvas_px: [u32; 2], time_secs: f64) -> Self {
+        Self {
+            target: TargetKind::Screen,
+            canvas_px,
+            time_secs,
+            background: None,
+            backdrop: None,
+            camera: Camera::of_canvas(canvas_px),
+            flip: Flip::WebGl,
+            draws: Vec::new(),
+            order: None,
+        }
+    }
+
+    /// Whether its first row is the picture's highest, as a render texture's is on Metal and Vulkan.
+    pub(super) fn starts_at_top(&self) -> bool {
+        self.flip == Flip::Metal && self.target == TargetKind::Texture
+    }
+
     /// Only these can make a frame take seconds.
     pub(super) fn has_loops(&self) -> bool {
         self.draws.iter().any(|draw| draw.material.program.fragment.reports_overrun)
@@ -72,11 +134,11 @@ impl DrawSource for Frame<'_> {
     }
 }
 
-impl TextureSource {
+impl TextureSource<'_> {
     pub fn sampling(&self) -> Sampling {
         match self {
             Self::Image(texture) => texture.sampling,
-            Self::Drawn(_, sampling) => *sampling,
+            Self::Drawn(_, sampling) | Self::Earlier(_, sampling) => *sampling,
         }
     }
 }

@@ -17,15 +17,17 @@ mod pace;
 mod pipeline;
 mod problem;
 mod readback;
+mod stencil;
 mod target;
 mod textures;
 
 pub use backend::Backend;
 pub use cuts::Cut;
-pub use frame::{Draw, DrawMaterial, DrawSource, Frame, TextureSource};
+pub use frame::{Camera, Draw, DrawMaterial, DrawSource, Earlier, Frame, Step, TextureSource};
 pub use gpu::Gpu;
 pub use gradual::Gradual;
 pub use mesh::Mesh;
 pub use problem::RenderProblem;
 pub use readback::{PendingPicture, Picture};
+pub use stencil::Stencil;
 pub use target::{Target, TargetKind};

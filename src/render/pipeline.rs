@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
 
-use super::{Draw, Gpu, RenderProblem, Target, TargetKind, blending, target};
+use super::{Draw, Frame, Gpu, RenderProblem, Stencil, Target, TargetKind, blending, target};
 use crate::effect::PassState;
 use crate::effect::state::{Compare, Cull};
 use crate::shader::{LoopGradients, Module, Program};
@@ -30,20 +30,29 @@ struct Key {
     state: PassState,
     target: TargetKind,
     has_depth: bool,
+    stencil: Stencil,
     keeps_loop_gradients: bool,
 }
 
 impl Gpu {
-    pub(super) fn pipeline(&self, draw: &Draw<'_>, target: &Target) -> Result<Arc<Pipeline>, Diagnostic> {
+    pub(super) fn pipeline(
+        &self,
+        frame: &Frame<'_>,
+        draw: &Draw<'_>,
+        target: &Target,
+    ) -> Result<Arc<Pipeline>, Diagnostic> {
         let program = draw.material.program;
         let module = &program.fragment.module;
         let is_direct3d = self.backend == wgpu::Backend::Dx12;
         let may_drop_gradients = is_direct3d && module.loop_gradients != LoopGradients::None;
         let needs_gradients = module.loop_gradients == LoopGradients::Derivatives
             || draw.textures.values().any(|texture| texture.sampling().depends_on_scale());
+        let mut state = draw.material.state;
+        state.front_is_counter_clockwise ^= frame.starts_at_top();
         let key = Key {
             module_ids: program.stages().map(|stage| stage.module.id),
-            state: draw.material.state,
+            state,
+            stencil: draw.stencil.for_pipeline(),
             target: target.kind,
             has_depth: target.depth.is_some(),
             keeps_loop_gradients: needs_gradients || !may_drop_gradients,
@@ -68,7 +77,8 @@ impl Gpu {
         Ok(pipeline)
     }
 
-    fn build(&self, program: &Program, fragment: naga::Module, Key { state, target, has_depth, .. }: Key) -> Pipeline {
+    fn build(&self, program: &Program, fragment: naga::Module, key: Key) -> Pipeline {
+        let Key { state, target, has_depth, stencil, .. } = key;
         let label = Some("effect");
         let layouts = [
             self.bind_layout(&program.vertex, wgpu::ShaderStages::VERTEX),
@@ -90,6 +100,10 @@ impl Gpu {
             shader_location: location,
         };
         let attributes: Vec<_> = (0..program.attributes.len() as u32).map(attribute).collect();
+        let mut color_target = blending::color_target(&state, target);
+        if !stencil.draws_color() {
+            color_target.write_mask = wgpu::ColorWrites::empty();
+        }
         let raw = self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label,
             layout: Some(&layout),
@@ -117,7 +131,7 @@ impl Gpu {
                 format: target::DEPTH_FORMAT,
                 depth_write_enabled: Some(state.depth.test && state.depth.write),
                 depth_compare: Some(compare(if state.depth.test { state.depth.compare } else { Compare::Always })),
-                stencil: Default::default(),
+                stencil: stencil.state(),
                 bias: Default::default(),
             }),
             multisample: Default::default(),
@@ -125,7 +139,7 @@ impl Gpu {
                 module: &fragment,
                 entry_point: None,
                 compilation_options: Default::default(),
-                targets: &[Some(blending::color_target(&state, target))],
+                targets: &[Some(color_target)],
             }),
             multiview_mask: None,
             cache: None,

@@ -5,7 +5,7 @@ use wgpu::{BufferUsages, TextureUsages};
 use super::Gpu;
 
 pub const BYTE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth24PlusStencil8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TargetKind {
@@ -32,6 +32,7 @@ pub struct Target {
     pub kind: TargetKind,
     pub color: wgpu::TextureView,
     pub on_white: Option<wgpu::TextureView>,
+    /// With the stencil.
     pub(super) depth: Option<wgpu::TextureView>,
     pub(super) overrun: Option<Overrun>,
 }

@@ -2,11 +2,15 @@
 
 mod default_textures;
 mod draws;
+mod meshes;
+mod whole_screen;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use self::meshes::{Framing, MeshWriter, Surface, Wishes};
+pub use self::whole_screen::{Underlay, WholeScreen};
 use crate::effect::state::{Blend, Factor};
 use crate::effect::{Effect, Pass, PassState};
 use crate::frame::{self, Growth};
@@ -26,6 +30,8 @@ pub struct Scene {
     pub programs: Vec<(usize, Arc<Program>)>,
     pub sprite: Sprite,
     pub backdrop: Option<Arc<Image>>,
+    /// Present if the effect runs over the whole screen, in place of the sprite and its backdrop.
+    pub screen: Option<WholeScreen>,
     pub textures: HashMap<PathBuf, Texture>,
     /// The one that it was loaded in, where its variants are compiled too.
     pub workspace: Workspace,
@@ -55,6 +61,9 @@ impl Scene {
     }
 
     pub fn layout(&self, stage: &Stage) -> Layout {
+        if let Some(screen) = &self.screen {
+            return screen.layout();
+        }
         let layout = stage.layout(&self.sprite, self.backdrop.as_deref());
         match self.room_to_grow_px(stage, &layout) {
             margin @ 1.. if stage.margin.is_none() => {
@@ -93,7 +102,8 @@ impl Scene {
     pub fn is_same(&self, other: &Self) -> bool {
         fn identity(scene: &Scene) -> impl PartialEq {
             let programs: Vec<_> = scene.programs.iter().map(|(_, program)| Arc::as_ptr(program)).collect();
-            let Sprite { texture, rect, rotated, .. } = &scene.sprite;
+            let Sprite { texture, rect, rotated, .. } =
+                scene.screen.as_ref().map_or(&scene.sprite, |screen| &screen.sprite);
             (programs, Arc::as_ptr(&texture.image), texture.sampling, *rect, *rotated, scene.sprite.glyphs())
         }
         identity(self) == identity(other)
@@ -104,6 +114,7 @@ impl Scene {
         let mut uniforms = self.stages().flat_map(|stage| &stage.uniforms);
         uniforms.any(|uniform| uniform.name == "cc_time" && uniform.slot.is_some())
             || self.sprite.run.is_some()
+            || self.screen.iter().flat_map(|screen| &screen.underlay).any(|underlay| underlay.is_animated())
             || material.playing_clip().is_some()
             || material.drivers.values().any(|driver| driver.motion.depends_on_time())
     }

@@ -57,6 +57,11 @@ impl Sprite {
         Ok(if stage.packed { files.cache::<Atlases>().pack(&sprite, Slot::Early) } else { sprite })
     }
 
+    /// A whole picture, as its `.meta` has it imported.
+    pub fn of_picture(path: &Path, files: &Files) -> Result<Self, Diagnostic> {
+        Self::imported(path, Meta::of(path, files)?.as_ref(), &Stage::default(), &files.cache(), files)
+    }
+
     fn stills_of(
         sources: &[&FrameSource],
         stage: &Stage,

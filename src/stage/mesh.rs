@@ -19,7 +19,6 @@ pub enum SpriteType {
     Filled,
 }
 
-/// The position is in pixels from the canvas's bottom-left.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vertex {
     pub position: [f32; 2],
@@ -41,12 +40,10 @@ struct Band {
 }
 
 impl Point {
-    pub fn vertex(self, sprite: &Sprite, layout: &Layout) -> Vertex {
+    /// Its position is from the node's bottom-left.
+    pub fn vertex(self, sprite: &Sprite) -> Vertex {
         let [width, height] = sprite.size_px().map(|side| side as f32);
-        Vertex {
-            position: [layout.origin[0] + self.in_node[0], layout.origin[1] + self.in_node[1]],
-            uv: sprite.uv([self.in_frame[0] / width, 1.0 - self.in_frame[1] / height]),
-        }
+        Vertex { position: self.in_node, uv: sprite.uv([self.in_frame[0] / width, 1.0 - self.in_frame[1] / height]) }
     }
 }
 
@@ -61,15 +58,19 @@ impl Band {
     }
 }
 
-/// Counter-clockwise triangles. Each quad is split from top-left to bottom-right, as in the engine.
+/// Counter-clockwise triangles, in pixels from the canvas's bottom-left. Each quad is split from top-left to bottom-right, as in the engine.
 /// There are none where [`check_mesh`] fails.
 pub fn mesh(sprite: &Sprite, stage: &Stage, layout: &Layout) -> Vec<Vertex> {
-    points(sprite, stage, layout, [0.0; 4]).into_iter().map(|point| point.vertex(sprite, layout)).collect()
+    let on_canvas = |point: Point| Vertex {
+        position: [0, 1].map(|axis| layout.origin[axis] + point.in_node[axis]),
+        ..point.vertex(sprite)
+    };
+    points(sprite, stage, layout.node_size(), [0.0; 4]).into_iter().map(on_canvas).collect()
 }
 
 /// The points of [`mesh`], with the left, top, right and bottom edges moved out by pixels of the frame.
-pub fn points(sprite: &Sprite, stage: &Stage, layout: &Layout, [left, top, right, bottom]: [f32; 4]) -> Vec<Point> {
-    let (node, frame) = (layout.node.map(|side| side as f32), sprite.size_px().map(|side| side as f32));
+pub fn points(sprite: &Sprite, stage: &Stage, node: [f32; 2], [left, top, right, bottom]: [f32; 4]) -> Vec<Point> {
+    let frame = sprite.size_px().map(|side| side as f32);
     if let Some(glyphs) = sprite.glyphs() {
         return glyphs.stretched_to(node);
     }
@@ -79,7 +80,7 @@ pub fn points(sprite: &Sprite, stage: &Stage, layout: &Layout, [left, top, right
             |[x, y]: [f32; 2]| Point { in_node: [x * node[0], y * node[1]], in_frame: [x * frame[0], y * frame[1]] };
         return fill.fan(node).into_iter().map(at).collect();
     }
-    let [mut columns, mut rows] = grid(sprite, stage, layout).unwrap_or_default();
+    let [mut columns, mut rows] = grid(sprite, stage, node).unwrap_or_default();
     for (bands, before, after) in [(&mut columns, left, right), (&mut rows, bottom, top)] {
         if let Some(last) = bands.len().checked_sub(1) {
             bands[0].move_edge(0, -before);
@@ -94,12 +95,12 @@ pub fn points(sprite: &Sprite, stage: &Stage, layout: &Layout, [left, top, right
 }
 
 /// Fails when a tiled sprite has too many tiles to draw.
-pub fn check_mesh(sprite: &Sprite, stage: &Stage, layout: &Layout) -> Result<(), Diagnostic> {
-    grid(sprite, stage, layout).map(drop)
+pub fn check_mesh(sprite: &Sprite, stage: &Stage, node: [f32; 2]) -> Result<(), Diagnostic> {
+    grid(sprite, stage, node).map(drop)
 }
 
-fn grid(sprite: &Sprite, stage: &Stage, layout: &Layout) -> Result<[Vec<Band>; 2], Diagnostic> {
-    let [columns, rows] = [0, 1].map(|axis| bands(sprite, stage, layout.node[axis] as f32, axis));
+fn grid(sprite: &Sprite, stage: &Stage, node: [f32; 2]) -> Result<[Vec<Band>; 2], Diagnostic> {
+    let [columns, rows] = [0, 1].map(|axis| bands(sprite, stage, node[axis], axis));
     if columns.len() * rows.len() > MAX_TILES {
         return Err(StageProblem::TooManyTiles { limit: MAX_TILES }
             .error()
@@ -153,4 +154,15 @@ fn tiles(Band { node: [start, end], frame: [first, last] }: Band) -> Vec<Band> {
         Band { node: [edge, edge + length], frame: [first, first + length] }
     };
     edges.map(tile).collect()
+}
+
+/// The UV that triangles have at a point, if one of them lies there.
+pub fn uv_at(vertices: &[Vertex], [x, y]: [f32; 2]) -> Option<[f32; 2]> {
+    vertices.as_chunks::<3>().0.iter().find_map(|triangle| {
+        let [a, b, c] = triangle.map(|vertex| [vertex.position[0] - x, vertex.position[1] - y]);
+        let areas = [(b, c), (c, a), (a, b)].map(|(from, to)| from[0] * to[1] - from[1] * to[0]);
+        let weights = areas.map(|area| area / areas.iter().sum::<f32>());
+        let along = |axis: usize| triangle.iter().zip(weights).map(|(vertex, weight)| vertex.uv[axis] * weight).sum();
+        weights.iter().all(|weight| (0.0..=1.0).contains(weight)).then(|| [0, 1].map(along))
+    })
 }

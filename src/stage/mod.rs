@@ -9,6 +9,7 @@ mod loading;
 mod mesh;
 mod packing;
 mod problem;
+mod screen;
 mod sprite;
 mod text;
 
@@ -19,10 +20,11 @@ pub use decode::MAX_SIDE_PX;
 pub use fill::{Fill, FillType};
 pub use frames::{Frame, Play};
 pub use images::{Image, ImageCache, Texture, check_size};
-pub use mesh::{Point, SpriteType, Vertex, check_mesh, mesh, points};
+pub use mesh::{Point, SpriteType, Vertex, check_mesh, mesh, points, uv_at};
 pub use packing::{Atlases, Slot};
 pub use problem::StageProblem;
 use schemars::JsonSchema;
+pub use screen::{Flip, Screen};
 use serde::{Deserialize, Serialize};
 pub use sprite::{Run, Sprite};
 pub use text::{Glyphs, Lettering, StageText};
@@ -85,6 +87,9 @@ pub struct Stage {
     /// A picture behind the node, centred at its true size.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub backdrop: Option<PathBuf>,
+    /// Runs the effect over the whole canvas, in place of the sprite.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub screen: Option<Screen>,
     /// Pixels from the canvas's centre to the node's, with y up.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub position: Option<[f64; 2]>,
@@ -123,6 +128,12 @@ pub struct Layout {
     pub origin: [f32; 2],
     /// The upright frame.
     pub sprite: [u32; 2],
+}
+
+impl Layout {
+    pub fn node_size(&self) -> [f32; 2] {
+        self.node.map(|side| side as f32)
+    }
 }
 
 impl Stage {
@@ -188,7 +199,8 @@ impl Stage {
 
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let font = self.text.iter_mut().flat_map(|text| &mut text.font);
-        self.sprite.iter_mut().chain(font).chain(&mut self.backdrop)
+        let scene = self.screen.iter_mut().flat_map(|screen| &mut screen.scene);
+        self.sprite.iter_mut().chain(font).chain(&mut self.backdrop).chain(scene)
     }
 
     pub fn layout(&self, sprite: &Sprite, backdrop: Option<&Image>) -> Layout {

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use image::RgbaImage;
 
-use super::{Color, Filter, Glyphs, Image, Lettering, Stage, Texture};
+use super::{Color, Filter, Glyphs, Image, Lettering, Sampling, Stage, Texture};
 use crate::project::{AssetKind, FrameList, Timing};
 
 #[derive(Clone, Debug)]
@@ -47,6 +47,11 @@ impl Sprite {
             unpacked: None,
             lettering: None,
         }
+    }
+
+    /// Stands for a render texture of this size. The system gives clear pixels no memory until they are read.
+    pub fn blank([width, height]: [u32; 2], sampling: Sampling) -> Self {
+        Self { packable: false, ..Self::whole(Texture { image: Image::new(RgbaImage::new(width, height)), sampling }) }
     }
 
     /// The sprite as the editor shows it, outside the dynamic atlas.

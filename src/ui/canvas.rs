@@ -174,6 +174,7 @@ impl Kept for Still {
 
     fn may_be_slow(&self, gpu: &Gpu) -> bool {
         gpu.may_be_slow(self.scene.programs.iter().map(|(_, program)| &**program), self.shot().layout().canvas)
+            || self.scene.screen.as_ref().is_some_and(|screen| screen.may_be_slow(gpu))
     }
 }
 

@@ -184,7 +184,7 @@ fn make(order: &Order, gpu: &Gpu) -> Option<Made> {
         document.preset.stage = stage.clone();
     }
     let stage = &mut document.preset.stage;
-    (stage.backdrop, stage.canvas, stage.position) = (None, None, None);
+    (stage.backdrop, stage.screen, stage.canvas, stage.position) = (None, None, None, None);
     let mut loaded = document.load(&order.workspace);
     shrink(&mut loaded)?;
     let shot = loaded.shot(loaded.request.preset.stage.time.unwrap_or(STILL_SECS)).ok()?;

@@ -7,7 +7,7 @@ use kurbo::Affine;
 use spritefx::document;
 use spritefx::effect::state::{Blend, Cull, Factor};
 use spritefx::effect::{Effect, PassState};
-use spritefx::render::{Draw, DrawMaterial, Frame, Mesh, TargetKind, TextureSource};
+use spritefx::render::{Draw, DrawMaterial, Frame, Mesh, Stencil, TargetKind, TextureSource};
 use spritefx::shader::{Options, Program};
 use spritefx::stage::{Sampling, Wrap};
 
@@ -38,11 +38,11 @@ fn square(Compiled(effect, program): &Compiled, place: Affine, extra: [f32; 3]) 
         state: PassState::new(Blend::OFF, Cull::None, false),
         values: HashMap::new(),
     };
-    Draw { mesh: Arc::new(mesh), world_from_local: place, material, textures: HashMap::new() }
+    Draw { mesh: Arc::new(mesh), world_from_local: place, material, textures: HashMap::new(), stencil: Stencil::Off }
 }
 
 fn frame(target: TargetKind, draws: Vec<Draw<'_>>) -> Frame<'_> {
-    Frame { target, canvas_px: [2, 2], time_secs: 0.0, background: None, backdrop: None, draws }
+    Frame { target, draws, ..Frame::empty([2, 2], 0.0) }
 }
 
 #[test]

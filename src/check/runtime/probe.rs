@@ -41,7 +41,8 @@ impl<'a> Probe<'a> {
             position: None,
             ..shot.stage.clone()
         };
-        let scene = Scene { backdrop: None, sprite: shot.scene.sprite.lone().clone(), ..shot.scene.clone() };
+        let scene =
+            Scene { backdrop: None, screen: None, sprite: shot.scene.sprite.lone().clone(), ..shot.scene.clone() };
         Self { gpu, scene, material: shot.material, stage }.within(LONGEST_SIDE_PX)
     }
 

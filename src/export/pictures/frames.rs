@@ -1,6 +1,7 @@
 //! Draws the frames of an export. Drawing, read-back and encoding overlap, with a few frames in flight.
 
 use std::collections::VecDeque;
+use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::mpsc;
@@ -10,9 +11,10 @@ use image::RgbaImage;
 use super::{Error, Timing};
 use crate::export::ExportProblem;
 use crate::grid::Sheet;
-use crate::render::{Gpu, Gradual, Picture, Target};
+use crate::render::{DrawSource, Gpu, Gradual, Picture, Target};
 use crate::scene::Shot;
 use crate::source::Diagnostic;
+use crate::world::WorldShot;
 
 /// Large frames are taken fewer at a time.
 const MAX_PIXELS_IN_FLIGHT: usize = 32 << 20;
@@ -28,6 +30,7 @@ pub struct Progress {
 #[derive(Clone, Copy)]
 pub(super) enum Subject<'a> {
     Shot(Shot<'a>),
+    World(WorldShot<'a>),
     /// `still` is the part that every frame shares.
     Grid {
         sheet: &'a Sheet,
@@ -80,6 +83,7 @@ impl<'a> Frames<'a> {
     pub fn size_px(&self) -> [u32; 2] {
         match self.subject {
             Subject::Shot(first) => first.layout().canvas,
+            Subject::World(first) => first.world.canvas_px,
             Subject::Grid { sheet, .. } => sheet.size_px(),
         }
     }
@@ -130,11 +134,10 @@ impl<'a> Frames<'a> {
         let go_on = || self.progress.go_on();
         match self.subject {
             Subject::Shot(first) => {
-                let in_effect = move |fault: Diagnostic| fault.in_file(&first.scene.effect.file.path);
-                *gradual = gradual.next_frame(target.take());
-                let drawn = self.gpu.draw_gradually(&Shot { time_secs, ..first }, gradual, go_on).map_err(in_effect)?;
-                let pending = self.gpu.read(target.insert(drawn)).map_err(in_effect)?;
-                Ok(Box::new(move || pending.wait().map_err(in_effect)))
+                self.draw_whole(&Shot { time_secs, ..first }, &first.scene.effect.file.path, gradual, target)
+            }
+            Subject::World(first) => {
+                self.draw_whole(&WorldShot { time_secs, ..first }, &first.world.tree.path, gradual, target)
             }
             Subject::Grid { sheet, still } => {
                 let mut pixels = still.clone();
@@ -142,5 +145,20 @@ impl<'a> Frames<'a> {
                 Ok(Box::new(move || Ok(Picture { pixels, is_exact: true })))
             }
         }
+    }
+
+    /// A fault that names no file is laid at `file`.
+    fn draw_whole(
+        &self,
+        source: &impl DrawSource,
+        file: &'a Path,
+        gradual: &mut Gradual,
+        target: &mut Option<Target>,
+    ) -> Result<Pending<'a>, Diagnostic> {
+        let in_file = move |fault: Diagnostic| fault.in_file(file);
+        *gradual = gradual.next_frame(target.take());
+        let drawn = self.gpu.draw_gradually(source, gradual, || self.progress.go_on()).map_err(in_file)?;
+        let pending = self.gpu.read(target.insert(drawn)).map_err(in_file)?;
+        Ok(Box::new(move || pending.wait().map_err(in_file)))
     }
 }

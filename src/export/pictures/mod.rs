@@ -9,6 +9,7 @@ mod sequence;
 mod sheet;
 mod timing;
 mod webp;
+mod world;
 
 use std::path::PathBuf;
 

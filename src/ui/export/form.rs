@@ -57,7 +57,8 @@ impl Form {
     }
 
     fn size_ui(&mut self, ui: &mut Ui) {
-        let has_backdrop = self.loaded.request.preset.stage.backdrop.is_some();
+        let stage = &self.loaded.request.preset.stage;
+        let has_backdrop = stage.backdrop.is_some() || stage.screen.is_some();
         row(ui, tr!(window_size), |ui| {
             if has_backdrop {
                 ui.disable();

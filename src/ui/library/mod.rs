@@ -95,6 +95,7 @@ fn tiles_ui(ui: &mut Ui, session: &mut Session, items: &[&Item]) {
         margin: None,
         position: None,
         backdrop: None,
+        screen: None,
         time: None,
         blend: None,
         loop_secs: None,

@@ -4,7 +4,7 @@ use egui::{Align2, CursorIcon, Pos2, Rect, Response, Stroke, Ui, Vec2, vec2};
 
 use super::overlay::tag;
 use crate::scene::Shot;
-use crate::stage::{self, Color, Vertex};
+use crate::stage::{self, Color};
 use crate::ui::canvas::size_of_px;
 use crate::ui::theme::{OVERLAY_INK, OVERLAY_SHADE};
 use crate::ui::widgets::{Eyedropper, shown};
@@ -36,15 +36,5 @@ pub fn ui(ui: &Ui, response: &Response, canvas: Rect, shot: &Shot<'_>) {
 fn color_under(shot: &Shot<'_>, point: Pos2) -> Option<Color> {
     let sprite = shot.scene.sprite.at(shot.time_secs);
     let vertices = stage::mesh(&sprite, shot.stage, &shot.layout());
-    sprite.color_at(vertices.as_chunks().0.iter().find_map(|triangle| uv_in(triangle, point))?)
-}
-
-fn uv_in(triangle: &[Vertex; 3], point: Pos2) -> Option<[f32; 2]> {
-    let [a, b, c] = triangle.map(|vertex| Pos2::from(vertex.position) - point);
-    let areas = [(b, c), (c, a), (a, b)].map(|(from, to)| from.x * to.y - from.y * to.x);
-    let weights = areas.map(|area| area / areas.iter().sum::<f32>());
-    if !weights.iter().all(|weight| (0.0..=1.0).contains(weight)) {
-        return None;
-    }
-    Some([0, 1].map(|axis| triangle.iter().zip(weights).map(|(vertex, weight)| vertex.uv[axis] * weight).sum()))
+    sprite.color_at(stage::uv_at(&vertices, point.into())?)
 }

@@ -4,7 +4,7 @@ use egui::{Key, Modifiers};
 use serde_json::{Value, json};
 use spritefx::stage::{Color, SpriteType, Stage};
 
-use super::{GREEN, MAIN, RED, game, link, material, scene, write_asset};
+use super::game::{GREEN, MAIN, RED, game, link, material, scene, write_asset};
 use crate::driver::Window;
 use crate::support::Folder;
 

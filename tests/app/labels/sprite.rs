@@ -52,8 +52,13 @@ fn an_effect_that_knows_its_frame_sees_only_each_letters_own_part_of_the_page() 
     let preset = json!({"version": 1, "effect": "builtin:outline", "stage": stage});
     let (_, loaded) = open(&folder.write("a.json", preset.to_string()));
     let shot = loaded.shot(0.0).unwrap();
-    let vertices =
-        spritefx::frame::vertices(&shot.scene.sprite, shot.stage, &shot.layout(), spritefx::frame::Space::Image, 4.0);
+    let vertices = spritefx::frame::vertices(
+        &shot.scene.sprite,
+        shot.stage,
+        shot.layout().node_size(),
+        spritefx::frame::Space::Image,
+        4.0,
+    );
     let across = |index: usize| [vertices[index].frame[1][0], vertices[index].frame[2][0]];
     assert_eq!((across(0), across(6), shot.layout().canvas), ([0.0, 0.5], [0.5, 1.0], [19, 10]));
 }

@@ -91,7 +91,7 @@ fn slices_and_tiles_cover_the_node_once_whatever_their_borders() {
         json!({"size": [8192, 8192], "type": "tiled", "frame": {"rect": [0, 0, 1, 1]}}),
     );
     let sprite = load(&stage).unwrap();
-    assert_eq!(check_mesh(&sprite, &stage, &stage.layout(&sprite, None)).unwrap_err().code(), "limit");
+    assert_eq!(check_mesh(&sprite, &stage, stage.layout(&sprite, None).node_size()).unwrap_err().code(), "limit");
 }
 
 #[test]

@@ -52,7 +52,7 @@ struct Bench<'a> {
 
 impl<'a> Bench<'a> {
     fn new(gpu: &'a Gpu, shot: &Shot<'a>) -> Self {
-        let scene = Scene { backdrop: None, ..shot.scene.clone() };
+        let scene = Scene { backdrop: None, screen: None, ..shot.scene.clone() };
         Self { gpu, shot: *shot, scene, target: None, batch: 0, full_runs: 0, ms_per_megapixel: f64::INFINITY }
     }
 

@@ -1,0 +1,39 @@
+world_too_many_pixels = the pictures and text of this scene have more than the limit of { $limit } million pixels
+world_too_many_triangles = this scene has more than the limit of { $limit } triangles
+world_too_many_cameras = more than the limit of { $limit } cameras draw into render textures
+world_masks_too_deep = the Mask of "{ $node }" does not clip: the engine allows only { $limit } inside each other
+world_outside_canvas = this scene has no active Canvas, so the engine draws none of its 2D nodes, such as "{ $node }"
+world_not_drawn = { $count ->
+    [1] not drawn: { $kind }, on "{ $node }"
+   *[other] not drawn: { $kind }, on { $count } nodes such as "{ $node }"
+}
+world_node_not_drawn = the node "{ $node }" is not drawn
+world_material_not_drawn = the nodes that use { $material } are not drawn
+world_no_such_node = no node has the name or path "{ $path }"
+world_nothing_to_try_on = the node "{ $path }" has no Sprite or Label to try an effect on
+world_no_wearer = no node here uses { $file }; name the nodes to try it on with --on
+world_cause_first = the first batch
+world_cause_new_canvas = another Canvas
+world_cause_material = material { $name }
+world_cause_built_in_material = a built-in material
+world_cause_blend = its own blend factors
+world_cause_texture = texture { $name }
+world_cause_atlas_page = page { $page } of the dynamic atlas
+world_cause_label_texture = a Label's own texture
+world_cause_render_texture = render texture { $name }
+world_cause_layer = another layer or group
+world_cause_mask = a Mask, which takes two
+world_cause_inside_mask = the first inside a Mask
+world_cause_after_mask = the first after a Mask
+world_cause_buffer_full = another vertex buffer, as one is full
+world_cause_undrawn = { $kind }, counted as one
+world_cause_after_undrawn = the first after { $kind }
+world_option_path = An effect, a Creator 2.0 script, a preset, a material, a scene or a prefab
+world_option_try = In a scene: draw the nodes of --on with this effect, preset or material, or else the nodes that use it
+world_option_on = The name or path of a node to try it on; repeatable
+world_option_screen = Run the effect over the whole screen, which shows this scene, prefab or picture
+world_option_flip = Which way up the screen's render texture lies; metal stands for Vulkan too [default: webgl]
+world_try_needs_scene = --try needs a .scene, .prefab or .fire as the path
+world_sprite_option = a scene brings its own sprites, so of the picture's options only --canvas, --time and --background apply to it
+world_option_needs_try = a scene has many materials: name the one to change with --try
+world_glsl_needs_effect = --glsl needs an effect, a preset or a material as the path

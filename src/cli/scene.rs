@@ -1,0 +1,153 @@
+//! What `render` and `inspect` do with a scene or prefab.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::Failure;
+use crate::document::{Loaded, Overrides, load_world};
+use crate::material::Preset;
+use crate::nodes::{Content, Undrawn, is_scene_path};
+use crate::source::{Diagnostic, paths};
+use crate::stage::Stage;
+use crate::words::{text, tr};
+use crate::world::{Batch, Trial, Wearers, World, WorldProblem, WorldShot};
+
+#[derive(Args)]
+pub struct Trying {
+    #[arg(long = "try", value_name = "PATH", help = tr!(world_option_try))]
+    tried: Option<PathBuf>,
+    #[arg(long, value_name = "NODE", requires = "tried", help = tr!(world_option_on))]
+    on: Vec<String>,
+}
+
+pub struct OpenScene {
+    world: World,
+    trial: Option<(Loaded, Wearers)>,
+    stage: Stage,
+    /// The files that it was loaded from.
+    pub read: BTreeSet<PathBuf>,
+}
+
+impl Trying {
+    /// Whether the command is about a scene. Only then can anything be tried.
+    pub fn is_scene(&self, path: &Path) -> Result<bool, Failure> {
+        if self.tried.is_some() && !is_scene_path(path) {
+            return Err(Failure::Usage(text!(world_try_needs_scene)));
+        }
+        Ok(is_scene_path(path))
+    }
+
+    /// Prints the remarks.
+    pub fn open(&self, path: &Path, overrides: &Overrides) -> Result<OpenScene, Failure> {
+        let mut asked = Preset::default();
+        overrides.apply(&mut asked);
+        let Stage { canvas, time, background, .. } = asked.stage;
+        let stage = Stage { canvas, time, background, ..Stage::default() };
+        if asked.stage != stage {
+            return Err(Failure::Usage(text!(world_sprite_option)));
+        }
+        if self.tried.is_none() && asked != (Preset { stage: stage.clone(), ..Preset::default() }) {
+            return Err(Failure::Usage(text!(world_option_needs_try)));
+        }
+        let workspace = overrides.workspace();
+        let files = workspace.files();
+        let world = load_world(path, canvas, &files)?;
+        super::report(&world.remarks);
+        let (mut trial, mut read) = (None, files.wanted());
+        if let Some(tried) = &self.tried {
+            let wearers = self.wearers(&world, tried).map_err(|fault| fault.in_file(path))?;
+            let (mut document, loaded) = super::open(tried, overrides, &workspace)?;
+            read.extend(document.preset.paths_mut().map(std::mem::take));
+            trial = Some((loaded, wearers));
+        }
+        Ok(OpenScene { world, trial, stage, read })
+    }
+
+    fn wearers(&self, world: &World, tried: &Path) -> Result<Wearers, Diagnostic> {
+        if self.on.is_empty() {
+            let wearers = Wearers::Material(paths::absolute(tried));
+            if !world.marks(&wearers).contains(&true) {
+                return Err(WorldProblem::NoWearer { file: paths::file_name(tried) }.error());
+            }
+            return Ok(wearers);
+        }
+        let mut all = Vec::new();
+        for path in &self.on {
+            let (mut found, nodes) = (world.nodes_at(path), &world.tree.nodes);
+            if found.is_empty() {
+                let fault = WorldProblem::NoSuchNode { path: path.clone() }.error();
+                return Err(fault.suggesting(path, nodes.iter().map(|node| node.name.as_str())));
+            }
+            found.retain(|node| {
+                nodes[*node].renderer.as_ref().is_some_and(|own| !matches!(own.content, Content::Other))
+            });
+            if found.is_empty() {
+                return Err(WorldProblem::NothingToTryOn { path: path.clone() }.error());
+            }
+            all.extend(found);
+        }
+        Ok(Wearers::Nodes(all))
+    }
+}
+
+impl OpenScene {
+    pub fn shot(&self) -> WorldShot<'_> {
+        let trial = self.trial.as_ref().and_then(|(loaded, on)| {
+            Some(Trial { scene: loaded.scene.as_ref()?, material: &loaded.request.preset.material, on })
+        });
+        let Stage { time, background, .. } = self.stage;
+        WorldShot { world: &self.world, time_secs: time.unwrap_or(0.0), background, trial }
+    }
+
+    /// A note for each kind of thing that the picture lacks. A lost asset has its own warning.
+    pub fn undrawn_notes(&self) -> Vec<Diagnostic> {
+        let (tree, mut kinds) = (&self.world.tree, BTreeMap::new());
+        for (node, _) in self.world.undrawn() {
+            if let Some(kind) = tree.nodes[node].undrawn.filter(|kind| !matches!(kind, Undrawn::Script | Undrawn::Lost))
+            {
+                kinds.entry(kind).or_insert((node, 0)).1 += 1;
+            }
+        }
+        let note = |(kind, (first, count))| WorldProblem::NotDrawn { kind, count, node: tree.path_of(first) }.note();
+        kinds.into_iter().map(|kind| note(kind).in_file(&tree.path)).collect()
+    }
+
+    pub fn describe(&self) -> Value {
+        let WorldShot { world, trial, .. } = self.shot();
+        let mut materials = BTreeMap::<_, Vec<_>>::new();
+        for node in 0..world.tree.nodes.len() {
+            if let Some(material) = world.material_of(node) {
+                materials.entry(material).or_default().push(world.tree.path_of(node));
+            }
+        }
+        let material = |(file, nodes): (&Path, Vec<String>)| json!({ "file": paths::shown(file), "nodes": nodes });
+        let undrawn = world.undrawn().into_iter();
+        let undrawn = undrawn.map(|(node, what)| json!({ "node": world.tree.path_of(node), "what": what.to_string() }));
+        json!({
+            "canvas": world.canvas_px,
+            "nodes": world.tree.nodes.len(),
+            "materials": materials.into_iter().map(material).collect::<Value>(),
+            "notDrawn": undrawn.collect::<Value>(),
+            "withDynamicAtlas": of_batches(world, &world.batches(trial)),
+            "withoutDynamicAtlas": of_batches(world, &world.batches_without_atlas(trial)),
+        })
+    }
+}
+
+fn of_batches(world: &World, batches: &[Batch]) -> Value {
+    let describe = |batch: &Batch| {
+        json!({
+            "first": batch.nodes.first().map(|node| world.tree.path_of(*node)),
+            "nodes": batch.nodes.len(),
+            "drawCalls": batch.draw_calls,
+            "cause": batch.cause.text().to_string(),
+        })
+    };
+    json!({
+        "drawCalls": batches.iter().map(|batch| batch.draw_calls).sum::<usize>(),
+        "batches": batches.iter().map(describe).collect::<Value>(),
+    })
+}
