@@ -53,6 +53,7 @@ const COMMANDS: &[Command] = &[
     Command { name: "export a component, properties", sizes: PROPERTIES, input: |folder, size| run_on("export -o A.ts", many_properties(folder, size)) },
     Command { name: "check, lines of effect", sizes: LINES, input: |folder, size| run_on("check", long_effect(folder, size)) },
     Command { name: "check, assets in project", sizes: ASSETS, input: |folder, size| run_on("check", project(folder, size)) },
+    Command { name: "check, materials in project", sizes: [300, 3000], input: |folder, size| run_on("check", many_materials(folder, size)) },
     Command { name: "hazards, side of sprite", sizes: SIDES, input: |folder, size| run_on("check --runtime", large_sprite(folder, size)) },
     Command { name: "convert, lines of effect", sizes: LINES, input: |folder, size| run_on("convert -o new.effect", long_shadertoy(folder, size)) },
     Command { name: "convert a project, materials", sizes: [30, 300], input: |folder, size| run_on("convert -o new", old_project::with_materials(folder, size)) },
@@ -231,6 +232,36 @@ fn large_sprite(folder: &Folder, side: usize) -> PathBuf {
 
 fn project(folder: &Folder, assets: usize) -> PathBuf {
     generate::project(&folder.path("game"), assets);
+    folder.path("game")
+}
+
+/// Every effect is unlike the others, and has ten materials in four variants, with a stale name and a lost texture.
+fn many_materials(folder: &Folder, count: usize) -> PathBuf {
+    folder.write("game/package.json", r#"{"creator": {"version": "3.8.5"}}"#);
+    for index in 0..count {
+        let (group, uuid) = (index / 10, format!("00000000-0000-4000-8000-{:012x}", index / 10));
+        if index % 10 == 0 {
+            let code = format!(
+                "uniform sampler2D noise;\nuniform Knobs {{ float gain; }};\nvec4 shade () {{\n  vec4 c = texture(noise, uv * 1.{group}1);\n\
+                 #if SOFT\n  c *= gain;\n#endif\n#if INVERT\n  c = 1.0 - c;\n#endif\n  return vec4(c.rgb, 1.0);\n}}"
+            );
+            folder.write(
+                &format!("game/assets/{group}/a.effect"),
+                effect("gain: { value: 1 }, noise: { value: white }", &code),
+            );
+            folder.write(
+                &format!("game/assets/{group}/a.effect.meta"),
+                format!(r#"{{"uuid": "{uuid}", "userData": {{}}}}"#),
+            );
+        }
+        let material = serde_json::json!({
+            "__type__": "cc.Material",
+            "_effectAsset": {"__uuid__": uuid},
+            "_defines": [{"SOFT": index % 2 == 0, "INVERT": index % 4 < 2}],
+            "_props": [{"gian": index, "noise": {"__uuid__": format!("11111111-0000-4000-8000-{index:012x}@6c48a")}}],
+        });
+        folder.write(&format!("game/assets/{group}/{index}.mtl"), material.to_string());
+    }
     folder.path("game")
 }
 

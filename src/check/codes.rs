@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use super::runtime::Hazard;
+use crate::game::NO_SCRIPT;
 use crate::source::{nearest_name, written_codes};
 
 /// Creator's codes that a problem is given as an argument, since one rule has several.
@@ -12,8 +13,9 @@ const PASSED_IN: [&str; 11] = [
     "EFX3102",
 ];
 
-static CODES: LazyLock<BTreeSet<&str>> =
-    LazyLock::new(|| written_codes().chain(PASSED_IN).chain(Hazard::ALL.map(Hazard::code)).collect());
+static CODES: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
+    written_codes().chain(PASSED_IN).chain([NO_SCRIPT]).chain(Hazard::ALL.map(Hazard::code)).collect()
+});
 
 pub fn codes() -> impl Iterator<Item = &'static str> {
     CODES.iter().copied()

@@ -57,6 +57,35 @@ pub fn add_entries(map: &Node, after: &Entry, pairs: &[&str]) -> Edit {
     (at, pairs.iter().flat_map(|pair| [separator.as_str(), pair]).collect())
 }
 
+/// Adds `key: value` pairs at the start of a map.
+pub fn add_first(map: &Node, pairs: &[String]) -> Option<Edit> {
+    let Some(first) = map.entries().first() else {
+        return is_braced(map).then(|| (map.span.clone(), format!("{{ {} }}", pairs.join(", "))));
+    };
+    let key = &first.key_span;
+    let separator = if key.column() - 1 == indent(key).len() {
+        format!("{}\n{}", if is_braced(map) { "," } else { "" }, indent(key))
+    } else if is_braced(map) {
+        ", ".to_owned()
+    } else {
+        return None;
+    };
+    Some((before(key), pairs.iter().flat_map(|pair| [pair, separator.as_str()]).collect()))
+}
+
+/// Adds pairs to one of a pass's maps, such as `properties`, which it may not have yet.
+pub fn add_to_pass(pass: &Node, key: &str, pairs: &[String]) -> Option<Edit> {
+    let braced = format!("{{ {} }}", pairs.join(", "));
+    match (pass.get(key), pass.entry(key)) {
+        (Some(map), _) => add_first(map, pairs),
+        (None, Some(empty)) => {
+            let colon = empty.key_span.after().range().start;
+            Some((empty.key_span.file.span(colon..colon + 1), format!(": {braced}")))
+        }
+        (None, None) => Some(add_entries(pass, pass.entry("frag")?, &[&format!("{key}: {braced}")])),
+    }
+}
+
 /// Removes an entry whose value is one word.
 pub fn remove_entry(map: &Node, entry: &Entry) -> Edit {
     let span = entry.key_span.to(&entry.value.span);

@@ -3,27 +3,39 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
 use super::CheckProblem;
+use crate::effect;
+use crate::project::{self, AssetKind};
 use crate::source::{Diagnostic, disk, paths};
-use crate::{effect, project};
 
 /// What Creator generates.
 const GENERATED: [&str; 3] = ["library", "temp", "build"];
 
 /// The effects under a folder, and the scripts that may hold shaders, in order of name.
-/// Teams link shared folders into projects, so links are followed, and each real folder is read once.
 pub fn effects_under(folder: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
+    files_under(folder, holds_effect)
+}
+
+/// The same, and the materials.
+pub fn assets_under(folder: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
+    files_under(folder, |path| holds_effect(path) || AssetKind::of(path) == Some(AssetKind::Material))
+}
+
+/// Teams link shared folders into projects, so links are followed, and each real folder is read once.
+fn files_under(folder: &Path, is_wanted: fn(&Path) -> bool) -> Vec<Result<PathBuf, Diagnostic>> {
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    let wanted = |entry: Result<DirEntry, walkdir::Error>| match entry {
-        Ok(entry) => is_wanted(&entry).then(|| Ok(entry.into_path())),
+    let as_file = |entry: Result<DirEntry, walkdir::Error>| match entry {
+        Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
         Err(error) if is_dead_link(&error) => None,
         Err(error) => Some(Err(CheckProblem::UnreadableFolder { reason: error.to_string() }.error().in_file(folder))),
     };
     let mut is_first_visit = paths::first_visits();
     let is_entered = |entry: &DirEntry| (entry.depth() == 0 || !is_skipped(entry)) && is_first_visit(entry);
-    walk.filter_entry(is_entered).filter_map(wanted).collect()
+    let files: Vec<_> = walk.filter_entry(is_entered).filter_map(as_file).collect();
+    files.into_par_iter().filter(|file| file.as_deref().map_or(true, is_wanted)).collect()
 }
 
 fn is_skipped(entry: &DirEntry) -> bool {
@@ -38,13 +50,12 @@ fn is_in_assets(path: &Path) -> bool {
     in_project.unwrap_or(path).iter().any(|part| part == "assets")
 }
 
-fn is_wanted(entry: &DirEntry) -> bool {
-    let path = entry.path();
-    // A script that says `glsl1` holds an effect that Creator has already compiled.
-    let may_hold_shader =
-        || disk::text(path).is_ok_and(|file| file.text.contains("gl_FragColor") && !file.text.contains("glsl1"));
-    entry.file_type().is_file()
-        && (paths::extension(path) == "effect" || (effect::is_script_path(path) && may_hold_shader()))
+/// A script that cannot be read may hold anything, and reading it again says why.
+fn holds_effect(path: &Path) -> bool {
+    let has_glsl =
+        |text: &str| text.contains("main") && (text.contains("gl_FragColor") || text.contains("gl_FragData"));
+    AssetKind::of(path) == Some(AssetKind::Effect)
+        || (effect::is_script_path(path) && disk::text(path).map_or(true, |file| has_glsl(&file.text)))
 }
 
 /// A link that leads nowhere, or back to a folder above it, hides no effect.

@@ -1,5 +1,6 @@
 //! Creator's rules and run-time hazards. Knows nothing of egui.
 
+mod allowed;
 mod codes;
 pub(crate) mod fixes;
 mod header;
@@ -9,26 +10,31 @@ mod layers;
 mod plain_glsl;
 mod problem;
 mod programs;
+mod project;
 mod rules;
 pub mod runtime;
 mod script;
 mod verdict;
 mod versions;
 
+use std::collections::HashMap;
 use std::path::Path;
 
+pub use allowed::{silence, stands_for_allowed};
 pub use codes::{code_named, codes};
 pub use header::HeaderProblem;
-pub use inputs::effects_under;
+pub use inputs::{assets_under, effects_under};
 pub use layers::{report_of_stack, texture_reads};
 pub use problem::CheckProblem;
 pub use programs::ProgramProblem;
+pub use project::{Checked, Summary, Variant, check_files};
 pub use script::{FrameReader, frame_readers};
 pub use verdict::{Doubt, Verdict};
 
 use crate::effect::{self, Effect, EffectProblem, Importer, LoadOptions};
 use crate::glsl::GlslProblem;
 use crate::shader::CompileProblem;
+use crate::shader::explain::with_equivalents;
 use crate::source::{Diagnostic, Files, on_large_stack, sort_and_dedup};
 use crate::words::{Text, text};
 
@@ -96,6 +102,15 @@ fn check(effect: &Effect, files: &Files) -> Vec<Diagnostic> {
         }
         None => plain_glsl::check(effect, &files.cache(), &mut found),
     }
+    includes::sum_up_lacked(&mut found);
+    for pass in effect.passes() {
+        with_equivalents(&mut found, pass, effect.dialect.rules());
+    }
+    let chunks = effect.units().flat_map(|unit| &unit.includes).filter_map(|include| Some(&include.own.as_ref()?.file));
+    let sources: HashMap<_, _> = chunks.chain([&effect.file]).map(|file| (&file.path, file)).collect();
+    found.extend(sources.into_values().flat_map(allowed::unknown_codes));
+    let mut found = found.into_iter().map(|fault| fault.in_file(&effect.file.path)).collect();
+    silence(&mut found, &[&effect.file], &[]);
     found
 }
 

@@ -2,10 +2,10 @@
 
 use super::programs::link;
 use super::{CheckProblem, rules};
-use crate::effect::{self, Effect, MacroKind, MacroValue, Pass};
+use crate::effect::{self, Effect, EffectProblem, MacroKind, MacroValue, Pass};
 use crate::glsl::{self, Tree};
 use crate::material::{Material, Passes};
-use crate::shader::explain::without_strays;
+use crate::shader::explain::{errors_despite_missing_code, without_strays};
 use crate::shader::{self, Cache, ShaderStage, es100};
 use crate::source::{Diagnostic, Severity};
 
@@ -49,11 +49,12 @@ fn compile(effect: &Effect, pass: &Pass, material: &Material, cache: &Cache) -> 
             .err()
             .unwrap_or_default();
     }
-    if [&pass.vert, &pass.frag].iter().flat_map(|unit| &unit.includes).any(|include| !include.found) {
-        return Vec::new();
-    }
     let mut found = Vec::new();
     let defines: Vec<_> = es100::defines(&EXTENSIONS).chain(defines).collect();
+    let units = [&pass.vert, &pass.frag];
+    if units.iter().flat_map(|unit| &unit.includes).any(|include| !include.found) {
+        return units.iter().flat_map(|unit| errors_despite_missing_code(&unit.tokens, &defines)).collect();
+    }
     let stages = [(&pass.vert, ShaderStage::Vertex), (&pass.frag, ShaderStage::Fragment)].map(|(unit, stage)| {
         let code = glsl::preprocess(&unit.tokens, &defines).map_err(|fault| found.push(fault)).ok()?.code;
         let code = without_strays(code, &mut found);
@@ -74,7 +75,10 @@ fn compile(effect: &Effect, pass: &Pass, material: &Material, cache: &Cache) -> 
         );
         Some(code)
     });
-    if let [Some(vertex), Some(fragment)] = &stages {
+    // The script's own vertex program may pass on more than the one that stands in for it.
+    if let [Some(vertex), Some(fragment)] = &stages
+        && !effect.diagnostics.iter().any(|note| note.is(&EffectProblem::UsualVertex))
+    {
         link::check(&Tree::parse(vertex), &Tree::parse(fragment), &mut found);
     }
     found

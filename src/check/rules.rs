@@ -68,9 +68,10 @@ impl Ruled for EffectProblem {
             | TooManyProperties { .. } | NotANumber { .. } | OutOfScope { .. } | TooManyIncludes { .. }
             | IncludeCycle { .. } | ProgramTooLong { .. } | TooManyPrograms { .. } | Compute | EffectTooLarge { .. }
             | HeaderTooLarge { .. } | UsualVertex | NoSuchShader { .. } | ForCreator1 | NoShader | ScriptTooLarge { .. }
-            | ScriptSyntax { .. } | TooManyShaders { .. } | NoMainImage | OldAnnotation { .. } => None,
+            | ScriptSyntax { .. } | TooManyShaders { .. } | NoMainImage | OldAnnotation { .. }
+            | GuessedDialect { .. } => None,
             RenamedChunk { .. } | LinkedInclude | NoSuchChunk { .. } | MalformedInclude | MissingProgram { .. }
-            => Some(Rule::Include),
+            | EndlessIncludes { .. } => Some(Rule::Include),
             BadTarget { .. } | ScatteredTarget { .. } | NoHeader | UnclosedBlock | HeaderNeeds { .. } | NotAList { .. }
             | MissingList { .. } | InvalidYaml { .. } | DuplicateKey { .. } => Some(Rule::Timeless),
             NotAMapping { .. } => Some(Rule::Since24),
@@ -102,9 +103,10 @@ impl Ruled for CheckProblem {
     fn rule(&self) -> Option<Rule> {
         use CheckProblem::*;
         match self {
-            UnreadableFolder { .. } | PlainGlsl { .. } => None,
-            RetiredChunk | MayBeNewer { .. } => Some(Rule::Recent),
-            ProjectChunk => Some(Rule::Include),
+            UnreadableFolder { .. } | PlainGlsl { .. } | UnknownCode { .. } | Allowed { .. } | EngineEffect { .. }
+            | LostTechnique { .. } | PassedOver { .. } | StaleNames { .. } | Summary { .. } => None,
+            RetiredChunk | IncludedTwice { .. } | MayBeNewer { .. } => Some(Rule::Recent),
+            ProjectChunk | NamedAsEngineChunk { .. } | DatabaseInclude | IncludeFromChunk => Some(Rule::Include),
             Unparsed { .. } => Some(Rule::Timeless),
             PreprocessedByWebgl { .. } => Some(Rule::Glsl),
         }
@@ -145,12 +147,12 @@ impl Ruled for ProgramProblem {
             | NotOneSpace { .. } | UnseenMacro { .. } | LostMacro { .. } | ReplacedInTest { .. } | ElseIf
             | ExtraInDirective { .. } | AfterElse { .. } | UntestedDerivatives | RedefinedEngineMacro { .. }
             | RedefinedMacro { .. } | VersionLine | WordForNumber { .. } | ReservedMacroName | TokenPasting
-            | RequiredExtension { .. } => Some(Rule::Glsl),
+            | RequiredExtension { .. } | ContinuedLine | UndeclaredModelMatrix { .. } => Some(Rule::Glsl),
             LostUnreadMember { .. } | MayBeTheEngines { .. } | AlwaysDefined { .. } | UnseenMacroMaybeSkipped { .. }
             | NeverFilled { .. } | OtherUvAttribute { .. } | NoSpriteSampler | LocalBlock | UnboundSpriteSampler
-            => None,
+            | TakenForTheEngines { .. } => None,
             PrecisionsDiffer { .. } | UnboundedEntry { .. } | UnopenedBrace { .. } | UnclosedBrace { .. }
-            => Some(Rule::Timeless),
+            | TooManyAttributes { .. } => Some(Rule::Timeless),
         }
     }
 }

@@ -62,7 +62,7 @@ pub fn run(Arguments { path, output, force, overrides }: &Arguments) -> Result<(
         _ if conversion.comparison.as_ref().is_ok_and(|comparison| !comparison.matches()) => {
             CommandProblem::ConversionDiffers
         }
-        Verdict::Accepts { .. } | Verdict::Unchecked(_) => return Ok(()),
+        _ => return Ok(()),
     };
     Err(problem.error().in_file(output).into())
 }

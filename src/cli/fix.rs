@@ -7,15 +7,15 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use indexmap::IndexMap;
 
-use super::inputs::inputs;
+use super::inputs::{inputs, known_code};
 use super::{Failure, print, report};
 use crate::check;
 use crate::document::{Document, Overrides};
 use crate::fix::{self, Change, Cure, FixProblem, Outcome, Supply, Wanted};
 use crate::game::ScriptSearch;
 use crate::render::Gpu;
-use crate::source::{Diagnostic, Severity, Workspace, nearest_name, paths};
-use crate::words::{text, tr};
+use crate::source::{Diagnostic, Severity, Workspace, paths};
+use crate::words::tr;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -43,17 +43,11 @@ struct Run<'a> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let codes = || Cure::ALL.map(Cure::code).into_iter().chain(check::codes());
     for code in &arguments.only {
-        if !codes().any(|known| known.eq_ignore_ascii_case(code)) {
-            return Err(Failure::Usage(match nearest_name(code, codes()) {
-                Some(near) => text!(fix_misspelt_code, code, near),
-                None => text!(fix_unknown_code, code),
-            }));
-        }
+        known_code(code, &Cure::ALL.map(Cure::code))?;
     }
     let wanted = Wanted { runtime: arguments.runtime, only: arguments.only.clone() };
-    let (inputs, mut left) = inputs(&arguments.paths);
+    let (inputs, mut left) = inputs(&arguments.paths, check::effects_under);
     let mut gpu = None;
     if wanted.needs_device() {
         gpu = Gpu::new().map_err(|fault| left.push(fault.into_warning())).ok();

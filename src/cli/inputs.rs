@@ -1,16 +1,18 @@
-//! The files that a command's paths stand for.
+//! The files that a command's paths stand for, and the codes that its options name.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::Failure;
 use super::problem::CommandProblem;
 use crate::check;
 use crate::effect::EffectProblem;
-use crate::source::{Diagnostic, paths};
+use crate::source::{Diagnostic, nearest_name, paths};
+use crate::words::text;
 
 pub struct Input {
     pub path: PathBuf,
-    is_named: bool,
+    pub is_named: bool,
 }
 
 impl Input {
@@ -20,15 +22,18 @@ impl Input {
     }
 }
 
-/// Each file once, and what is wrong with the folders.
-pub fn inputs(named: &[PathBuf]) -> (Vec<Input>, Vec<Diagnostic>) {
+/// Each file once, and what is wrong with the folders. `search` gives the files that a folder stands for.
+pub fn inputs(
+    named: &[PathBuf],
+    search: fn(&Path) -> Vec<Result<PathBuf, Diagnostic>>,
+) -> (Vec<Input>, Vec<Diagnostic>) {
     let (mut inputs, mut faults) = (Vec::new(), Vec::new());
     for path in named.iter().map(|path| paths::absolute(path)) {
         if !path.is_dir() {
             inputs.push(Input { path, is_named: true });
             continue;
         }
-        let found = check::effects_under(&path);
+        let found = search(&path);
         if found.is_empty() {
             faults.push(CommandProblem::EmptyFolder.warning().in_file(&path));
         }
@@ -42,4 +47,15 @@ pub fn inputs(named: &[PathBuf]) -> (Vec<Input>, Vec<Diagnostic>) {
     let mut seen = HashSet::new();
     inputs.retain(|input| seen.insert(paths::real(&input.path)));
     (inputs, faults)
+}
+
+/// A problem's code, or one of `more`, in any letter case. Any other word is a usage error.
+pub fn known_code(code: &str, more: &[&'static str]) -> Result<&'static str, Failure> {
+    let codes = || more.iter().copied().chain(check::codes());
+    codes().find(|known| known.eq_ignore_ascii_case(code)).ok_or_else(|| {
+        Failure::Usage(match nearest_name(code, codes()) {
+            Some(near) => text!(fix_misspelt_code, code, near),
+            None => text!(fix_unknown_code, code),
+        })
+    })
 }

@@ -210,7 +210,7 @@ fn textures(loaded: &mut Loaded, effect: &Effect, files: &Files) -> HashMap<Path
 }
 
 /// A name that the effect no longer has is kept, and gets a note.
-fn stale_names(preset: &Preset, controls: &Controls, effect: &Effect) -> Vec<Diagnostic> {
+pub fn stale_names(preset: &Preset, controls: &Controls, effect: &Effect) -> Vec<Diagnostic> {
     let material = &preset.material;
 
     let words = LazyCell::new(|| {

@@ -34,6 +34,7 @@ use std::sync::Arc;
 pub use companion::has_companion;
 pub use compile::compile;
 pub use layers::{layers_in, stack_path};
+pub use load::stale_names;
 pub use loaded::{Loaded, LoadedLayer};
 pub use overrides::Overrides;
 pub use problem::{DocumentProblem, Missing};

@@ -39,6 +39,7 @@ pub fn load(file: Arc<SourceFile>, options: &LoadOptions, files: &Files) -> Resu
         Ok(()) => Ok(Effect { diagnostics, ..effect }),
         Err(fault) => {
             diagnostics.push(fault);
+            diagnostics.sort_by_key(|fault| fault.severity);
             Err(diagnostics)
         }
     }
@@ -52,13 +53,14 @@ pub(super) fn assemble(
     options: &LoadOptions,
     files: &Files,
 ) -> (Effect, Result<(), Diagnostic>) {
+    let mut diagnostics = Vec::new();
     let dialect = match options.dialect {
         Some(dialect) => dialect,
         None if container.old_syntax => Dialect::V21,
-        None => detect::dialect(&file.path, &container.programs, files),
+        None => detect::dialect(&file.path, &container.programs, files, &mut diagnostics),
     };
     let chunks = Chunks::new(dialect, &file.path, &container.programs, files.chunks(), files);
-    let diagnostics = Vec::from_iter(files.chunks().and_then(|folder| chunks.note_if_unused(folder)));
+    diagnostics.extend(files.chunks().and_then(|folder| chunks.note_if_unused(folder)));
     let mut assembler = Assembler {
         dialect,
         chunks,

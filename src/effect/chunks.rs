@@ -19,6 +19,8 @@ pub struct Chunk {
     pub id: String,
     pub body: Span,
     pub from_engine: bool,
+    /// Creator knows that it has a chunk already only by the name from the chunk folder. Under any other, it adds it again.
+    pub is_repeatable: bool,
 }
 
 pub struct Chunks<'a> {
@@ -73,12 +75,15 @@ impl<'a> Chunks<'a> {
         let suffix = format!(".{}", self.dialect.rules().chunk_extension);
         let name = written.strip_suffix(&suffix).unwrap_or(written);
         if let Some(program) = self.programs.iter().rfind(|program| program.name == name) {
-            return Some(Chunk { id: format!("program {name}"), body: program.body.clone(), from_engine: false });
+            let (id, body) = (format!("program {name}"), program.body.clone());
+            return Some(Chunk { id, body, from_engine: false, is_repeatable: false });
         }
         // An old install has the old names themselves.
         let is_current = |new: &str| self.installed.is_empty() || self.installed.iter().any(|(id, _)| id == new);
+        let is_replaced = self.is_replaced(name);
         if let Some((_, current)) =
             self.dialect.rules().renamed_chunks.iter().find(|(old, new)| *old == name && is_current(new))
+            && !is_replaced
         {
             let fault =
                 EffectProblem::RenamedChunk { name: name.to_string(), current: current.to_string() }.error().at(at);
@@ -89,8 +94,16 @@ impl<'a> Chunks<'a> {
             );
             return self.of_engine(current)?.ok();
         }
-        let found = self.of_engine(name).or_else(|| self.of_project(&format!("{name}{suffix}"), at));
+        let found = if is_replaced { None } else { self.of_engine(name) }.or_else(|| self.of_project(name, at));
         found.unwrap_or_else(|| Err(self.missing(name, at))).map_err(|fault| diagnostics.push(fault)).ok()
+    }
+
+    /// Whether a chunk in the project's chunk folder has taken this bare name from the engine's.
+    fn is_replaced(&self, name: &str) -> bool {
+        let loads_own = self.dialect.rules().importer.is_some_and(|importer| importer.loads_project_chunks);
+        loads_own
+            && !name.contains(['/', '\\'])
+            && in_chunk_folder(name, self.effect, self.dialect).is_some_and(|path| self.files.exists(&path))
     }
 
     fn of_engine(&self, name: &str) -> Option<Result<Chunk, Diagnostic>> {
@@ -103,26 +116,32 @@ impl<'a> Chunks<'a> {
                 .find(|(id, _)| is_named(id))
                 .map(|(id, code)| (*id, Ok(SourceFile::new(builtin::path(id), *code))))?,
         };
-        Some(file.map(|file| Chunk { id: id.into(), body: file.span(0..file.text.len()), from_engine: true }))
+        let body = file.map(|file| file.span(0..file.text.len()));
+        Some(body.map(|body| Chunk { id: id.into(), body, from_engine: true, is_repeatable: false }))
     }
 
-    fn of_project(&self, file_name: &str, at: &Span) -> Option<Result<Chunk, Diagnostic>> {
-        // On Windows, merely looking for `//host/share` signs the user in to that host.
-        if file_name.starts_with(['/', '\\']) {
-            return None;
+    /// Besides where Creator looks, a `db://` name and a path from the including chunk are followed, so that they draw.
+    fn of_project(&self, name: &str, at: &Span) -> Option<Result<Chunk, Diagnostic>> {
+        let file_name = file_name_of(name, self.dialect)?;
+        let mut places = places_of_chunk(name, self.effect, self.dialect);
+        match (file_name.strip_prefix("db://"), project::root_of(self.effect)) {
+            (Some(rest), Some(root)) => places.push(paths::absolute(&root.join(format!("./{rest}")))),
+            _ => places.push(paths::resolve(&at.file.path, Path::new(&file_name))),
         }
-        let in_database = file_name
-            .strip_prefix("db://")
-            .and_then(|rest| Some(project::root_of(self.effect)?.join(format!("./{rest}"))));
-        let relative = [&*at.file.path, self.effect].map(|from| paths::resolve(from, Path::new(file_name)));
-        let path = in_database.into_iter().chain(relative).find(|path| self.files.exists(path))?;
+        let path = places.into_iter().find(|path| self.files.exists(path))?;
         // Errors quote their source, so a link must not pass another kind of file off as a chunk.
         let real = paths::real(&path);
         if paths::extension(&real) != paths::extension(&path) {
             return Some(Err(EffectProblem::LinkedInclude.error().at(at)));
         }
         let id = real.display().to_string();
-        Some(self.read(&id, &path).map(|file| Chunk { id, body: file.span(0..file.text.len()), from_engine: false }))
+        // Outside a project, a path that leads up a folder may be the one from the chunk folder too.
+        let is_repeatable = match in_chunk_folder(name, self.effect, self.dialect) {
+            Some(place) => place != path,
+            None => !name.starts_with("../"),
+        };
+        let body = self.read(&id, &path).map(|file| file.span(0..file.text.len()));
+        Some(body.map(|body| Chunk { id, body, from_engine: false, is_repeatable }))
     }
 
     fn missing(&self, name: &str, at: &Span) -> Diagnostic {
@@ -139,6 +158,37 @@ impl<'a> Chunks<'a> {
             .with_help(text!(effect_no_such_chunk_help))
             .suggesting(name, known.chain(bare_names))
     }
+}
+
+/// Where Creator looks for a project's own chunk, in order: the project's chunk folder, and the effect's own folder,
+/// even for an include inside another chunk.
+pub fn places_of_chunk(name: &str, effect: &Path, dialect: Dialect) -> Vec<PathBuf> {
+    let Some(file_name) = file_name_of(name, dialect) else { return Vec::new() };
+    in_chunk_folder(name, effect, dialect).into_iter().chain([paths::resolve(effect, Path::new(&file_name))]).collect()
+}
+
+fn in_chunk_folder(name: &str, effect: &Path, dialect: Dialect) -> Option<PathBuf> {
+    let neighbour = chunk_folder(effect)?.join(paths::file_name(effect));
+    Some(paths::resolve(&neighbour, Path::new(&file_name_of(name, dialect)?)))
+}
+
+/// Whether the engine has, or had, a chunk of this bare name, be it one that we have or lack.
+pub fn is_engine_chunk_name(name: &str, dialect: Dialect) -> bool {
+    let rules = dialect.rules();
+    builtin::chunks(rules.chunks).iter().any(|(id, _)| id.rsplit('/').next() == Some(name))
+        || rules.renamed_chunks.iter().any(|(old, _)| *old == name)
+        || (!name.contains('/') && lacked_chunks::is_engine_chunk(name, dialect))
+}
+
+/// That of the effect's project, whose chunks any effect can name.
+pub fn chunk_folder(effect: &Path) -> Option<PathBuf> {
+    Some(project::root_of(effect)?.join("assets").join("chunks"))
+}
+
+/// Nothing for an absolute path: on Windows, merely looking for `//host/share` signs the user in to that host.
+fn file_name_of(name: &str, dialect: Dialect) -> Option<String> {
+    let suffix = format!(".{}", dialect.rules().chunk_extension);
+    if name.starts_with(['/', '\\']) { None } else { Some(format!("{}{suffix}", name.trim_end_matches(&suffix))) }
 }
 
 fn installed(folder: &Path, extension: &str) -> Vec<(String, PathBuf)> {

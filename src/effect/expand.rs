@@ -1,6 +1,6 @@
 //! What Creator's effect compiler does to a program before any macro has a value: includes and compile-time macros.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::chunks::Chunks;
 use super::{EffectProblem, Rules};
@@ -37,6 +37,19 @@ pub struct Include {
     pub own: Option<Span>,
     /// The engine's chunk that it names.
     pub of_engine: Option<Span>,
+    /// Creator adds the chunk a second time here, beside its first copy. We leave it out, so that the effect draws.
+    pub is_doubled: bool,
+}
+
+/// How far the includes of one unit have got.
+#[derive(Default)]
+struct Progress {
+    /// By id, the chunks that are there, and whether each came outside every `#if` and brace.
+    seen: HashMap<String, bool>,
+    /// The ids of the chunks that are being read.
+    chain: Vec<String>,
+    /// The `#if`s and braces that are open.
+    depth: isize,
 }
 
 impl Unit {
@@ -62,21 +75,20 @@ impl Unit {
         let (program, entry) = reference.split_once(':').unwrap_or((reference, "main"));
         let entry = Some(entry.trim().to_owned()).filter(|entry| entry != "main");
         let mut unit = Self { entry, ..Self::plain(span, Vec::new()) };
-        unit.include(program.trim(), span, chunks, &mut HashSet::new(), &mut Vec::new(), None)?;
+        unit.include(program.trim(), span, chunks, &mut Progress::default(), None)?;
         Ok(unit)
     }
 
-    /// Appends a chunk, unless it is there already. `blamed` is the author's include that led into the engine's chunks.
+    /// Appends a chunk, unless Creator knows that it is there. `blamed` is the author's include that led into the engine's chunks.
     fn include(
         &mut self,
         name: &str,
         at: &Span,
         chunks: &Chunks<'_>,
-        seen: &mut HashSet<String>,
-        chain: &mut Vec<String>,
+        progress: &mut Progress,
         blamed: Option<&Span>,
     ) -> Result<(), Diagnostic> {
-        let at = blamed.unwrap_or(at);
+        let (at, chain) = (blamed.unwrap_or(at), &progress.chain);
         if chain.len() > MAX_INCLUDE_DEPTH || self.includes.len() > MAX_INCLUDES {
             return Err(EffectProblem::TooManyIncludes { includes: MAX_INCLUDES, depth: MAX_INCLUDE_DEPTH }
                 .error()
@@ -85,36 +97,48 @@ impl Unit {
         let chunk = chunks.find(name, at, &mut self.faults);
         let own = chunk.as_ref().filter(|chunk| !chunk.from_engine).map(|chunk| chunk.body.clone());
         let of_engine = chunk.as_ref().filter(|chunk| chunk.from_engine).map(|chunk| chunk.body.clone());
-        self.includes.push(Include { name: name.into(), span: at.clone(), found: chunk.is_some(), own, of_engine });
+        let is_repeated = chunk.as_ref().is_some_and(|chunk| chunk.is_repeatable && !chain.contains(&chunk.id));
+        let first_was_outermost = chunk.as_ref().and_then(|chunk| progress.seen.get(&chunk.id).copied());
+        let is_doubled = is_repeated && first_was_outermost == Some(true) && progress.depth == 0;
+        let (name, span, found) = (name.into(), at.clone(), chunk.is_some());
+        self.includes.push(Include { name, span, found, own, of_engine, is_doubled });
         let Some(chunk) = chunk else { return Ok(()) };
         if !chunk.from_engine
             && let Some(start) = chain.iter().position(|id| *id == chunk.id)
         {
             let short = |id: &String| id.rsplit(['/', '\\', ' ']).next().unwrap_or_default().to_owned();
             let names: Vec<String> = chain[start..].iter().chain([&chunk.id]).map(short).collect();
-            let fault = EffectProblem::IncludeCycle { chain: names.join(" → ") }.warning().at(at);
-            self.faults.push(fault.with_help(text!(effect_include_cycle_help)));
+            let chain = names.join(" → ");
+            self.faults.push(if chunk.is_repeatable {
+                EffectProblem::EndlessIncludes { chain }.error().at(at).with_help(text!(effect_endless_includes_help))
+            } else {
+                EffectProblem::IncludeCycle { chain }.warning().at(at).with_help(text!(effect_include_cycle_help))
+            });
         }
-        if !seen.insert(chunk.id.clone()) {
+        if first_was_outermost.is_some() && (is_doubled || !is_repeated) {
             return Ok(());
         }
+        progress.seen.entry(chunk.id.clone()).or_insert(progress.depth == 0);
         let tokens = lex(&chunk.body);
         if !chunks.admit(tokens.len()) || self.tokens.len() + tokens.len() > MAX_TOKENS {
             return Err(EffectProblem::ProgramTooLong { limit: MAX_TOKENS }.error().at(at));
         }
-        chain.push(chunk.id);
+        progress.chain.push(chunk.id);
         self.tokens.reserve(tokens.len());
         let blamed = chunk.from_engine.then_some(at);
         for line in lines(&tokens) {
             match Directive::parse(line).filter(|directive| directive.name == "include") {
                 Some(directive) => match included_name(&directive) {
-                    Some(name) => self.include(name.text().trim(), &name, chunks, seen, chain, blamed)?,
+                    Some(name) => self.include(name.text().trim(), &name, chunks, progress, blamed)?,
                     None => self.faults.push(EffectProblem::MalformedInclude.error().at(&directive.hash.span)),
                 },
-                None => self.push_line(line, blamed),
+                None => {
+                    progress.depth += change_of_depth(line);
+                    self.push_line(line, blamed);
+                }
             }
         }
-        chain.pop();
+        progress.chain.pop();
         Ok(())
     }
 
@@ -126,6 +150,15 @@ impl Unit {
         if let Some(last) = line.last().filter(|last| last.kind != Kind::Newline) {
             self.tokens.push(newline(last));
         }
+    }
+}
+
+fn change_of_depth(line: &[Token]) -> isize {
+    match Directive::parse(line).map(|directive| directive.name) {
+        Some("if" | "ifdef" | "ifndef") => 1,
+        Some("endif") => -1,
+        Some(_) => 0,
+        None => line.iter().map(|token| isize::from(token.is("{")) - isize::from(token.is("}"))).sum(),
     }
 }
 

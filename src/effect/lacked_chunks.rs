@@ -30,6 +30,9 @@ const OTHER_3X_CHUNKS: &[&str] = &[
     "texture-misc", "cc-shadow-map",
 ];
 
+/// Those of the lit chunks that no 3.x has.
+const ONLY_2X_CHUNKS: [&str; 5] = ["shadow", "shading-phong", "phong-vs", "phong-fs", "cc-lights"];
+
 fn bare(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or(name)
 }
@@ -41,6 +44,13 @@ pub fn is_lit_chunk(name: &str) -> bool {
 /// Whether the engine has a chunk of this name that we lack.
 pub fn is_engine_chunk(name: &str, dialect: Dialect) -> bool {
     let in_3x = name.starts_with("post-process/") || OTHER_3X_CHUNKS.contains(&bare(name));
+    // The engine's advanced effects reach a chunk beside them from its chunk folder, and so do copies of them.
+    if dialect.rules().has_pipeline_chunks && name.starts_with("../effects/advanced/") {
+        return true;
+    }
+    if dialect.rules().has_pipeline_chunks && ONLY_2X_CHUNKS.contains(&name) {
+        return false;
+    }
     !name.starts_with('.')
         && (is_lit_chunk(name) || OTHER_CHUNKS.contains(&bare(name)) || (dialect.rules().has_pipeline_chunks && in_3x))
 }

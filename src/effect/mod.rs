@@ -24,13 +24,14 @@ mod yaml;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use chunks::{chunk_folder, is_engine_chunk_name, places_of_chunk};
 pub use dialect::{Dialect, Rules};
 pub use expand::{Include, Unit};
 pub use importer::Importer;
 pub use partial::{Partial, load_partial};
 pub use problem::EffectProblem;
 pub use property::{Editor, Property, PropertyDefault, Target};
-pub use scope::out_of_scope;
+pub use scope::{other_renderer, out_of_scope};
 pub use state::PassState;
 pub use switches::{Macro, MacroKind, MacroValue, is_old_annotation};
 

@@ -1,5 +1,6 @@
 //! What can be wrong with an effect's file, header, includes or macro annotations.
 
+use super::Dialect;
 use crate::source::problems;
 use crate::words::{Text, text};
 
@@ -17,6 +18,8 @@ problems! {
         NotANumber { written: String } = "value" => text!(effect_not_a_number, written),
         BadTarget { target: String } = "EFX3303" => text!(effect_bad_target, target),
         ScatteredTarget { target: String } = "EFX3304" => text!(effect_scattered_target, target),
+        GuessedDialect { dialect: Dialect, reason: Text } = "dialect" =>
+            text!(effect_guessed_dialect, dialect = dialect.to_string(), reason),
         NoHeader = "EFX1000" => text!(effect_no_header),
         UnclosedBlock = "EFX1000" => text!(effect_unclosed_block),
         HeaderNeeds { expected: Text } = "EFX1001" => text!(effect_header_needs, expected),
@@ -24,6 +27,7 @@ problems! {
         TooManyIncludes { includes: usize, depth: usize } = "limit" =>
             text!(effect_too_many_includes, includes, depth),
         IncludeCycle { chain: String } = "include-cycle" => text!(effect_include_cycle, chain),
+        EndlessIncludes { chain: String } = "include-cycle" => text!(effect_include_cycle, chain),
         ProgramTooLong { limit: usize } = "limit" => text!(effect_program_too_long, limit),
         MalformedInclude = "EFX2001" => text!(effect_malformed_include),
         TooManyPrograms { limit: usize } = "limit" => text!(effect_too_many_programs, limit),

@@ -6,7 +6,7 @@ use super::lacked_chunks::is_lit_chunk;
 use super::{EffectProblem, Pass, Unit};
 use crate::glsl::Token;
 use crate::source::Diagnostic;
-use crate::words::text;
+use crate::words::{Text, text};
 
 /// Says so when a pass belongs to a kind of effect that is not for sprites.
 pub fn out_of_scope(pass: &Pass) -> Option<Diagnostic> {
@@ -30,9 +30,26 @@ pub fn out_of_scope(pass: &Pass) -> Option<Diagnostic> {
     } else if mentions(&["a_position", "CCDecode", "CCVertInput"]) && !uses_camera(&pass.vert) {
         text!(effect_kind_without_camera)
     } else {
-        return None;
+        other_renderer(pass)?
     };
     Some(EffectProblem::OutOfScope { kind }.note().at(&pass.span))
+}
+
+/// Graphics and SpriteRenderer keep their vertices in the node's space, so their effects need the matrix that a Sprite
+/// lacks. They are told by what Creator's own effects for them have, and a Sprite's has not.
+pub fn other_renderer(pass: &Pass) -> Option<Text> {
+    let has = |unit: &Unit, word: &str| unit.tokens.iter().any(|token| token.is(word) && !token.from_engine);
+    if !has(&pass.vert, "cc_matWorld") {
+        return None;
+    }
+    let only_tests_depth = pass.state.depth.test && !pass.state.depth.write;
+    if has(&pass.vert, "a_dist") {
+        Some(text!(effect_kind_graphics))
+    } else if only_tests_depth && has(&pass.frag, "cc_spriteTexture") && !has(&pass.vert, "a_color") {
+        Some(text!(effect_kind_sprite_renderer))
+    } else {
+        None
+    }
 }
 
 fn uses_camera(vert: &Unit) -> bool {

@@ -166,6 +166,10 @@ struct Finder {
 
 impl Finder {
     fn add_shader(&mut self, object: ScriptValue, label: Option<String>, set: Vec<(String, Vec<f64>)>) -> Option<()> {
+        // Creator keeps the programs of an effect that it has compiled under these keys.
+        if matches!(label.as_deref(), Some("glsl1" | "glsl3" | "glsl4")) {
+            return None;
+        }
         let frag = object.get("frag")?.source()?.clone();
         self.candidates += 1;
         let code = (self.candidates <= MAX_SHADERS).then(|| frag.text())?;

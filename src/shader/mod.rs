@@ -87,10 +87,15 @@ pub fn compile(
     cache: &Cache,
 ) -> Result<Program, Vec<Diagnostic>> {
     let compiled = on_large_stack(|| compile_here(pass, dialect, defines, options, cache));
-    compiled.unwrap_or_else(|fault| Err(fault.at(&pass.frag.span).into())).map_err(|errors| {
+    compiled.unwrap_or_else(|fault| Err(fault.at(&pass.frag.span).into())).map_err(|mut errors| {
+        explain::with_equivalents(&mut errors, pass, dialect.rules());
         // After a failed include, the compiler's own errors are only echoes.
         let causes = [&pass.vert, &pass.frag].into_iter().flat_map(|unit| &unit.faults).filter(|fault| {
-            fault.fix.is_none() && !matches!(fault.problem(), Some(EffectProblem::IncludeCycle { .. }))
+            fault.fix.is_none()
+                && !matches!(
+                    fault.problem(),
+                    Some(EffectProblem::IncludeCycle { .. } | EffectProblem::EndlessIncludes { .. })
+                )
         });
         let causes: Vec<Diagnostic> = causes.cloned().collect();
         // A chunk that only we lack may have nothing to do with it, so the first error stays.

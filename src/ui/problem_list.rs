@@ -78,6 +78,7 @@ impl Problems {
             let is_unchecked = self.is_checking() && self.checked.is_empty();
             self.all = session.document.problems(&loaded, if is_unchecked { None } else { Some(&self.checked) });
             self.list_hazards(&loaded);
+            self.drop_allowed(&loaded);
         }
         if self.check.is_due(&session.workers)
             && let Some(effect) = loaded.effect.clone()
@@ -102,6 +103,14 @@ impl Problems {
         };
         let after_errors = self.all.iter().take_while(|problem| problem.is_error()).count();
         self.all.splice(after_errors..after_errors, listed);
+    }
+
+    /// What stops the picture stays, whatever a comment allows.
+    fn drop_allowed(&mut self, loaded: &Loaded) {
+        let errors = self.all.iter().take_while(|problem| problem.is_error()).count();
+        let mut others = self.all.split_off(errors);
+        check::silence(&mut others, &Vec::from_iter(loaded.own_effects().into_iter().map(|effect| &effect.file)), &[]);
+        self.all.append(&mut others);
     }
 
     /// Whether an empty list means that there is nothing wrong.

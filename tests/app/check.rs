@@ -1,5 +1,8 @@
 //! Creator's verdict: the rules, their cures, and the command.
 
+mod advice;
+mod folders;
+
 use std::path::Path;
 
 use serde_json::Value;
@@ -385,7 +388,8 @@ fn an_older_project_softens_only_what_may_be_newer_than_it() {
     };
     let of_2x =
         |version: &str, parts| severities("project.json", &format!(r#"{{"version":"{version}"}}"#), Dialect::V2, parts);
-    assert_eq!(of_3x("3.4.2", "@global #include <cc-fog-fs>"), [Severity::Warning]);
+    assert_eq!(of_3x("3.4.2", "@global #include <cc-fog-fs>\n#include <common>"), [Severity::Note]);
+    assert_eq!(of_3x("3.4.2", "@global #include <its-own-chunk>"), [Severity::Warning]);
     assert_eq!(of_3x("3.8.5", "@global #include <cc-fog-fs>"), [Severity::Error]);
     assert_eq!(of_3x("3.4.2", "@body float a = 1;"), [Severity::Error]);
     assert_eq!(of_3x("3.7.0", "@member vec4 ink;"), [Severity::Error]);
@@ -482,14 +486,11 @@ fn the_command_searches_folders_and_prints_json() {
     assert_eq!([&line["line"], &line["column"]], [26, 13]);
 
     let text = folder.run(&["check", "assets"]).stdout;
-    for wanted in [
-        "float a = 1;",
-        "Creator 3.8 refuses",
-        "好.effect: Creator 3.8 accepts",
-        "3 files checked: 1 error, 0 warnings",
-    ] {
+    for wanted in ["float a = 1;", "Creator 3.8 refuses", "3 files checked: 1 error, 0 warnings"] {
         assert!(text.contains(wanted), "{wanted}\n{text}");
     }
+    assert!(!text.contains("好.effect"), "{text}");
+    assert!(folder.run(&["check", "assets/好.effect"]).stdout.contains("好.effect: Creator 3.8 accepts"));
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn report(name: &str, text: &str, dialect: Option<Dialect>) -> Report {
 }
 
 fn partial(text: &str) -> Partial {
-    let (path, options) = (Path::new("a.effect"), LoadOptions::default());
+    let (path, options) = (Path::new("a.effect"), LoadOptions { dialect: Some(Dialect::V3), shader: None });
     let files = Workspace::default().files().with(path, text);
     let partial = effect::load_partial(path, &options, &files).unwrap();
     let shown = |faults: &[Diagnostic]| faults.iter().map(|fault| fault.render(false)).collect::<Vec<_>>();
@@ -79,9 +79,9 @@ fn a_broken_effect_is_explained_in_chinese_at_the_same_codes_and_lines() {
         ("// global", "uniform float loose;"),
         ("// body", "float a = gian;\n    float b = 1;\n    while (gain > 0.0) {}"),
     ]);
-    let in_english = report("a.effect", &text, None).diagnostics;
+    let in_english = report("a.effect", &text, Some(Dialect::V3)).diagnostics;
     Language::Chinese.apply();
-    let in_chinese = report("a.effect", &text, None).diagnostics;
+    let in_chinese = report("a.effect", &text, Some(Dialect::V3)).diagnostics;
     let shown: String = in_chinese.iter().map(|fault| fault.render(false)).collect();
     Language::English.apply();
 

@@ -3,6 +3,37 @@ check_retired_chunk = the chunk "cc-fog" has been retired
 check_retired_chunk_help = include <legacy/fog-vs> or <legacy/fog-fs>
 check_project_chunk = Creator 2.4 does not load a project's own chunks
 check_project_chunk_help = put the code in a CCProgram of this file, and include that by its name
+check_database_include = Creator does not take a `db://` name in an include
+check_include_from_chunk = Creator does not find this chunk: a path starts from the effect's folder, even inside another chunk
+check_included_twice = Creator adds this chunk a second time, so "{ $name }" is declared twice: it knows a repeat only by the path from assets/chunks
+check_included_twice_help = include it once, or put its code inside an `#ifndef` guard
+check_named_as_engine_chunk = the engine has a chunk called "{ $name }" too, and Creator may take that in place of yours
+check_named_as_engine_chunk_help = give your chunk another name
+check_lost_technique = { $effect } has no technique { $technique }
+check_lost_technique_help = choose the material's technique again in Creator, and set its values
+check_unknown_code = there is no code "{ $code }", so this allows nothing
+check_unknown_code_help = write the codes that `spritefx check` shows in square brackets, and any reason after a colon
+check_allowed = { $code } is allowed here, so what Creator does with this is unchecked
+check_glsl_out_of_reach = this script has GLSL, but not as the `frag` of a Creator 2.0 shader
+check_stale_names = { $effect } has no { $names }, so the material sets { $count ->
+        [one] it
+       *[other] them
+    } in vain
+check_renamed_value_help = if it is now called "{ $near }", that has lost its value: set it again in Creator
+check_stale_names_help = if one was renamed, set it again under its new name; otherwise it does no harm
+check_summary = { $effect }{ $technique ->
+        [0] {""}
+       *[other] , technique { $technique },
+    } { $count ->
+        [0] with its default macros
+       *[other] with { $macros }
+    }{ $passes ->
+        [1] {""}
+       *[other] , in { $passes } passes
+    }: { $cost }
+check_summary_no_cost = spritefx cannot compile this variant, so its cost is unknown
+check_until_upgrade_help = leave this and its like until you move to Creator 3.6 or later; then `spritefx convert` rewrites them
+check_more_lacked_chunks_help = it lacks { $count } more of this effect's too; give it the chunk folder of your Creator install, with --chunks or in Preferences
 check_may_be_newer = { $fault } ({ $judge } refuses this; the project's { $major }.{ $minor } may not)
 check_header_syntax_help = check the indentation and brackets here and just above; a space follows each colon, and comments start with #
 check_header_shape_help = a header holds `techniques`, a list whose items hold `passes`, a list of mappings
@@ -16,6 +47,10 @@ check_verdict_unsure = no certain refusal by the rules of { $judge }
 check_verdict_stopped = this did not pass the check
 check_verdict_only_glsl = the GLSL is valid
 check_verdict_glsl_unread = the GLSL was not checked, because spritefx lacks a chunk
+check_verdict_does_not_draw = this material will not draw in the game
+check_verdict_built_in = its effect is Creator's own { $name }
+check_verdict_allowed = unchecked, since a code that bears on it is allowed
+check_verdict_passed_over = unchecked
 
 check_unknown_key = Creator ignores the key "{ $key }" here
 check_unknown_key_help = it belongs under { $home }
@@ -229,6 +264,16 @@ check_token_pasting = WebGL's preprocessor has no `##`
 check_token_pasting_help = write `#pragma define`, which Creator expands itself
 check_required_extension = Creator's trial compile does not have { $name }
 check_required_extension_help = write `enable`, and put the code that needs it inside `#ifdef { $name }`
+check_continued_line = WebGL 1 cannot continue a line with a backslash
+check_continued_line_help = write it on one line
+check_continued_line_fix = Join the lines
+check_undeclared_model_matrix = "{ $name }" is not declared: a Sprite never runs this line, but some 2.4 releases refuse the effect for it
+check_too_many_attributes = the vertex program uses { $count } attributes, and WebGL links at most { $limit }
+check_too_many_attributes_help = pack small attributes into one vec4; a matrix takes one for each column
+check_taken_for_the_engines = Creator takes "{ $name }" for the engine's own, because it starts with `cc`, so no material can set it
+check_taken_for_the_engines_help = give "{ $name }" another name
+check_cause_and_cure = { $cause }; { $cure }
+check_declare_sampler_help = add `{ $line }` to this program, and `{ $property }` to the properties, so that a material can give it a picture
 
 check_when_packed = when the sprite is packed in an atlas
 check_when_rotated = when an atlas stores the sprite rotated
@@ -254,8 +299,9 @@ check_atlas_cure = Run `spritefx fix --runtime`, which tells the effect its fram
 check_uptime_cure = Run `spritefx fix --runtime`, or wrap the time before it meets a UV, as in uv + fract(cc_time.x * speed).
 check_precision_cure = Run `spritefx fix --runtime`, or declare times, UVs and large numbers highp.
 check_opacity_cure = Run `spritefx fix --runtime`, or multiply the result by the vertex colour once, with blending on; if blendSrc is one, multiply rgb by its alpha too.
-check_cost = each pixel takes { $reads }, { $calls } and { $operations }; { $ms } ms a megapixel here, { $times } times the plain sprite
-check_cost_open_ended = each pixel takes at least { $reads }, { $calls } and { $operations }; { $ms } ms a megapixel here, { $times } times the plain sprite
+check_cost = { $work }; { $ms } ms a megapixel here, { $times } times the plain sprite
+check_work = each pixel takes { $reads }, { $calls } and { $operations }
+check_work_open_ended = each pixel takes at least { $reads }, { $calls } and { $operations }
 check_texture_reads =
     { $count ->
         [one] { $count } texture read

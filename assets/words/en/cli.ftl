@@ -2,6 +2,22 @@ cli_empty_folder = this folder holds no effect
 cli_no_hazard_search = no hazard was looked for, because this cannot be drawn: { $reason }
 cli_conversion_refused = Creator 3.8 will refuse the new effect until the errors above are fixed
 cli_verdict = { $path }: { $verdict }
+cli_variants = { $materials } materials use { $variants ->
+        [one] 1 variant
+       *[other] { $variants } variants
+    } of { $effects ->
+        [one] 1 effect
+       *[other] { $effects } effects
+    }
+cli_built_in = { $count ->
+        [one] 1 material uses an effect
+       *[other] { $count } materials use effects
+    } of Creator's own
+cli_unchecked = { $count ->
+        [one] 1 file is
+       *[other] { $count } files are
+    } unchecked, wholly or in part
+cli_warnings_denied = the check fails, because warnings are denied
 cli_checked = { $files ->
         [one] 1 file
        *[other] { $files } files
@@ -68,7 +84,9 @@ cli_option_lang = The language of messages [default: the system's]
 cli_option_path = An effect, a Creator 2.0 script, a preset or a material
 cli_option_check_paths = Effects, Creator 2.0 scripts, presets, materials, or folders to search
 cli_option_runtime = Also draw each effect, to find what breaks only in the game (needs a GPU, or a software one)
-cli_option_format = `json` prints one object a line
+cli_option_deny = Fail on warnings too
+cli_option_allow = Silence a code, as `// spritefx-allow CODE` does in one file; repeatable
+cli_option_format = `short` prints a line for each finding, for editors; `json` prints one object a line
 cli_option_convert_path = A project's folder; or an effect older than 3.6, a 2.0 script, Shadertoy code, or a preset or material that uses one
 cli_option_convert_output = The .effect to write or, for a project, the folder
 cli_option_export_output = What to write: a preset (.json), a material (.mtl), a stack as one effect (.effect) or a component (.ts)

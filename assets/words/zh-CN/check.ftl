@@ -3,6 +3,34 @@ check_retired_chunk = chunk“cc-fog”已被弃用
 check_retired_chunk_help = 请改为包含 <legacy/fog-vs> 或 <legacy/fog-fs>
 check_project_chunk = Creator 2.4 不会加载项目自己的 chunk
 check_project_chunk_help = 请把代码放进本文件的一个 CCProgram，再按名称包含它
+check_database_include = Creator 不支持在 include 中使用 `db://` 路径
+check_include_from_chunk = Creator 找不到这个 chunk：即使写在另一个 chunk 中，路径也是从效果所在的文件夹算起
+check_included_twice = Creator 会再次展开这个 chunk，导致“{ $name }”被声明两次：只有从 assets/chunks 算起的路径才会被识别为重复
+check_included_twice_help = 请只包含一次，或用 `#ifndef` 保护其中的代码
+check_named_as_engine_chunk = 引擎中也有名为“{ $name }”的 chunk，Creator 可能会用它代替你的 chunk
+check_named_as_engine_chunk_help = 请给你的 chunk 换一个名字
+check_lost_technique = { $effect } 中没有 technique { $technique }
+check_lost_technique_help = 请在 Creator 中重新选择材质的 technique，并设置它的值
+check_unknown_code = 没有代码“{ $code }”，所以这条注释不会忽略任何问题
+check_unknown_code_help = 请写 `spritefx check` 在方括号中显示的代码；如需说明原因，写在冒号之后
+check_allowed = 此处忽略了 { $code }，因此未检查 Creator 会如何处理它
+check_glsl_out_of_reach = 这个脚本含有 GLSL，但它不是 Creator 2.0 着色器的 `frag`
+check_stale_names = { $effect } 中没有 { $names }，所以材质中的这 { $count } 项设置不起作用
+check_renamed_value_help = 如果它已改名为“{ $near }”，原来的值就丢失了：请在 Creator 中重新设置
+check_stale_names_help = 如果其中有改过名的，请用新名字重新设置；否则没有影响
+check_summary = { $effect }{ $technique ->
+        [0] {""}
+       *[other] ，technique { $technique }
+    }，{ $count ->
+        [0] 使用默认宏
+       *[other] 使用 { $macros }
+    }{ $passes ->
+        [1] {""}
+       *[other] ，共 { $passes } 个 Pass
+    }：{ $cost }
+check_summary_no_cost = spritefx 无法编译这个变体，因此开销未知
+check_until_upgrade_help = 升级到 Creator 3.6 或更高版本之前，请保持此处及类似写法不变；届时可用 `spritefx convert` 改写
+check_more_lacked_chunks_help = 这个效果还用到另外 { $count } 个 spritefx 没有的 chunk；请用 --chunks 或在偏好设置中指定你所安装的 Creator 的 chunk 文件夹
 check_may_be_newer = { $fault }（{ $judge } 会拒绝；项目所用的 { $major }.{ $minor } 不一定会）
 check_header_syntax_help = 请检查这里和上面几行的缩进与括号；每个冒号后面要有空格，注释以 # 开头
 check_header_shape_help = 头部包含列表 `techniques`，它的每一项包含 `passes`，即由映射组成的列表
@@ -16,6 +44,10 @@ check_verdict_unsure = 按 { $judge } 的规则，没有发现必定导致无法
 check_verdict_stopped = 未通过检查
 check_verdict_only_glsl = GLSL 有效
 check_verdict_glsl_unread = spritefx 缺少所需的 chunk，因此未检查 GLSL
+check_verdict_does_not_draw = 这个材质在游戏中无法绘制
+check_verdict_built_in = 它的效果是 Creator 内置的 { $name }
+check_verdict_allowed = 有影响结论的代码被忽略，因此未作结论
+check_verdict_passed_over = 未检查
 
 check_unknown_key = Creator 会忽略这里的键“{ $key }”
 check_unknown_key_help = 它应该写在这里：{ $home }
@@ -229,6 +261,16 @@ check_token_pasting = WebGL 的预处理器没有 `##`
 check_token_pasting_help = 请写 `#pragma define`，它由 Creator 自己展开
 check_required_extension = Creator 的试编译环境没有 { $name }
 check_required_extension_help = 请写 `enable`，并把需要它的代码放进 `#ifdef { $name }`
+check_continued_line = WebGL 1 不支持用反斜杠续行
+check_continued_line_help = 请把它写在一行里
+check_continued_line_fix = 合并为一行
+check_undeclared_model_matrix = “{ $name }”未声明：精灵不会执行这一行，但 2.4 的部分版本会因此无法导入此效果
+check_too_many_attributes = 顶点程序使用了 { $count } 个顶点属性，而 WebGL 最多只能链接 { $limit } 个
+check_too_many_attributes_help = 请把较小的顶点属性合并到一个 vec4 中；矩阵的每一列各占一个
+check_taken_for_the_engines = “{ $name }”以 `cc` 开头，Creator 会把它当作引擎内置的，因此材质无法设置它
+check_taken_for_the_engines_help = 请给“{ $name }”换一个名字
+check_cause_and_cure = { $cause }；{ $cure }
+check_declare_sampler_help = 请在这个程序中加入 `{ $line }`，并在 properties 中加入 `{ $property }`，这样材质才能为它指定图片
 
 check_when_packed = 打进图集后
 check_when_rotated = 在图集中旋转存放时
@@ -254,8 +296,9 @@ check_atlas_cure = 运行 `spritefx fix --runtime`，让效果获知自己的帧
 check_uptime_cure = 运行 `spritefx fix --runtime`；或先对时间取小数再与 UV 相加，如 uv + fract(cc_time.x * speed)。
 check_precision_cure = 运行 `spritefx fix --runtime`；或把时间、UV 和大数声明为 highp。
 check_opacity_cure = 运行 `spritefx fix --runtime`；或开启混合，并把结果乘以一次顶点色；若 blendSrc 为 one，rgb 还要乘以它的 alpha。
-check_cost = 每个像素需要 { $reads }、{ $calls }和 { $operations }；本机每百万像素耗时 { $ms } ms，是普通精灵的 { $times } 倍
-check_cost_open_ended = 每个像素至少需要 { $reads }、{ $calls }和 { $operations }；本机每百万像素耗时 { $ms } ms，是普通精灵的 { $times } 倍
+check_cost = { $work }；本机每百万像素耗时 { $ms } ms，是普通精灵的 { $times } 倍
+check_work = 每个像素需要 { $reads }、{ $calls }和 { $operations }
+check_work_open_ended = 每个像素至少需要 { $reads }、{ $calls }和 { $operations }
 check_texture_reads = { $count } 次纹理采样
 check_transcendental_calls = { $count } 次超越函数调用
 check_arithmetic_operations = { $count } 次算术运算

@@ -5,6 +5,7 @@ mod passes;
 mod problem;
 mod properties;
 mod shape;
+mod unlisted;
 
 pub use problem::HeaderProblem;
 
@@ -28,6 +29,7 @@ pub fn check(effect: &Effect, importer: &Importer, summaries: &Summaries, found:
             keys::pass(node, importer, found);
             passes::check(node, summaries.of(pass), importer, found);
             properties::check(pass, summaries.of(pass), importer, found);
+            unlisted::list_samplers(pass, node, effect.dialect.rules().sprite_sampler, found);
         }
         if effect.dialect.rules().shares_first_depth_state {
             found.extend(passes::hidden_by_depth(&passes, summaries));

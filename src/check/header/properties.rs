@@ -40,9 +40,23 @@ pub fn check(pass: &Pass, summary: &Summary, importer: &Importer, found: &mut Ve
         if let Some(uniforms) = &summary.uniforms
             && property.target.is_some() == node.get("target").is_some()
         {
-            found.extend(misfit(property, node, &claimed, uniforms));
+            let misfit = misfit(property, node, &claimed, uniforms);
+            found.extend(misfit.map(|misfit| with_cause(misfit, summary.mistaken.get(property.uniform()))));
         }
     }
+    // In 2.4 the name is an error already, and so is a property that loses its uniform to it.
+    if !importer.refuses_unmarked_engine_names {
+        let told: Vec<_> =
+            pass.properties.iter().filter_map(|property| summary.mistaken.get(property.uniform())).collect();
+        found.extend(summary.mistaken.values().filter(|warning| !told.contains(warning)).cloned());
+    }
+}
+
+/// `cause` says that the uniform is there, and Creator takes it for the engine's.
+fn with_cause(mut misfit: Diagnostic, cause: Option<&Diagnostic>) -> Diagnostic {
+    let Some((cause, cure)) = cause.and_then(|cause| Some((cause, cause.help()?))) else { return misfit };
+    misfit.fix.clone_from(&cause.fix);
+    misfit.with_help(text!(check_cause_and_cure, cause = cause.message(), cure))
 }
 
 fn stated_type(property: &Node, entry: &Entry) -> Diagnostic {

@@ -3,8 +3,9 @@
 use super::reading::{Reading, as_syntax_error};
 use super::text::first_precision;
 use crate::check::{ProgramProblem, fixes};
+use crate::effect::Dialect;
 use crate::glsl::tree::{Storage, SymbolKind};
-use crate::glsl::{Token, Tree, lex_str, words};
+use crate::glsl::{Outline, Token, Tree, lex_str, words};
 use crate::shader::CompileProblem;
 use crate::shader::explain::{is_syntax_error, unknown_name};
 use crate::source::{Diagnostic, builtin};
@@ -45,12 +46,17 @@ pub fn cure(fault: Diagnostic, reading: &Reading<'_>, tree: &Tree<'_>) -> Diagno
         return problem.error().at(&span).with_help(help);
     }
     let chunk = if fault.fix.is_none() || name.starts_with("cc_") { chunk_that_declares(name, reading) } else { None };
-    // Our chunks for models are stand-ins, and declare far less than the engine's.
-    let has_stand_ins = reading.unit.includes.iter().any(|include| include.name.starts_with("legacy/"));
-    if has_stand_ins && fault.fix.is_none() && (chunk.is_some() || name.starts_with("cc_") || name.starts_with("CC")) {
+    let starts_with = |starts: [&str; 2]| starts.iter().any(|start| name.starts_with(start));
+    let is_like_engines = starts_with(["cc_", "CC"]) || (fault.fix.is_none() && starts_with(["a_", "v_"]));
+    if has_stand_ins(reading) && (chunk.is_some() || is_like_engines) {
         let problem = ProgramProblem::MayBeTheEngines { name: name.to_string() };
         return problem.warning().at(&span).with_help(text!(check_may_be_the_engines_help));
     }
+    let fault = if is_only_for_models(name, reading) {
+        fault.restated(ProgramProblem::UndeclaredModelMatrix { name: name.into() }).into_warning()
+    } else {
+        fault
+    };
     coded(match chunk {
         Some(chunk) => {
             let line = format!("#include <{chunk}>");
@@ -58,6 +64,28 @@ pub fn cure(fault: Diagnostic, reading: &Reading<'_>, tree: &Tree<'_>) -> Diagno
         }
         None => fault,
     })
+}
+
+/// Our chunks for models declare far less than the engine's.
+fn has_stand_ins(reading: &Reading<'_>) -> bool {
+    let mut chunks = reading.unit.includes.iter().filter_map(|include| include.of_engine.as_ref());
+    chunks.any(|chunk| builtin::name(&chunk.file.path).is_some_and(|name| name.starts_with("legacy/")))
+}
+
+/// Whether a 2.x effect uses a model's matrix under `#if CC_USE_MODEL` alone. The 2.4.5 compiler refuses it undeclared,
+/// yet the `.meta` files of public projects show that their editors imported it.
+fn is_only_for_models(name: &str, reading: &Reading<'_>) -> bool {
+    if !name.starts_with("cc_matWorld") || reading.dialect != Dialect::V2 {
+        return false;
+    }
+    let outline = Outline::of(&reading.tokens);
+    let outer = |branch: &usize| outline.conditionals[outline.branches[*branch].conditional].inside;
+    let tests_model = |branch: usize| {
+        let directive = outline.branches[branch].directive;
+        matches!((directive.name, directive.arguments), ("if" | "elif", [tested]) if tested.is("CC_USE_MODEL"))
+    };
+    let mut uses = outline.lines.iter().filter(|line| line.tokens.iter().any(|token| token.is(name)));
+    uses.all(|line| std::iter::successors(line.inside, outer).any(tests_model))
 }
 
 /// Offers to add a line just after the program's precision line.

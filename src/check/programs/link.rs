@@ -9,6 +9,9 @@ use crate::shader::{ShaderProblem, ShaderStage};
 use crate::source::Diagnostic;
 use crate::words::text;
 
+/// What WebGL 2 promises, and all but the oldest devices give WebGL 1.
+const MAX_ATTRIBUTES: usize = 16;
+
 struct Interface<'a> {
     /// Each uniform and varying, with its precision, stated or not.
     variables: Vec<(&'a Variable<'a>, &'a str)>,
@@ -17,6 +20,7 @@ struct Interface<'a> {
 
 /// Both programs are GLSL ES 1.00, preprocessed.
 pub fn check(vertex: &Tree<'_>, fragment: &Tree<'_>, found: &mut Vec<Diagnostic>) {
+    found.extend(too_many_attributes(vertex));
     let (vertex, fragment) =
         (Interface::of(vertex, ShaderStage::Vertex), Interface::of(fragment, ShaderStage::Fragment));
     let key = |variable: &Variable<'_>| (variable.name.text.clone(), variable.storage() == Storage::Uniform);
@@ -63,6 +67,21 @@ pub fn check(vertex: &Tree<'_>, fragment: &Tree<'_>, found: &mut Vec<Diagnostic>
             });
         }
     }
+}
+
+/// Only those that are used count, and a matrix takes one for each column.
+fn too_many_attributes(vertex: &Tree<'_>) -> Option<Diagnostic> {
+    let attributes: Vec<_> = vertex.globals_with(Storage::In).collect();
+    let used: HashSet<&str> = vertex.global_uses().map(|name| name.text.as_str()).collect();
+    let (mut count, mut first_too_many) = (0, None);
+    for attribute in attributes.iter().filter(|attribute| used.contains(attribute.name.text.as_str())) {
+        count += attribute.resolved.base.value().map_or(1, |ty| ty.components() / ty.column().components());
+        if count > MAX_ATTRIBUTES {
+            first_too_many.get_or_insert(attribute.name);
+        }
+    }
+    let fault = ProgramProblem::TooManyAttributes { count, limit: MAX_ATTRIBUTES }.error().at(&first_too_many?.span);
+    Some(fault.with_help(text!(check_too_many_attributes_help)))
 }
 
 impl<'a> Interface<'a> {

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod cures;
+mod engine_names;
 pub mod link;
 mod lower;
 mod macros;
@@ -21,7 +22,7 @@ pub use problem::ProgramProblem;
 use reading::Reading;
 pub use resources::Uniforms;
 
-use crate::effect::{Effect, Importer, Pass, Unit};
+use crate::effect::{self, Effect, Importer, Pass, Unit};
 use crate::glsl::Tree;
 use crate::shader::{Cache, ShaderStage};
 use crate::source::Diagnostic;
@@ -31,6 +32,7 @@ pub struct Summary {
     /// Nothing when some of the code is missing, or cannot be read.
     pub uniforms: Option<Uniforms>,
     pub macros: Trial,
+    pub mistaken: engine_names::Mistaken,
     pub is_for_models: bool,
 }
 
@@ -76,6 +78,7 @@ pub fn check(effect: &Effect, importer: &'static Importer, cache: &Cache, found:
             let (stages, readings) = (pair.map(|(reading, tree, _)| (*reading, tree)), pair.map(|program| program.0));
             let trial = Trial::new(readings);
             resources::check(stages, found);
+            found.extend(readings.into_iter().flat_map(|reading| webgl1::syntax_alone(reading, &trial)));
             let lowered = pair.map(|(reading, tree, tokens)| {
                 macros::check_conditions(reading, &trial, found);
                 reading.is_whole.then(|| webgl1::lowered((reading, tree), tokens, &trial, &mut of_webgl))?
@@ -85,10 +88,11 @@ pub fn check(effect: &Effect, importer: &'static Importer, cache: &Cache, found:
                 link::check(vertex, fragment, &mut of_webgl);
             }
             let is_for_models = pitfalls::is_for_models(readings);
-            if pass.in_default_phase && !is_for_models {
+            if pass.in_default_phase && !is_for_models && effect::other_renderer(pass).is_none() {
                 pitfalls::check_pass(stages, found);
             }
-            Summary { uniforms: resources::uniforms(stages), macros: trial, is_for_models }
+            let mistaken = engine_names::mistaken(stages);
+            Summary { uniforms: resources::uniforms(stages), macros: trial, mistaken, is_for_models }
         });
     }
 

@@ -75,6 +75,11 @@ problems! {
         VersionLine = "EFX2406" => text!(check_version_line),
         WordForNumber { name: String } = "EFX2406" => text!(check_word_for_number, name),
         ReservedMacroName = "EFX2406" => text!(check_reserved_macro_name),
+        ContinuedLine = "EFX2406" => text!(check_continued_line),
+        /// Only in code that a Sprite never runs.
+        UndeclaredModelMatrix { name: String } = "EFX2406" => text!(check_undeclared_model_matrix, name),
+        TooManyAttributes { count: usize, limit: usize } = "EFX2407" => text!(check_too_many_attributes, count, limit),
+        TakenForTheEngines { name: String } = "engine-name" => text!(check_taken_for_the_engines, name),
         TokenPasting = "EFX2406" => text!(check_token_pasting),
         RequiredExtension { name: String } = "EFX2406" => text!(check_required_extension, name),
     }

@@ -51,7 +51,8 @@ impl<'a> Reading<'a> {
         let has_entry = functions.iter().any(|function| function.name.is(entry));
         let is_complete = unit.includes.iter().all(|include| include.found)
             && !unit.faults.iter().any(|fault| fault.is_error() && fault.fix.is_none());
-        if !has_entry && is_complete {
+        // The entry may be in a chunk that we lack, but no chunk makes up for a lost brace.
+        if !has_entry && (is_complete || open_braces != 0) {
             found.push(if open_braces == 0 { no_entry(unit, entry, &functions) } else { unbalanced(unit, entry) });
             // A full-width bracket is a likely cause.
             without_strays(glsl::without_directives(&unit.tokens), found);

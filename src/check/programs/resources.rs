@@ -131,6 +131,11 @@ fn resources<'a>((reading, tree): Stage<'a>) -> Vec<Resource<'a>> {
     tree.items.iter().filter_map(resource).collect()
 }
 
+/// The blocks and samplers that `#pragma builtin` leaves to the engine, or to a pipeline of the author's.
+pub fn marked_names(stage: Stage<'_>) -> impl Iterator<Item = &Token> {
+    resources(stage).into_iter().filter(|resource| resource.is_marked).map(|resource| resource.name)
+}
+
 fn unmarked(resource: &Resource<'_>, importer: &Importer) -> Option<Diagnostic> {
     let name = resource.name;
     if resource.is_marked || name.from_engine || resource.class >= Class::Attribute {

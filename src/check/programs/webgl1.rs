@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use super::macros::{Trial, labels};
-use super::reading::{Reading, constant_condition};
+use super::reading::{Reading, as_syntax_error, constant_condition};
 use super::resources::Stage;
 use super::{cures, lower, text};
 use crate::check::{CheckProblem, ProgramProblem, fixes};
 use crate::effect::importer::EXTENSIONS;
-use crate::glsl::{self, Directive, GlslProblem, Preprocessed, Token, Tree, join, split_on, words};
-use crate::shader::explain::without_strays;
+use crate::glsl::{self, Directive, GlslProblem, Kind, Preprocessed, Token, Tree, join, split_on, words};
+use crate::shader::explain::{errors_despite_missing_code, without_strays};
 use crate::shader::{Cache, es100};
 use crate::source::Diagnostic;
 use crate::words::text;
@@ -76,6 +76,7 @@ pub fn compile<'a>(
 fn definitions(directives: &[Directive<'_>], reading: &Reading<'_>, found: &mut Vec<Diagnostic>) {
     let mut defined: HashMap<&str, &Directive<'_>> = HashMap::new();
     for directive in directives {
+        found.extend(continued(directive));
         match (directive.name, directive.arguments.first()) {
             ("undef", Some(name)) => drop(defined.remove(name.text.as_str())),
             ("if", _) if !directive.arguments.iter().any(|token| token.is("defined")) => {
@@ -118,6 +119,34 @@ fn definitions(directives: &[Directive<'_>], reading: &Reading<'_>, found: &mut 
             _ => {}
         }
     }
+}
+
+/// For a program that lacks an include, and so is not compiled.
+pub fn syntax_alone(reading: &Reading<'_>, trial: &Trial) -> Vec<Diagnostic> {
+    if reading.unit.includes.iter().all(|include| include.found) {
+        return Vec::new();
+    }
+    let defines = es100::defines(reading.importer.trial_extensions).chain(trial.defines()).collect::<Vec<_>>();
+    let errors = errors_despite_missing_code(&reading.tokens, &defines);
+    errors.into_iter().map(|fault| as_syntax_error(fault, reading.importer)).collect()
+}
+
+/// Creator joins the lines of a macro that it expands itself. Those of any other reach WebGL as they are.
+fn continued(directive: &Directive<'_>) -> Option<Diagnostic> {
+    let mut backslashes =
+        directive.tokens.iter().filter(|token| token.kind == Kind::Continuation && !token.from_engine);
+    let first = &backslashes.next()?.span;
+    let fault =
+        ProgramProblem::ContinuedLine.error().at(&first.file.span(first.range().start..first.range().start + 1));
+    let mut edits = Vec::new();
+    for run in directive.tokens.split_inclusive(|token| token.kind != Kind::Continuation) {
+        if let [backslash, .., next] = run {
+            let lead = backslash.span.file.text[..backslash.span.range().start].trim_end_matches([' ', '\t']);
+            edits.push((backslash.span.file.span(lead.len()..next.span.range().start), " ".to_owned()));
+        }
+    }
+    let fault = fault.with_help(text!(check_continued_line_help));
+    Some(if edits.is_empty() { fault } else { fault.with_fix(text!(check_continued_line_fix), edits) })
 }
 
 fn word_for_number(definition: &[Token]) -> Option<Diagnostic> {

@@ -73,6 +73,16 @@ pub const EFFECTS: &[(&str, &str)] = &[
     ("970b0598-bcb0-4714-91fb-2e81440dccd8", "splash-screen"),
     ("5b7d6814-90a6-4d9f-b7fd-410dca9de957", "surfaces-imported-specular-glossiness"),
     ("994bae8e-8bfc-4bc4-a32d-ad924f9917d0", "surfaces-imported-metallic-roughness"),
+    ("084eba38-5336-4444-8c8c-aebb75d5c627", "editor/box-height-light"),
+    ("9d6c6bde-2fe2-44ee-883b-909608948b04", "editor/gizmo"),
+    ("cb2c332a-fa5e-4235-a129-f011634bb7ad", "editor/grid-2d"),
+    ("4736e978-c8fa-449f-9cf6-fe0158ded9d7", "editor/grid-stroke"),
+    ("ba35f02e-a81c-464c-bfc5-c788328da667", "editor/grid"),
+    ("5967a800-25ad-4c00-9872-5c4ba7840d17", "editor/light-probe-visualization"),
+    ("e4e4cb19-8dd2-450d-ad20-1a818263b8d3", "editor/light"),
+    ("a3e72674-c38f-4336-a285-1826b1799cd7", "editor/terrain-circle-brush"),
+    ("7a115de7-2d94-4620-8b89-766d7f8cbff9", "editor/terrain-image-brush"),
+    ("9b4d3fa5-89bf-4715-b69a-dbbd1efaf6a5", "editor/terrain-select-brush"),
 ];
 
 pub const MATERIALS: &[(&str, &str)] = &[

@@ -1,14 +1,18 @@
 //! Turns glslang's errors into problems at the author's own line. Nothing else reads what glslang wrote.
 
+mod foreign;
 mod plain_words;
 mod problem;
 mod strays;
+mod syntax;
 
 use std::collections::HashSet;
 
+pub use self::foreign::with_equivalents;
 use self::plain_words::PLAIN_WORDS;
 pub use self::problem::CompileProblem;
 pub use self::strays::{stray_character, without_strays};
+pub use self::syntax::errors_despite_missing_code;
 use super::names;
 use crate::glsl::tree::{Fault, FaultKind};
 use crate::glsl::{Token, Tree, closing, split_on, words};

@@ -5,12 +5,15 @@ mod timing;
 mod walk;
 mod work;
 
+use std::sync::Arc;
+
 pub use timing::Timing;
 pub use work::Work;
 
 use super::RuntimeProblem;
 use crate::render::Gpu;
 use crate::scene::{Scene, Shot};
+use crate::shader::Program;
 use crate::source::{Diagnostic, on_large_stack};
 use crate::words::{Text, text};
 
@@ -23,8 +26,23 @@ pub struct Cost {
 impl Work {
     /// The fragment programs of all passes together.
     pub fn count(scene: &Scene) -> Result<Self, Diagnostic> {
-        let modules = scene.programs.iter().map(|(_, program)| &program.fragment.module.ir);
+        Self::of_programs(&scene.programs)
+    }
+
+    pub fn of_programs(programs: &[(usize, Arc<Program>)]) -> Result<Self, Diagnostic> {
+        let modules = programs.iter().map(|(_, program)| &program.fragment.module.ir);
         on_large_stack(|| modules.map(walk::count).fold(Self::default(), |sum, work| sum + work))
+    }
+
+    pub fn text(&self) -> Text {
+        let reads = text!(check_texture_reads, count = self.texture_reads);
+        let calls = text!(check_transcendental_calls, count = self.transcendentals);
+        let operations = text!(check_arithmetic_operations, count = self.arithmetic);
+        if self.is_open_ended {
+            text!(check_work_open_ended, reads, calls, operations)
+        } else {
+            text!(check_work, reads, calls, operations)
+        }
     }
 }
 
@@ -38,14 +56,7 @@ impl Cost {
     }
 
     pub fn message(&self) -> Text {
-        let reads = text!(check_texture_reads, count = self.work.texture_reads);
-        let calls = text!(check_transcendental_calls, count = self.work.transcendentals);
-        let operations = text!(check_arithmetic_operations, count = self.work.arithmetic);
         let (ms, times) = (format!("{:.2}", self.timing.ms_per_megapixel), format!("{:.1}", self.timing.times_plain));
-        if self.work.is_open_ended {
-            text!(check_cost_open_ended, reads, calls, operations, ms, times)
-        } else {
-            text!(check_cost, reads, calls, operations, ms, times)
-        }
+        text!(check_cost, work = self.work.text(), ms, times)
     }
 }
