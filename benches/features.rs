@@ -4,6 +4,9 @@
 #![allow(clippy::disallowed_methods, reason = "it sets up its own files")]
 
 #[allow(dead_code, reason = "shared with the tests, which use the rest")]
+#[path = "../tests/app/lsp/client.rs"]
+mod client;
+#[allow(dead_code, reason = "shared with the tests, which use the rest")]
 #[path = "../tests/app/driver.rs"]
 mod driver;
 #[path = "../tests/app/project/generate.rs"]
@@ -109,6 +112,16 @@ const INTERACTIONS: &[Interaction] = &[
     } },
 ];
 
+/// What an editor waits for after a key, and the request for it. Problems come unasked.
+const ANSWERS: [(&str, Option<&str>); 6] = [
+    ("problems", None),
+    ("completion", Some("completion")),
+    ("hover", Some("hover")),
+    ("references", Some("references")),
+    ("outline", Some("documentSymbol")),
+    ("rename", Some("rename")),
+];
+
 fn main() {
     let wanted =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default().to_lowercase();
@@ -118,6 +131,14 @@ fn main() {
     for Command { name, sizes, input } in COMMANDS.iter().filter(|command| is_wanted(command.name)) {
         let [small, large] = sizes.map(|size| ms(time_command(*input, size)));
         println!("| {name} | {}, {} | {small:.0} | {large:.0} | {:.1} |", sizes[0], sizes[1], large / small);
+    }
+    println!("\n| in an editor, after a key | sizes | ms | ms, ten times the size | ratio |\n|---|---|--:|--:|--:|");
+    for (answer, question) in ANSWERS {
+        let name = format!("lsp {answer}, lines of effect");
+        if is_wanted(&name) {
+            let [small, large] = LINES.map(|lines| ms(time_answer(question, lines)));
+            println!("| {name} | {}, {} | {small:.0} | {large:.0} | {:.1} |", LINES[0], LINES[1], large / small);
+        }
     }
     println!("\n| in the window, by | sizes | ms until done | ratio | longest frame, ms |\n|---|---|--:|--:|--:|");
     for interaction @ Interaction { name, sizes, .. } in
@@ -148,6 +169,28 @@ fn time_command(input: Input<Vec<String>>, size: usize) -> Duration {
     });
     times.sort();
     times[1]
+}
+
+/// The median of 15 edits, each of which leaves a text that the server has not seen.
+fn time_answer(question: Option<&str>, lines: usize) -> Duration {
+    let folder = Folder::new();
+    let (uri, mut editor) = (client::uri(&long_effect(&folder, lines)), client::Editor::start(&folder));
+    let text = folder.read("long.effect").replace("fract(sum)", "fract(su‸m)");
+    let mut times: [Duration; 15] = std::array::from_fn(|key| {
+        let typed = text.replace("0.4375", &format!("{key}.0"));
+        let began = Instant::now();
+        let mut params = editor.write(&uri, &typed);
+        params["newName"] = "total".into();
+        match question {
+            Some(question) => assert!(!editor.ask(&format!("textDocument/{question}"), params).unwrap().is_null()),
+            None => assert!(editor.problems(&uri).iter().all(|problem| problem["severity"] != 1)),
+        }
+        let time = began.elapsed();
+        editor.problems(&uri);
+        time
+    });
+    times.sort();
+    times[times.len() / 2]
 }
 
 /// The time until nothing is left to do, and the longest frame on the way.

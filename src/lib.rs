@@ -14,6 +14,7 @@ pub mod glsl;
 pub mod grid;
 pub mod label;
 pub mod live;
+pub mod lsp;
 pub mod material;
 pub mod nodes;
 pub mod period;

@@ -22,7 +22,7 @@ use std::path::Path;
 
 pub use allowed::{silence, stands_for_allowed};
 pub use codes::{code_named, codes};
-pub use header::HeaderProblem;
+pub use header::{HeaderProblem, keys as header_keys};
 pub use inputs::{assets_under, effects_under};
 pub use layers::{report_of_stack, texture_reads};
 pub use problem::CheckProblem;

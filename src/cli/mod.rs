@@ -8,6 +8,7 @@ mod grid;
 mod inputs;
 mod inspect;
 mod language;
+mod lsp;
 mod new;
 mod probe;
 mod problem;
@@ -25,7 +26,7 @@ use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use crate::document::{Document, Loaded, Overrides};
 use crate::source::save::Consent;
 use crate::source::{Diagnostic, Workspace, builtin, nearest_name, on_large_stack};
-use crate::words::{Text, text, tr};
+use crate::words::{Language, Text, text, tr};
 
 #[derive(Parser)]
 #[command(name = "spritefx", about = tr!(cli_about), version, args_conflicts_with_subcommands = true)]
@@ -34,6 +35,9 @@ struct Arguments {
     command: Option<Command>,
     #[arg(help = tr!(cli_option_window_path))]
     path: Option<PathBuf>,
+    /// For the language server, which then sends unsaved text to the standard input.
+    #[arg(long, hide = true)]
+    follow_editor: bool,
     #[command(flatten)]
     overrides: Overrides,
 }
@@ -58,6 +62,8 @@ enum Command {
     Convert(convert::Arguments),
     #[command(about = tr!(new_about))]
     New(new::Arguments),
+    #[command(about = tr!(lsp_about))]
+    Lsp(lsp::Arguments),
     #[command(about = tr!(cli_about_completions))]
     Completions { shell: clap_complete::Shell },
 }
@@ -113,12 +119,16 @@ pub fn main() -> ExitCode {
     }
     let outcome = match arguments.command {
         // Some platforms allow a window only on the main thread.
-        None => crate::ui::run(arguments.path.as_deref(), Overrides { language: chosen, ..arguments.overrides })
-            .map_err(Failure::from),
+        None => crate::ui::run(
+            arguments.path.as_deref(),
+            Overrides { language: chosen, ..arguments.overrides },
+            arguments.follow_editor,
+        )
+        .map_err(Failure::from),
         Some(command) => {
             let work = || {
                 language.apply();
-                run(command)
+                run(command, chosen)
             };
             on_large_stack(work).unwrap_or_else(|bug| Err(bug.into()))
         }
@@ -153,7 +163,7 @@ fn refuse_command(word: &Path) -> ExitCode {
     usage::refuse(command(), &message)
 }
 
-fn run(chosen: Command) -> Result<(), Failure> {
+fn run(chosen: Command, language: Option<Language>) -> Result<(), Failure> {
     match chosen {
         Command::Render(arguments) => render::run(&arguments),
         Command::Grid(arguments) => grid::run(&arguments),
@@ -164,6 +174,7 @@ fn run(chosen: Command) -> Result<(), Failure> {
         Command::Fix(arguments) => fix::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::New(arguments) => new::run(&arguments),
+        Command::Lsp(arguments) => lsp::run(&arguments, language),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut command(), "spritefx", &mut script);

@@ -34,6 +34,7 @@ pub use property::{Editor, Property, PropertyDefault, Target};
 pub use scope::{other_renderer, out_of_scope};
 pub use state::PassState;
 pub use switches::{Macro, MacroKind, MacroValue, is_old_annotation};
+pub use yaml::parse_start as parse_header_start;
 
 use crate::source::{Diagnostic, Files, SourceFile, Span, paths};
 use crate::words::text;

@@ -52,20 +52,11 @@ impl<'a> Draft<'a> {
 
     /// The patch's spans are of this draft's text.
     pub fn with(&self, patch: &Patch) -> Result<Self, Overlap> {
-        let mut by_file: IndexMap<&PathBuf, (&Arc<SourceFile>, Edits<'_>)> = IndexMap::new();
-        let changes = patch.edits.iter().map(|(span, text)| (span, Some(text)));
-        for (span, text) in changes.chain(patch.removals.iter().map(|span| (span, None))) {
-            let file = &span.file;
-            let (_, edits) = by_file.entry(&file.path).or_insert_with(|| (file, Edits::new(&file.text)));
-            match text {
-                Some(text) => edits.replace(span.range(), text),
-                None => edits.remove(span.range()),
-            }
-        }
         let mut next = self.clone();
-        for (path, (file, edits)) in by_file {
-            let before = self.changes.get(path).map_or(file, |change| &change.before).clone();
-            next.changes.insert(path.clone(), Change { before, after: edits.apply()? });
+        for change in patch.changes()? {
+            let before =
+                self.changes.get(&change.before.path).map_or(&change.before, |earlier| &earlier.before).clone();
+            next.changes.insert(before.path.clone(), Change { before, ..change });
         }
         Ok(next)
     }
@@ -80,6 +71,21 @@ impl<'a> Draft<'a> {
 }
 
 impl Patch {
+    /// What it makes of each file.
+    pub fn changes(&self) -> Result<Vec<Change>, Overlap> {
+        let mut by_file: IndexMap<&PathBuf, (&Arc<SourceFile>, Edits<'_>)> = IndexMap::new();
+        let changes = self.edits.iter().map(|(span, text)| (span, Some(text)));
+        for (span, text) in changes.chain(self.removals.iter().map(|span| (span, None))) {
+            let file = &span.file;
+            let (_, edits) = by_file.entry(&file.path).or_insert_with(|| (file, Edits::new(&file.text)));
+            match text {
+                Some(text) => edits.replace(span.range(), text),
+                None => edits.remove(span.range()),
+            }
+        }
+        by_file.into_values().map(|(file, edits)| Ok(Change { before: file.clone(), after: edits.apply()? })).collect()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.edits.is_empty() && self.removals.is_empty()
     }

@@ -18,6 +18,7 @@ mod uptime;
 
 use std::sync::Arc;
 
+pub use draft::Patch;
 pub use problem::{FixProblem, Reason};
 pub use runtime::Cure;
 pub use script::Supply;

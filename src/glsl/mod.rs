@@ -21,7 +21,7 @@ pub use problem::GlslProblem;
 pub use rewrite::Rewrite;
 #[cfg(test)]
 pub(crate) use rewrite::assert_rewrites;
-pub use token::{Kind, Origin, Token, closing, lex, lex_str, split_on, tokens_at};
+pub use token::{Kind, Origin, Token, closing, ends_in_comment, lex, lex_str, split_on, tokens_at};
 pub use tree::{Base, Length, Tree, Type};
 pub use types::{Scalar, ValueType};
 

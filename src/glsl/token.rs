@@ -113,6 +113,12 @@ fn scan(text: &str, place: impl Fn(&Range<usize>) -> (Span, Origin)) -> Vec<Toke
     tokens
 }
 
+/// Whether what is typed next would be part of a comment.
+pub fn ends_in_comment(text: &str) -> bool {
+    let Some((Ok(Kind::Comment), last)) = Kind::lexer(text).spanned().last() else { return false };
+    text[last].strip_prefix("/*").is_none_or(|inside| !inside.ends_with("*/"))
+}
+
 fn nesting(token: &Token) -> i32 {
     match token.text.as_str() {
         "(" | "[" | "{" => 1,

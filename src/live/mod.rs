@@ -1,5 +1,6 @@
 //! Reloading: loads a request on its own thread, and again whenever a file that it read changes. Knows nothing of egui.
 
+mod editor;
 mod follower;
 mod preview;
 mod problem;
@@ -13,6 +14,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Condvar, Mutex, Once};
 use std::time::Duration;
 
+pub use self::editor::EditorMessage;
 pub use self::follower::{Follower, Reloads};
 pub use self::preview::Preview;
 pub use self::problem::LiveProblem;

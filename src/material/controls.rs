@@ -113,18 +113,25 @@ impl Numbers {
         let stated = |kinds: &[&str]| editor.kind.as_deref().is_some_and(|kind| kinds.contains(&kind));
         let is_whole = ty.scalar != Scalar::Float || stated(&["int", "integer"]);
         let could_be_color = ty.scalar == Scalar::Float && ty.columns == 1 && ty.rows >= 3;
-        let looks_like_color = !stated(&["vector"])
-            && naming::is_color(name)
-            && default.iter().all(|channel| (0.0..=1.0).contains(channel));
+        let is_color = could_be_color && is_color_property(name, editor, &default);
         ControlKind::Numbers(Self {
             ty,
             count,
             range: Range::of(name, editor, &default, is_whole),
             defaults: vec![default],
-            is_color: could_be_color && (stated(&["color", "color3", "color4"]) || looks_like_color),
+            is_color,
             is_toggle: ty.scalar == Scalar::Bool || stated(&["boolean", "bool"]),
             is_whole,
         })
+    }
+}
+
+/// Of a vector of three or four floats: whether the header says that it is a colour, or it looks like one.
+pub fn is_color_property(name: &str, editor: &Editor, default: &[f64]) -> bool {
+    match editor.kind.as_deref() {
+        Some("color" | "color3" | "color4") => true,
+        Some("vector") => false,
+        _ => naming::is_color(name) && default.iter().all(|channel| (0.0..=1.0).contains(channel)),
     }
 }
 

@@ -24,7 +24,7 @@ mod value;
 use std::path::PathBuf;
 
 pub use clip::{Clip, ClipEnd};
-pub use controls::{Control, ControlKind, Controls, Numbers};
+pub use controls::{Control, ControlKind, Controls, Numbers, is_color_property};
 pub use driver::{
     DEFAULT_LOOP_SECS, Driver, DriverInputs, MAX_CYCLE_SECS, Motion, Repeat, SizeOf, WaveShape, common_cycle,
 };

@@ -126,10 +126,9 @@ impl Scope {
 
     /// The first file with one of the extensions whose text passes `test`.
     pub fn find_text(&self, extensions: &[&str], test: impl Fn(&str) -> bool + Sync) -> Option<PathBuf> {
-        let mut scripts: Vec<_> =
-            self.files().filter(|path| extensions.contains(&paths::extension(path).as_str())).collect();
-        scripts.sort();
-        scripts.into_par_iter().find_first(|path| disk::text(path).is_ok_and(|file| test(&file.text)))
+        self.files_ending(extensions)
+            .into_par_iter()
+            .find_first(|path| disk::text(path).is_ok_and(|file| test(&file.text)))
     }
 
     pub(super) fn asset(&self, path: PathBuf, kind: AssetKind) -> Option<Asset> {
@@ -137,6 +136,14 @@ impl Scope {
             path.strip_prefix(self.folder.join("assets")).or_else(|_| path.strip_prefix(&self.folder)).ok()?;
         let label = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         Some(Asset { kind, lower_label: label.to_lowercase(), label, path })
+    }
+
+    /// Those with one of the extensions, in order.
+    pub fn files_ending(&self, extensions: &[&str]) -> Vec<PathBuf> {
+        let mut found: Vec<_> =
+            self.files().filter(|path| extensions.contains(&paths::extension(path).as_str())).collect();
+        found.sort();
+        found
     }
 
     pub fn list(&self) -> Listing {

@@ -36,6 +36,15 @@ pub fn real(path: &Path) -> PathBuf {
     dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
+/// The same for every name of a file, even one that is not on disk yet.
+pub fn identity(path: &Path) -> PathBuf {
+    let path = real(&absolute(path));
+    match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) => real(folder).join(name),
+        _ => path,
+    }
+}
+
 /// For a walk that follows links: passes each real folder once. Links can multiply the routes to it without bound.
 pub fn first_visits() -> impl FnMut(&walkdir::DirEntry) -> bool {
     let mut visited = HashSet::new();

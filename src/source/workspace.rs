@@ -6,7 +6,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::{Caches, lock, paths};
+use super::paths::identity;
+use super::{Caches, lock};
 
 /// The window or a command makes one. Its clones are the same workspace, on any thread.
 #[derive(Clone, Default)]
@@ -79,15 +80,6 @@ impl Inputs {
     }
 }
 
-/// The same for every name of a file, even one that is not on disk yet.
-fn identity(path: &Path) -> PathBuf {
-    let path = paths::real(&paths::absolute(path));
-    match (path.parent(), path.file_name()) {
-        (Some(folder), Some(name)) => paths::real(folder).join(name),
-        _ => path,
-    }
-}
-
 impl fmt::Debug for Workspace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Workspace").finish_non_exhaustive()
@@ -97,6 +89,7 @@ impl fmt::Debug for Workspace {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::source::paths;
 
     #[test]
     fn a_reader_keeps_the_text_that_it_began_with_and_records_what_it_read() {

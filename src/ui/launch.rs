@@ -1,5 +1,6 @@
 //! Starts on the effect before there is a window, so that it compiles while the device and the window start.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -28,6 +29,8 @@ pub struct Launch {
     /// What the window says as it opens.
     pub(super) remarks: Vec<Diagnostic>,
     pub(super) start: Start,
+    /// Where an editor's unsaved text comes from.
+    pub editor: Option<Box<dyn Read + Send>>,
     /// Set as soon as the device is open.
     pub(super) gpu: Arc<OnceLock<Gpu>>,
     pub(super) ctx: Arc<OnceLock<egui::Context>>,
@@ -74,6 +77,20 @@ impl Launch {
             },
         );
         let start = Start::new(&home);
-        Self { home, settings, overrides, document, workspace, preview, project, is_resumed, remarks, start, gpu, ctx }
+        Self {
+            home,
+            settings,
+            overrides,
+            document,
+            workspace,
+            preview,
+            project,
+            is_resumed,
+            remarks,
+            start,
+            editor: None,
+            gpu,
+            ctx,
+        }
     }
 }

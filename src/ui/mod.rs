@@ -11,6 +11,7 @@ mod convert;
 mod derived;
 mod desktop;
 
+mod editor_link;
 mod export;
 mod fix;
 

@@ -20,9 +20,12 @@ const APP_ID: &str = "spritefx";
 /// A device that is lost sooner than this would be lost again, and restarting would go round for ever.
 const MIN_TIME_BEFORE_RESTART: Duration = Duration::from_secs(10);
 
-pub fn run(path: Option<&Path>, overrides: Overrides) -> Result<(), Diagnostic> {
+pub fn run(path: Option<&Path>, overrides: Overrides, follows_editor: bool) -> Result<(), Diagnostic> {
     let home = eframe::storage_dir(APP_ID).unwrap_or_else(|| std::env::temp_dir().join(APP_ID));
-    let launch = Launch::new(path, overrides, home);
+    let mut launch = Launch::new(path, overrides, home);
+    if follows_editor {
+        launch.editor = Some(Box::new(std::io::stdin()));
+    }
     launch.settings.shown_language().apply();
     desktop::prepare();
     show_window(launch).inspect_err(desktop::show_failure)

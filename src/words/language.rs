@@ -33,10 +33,14 @@ impl Language {
         PRESENT.get()
     }
 
+    /// For a tag such as `zh-CN`.
+    pub fn of_locale(locale: &str) -> Self {
+        if locale.starts_with("zh") { Self::Chinese } else { Self::English }
+    }
+
     fn resolved(self) -> Self {
         match self {
-            Self::System if sys_locale::get_locale().is_some_and(|locale| locale.starts_with("zh")) => Self::Chinese,
-            Self::System => Self::English,
+            Self::System => Self::of_locale(&sys_locale::get_locale().unwrap_or_default()),
             chosen => chosen,
         }
     }

@@ -46,7 +46,10 @@ impl Window {
             });
             folder.write("home/settings.json", settings.to_string());
         }
-        let launch = Launch::new(path, overrides, folder.path("home"));
+        Self::launch(Launch::new(path, overrides, folder.path("home")))
+    }
+
+    pub fn launch(launch: Launch) -> Self {
         let spritefx::render::Gpu { instance, adapter, device, queue, .. } = gpu().clone();
         let setup = egui_wgpu::WgpuSetup::Existing(egui_wgpu::WgpuSetupExisting { instance, adapter, device, queue });
         let builder = Harness::builder()

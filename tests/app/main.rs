@@ -22,6 +22,7 @@ mod labels;
 mod library;
 mod live;
 mod long_effects;
+mod lsp;
 mod migrate;
 mod new_effect;
 mod period;

@@ -9,6 +9,7 @@ use crate::effect::state::{Compare, Cull, Equation, Factor, Named};
 use crate::source::{Diagnostic, nearest_name};
 use crate::words::{Text, text};
 
+const TECHNIQUE: &[&str] = &["name", "passes"];
 #[rustfmt::skip]
 const PASS: &[&str] = &[
     "vert", "frag", "compute", "name", "properties", "blendState", "depthStencilState", "rasterizerState",
@@ -53,8 +54,23 @@ const HOMES: [Home; 7] = [
     (|| text!(check_home_pass), PASS),
 ];
 
+/// The keys of a map, or of a list's maps, that stands under this key.
+pub fn under(key: &str) -> Vec<&'static str> {
+    match key {
+        "techniques" => TECHNIQUE.to_vec(),
+        "passes" => PASS.to_vec(),
+        "blendState" => BLEND_STATE.to_vec(),
+        "targets" => TARGET.to_vec(),
+        "depthStencilState" => [DEPTH, STENCIL].concat(),
+        "rasterizerState" => RASTERIZER.to_vec(),
+        "editor" | "inspector" => EDITOR.to_vec(),
+        "sampler" => super::properties::SAMPLER_OPTIONS.to_vec(),
+        _ => Vec::new(),
+    }
+}
+
 pub fn technique(node: &Node, found: &mut Vec<Diagnostic>) {
-    found.extend(node.entries().iter().filter_map(|entry| unknown(entry, &["name", "passes"])));
+    found.extend(node.entries().iter().filter_map(|entry| unknown(entry, TECHNIQUE)));
 }
 
 pub fn pass(node: &Node, importer: &Importer, found: &mut Vec<Diagnostic>) {
@@ -106,16 +122,21 @@ fn names<T: Named>() -> Vec<&'static str> {
     T::NAMES.iter().map(|(_, name, _)| *name).collect()
 }
 
-fn unknown_word(entry: &Entry, importer: &Importer) -> Option<Diagnostic> {
-    let word = entry.value.as_str().filter(|word| word.parse::<f64>().is_err())?;
-    let known = match entry.key.as_str() {
+/// Nothing for a key whose words are not checked.
+pub fn words_for(key: &str, importer: &Importer) -> Option<Vec<&'static str>> {
+    Some(match key {
         "blendSrc" | "blendDst" | "blendSrcAlpha" | "blendDstAlpha" => names::<Factor>(),
         "blendEq" | "blendAlphaEq" => names::<Equation>(),
         "cullMode" => names::<Cull>(),
         "depthFunc" if importer.names_depth_functions => names::<Compare>(),
         "blend" | "depthTest" | "depthWrite" => vec!["true", "false"],
         _ => return None,
-    };
+    })
+}
+
+fn unknown_word(entry: &Entry, importer: &Importer) -> Option<Diagnostic> {
+    let word = entry.value.as_str().filter(|word| word.parse::<f64>().is_err())?;
+    let known = words_for(&entry.key, importer)?;
     if known.iter().any(|name| name.eq_ignore_ascii_case(word)) {
         return None;
     }

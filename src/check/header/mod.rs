@@ -1,6 +1,6 @@
 //! What Creator 3.8 and 2.4 make of an effect's header.
 
-mod keys;
+pub mod keys;
 mod passes;
 mod problem;
 mod properties;

@@ -12,7 +12,7 @@ use crate::glsl::ValueType;
 use crate::source::Diagnostic;
 use crate::words::text;
 
-const SAMPLER_OPTIONS: [&str; 8] =
+pub const SAMPLER_OPTIONS: [&str; 8] =
     ["minFilter", "magFilter", "mipFilter", "addressU", "addressV", "addressW", "maxAnisotropy", "cmpFunc"];
 
 pub fn check(pass: &Pass, summary: &Summary, importer: &Importer, found: &mut Vec<Diagnostic>) {

@@ -9,6 +9,7 @@ use egui::{CentralPanel, Frame, Panel, Ui};
 use self::actions::Opened;
 use self::dialogs::Dialog;
 use crate::document::{Document, Origin, Overrides};
+use crate::ui::editor_link::EditorLink;
 use crate::ui::graphics::Start;
 use crate::ui::job::Job;
 use crate::ui::pacer::Pacer;
@@ -52,6 +53,7 @@ pub struct App {
     timeline: timeline::Timeline,
     dialog: Option<Dialog>,
     recovery: Recovery,
+    editor: Option<EditorLink>,
     opening: Job<Result<Opened, Diagnostic>>,
     /// The last outside change to the document's file that was acted on, so that the user is asked only once.
     seen_outside: Option<Vec<u8>>,
@@ -94,6 +96,7 @@ impl App {
         let (overrides, project, is_resumed) = (launch.overrides.clone(), launch.project.take(), launch.is_resumed);
         let remarks = std::mem::take(&mut launch.remarks);
         let start = launch.start.clone();
+        let editor = launch.editor.take().map(|input| EditorLink::new(input, ctx.clone()));
         let mut session = Session::new(ctx.clone(), state.target_format, gpu, launch);
         if let Some(window) = context.winit_window() {
             session.file_dialogs.blank = rfd::AsyncFileDialog::new().set_parent(window);
@@ -135,6 +138,7 @@ impl App {
             surface: Surface::new(&session.gpu, ctx),
             pacer: Pacer::new(ctx, &session.gpu, session.preview.activity()),
             recovery: Recovery::new(&session.home),
+            editor,
             session,
             viewport,
             grid: Default::default(),
@@ -345,6 +349,9 @@ impl eframe::App for App {
     fn logic(&mut self, ctx: &egui::Context, frame: &mut eframe::Frame) {
         self.surface.mend(&self.session.gpu, frame);
         self.start.note_frame(ctx, &mut self.session.settings.graphics);
+        if let Some(editor) = &self.editor {
+            editor.update(&mut self.session);
+        }
         for command in desktop::requests(&self.session) {
             ctx.send_viewport_cmd(egui::ViewportCommand::Minimized(false));
             self.session.send(command);
