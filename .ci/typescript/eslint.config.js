@@ -14,6 +14,10 @@ export default defineConfig(
         rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_" }] },
     },
     {
+        files: ["editors/vscode/**/*.ts"],
+        languageOptions: { parserOptions: { project: "../../editors/vscode/tsconfig.json" } },
+    },
+    {
         files: ["src/game/script/*.ts", "src/game/script/2.x/*.ts"],
         rules: {
             "no-restricted-syntax": [

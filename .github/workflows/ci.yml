@@ -28,7 +28,7 @@ jobs:
       - run: rustup update stable --no-self-update
       - uses: Swatinem/rust-cache@v2
 
-      - name: Format, lints and tests
+      - name: Format, lints and tests, and pack the VS Code extension
         if: runner.os == 'Linux'
         run: .ci/run
       # Windows draws on WARP through Direct3D 12, and macOS on Metal.
@@ -44,6 +44,7 @@ jobs:
           path: |
             target/archives/*.zip
             target/archives/*.tar.gz
+            target/archives/*.vsix
 
   release:
     if: startsWith(github.ref, 'refs/tags/v')
