@@ -9,7 +9,7 @@ use super::{cures, lower, text};
 use crate::check::{CheckProblem, ProgramProblem, fixes};
 use crate::effect::importer::EXTENSIONS;
 use crate::glsl::{self, Directive, GlslProblem, Kind, Preprocessed, Token, Tree, join, split_on, words};
-use crate::shader::explain::{errors_despite_missing_code, without_strays};
+use crate::shader::explain::{errors_despite_missing_code, with_near_names, without_strays};
 use crate::shader::{Cache, es100};
 use crate::source::Diagnostic;
 use crate::words::text;
@@ -69,7 +69,10 @@ pub fn compile<'a>(
     let options = es100::Options { extensions, adds_precision: text::first_precision(tokens).is_none() };
     let lowered_tree = Tree::parse(tokens);
     let errors = es100::validate(&lowered_tree, reading.stage, options, cache);
-    found.extend(errors.into_iter().map(|fault| cures::cure(fault, reading, tree)));
+    // A uniform whose only use is misspelt has been dropped from the lowered code.
+    let (cured, others): (Vec<_>, _) = errors.into_iter().partition(|fault| fault.fix.is_some());
+    let errors = cured.into_iter().chain(with_near_names(others, tree));
+    found.extend(errors.map(|fault| cures::cure(fault, reading, tree)));
     lowered_tree
 }
 
