@@ -25,7 +25,7 @@ pub fn assets_under(folder: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
 }
 
 /// Teams link shared folders into projects, so links are followed, and each real folder is read once.
-fn files_under(folder: &Path, is_wanted: fn(&Path) -> bool) -> Vec<Result<PathBuf, Diagnostic>> {
+pub(super) fn files_under(folder: &Path, is_wanted: fn(&Path) -> bool) -> Vec<Result<PathBuf, Diagnostic>> {
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let as_file = |entry: Result<DirEntry, walkdir::Error>| match entry {
         Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),

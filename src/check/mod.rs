@@ -27,7 +27,7 @@ pub use inputs::{assets_under, effects_under};
 pub use layers::{report_of_stack, texture_reads};
 pub use problem::CheckProblem;
 pub use programs::ProgramProblem;
-pub use project::{Checked, Summary, Variant, check_files};
+pub use project::{Checked, Summary, Variant, check_files, stale_names_in_scripts, verdict_on};
 pub use script::{FrameReader, frame_readers};
 pub use verdict::{Doubt, Verdict};
 

@@ -104,7 +104,7 @@ impl Ruled for CheckProblem {
         use CheckProblem::*;
         match self {
             UnreadableFolder { .. } | PlainGlsl { .. } | UnknownCode { .. } | Allowed { .. } | EngineEffect { .. }
-            | LostTechnique { .. } | PassedOver { .. } | StaleNames { .. } | Summary { .. } => None,
+            | LostTechnique { .. } | PassedOver { .. } | StaleNames { .. } | SetInVain { .. } | Summary { .. } => None,
             RetiredChunk | IncludedTwice { .. } | MayBeNewer { .. } => Some(Rule::Recent),
             ProjectChunk | NamedAsEngineChunk { .. } | DatabaseInclude | IncludeFromChunk => Some(Rule::Include),
             Unparsed { .. } => Some(Rule::Timeless),
@@ -150,7 +150,7 @@ impl Ruled for ProgramProblem {
             | RequiredExtension { .. } | ContinuedLine | UndeclaredModelMatrix { .. } => Some(Rule::Glsl),
             LostUnreadMember { .. } | MayBeTheEngines { .. } | AlwaysDefined { .. } | UnseenMacroMaybeSkipped { .. }
             | NeverFilled { .. } | OtherUvAttribute { .. } | NoSpriteSampler | LocalBlock | UnboundSpriteSampler
-            | TakenForTheEngines { .. } => None,
+            | TakenForTheEngines { .. } | UnsetGlobal { .. } => None,
             PrecisionsDiffer { .. } | UnboundedEntry { .. } | UnopenedBrace { .. } | UnclosedBrace { .. }
             | TooManyAttributes { .. } => Some(Rule::Timeless),
         }

@@ -40,13 +40,6 @@ pub enum Doubt {
     PassedOver,
 }
 
-impl Doubt {
-    /// Whether something went unchecked with no error to show for it.
-    pub fn is_silent(self) -> bool {
-        !matches!(self, Self::Stopped | Self::OnlyGlsl)
-    }
-}
-
 impl Report {
     pub fn verdict(&self) -> Verdict {
         let any = |test: fn(&Diagnostic) -> bool| self.diagnostics.iter().any(test);
@@ -72,6 +65,11 @@ impl Report {
 }
 
 impl Verdict {
+    /// Whether something went unchecked with no error to show for it.
+    pub fn is_silently_unchecked(self) -> bool {
+        matches!(self, Self::Unchecked(doubt) if !matches!(doubt, Doubt::Stopped | Doubt::OnlyGlsl))
+    }
+
     pub fn text(self) -> Text {
         match self {
             Self::Accepts { judge } => text!(check_verdict_accepts, judge),

@@ -21,7 +21,7 @@ mod watch;
 
 pub use assets::{Asset, Listing, Scope};
 pub use atlas::Atlas;
-pub use engine_assets::EngineAsset;
+pub use engine_assets::{EngineAsset, is_engine_property};
 pub use frame_list::{FrameList, FrameSource};
 pub use json::{json_number, parse_json};
 pub use kind::{AssetKind, FONT_EXTENSIONS, IMAGE_EXTENSIONS};

@@ -130,7 +130,10 @@ pub fn leave_current_folder() {
 /// The path for a message: relative when it lies under the current folder.
 pub fn shown(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
-    path.strip_prefix(here).unwrap_or(path).display().to_string()
+    match path.strip_prefix(here) {
+        Ok(inside) if inside.as_os_str().is_empty() => ".".into(),
+        inside => inside.unwrap_or(path).display().to_string(),
+    }
 }
 
 /// `path` with more text after its extension, as in `hero.png.meta`.

@@ -31,7 +31,7 @@ pub struct Problems {
     is_searching: bool,
     loads: u64,
     check: Job<Report>,
-    /// Nothing while the check is to come, or if no Creator judges this kind of effect.
+    /// Nothing while the check is to come, or if no Creator judges this kind of effect and its GLSL was read.
     verdict: Option<Verdict>,
     /// Whether the panel is open only because the effect broke, and so closes when it is mended.
     opened_itself: bool,
@@ -67,9 +67,8 @@ impl Problems {
             self.hazards = None;
         } else if let Some(outcome) = self.check.take() {
             let report = outcome.unwrap_or_else(|bug| Report { judge: None, diagnostics: vec![bug] });
-            if report.judge.is_some() {
-                self.verdict = Some(report.verdict());
-            }
+            let verdict = loaded.effect.as_ref().map(|effect| check::verdict_on(&session.document, effect, &report));
+            self.verdict = verdict.filter(|verdict| report.judge.is_some() || verdict.is_silently_unchecked());
             (self.checked, self.hazards) = (report.diagnostics, None);
         }
         let found = Some(hazards.found().map(<[_]>::to_vec).map_err(Diagnostic::clone));
@@ -145,6 +144,9 @@ impl Problems {
         }
         if chips.is_empty() && session.loads > 0 {
             chips.push(match self.is_complete() {
+                true if self.verdict.is_some_and(Verdict::is_silently_unchecked) => {
+                    (format!("{} {}", Icon::Info.unicode(), tr!(problems_unchecked)), palette.subdued)
+                }
                 true => (format!("{} {}", Icon::Check.unicode(), tr!(problems_no_problems)), palette.success),
                 false => (tr!(overview_checking).into(), palette.subdued),
             });

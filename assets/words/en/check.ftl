@@ -20,6 +20,8 @@ check_stale_names = { $effect } has no { $names }, so the material sets { $count
        *[other] them
     } in vain
 check_renamed_value_help = if it is now called "{ $near }", that has lost its value: set it again in Creator
+check_set_in_vain = no effect of this project, and none of Creator's, has "{ $name }", so this sets nothing
+check_set_in_vain_help = use the property's present name, or bring back the effect that had it
 check_stale_names_help = if one was renamed, set it again under its new name; otherwise it does no harm
 check_summary = { $effect }{ $technique ->
         [0] {""}
@@ -123,7 +125,7 @@ check_use_pragma_define = Use #pragma define
 check_sampler_precision = Creator 2.4 does not recognise a sampler that has a precision
 check_sampler_precision_help = remove the precision
 check_loose_uniform = the uniform "{ $name }" is outside a block
-check_loose_uniform_help = only samplers stand alone; move it into a block, as in `{ $cure }`
+check_loose_uniform_help = only samplers stand alone; move it into a block, as in `{ $cure }`; it is zero until a property or a script sets it
 check_loose_uniform_fix = Put it in a block
 check_include_engine_uniforms_help = remove it, and include the engine's chunk, <cc-global> or <cc-local>
 check_instance_name = the uniform block "{ $name }" cannot have an instance name
@@ -190,6 +192,8 @@ check_recursive_macro = the macro "{ $name }" uses itself
 check_recursive_macro_help = give the macro a name that its body does not use
 check_replaced_in_test = Creator replaces "{ $name }" by its value everywhere, even in this line
 check_replaced_in_test_help = remove the test and its #endif
+check_unset_global = nothing ever sets "{ $name }", so it reads zero
+check_unset_global_help = a material sets only uniforms: move it into a uniform block and give it a property, or give it a value here
 check_never_filled = the 2.4 engine never fills "{ $name }", so it reads zero
 check_never_filled_help = pass the size in a property, set from a script
 check_other_uv_attribute = "{ $name }" is the UV attribute of { $other }; in { $dialect } it reads (0, 0), so the sprite is one flat colour

@@ -1,4 +1,5 @@
 problems_no_problems = No problems
+problems_unchecked = Not fully checked
 problems_none_hint = Errors and warnings appear here each time you save the effect.
 problems_more = { $more } more
 

@@ -1,4 +1,5 @@
 problems_no_problems = 没有问题
+problems_unchecked = 未完全检查
 problems_none_hint = 每次保存效果时，错误和警告都会显示在这里。
 problems_more = 还有 { $more } 条
 

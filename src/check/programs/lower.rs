@@ -84,7 +84,10 @@ fn undeclared_sampler(reading: &Reading<'_>, name: &Token, samplers: &BTreeMap<&
             "#include <builtin/internal/sprite-texture>".to_owned()
         }
         "texture" if reading.importer.reserves_texture => {
-            return fault.with_help(text!(check_sprite_sampler_help));
+            let (fault, own) =
+                (fault.with_help(text!(check_sprite_sampler_help)), reading.dialect.rules().sprite_sampler);
+            let Some(span) = name.written() else { return fault };
+            return fault.with_fix(text!(effect_change_to_name, name = own), vec![(span.clone(), own.into())]);
         }
         name => format!("uniform sampler2D {name};"),
     };

@@ -11,6 +11,7 @@ mod problem;
 mod reading;
 mod resources;
 mod text;
+mod unset_globals;
 mod webgl1;
 
 use std::collections::{HashMap, HashSet};

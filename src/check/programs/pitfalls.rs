@@ -15,6 +15,7 @@ pub fn check((reading, tree): Stage<'_>, found: &mut Vec<Diagnostic>) {
     if reading.stage == ShaderStage::Vertex {
         found.extend(other_uv_attribute(reading, tree));
     }
+    found.extend(super::unset_globals::check((reading, tree)));
     if rules.prefers_webgl2() {
         let lines = reading.lines_for(300, &mut Vec::new());
         let code =

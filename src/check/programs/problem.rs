@@ -40,6 +40,7 @@ problems! {
         LostMacro { keyword: String } = "EFX2406" => text!(effect_old_annotation, keyword),
         RecursiveMacro { name: String } = "EFX2002" => text!(check_recursive_macro, name),
         ReplacedInTest { name: String } = "EFX2406" => text!(check_replaced_in_test, name),
+        UnsetGlobal { name: String } = "never-filled" => text!(check_unset_global, name),
         NeverFilled { name: String } = "never-filled" => text!(check_never_filled, name),
         OtherUvAttribute { name: String, other: String, dialect: String } = "uv-attribute" =>
             text!(check_other_uv_attribute, name, other, dialect),

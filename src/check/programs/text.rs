@@ -148,6 +148,10 @@ fn reserved(reading: &Reading<'_>, tree: &Tree<'_>, word: &Token) -> Diagnostic 
             fault.with_help(text!(check_no_switch_help))
         }
         "texture" if is_shared => fault.with_help(text!(check_rename_texture_help)),
+        // Under a new name it would be declared next, and read a blank picture.
+        "texture" if !tree.symbols.iter().any(|symbol| symbol.name.is("texture")) => {
+            fault.with_help(text!(check_sprite_sampler_help))
+        }
         "flat" if reading.code.windows(2).any(is_type) => fault.with_help(text!(check_no_flat_help)),
         _ if reading.code.windows(2).any(is_type) => fault.with_help(text!(check_no_such_type_help)),
         _ if is_shared => fault.with_help(text!(check_rename_everywhere_help)),

@@ -1,5 +1,6 @@
 //! Checks many files at once. An effect is judged once and a variant compiled once, however many materials use them.
 
+mod scripts;
 mod stale;
 mod summary;
 
@@ -8,12 +9,13 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
+pub use scripts::stale_names_in_scripts;
 pub use summary::{Summary, Variant};
 
 use self::summary::Summaries;
-use super::{CheckProblem, FrameReader, Report, allowed, frame_readers, report, report_of_stack};
+use super::{CheckProblem, FrameReader, Report, Verdict, allowed, frame_readers, report, report_of_stack};
 use crate::document::{Document, DocumentProblem, Missing, Origin, Overrides};
-use crate::effect::{self, Dialect, EffectProblem, LoadOptions};
+use crate::effect::{self, Dialect, Effect, EffectProblem, LoadOptions};
 use crate::game::{Lack, ScriptSearch};
 use crate::material::{MaterialProblem, Preset};
 use crate::project::{self, AssetKind, Scope, Uuids};
@@ -131,6 +133,16 @@ fn as_finding(remark: &Diagnostic) -> Option<Diagnostic> {
         Some(DocumentProblem::MissingAsset { missing }) if missing.is_in_game() => None,
         _ => Some(remark.clone()),
     }
+}
+
+/// The verdict that [`check_files`] gives a document, from the report on the effect that is drawn for it.
+pub fn verdict_on(document: &Document, effect: &Effect, of_effect: &Report) -> Verdict {
+    let mut diagnostics: Vec<_> = document.remarks().iter().filter_map(as_finding).collect();
+    for fault in &mut diagnostics {
+        stale::restate_lost_technique(fault, effect);
+    }
+    diagnostics.extend_from_slice(&of_effect.diagnostics);
+    Report { judge: of_effect.judge, diagnostics }.verdict()
 }
 
 /// `users` are an effect, its materials and its presets; or one stack.

@@ -14,7 +14,7 @@ use super::problem::CommandProblem;
 use crate::check;
 use crate::document::{Document, Overrides};
 use crate::render::Gpu;
-use crate::source::{Diagnostic, Workspace};
+use crate::source::{Diagnostic, Workspace, paths};
 use crate::words::tr;
 
 #[derive(Args)]
@@ -46,8 +46,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     check::silence(&mut faults, &[], &allowed);
     output.findings(&faults, None);
     let (overrides, workspace) = (&arguments.overrides, arguments.overrides.workspace());
-    let paths: Vec<&Path> = inputs.iter().map(|input| input.path.as_path()).collect();
-    let all = check::check_files(&paths, overrides, &workspace);
+    let files: Vec<&Path> = inputs.iter().map(|input| input.path.as_path()).collect();
+    let all = check::check_files(&files, overrides, &workspace);
     output.variants(&all);
     for (input, mut checked) in inputs.iter().zip(all) {
         if !input.is_named {
@@ -59,6 +59,11 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         }
         checked.silence(&allowed);
         output.file(&checked, input.is_named);
+    }
+    for folder in arguments.paths.iter().filter(|path| path.is_dir()) {
+        let mut found = check::stale_names_in_scripts(&paths::absolute(folder));
+        check::silence(&mut found, &[], &allowed);
+        output.findings(&found, None);
     }
     if output.finish(arguments.deny == Some(Denied::Warnings)) { Ok(()) } else { Err(Failure::Input(Vec::new())) }
 }

@@ -69,7 +69,7 @@ impl Output {
     pub fn file(&mut self, Checked { path, report, .. }: &Checked, is_named: bool) {
         let verdict = report.verdict();
         self.files += 1;
-        self.unchecked += usize::from(matches!(verdict, Verdict::Unchecked(doubt) if doubt.is_silent()));
+        self.unchecked += usize::from(verdict.is_silently_unchecked());
         self.built_in += usize::from(matches!(verdict, Verdict::BuiltIn { .. }));
 
         let has_findings = self.findings(&report.diagnostics, report.judge);

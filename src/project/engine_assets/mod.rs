@@ -1,7 +1,10 @@
 //! The assets that come with Creator. A project names them by UUID, and has no file for them.
 
+mod properties;
 mod three;
 mod two;
+
+pub use properties::is_engine_property;
 
 use super::{AssetKind, Generation};
 

@@ -23,6 +23,7 @@ pub const PLAIN_WORDS: &[Meaning] = &[
     ("'array", |_| CompileProblem::WholeArray, || text!(shader_whole_array_help)),
     ("required extension not requested", |name| CompileProblem::NeedsExtension { name: name.to_string() }, || text!(shader_needs_extension_help)),
     ("requires declaration of default precision", |_| CompileProblem::NoPrecisionYet, || text!(shader_no_precision_yet_help)),
+    ("can only be used in uniform variables", |_| CompileProblem::PlainSampler, || text!(shader_plain_sampler_help)),
     ("l-value required", |name| CompileProblem::ReadOnly { name: name.to_string() }, || text!(shader_read_only_help)),
     ("function does not return a value", |_| CompileProblem::NeverReturns, || text!(shader_never_returns_help)),
     ("already has a body", |name| CompileProblem::SecondBody { name: name.to_string() }, || text!(shader_second_body_help)),

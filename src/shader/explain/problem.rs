@@ -39,6 +39,7 @@ problems! {
         NeedsExtension { name: String } = "EFX2406" => text!(shader_needs_extension, name),
         NoPrecisionYet = "EFX2406" => text!(shader_no_precision_yet),
         ReadOnly { name: String } = "EFX2406" => text!(shader_read_only, name),
+        PlainSampler = "EFX2406" => text!(shader_plain_sampler),
         NeverReturns = "EFX2406" => text!(shader_never_returns),
         SecondBody { name: String } = "EFX2406" => text!(shader_second_body, name),
         NoSuchComponent { name: String } = "EFX2406" => text!(shader_no_such_component, name),

@@ -75,6 +75,10 @@ fn a_name_with_no_mechanical_equivalent_gets_words_and_no_fix() {
         ("@body c.rg = st / iResolution.xy;", Dialect::V3, "use the UV"),
         ("@global uniform vec2 u_resolution; @body c.rg = st / u_resolution;", Dialect::V3, "remove its declaration"),
         ("@body c.rg = iMouse.xy;", Dialect::V3, "`vec4` uniform with a property"),
+        ("@global shader_type canvas_item;", Dialect::V3, "remove the line"),
+        ("@global uniform sampler2D noise : repeat_enable;", Dialect::V3, "its property in the header"),
+        ("@global sampler2D _Noise;", Dialect::V3, "write `uniform` before it"),
+        ("@body CCTexture(PICTURE, st, c);", Dialect::V3, "color *= texture(picture, uv);"),
         ("@body COLOR = c;", Dialect::V3, "returns the colour"),
         ("@body c = texture(SCREEN_TEXTURE, st);", Dialect::V3, "render texture"),
         ("@body c.rg = SCREEN_PIXEL_SIZE;", Dialect::V2, "uniform with a property"),
@@ -89,6 +93,35 @@ fn a_name_that_the_author_declares_is_not_taken_for_another_tools() {
     assert!(!helps("@body float TIME = 1.0;\nfloat TIME = 2.0;", Dialect::V3).contains("Godot"));
     let set_by_a_property = "@property u_time: { value: 0 } @global uniform float u_time; @body c *= u_time;";
     assert!(followed(effect(Dialect::V3, set_by_a_property), Dialect::V3).contains("{ float u_time; }"));
+}
+
+#[test]
+fn a_plain_word_is_the_clock_only_if_nothing_of_the_authors_is_like_it() {
+    let mended = |parts: &str| followed(effect(Dialect::V3, parts), Dialect::V3);
+    assert!(mended("@body c *= sin(time);").contains("sin(cc_time.x)"));
+    assert!(mended("@body float timer = 1.0;\nc *= sin(time);").contains("sin(timer)"));
+    assert!(mended("@global uniform float time; @body c *= sin(time);").contains("{ float time; }"));
+}
+
+#[test]
+fn the_sprite_under_its_2x_name_becomes_the_sprite() {
+    let mended = followed(effect(Dialect::V3, "@body c *= texture(texture, -st);"), Dialect::V3);
+    assert!(mended.contains("texture(cc_spriteTexture, -st)"), "{mended}");
+}
+
+#[test]
+fn a_global_that_nothing_sets_is_not_quiet() {
+    let unset = "@global vec4 _Color; @body c *= mix(c, _Color, _Color.a);";
+    each(Dialect::V3, Severity::Warning, &[(unset, "never-filled", "vec4 _Color", InWords)]);
+    for parts in [
+        "@global vec4 g; @body g.rgb[1] += 1.0;\nc *= g;",
+        "@global vec4 g;\nvoid fill (out vec4 v) { v = vec4(1); } @body fill(g);\nc *= g;",
+        "@global vec4 g;\n#define FILL g = vec4(1) @body FILL;\nc *= g;",
+        "@global vec4 g;\n#define FILL(v) v = vec4(1) @body FILL(g);\nc *= g;",
+        "@global vec4 unread;",
+    ] {
+        assert_eq!(shown(&verdict(&effect(Dialect::V3, parts), Dialect::V3)), "", "{parts}");
+    }
 }
 
 #[test]

@@ -136,6 +136,21 @@ fn no_script_with_glsl_is_passed_over_in_silence() {
 }
 
 #[test]
+fn a_script_that_sets_a_name_which_no_effect_has_is_told() {
+    let folder = project("");
+    let code = "material.setProperty('gain', 1); this.mat.setProperty(\"mainColor\", red);\r\n\
+                // material.setProperty('old', 1);\r\n/* 旧\r\nmaterial.setProperty('old', 1); */\r\n\
+                style.setProperty('width', 1); material.setProperty('tap' + i, 1);\r\n\
+                sprite.getMaterial(0)!\r\n  .setProperty(`gian`, 1);";
+    folder.write("assets/Hero.ts", code);
+    let found = rows(&folder, "assets");
+    let told = Vec::from_iter(found.iter().map(|row| json!([row["code"], row["line"], row["help"]])));
+    assert_eq!(told, [json!(["unused-value", 7, "did you mean \"gain\"?"])]);
+    folder.write("assets/Hero.ts", format!("// spritefx-allow unused-value\n{code}"));
+    assert_eq!(rows(&folder, "assets"), [] as [Value; 0]);
+}
+
+#[test]
 fn includes_resolve_as_creators_do_and_draw_where_it_refuses() {
     let tone = "vec4 tone (vec4 c) { return c.bgra; }\n";
     for (included, chunks, mended) in [

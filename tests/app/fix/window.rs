@@ -32,6 +32,21 @@ fn no_problems_is_said_only_once_the_search_has_found_none() {
 }
 
 #[test]
+fn what_the_command_calls_unchecked_or_lost_is_not_green() {
+    let folder = Folder::new();
+    let text = format!("// spritefx-allow unsupported\n{}", source("#include <common/math/coordinates>", SOUND));
+    let mut window = open(&folder, &text);
+    window.wait_for("the check", |window| {
+        assert!(!window.shows("No problems"));
+        window.shows("Unchecked, since a code")
+    });
+    let lost = json!({"__type__": "cc.Material", "_effectAsset": {"__uuid__": "0f0f0f0f-1111-4222-8333-444444444444"}});
+    let mut window = Window::open(&folder, Some(&folder.write("a.mtl", lost.to_string())));
+    window.click("Show problems");
+    window.wait_for("the verdict", |window| window.shows("This material will not draw"));
+}
+
+#[test]
 fn a_new_value_is_searched_again() {
     let folder = Folder::new();
     let text = source("uniform Look { float solid; };", "return texture(cc_spriteTexture, uv) * max(tint, solid);");

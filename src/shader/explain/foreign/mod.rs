@@ -5,7 +5,7 @@ mod names;
 
 use std::collections::HashMap;
 
-use self::names::{Equivalent, look_up};
+use self::names::{Equivalent, OWN_OLDER_TOOL, PLAINLY_NAMING_TOOL, look_up};
 use super::is_syntax_error;
 use crate::effect::{self, Pass, Rules};
 use crate::glsl::tree::{ItemKind, Meaning, Storage};
@@ -36,7 +36,8 @@ pub fn with_equivalents(found: &mut [Diagnostic], pass: &Pass, rules: &'static R
                 let fault = &mut found[*index];
                 // After a type that it does not know, a compiler stumbles on the next word.
                 let follows_type = at > 0 && is_syntax_error(fault) && is_foreign_type(&unit.tokens[at - 1..]);
-                let name = at - usize::from(follows_type);
+                let precedes_hint = token.is(":") && is_syntax_error(fault) && at + 1 < unit.tokens.len();
+                let name = if precedes_hint { at + 1 } else { at - usize::from(follows_type) };
                 if token.from_engine || look_up(&unit.tokens[name].text).is_none() {
                     continue;
                 }
@@ -75,6 +76,10 @@ impl Code<'_> {
             return;
         }
         let Some((tool, equivalent, _)) = self.entry(at) else { return };
+        let may_be_own = declaration.is_some() || fault.fix.is_some() || self.rules.scripts_set_uniforms;
+        if (tool == PLAINLY_NAMING_TOOL && may_be_own) || (tool == OWN_OLDER_TOOL && !self.rules.marks_sprite_sampler) {
+            return;
+        }
         let Some(advice) = self.advice(equivalent, at) else { return };
         let help = match declaration {
             // Moving it into a block is the cure for this one.
@@ -138,6 +143,8 @@ impl Code<'_> {
             (Property(ty), _) => text!(shader_foreign_property, ty),
             (Screen(_), None) => text!(shader_foreign_property, ty = "vec2"),
             (Texture, _) => text!(shader_foreign_texture),
+            (PassState, _) => text!(shader_foreign_pass_state),
+            (Hint, _) => text!(shader_foreign_hint),
             (Backdrop, _) => text!(shader_foreign_backdrop),
             (Word(_) | Type(_) | TextureRead | Sprite, None) => return None,
         })

@@ -33,6 +33,10 @@ pub enum Equivalent {
     Texture,
     /// What is drawn behind, which a Sprite cannot read.
     Backdrop,
+    /// A line that states what a pass's header does here.
+    PassState,
+    /// What follows the colon of a uniform, to shape its control.
+    Hint,
 }
 
 /// A name with a component, such as `_Time.y`, wins over the name alone.
@@ -75,6 +79,10 @@ const GODOT: &[(&str, Equivalent)] = &[
     ("FRAGCOORD", Word("gl_FragCoord")), ("TAU", Word("6.28318530718")), ("VERTEX", Code("a_position.xy")),
     ("SCREEN_UV", Screen("(gl_FragCoord.xy / cc_screenSize.xy)")), ("SCREEN_PIXEL_SIZE", Screen("cc_screenSize.zw")),
     ("TEXTURE_PIXEL_SIZE", Property("vec2")), ("NORMAL_TEXTURE", Texture), ("SCREEN_TEXTURE", Backdrop),
+    ("shader_type", PassState), ("render_mode", PassState),
+    ("hint_range", Hint), ("hint_color", Hint), ("source_color", Hint), ("hint_default_white", Hint),
+    ("hint_default_black", Hint), ("hint_albedo", Hint), ("hint_normal", Hint), ("hint_screen_texture", Backdrop),
+    ("repeat_enable", Hint), ("repeat_disable", Hint), ("filter_nearest", Hint), ("filter_linear", Hint),
 ];
 
 #[rustfmt::skip]
@@ -101,12 +109,27 @@ const CREATOR_1: &[(&str, Equivalent)] = &[
     ("CC_PMatrix", Code("cc_matViewProj")), ("CC_MVPMatrix", Code("cc_matViewProj")),
 ];
 
-const TOOLS: [(&str, &[(&str, Equivalent)]); 5] = [
+#[rustfmt::skip]
+const CREATOR_2: &[(&str, Equivalent)] = &[
+    ("CCTexture", Code("color *= texture(picture, uv);")), ("CCTextureRGB", Code("color.rgb *= texture(picture, uv).rgb;")),
+];
+
+const GLSL_SANDBOX: &[(&str, Equivalent)] =
+    &[("time", Clock("cc_time.x")), ("resolution", Canvas), ("mouse", Property("vec2"))];
+
+/// Its names are plain words, which an author may as well have chosen.
+pub const PLAINLY_NAMING_TOOL: &str = "GLSL Sandbox";
+/// Its names are at home in a 2.x effect.
+pub const OWN_OLDER_TOOL: &str = "Creator 2.x";
+
+const TOOLS: [(&str, &[(&str, Equivalent)]); 7] = [
     ("Unity", UNITY),
     ("Godot", GODOT),
     ("Shadertoy", SHADERTOY),
     ("glslViewer", GLSL_VIEWER),
     ("Creator 1.x", CREATOR_1),
+    (OWN_OLDER_TOOL, CREATOR_2),
+    (PLAINLY_NAMING_TOOL, GLSL_SANDBOX),
 ];
 
 /// The tool that has this name, and what stands for it here.
