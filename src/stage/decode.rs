@@ -3,6 +3,7 @@
 use std::io::Cursor;
 use std::path::Path;
 
+use image::error::DecodingError;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 use moxcms::{Chromaticity, ColorPrimaries, ColorProfile, DataColorSpace, Layout, ToneReprCurve, XyY};
 
@@ -24,13 +25,15 @@ pub fn decode(bytes: &[u8], path: &Path) -> Result<RgbaImage, StageProblem> {
 }
 
 fn read(bytes: &[u8], path: &Path) -> Result<RgbaImage, ImageError> {
+    if image::guess_format(bytes).is_ok_and(|format| format == ImageFormat::Gif) {
+        return first_frame_of_gif(bytes);
+    }
     let mut reader = ImageReader::new(Cursor::new(bytes));
     // TGA has no signature, so the extension stands where the contents say nothing.
     if let Ok(format) = ImageFormat::from_path(path) {
         reader.set_format(format);
     }
-    let mut limits = image::Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE_PX), Some(MAX_SIDE_PX));
+    let mut limits = limits();
     reader.limits(limits.clone());
     let mut decoder = reader.with_guessed_format()?.into_decoder()?;
     limits.reserve(decoder.total_bytes())?;
@@ -44,6 +47,29 @@ fn read(bytes: &[u8], path: &Path) -> Result<RgbaImage, ImageError> {
     }
     let converted = profile.and_then(|profile| to_srgb(&image, &profile));
     Ok(converted.unwrap_or_else(|| image.into_rgba8()))
+}
+
+/// A GIF that was saved from the web under another ending works in a game.
+fn first_frame_of_gif(bytes: &[u8]) -> Result<RgbaImage, ImageError> {
+    let unreadable = |error| ImageError::Decoding(DecodingError::new(ImageFormat::Gif.into(), error));
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let mut decoder = options.read_info(bytes).map_err(unreadable)?;
+    let (width, height) = (decoder.width().into(), decoder.height().into());
+    limits().check_dimensions(width, height)?;
+    let mut pixels = RgbaImage::new(width, height);
+    if let Some(frame) = decoder.read_next_frame().map_err(unreadable)?
+        && let Some(part) = RgbaImage::from_raw(frame.width.into(), frame.height.into(), frame.buffer.to_vec())
+    {
+        image::imageops::replace(&mut pixels, &part, frame.left.into(), frame.top.into());
+    }
+    Ok(pixels)
+}
+
+fn limits() -> image::Limits {
+    let mut limits = image::Limits::default();
+    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE_PX), Some(MAX_SIDE_PX));
+    limits
 }
 
 /// What a PNG's `gAMA` and `cHRM` chunks describe. Browsers ignore the primaries without a gamma, and both beside `sRGB`.
