@@ -77,7 +77,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 fn run_scene(arguments: &Arguments, format: Format) -> Result<(), Failure> {
-    if arguments.clip.is_some() {
+    if arguments.clip.is_some() || arguments.show.is_some() {
         return Err(Failure::Usage(text!(world_sprite_option)));
     }
     let (scene, gpu) = with_device(|| arguments.trying.open(&arguments.path, &arguments.overrides))?;

@@ -17,6 +17,8 @@ pub(super) struct Links {
     pub own_uuid: Option<String>,
     pub uuids: HashMap<PathBuf, String>,
     pub missing_textures: HashSet<String>,
+    /// The properties that name one of those, each with its UUID. In a scene, it may be a render texture.
+    pub unfilled: Vec<(String, String)>,
     /// The plain sprite effect, where it stands in for one that is missing.
     pub stand_in: Option<PathBuf>,
     pub remarks: Vec<Diagnostic>,
@@ -45,6 +47,9 @@ impl Links {
             |effect: &PathBuf| on_large_stack(|| effect::load(effect, &LoadOptions::default(), files)).ok()?.ok();
         let texture = |name: &str, uuid: &str| {
             let picture = uuids.find(uuid, AssetKind::Image, path);
+            if picture.is_none() {
+                links.unfilled.push((name.to_owned(), uuid.to_lowercase()));
+            }
             if let Some(picture) = &picture {
                 let link = link_to(picture, uuid, files);
                 if link != uuid {

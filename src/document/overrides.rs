@@ -51,7 +51,8 @@ pub struct Overrides {
     pub packed: bool,
     #[arg(long, value_name = "FILE", conflicts_with_all = ["sprite", "text"], help = tr!(world_option_screen))]
     pub screen: Option<PathBuf>,
-    #[arg(long, value_name = "API", value_parser = word::<Flip>(&["webgl", "metal"]), help = tr!(world_option_flip))]
+    #[arg(long, value_name = "API", value_parser = word::<Flip>(&["webgl", "metal"]), requires = "screen")]
+    #[arg(help = tr!(world_option_flip))]
     pub flip: Option<Flip>,
     #[arg(long, value_name = "WxH", value_parser = size, help = tr!(cli_option_size))]
     pub size: Option<[u32; 2]>,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::SystemTime;
 
-use super::{Document, Loaded, Request};
+use super::{Document, DocumentProblem, Loaded, Missing, Request};
 use crate::material::Preset;
 use crate::scene::{Underlay, WholeScreen};
 use crate::source::disk::{self, Stamp};
@@ -25,7 +25,7 @@ impl Materials<'_> {
     fn load(&self, mut request: Request) -> (Option<Look>, Vec<Diagnostic>) {
         request.preset.stage = Stage { sprite: Some(builtin::path("white-square")), ..Stage::default() };
         let Loaded { scene, request, faults, .. } = request.load(self.0);
-        (scene.map(|scene| Look { scene, material: request.preset.material }), faults)
+        (scene.map(|scene| Look { scene, material: request.preset.material, unfilled: Vec::new() }), faults)
     }
 }
 
@@ -33,7 +33,10 @@ impl LookLoader for Materials<'_> {
     fn material(&self, path: &Path, remarks: &mut Vec<Diagnostic>) -> Option<Look> {
         self.0.want(path);
         let document = Document::open(path, self.0.workspace()).map_err(|fault| remarks.push(fault)).ok()?;
-        remarks.extend(document.remarks().iter().cloned());
+        let is_drawn_here = |remark: &&Diagnostic| {
+            matches!(remark.problem(), Some(DocumentProblem::MissingAsset { missing: Missing::RenderTexture { .. } }))
+        };
+        remarks.extend(document.remarks().iter().filter(|remark| !is_drawn_here(remark)).cloned());
         if document.missing_effect().is_some() {
             return None;
         }
@@ -45,7 +48,7 @@ impl LookLoader for Materials<'_> {
             faults = faults.into_iter().map(|fault| fault.with_help(help.clone())).collect();
         }
         remarks.extend(faults);
-        look
+        Some(Look { unfilled: document.links.unfilled, ..look? })
     }
 
     fn preset(&self, preset: Preset) -> Result<Look, Diagnostic> {

@@ -50,6 +50,11 @@ impl<'a> Assets<'a> {
         self.uuids.find(uuid, kind, &self.scene)
     }
 
+    pub fn is_in_model(&mut self, uuid: &str) -> bool {
+        let holder = self.uuids.find_other_texture(uuid, &self.scene);
+        holder.is_some_and(|path| matches!(paths::extension(&path).as_str(), "fbx" | "gltf" | "glb"))
+    }
+
     /// For the UUID of a render texture or of its frame.
     pub fn render_texture(&mut self, uuid: &str) -> Option<RenderTexture> {
         let path = self.uuids.find_other_texture(uuid, &self.scene).filter(|path| paths::extension(path) == "rt")?;

@@ -1,6 +1,6 @@
 //! Follows a file's links into one tree of saved objects, with each prefab instance copied in and overridden.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::entries::{Entries, class, is_node, list, place, uuid};
-use super::{Assets, NodesProblem, at_uuid};
+use super::{Assets, NodesProblem, Undrawn, at_uuid};
 use crate::project::AssetKind;
 use crate::source::{Diagnostic, Files, SourceFile, paths};
 
@@ -34,8 +34,8 @@ pub(super) struct Saved {
     pub children: Vec<usize>,
     /// The node that its Widget is aligned to, if that is named.
     pub widget_target: Option<usize>,
-    /// Whether it is an instance of a prefab that cannot be read.
-    pub is_lost: bool,
+    /// What it is, if it is an instance of a prefab that cannot be read.
+    pub unread: Option<Undrawn>,
 }
 
 /// What a file ID names.
@@ -56,6 +56,8 @@ pub(super) struct Expansion<'a> {
     pub nodes: Vec<Saved>,
     pub remarks: Vec<Diagnostic>,
     prefabs: HashMap<String, Option<Rc<Entries>>>,
+    /// The UUIDs of the prefabs that Creator makes of 3D models.
+    models: HashSet<String>,
     targets: HashMap<(Scope, String), Target>,
     last_scope: Scope,
     /// The entries that are being expanded, from the root down, and the node that each becomes.
@@ -73,6 +75,7 @@ impl<'a> Expansion<'a> {
             nodes: Vec::new(),
             remarks: Vec::new(),
             prefabs: HashMap::new(),
+            models: HashSet::new(),
             targets: HashMap::new(),
             last_scope: 0,
             ancestors: Vec::new(),
@@ -111,7 +114,9 @@ impl<'a> Expansion<'a> {
                     components: Vec::new(),
                     children: Vec::new(),
                     widget_target: None,
-                    is_lost: asset.is_some(),
+                    unread: asset
+                        .as_ref()
+                        .map(|asset| if self.models.contains(asset) { Undrawn::Model } else { Undrawn::Lost }),
                 });
                 self.name(scope, &info["fileId"], Target::Node(node));
                 self.add_components(node, &fields["_components"], entries, scope)?;
@@ -176,6 +181,11 @@ impl<'a> Expansion<'a> {
         }
         let file = match self.assets.find(uuid, AssetKind::Prefab) {
             Some(path) => self.files.text_within(&path, MAX_BYTES),
+            None if self.assets.is_in_model(uuid) => {
+                self.models.insert(uuid.to_owned());
+                self.prefabs.insert(uuid.to_owned(), None);
+                return Ok(None);
+            }
             None => Err(at_uuid(NodesProblem::LostPrefab { uuid: uuid.into() }.error(), &user.file, uuid)),
         };
         self.bytes += file.as_ref().map_or(0, |file| file.text.len() as u64);

@@ -100,7 +100,7 @@ impl Node {
             renderer,
             mask,
             camera: enabled("cc.Camera").map(|component| Camera::read(component, generation)),
-            undrawn: if saved.is_lost { Some(Undrawn::Lost) } else { undrawn },
+            undrawn: saved.unread.or(undrawn),
             local,
             scale,
             widget: enabled("cc.Widget").map(Widget::read),

@@ -5,6 +5,8 @@ use std::sync::{Arc, LazyLock};
 use image::{Rgba, RgbaImage};
 use serde_json::Value;
 
+use crate::effect::Dialect;
+use crate::render::TextureSource;
 use crate::stage::{Filter, Image, Sampling, Texture, Wrap};
 
 /// `options` are the header's `sampler:` options, which act only on these textures.
@@ -41,4 +43,10 @@ pub fn default_texture(name: &str, options: Option<&Value>) -> Texture {
         _ => Wrap::Repeat,
     });
     Texture { image, sampling: Sampling { min: filter("minFilter"), mag: filter("magFilter"), mip: None, wrap } }
+}
+
+/// Whether it is the black that stands for no texture at all, in a dialect that has no default textures.
+pub fn is_unassigned(source: &TextureSource<'_>, dialect: Dialect) -> bool {
+    let TextureSource::Image(texture) = source else { return false };
+    !dialect.rules().named_default_textures && Arc::ptr_eq(&texture.image, &default_texture("black", None).image)
 }

@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use self::default_textures::is_unassigned;
 pub use self::meshes::{Framing, MeshWriter, Surface, Wishes};
 pub use self::whole_screen::{Underlay, WholeScreen};
 use crate::effect::state::{Blend, Factor};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::WorldProblem;
@@ -71,24 +71,22 @@ impl PixelBudget {
 }
 
 /// A scene's sprite frames and render textures, by UUID.
+#[derive(Default)]
 pub(super) struct Gallery {
-    pub frames: IndexMap<String, Result<Arc<Art>, Diagnostic>>,
+    pub frames: HashMap<String, Result<Arc<Art>, Diagnostic>>,
+    /// A render texture and its frame have different UUIDs.
+    targets: HashMap<PathBuf, Result<Arc<Art>, Diagnostic>>,
 }
 
 impl Gallery {
     pub fn load(uuids: IndexSet<&str>, assets: &mut Assets<'_>, files: &Files, budget: &PixelBudget) -> Self {
-        let (mut frames, mut found, mut targets) = (IndexMap::new(), Vec::new(), HashMap::<PathBuf, _>::new());
+        let (mut gallery, mut found) = (Self::default(), Vec::new());
         for uuid in uuids {
             match assets.frame(uuid) {
                 Ok(frame) => found.push((uuid, frame)),
                 Err(fault) => {
-                    let art = match assets.render_texture(uuid) {
-                        Some(target) => {
-                            targets.entry(target.path.clone()).or_insert_with(|| of_target(&target, budget)).clone()
-                        }
-                        None => Err(fault),
-                    };
-                    frames.insert(uuid.to_owned(), art);
+                    let art = gallery.render_texture(uuid, assets, budget).unwrap_or(Err(fault));
+                    gallery.frames.insert(uuid.to_owned(), art);
                 }
             }
         }
@@ -100,9 +98,20 @@ impl Gallery {
         let pictures: HashMap<&Path, _> = Vec::from_iter(pictures).into_par_iter().map(decode).collect();
         for (uuid, frame) in &found {
             let whole = pictures[frame.picture.as_path()].clone();
-            frames.insert((*uuid).to_owned(), whole.map(|whole| of_frame(frame, whole)));
+            gallery.frames.insert((*uuid).to_owned(), whole.map(|whole| of_frame(frame, whole)));
         }
-        Self { frames }
+        gallery
+    }
+
+    /// Nothing if the UUID is not one's.
+    pub fn render_texture(
+        &mut self,
+        uuid: &str,
+        assets: &mut Assets<'_>,
+        budget: &PixelBudget,
+    ) -> Option<Result<Arc<Art>, Diagnostic>> {
+        let target = assets.render_texture(uuid)?;
+        Some(self.targets.entry(target.path.clone()).or_insert_with(|| of_target(&target, budget)).clone())
     }
 
     pub fn get(&self, uuid: Option<&String>) -> Option<&Arc<Art>> {

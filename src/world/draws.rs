@@ -7,12 +7,12 @@ use std::sync::{Arc, LazyLock};
 
 use indexmap::IndexMap;
 
-use super::art::Kind;
+use super::art::{Art, Kind};
 use super::figure::Figure;
 use super::looks::LookId;
 use super::order::Item;
 use super::view::Eye;
-use super::{Trial, World};
+use super::{Trial, World, leftovers};
 use crate::effect::state::{Blend, Factor};
 use crate::material::{DriverInputs, Motion};
 use crate::nodes::Node;
@@ -41,12 +41,15 @@ pub(super) struct Dress<'a> {
     pub is_built_in: bool,
     /// Source and destination, in place of the material's own.
     pub blend: Option<[Factor; 2]>,
+    /// As [`super::Look::unfilled`].
+    unfilled: &'a [(String, String)],
 }
 
 /// What the nodes of one mesh have in common.
 #[derive(PartialEq, Eq, Hash)]
-struct Likeness {
+struct Likeness<'a> {
     look: Option<LookId>,
+    unfilled: &'a [(String, String)],
     texture: usize,
     stencil: Stencil,
     blend: Option<[Factor; 2]>,
@@ -87,8 +90,11 @@ impl Underlay for World {
 impl<'a> WorldShot<'a> {
     fn flipped(self, flip: Flip) -> Frame<'a> {
         let mut painter = Painter { shot: self, flip, tried: self.tried(), drawn: HashMap::new() };
-        for eye in &self.world.offscreen {
+        // A camera sees what a later one drew in the frame before. Of that frame, only what is read gets drawn.
+        let eyes = &self.world.offscreen;
+        for eye in eyes.iter().skip(1).chain(eyes) {
             let Some(art) = &eye.target else { continue };
+            painter.drawn.remove(&art.texture_id());
             let frame = painter.frame(eye, art.sprite.size_px());
             let frame = Frame { target: TargetKind::Texture, background: eye.clear_color, ..frame };
             painter.drawn.insert(art.texture_id(), Earlier::new(frame));
@@ -116,7 +122,9 @@ impl<'a> WorldShot<'a> {
         let heeds_blend = is_built_in || tree.generation == Generation::Two;
         let blend = node.renderer.as_ref().filter(|_| heeds_blend).and_then(|renderer| renderer.blend);
         let shot = Shot { scene, material, stage: &PLAIN_STAGE, time_secs: self.time_secs };
-        Some(Dress { shot, look, is_built_in, blend })
+        // A material that is being tuned keeps its render textures.
+        let own = looks.get(figure.look).filter(|own| own.scene.effect.file.path == scene.effect.file.path);
+        Some(Dress { shot, look, is_built_in, blend, unfilled: own.map_or(&[], |own| &own.unfilled) })
     }
 }
 
@@ -164,6 +172,9 @@ impl<'a> Painter<'a> {
         for (group, vertices) in runs {
             order.extend(passes[group].clone().map(|draw| Step { draw, vertices: vertices.clone() }));
         }
+        if world.tree.generation == Generation::Two {
+            leftovers::bind(&mut frame.draws, order);
+        }
         frame
     }
 
@@ -179,19 +190,30 @@ impl<'a> Painter<'a> {
 
     /// One for each pass, with no mesh yet.
     fn draws(&self, item: &Item, figure: &Figure, dress: &Dress<'a>, inputs: &DriverInputs) -> Vec<Draw<'a>> {
-        let texture = &figure.art.sprite.texture;
-        let source = match self.drawn.get(&figure.art.texture_id()) {
-            Some(earlier) => TextureSource::Earlier(earlier.clone(), texture.sampling),
-            None => TextureSource::Image(texture.clone()),
-        };
-        let mut draws = dress.shot.draws(inputs, &source);
+        let mut draws = dress.shot.draws(inputs, &self.source(&figure.art));
         for draw in &mut draws {
+            for (property, uuid) in dress.unfilled {
+                if let Some(art) = self.shot.world.render_textures.get(uuid)
+                    && let Some(texture) = draw.textures.get_mut(property.as_str())
+                    && dress.shot.material.value(0, property).is_none()
+                {
+                    *texture = self.source(art);
+                }
+            }
             draw.stencil = item.stencil;
             if let Some([source, destination]) = dress.blend {
                 draw.material.state.blend = Blend::adding(source, destination);
             }
         }
         draws
+    }
+
+    /// A render texture that no camera has drawn into is clear.
+    fn source(&self, art: &Art) -> TextureSource<'a> {
+        match self.drawn.get(&art.texture_id()) {
+            Some(earlier) => TextureSource::Earlier(earlier.clone(), art.sprite.texture.sampling),
+            None => TextureSource::Image(art.sprite.texture.clone()),
+        }
     }
 
     fn color(&self, item: &Item, figure: &Figure, dress: &Dress<'_>) -> [f32; 4] {
@@ -206,11 +228,12 @@ impl<'a> Painter<'a> {
     }
 }
 
-fn likeness(item: &Item, figure: &Figure, dress: &Dress<'_>, inputs: &DriverInputs) -> Likeness {
+fn likeness<'a>(item: &Item, figure: &Figure, dress: &Dress<'a>, inputs: &DriverInputs) -> Likeness<'a> {
     let mut motions = dress.shot.material.drivers.values().map(|driver| &driver.motion);
     let is_driven = motions.any(|motion| matches!(motion, Motion::Size { .. } | Motion::NodeColor));
     Likeness {
         look: dress.look,
+        unfilled: dress.unfilled,
         texture: figure.art.texture_id(),
         stencil: item.stencil,
         blend: dress.blend,

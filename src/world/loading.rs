@@ -71,7 +71,7 @@ impl Loading<'_> {
         let mut canvas_px = size_px.unwrap_or_else(|| view::size_of_scene(&tree));
         stage::check_size(canvas_px)?;
         self.find_materials(&tree);
-        let gallery = Gallery::load(picture_uuids(&tree), &mut self.assets, self.files, &self.budget);
+        let mut gallery = Gallery::load(picture_uuids(&tree), &mut self.assets, self.files, &self.budget);
         if tree.generation == Generation::Two {
             take_sizes_from_frames(&mut tree, &gallery);
         }
@@ -81,6 +81,7 @@ impl Loading<'_> {
 
         let figures = self.figures(&tree, &gallery, &texts)?;
         let looks = Looks::load(std::mem::take(&mut self.look_names), loader, &mut self.remarks)?;
+        let render_textures = self.render_textures_of(&looks, &mut gallery);
         let is_broken = |node: &usize| figures[*node].as_ref().is_some_and(|figure| looks.get(figure.look).is_none());
         for node in (0..figures.len()).filter(is_broken).chain(self.lost.drain(..)) {
             tree.nodes[node].undrawn = Some(Undrawn::Lost);
@@ -99,7 +100,8 @@ impl Loading<'_> {
         }
         sort_and_dedup(&mut remarks);
         remarks.truncate(MAX_REMARKS);
-        Ok(World { tree, remarks, canvas_px, figures, materials: self.materials, looks, order, screen, offscreen })
+        let materials = self.materials;
+        Ok(World { tree, remarks, canvas_px, figures, materials, looks, render_textures, order, screen, offscreen })
     }
 
     /// One remark for each asset, at the first place that names it.
@@ -217,6 +219,18 @@ impl Loading<'_> {
             (None, None) => LookName::Plain,
         };
         self.look_names.insert_full(name).0
+    }
+
+    fn render_textures_of(&mut self, looks: &Looks, gallery: &mut Gallery) -> HashMap<String, Arc<Art>> {
+        let mut found = HashMap::new();
+        for (_, uuid) in looks.loaded().flat_map(|look| &look.unfilled) {
+            match gallery.render_texture(uuid, &mut self.assets, &self.budget) {
+                Some(Ok(art)) => _ = found.insert(uuid.clone(), art),
+                Some(Err(fault)) => self.remarks.push(fault),
+                None => {}
+            }
+        }
+        found
     }
 
     fn offscreen(&self, tree: &Tree, gallery: &Gallery) -> Result<Vec<Eye>, Diagnostic> {

@@ -17,6 +17,8 @@ const THRESHOLD_STEPS: f64 = 1000.0;
 pub struct Look {
     pub scene: Scene,
     pub material: Material,
+    /// The properties whose texture is no picture, each with its UUID. Those of render textures are filled here.
+    pub unfilled: Vec<(String, String)>,
 }
 
 /// Reads and compiles, which this module cannot.

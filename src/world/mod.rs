@@ -7,6 +7,7 @@ mod draws;
 mod dynamic_atlas;
 mod figure;
 mod labels;
+mod leftovers;
 mod loading;
 mod looks;
 mod order;
@@ -16,7 +17,9 @@ mod view;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use self::art::Art;
 pub use self::batches::{Batch, Cause};
 pub use self::draws::WorldShot;
 use self::figure::Figure;
@@ -49,6 +52,8 @@ pub struct World {
     /// By UUID, the file of each custom material.
     materials: HashMap<String, PathBuf>,
     looks: Looks,
+    /// By UUID, those that materials read.
+    render_textures: HashMap<String, Arc<Art>>,
     order: Vec<Item>,
     screen: Eye,
     /// The cameras that draw into render textures, in the order that they draw.

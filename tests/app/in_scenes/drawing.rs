@@ -8,9 +8,9 @@ use spritefx::source::{Diagnostic, Workspace};
 use spritefx::stage::Color;
 use spritefx::world::{World, WorldProblem, WorldShot};
 
-use super::game::{MAIN, RED, game, link};
+use super::game::{GREEN, MAIN, RED, game, link};
 use super::nested::{Node, UI_LAYER, frame, node, square, world_of, write_picture, write_render_texture, write_scene};
-use crate::support::{Folder, gpu};
+use crate::support::{Folder, effect, gpu};
 
 const BLACK: [u8; 3] = [0; 3];
 const WHITE: [u8; 3] = [255; 3];
@@ -200,4 +200,95 @@ fn an_effect_that_grows_reaches_past_its_node() {
     let options = "--background #000000 --try builtin:outline --on hero";
     assert_eq!(colors(&render(&folder, "--background #000000"), [[121, 50]]), [BLACK]);
     assert_ne!(colors(&render(&folder, options), [[121, 50]]), [BLACK]);
+}
+
+#[test]
+fn in_creator_2_an_empty_sampler_reads_what_another_material_left() {
+    let folder = game();
+    let effect = spritefx::source::builtin::file("sprite-2x").unwrap().contents_utf8().unwrap();
+    let effect = effect.replace("uniform sampler2D texture;", "uniform sampler2D texture; uniform sampler2D extra;");
+    let effect = effect.replace("alphaThreshold:", "extra: { value: white }\n        alphaThreshold:");
+    folder.write("assets/old.effect", effect.replace("* tint", "* texture(extra, uv)"));
+    folder.write("assets/old.effect.meta", json!({"uuid": link('9')["__uuid__"], "compiledShaders": []}).to_string());
+    write_picture(&folder, "assets/blue.png", 4, [0, 0, 255, 255], '8');
+    for (path, props) in [(RED, json!({"extra": link('8')})), (GREEN, json!({}))] {
+        let values = json!({"0": {"props": props}});
+        folder.write(
+            path,
+            json!({"__type__": "cc.Material", "_effectAsset": link('9'), "_techniqueData": values}).to_string(),
+        );
+    }
+    let old = |x: i32, digit: char| {
+        let node = square("", [0, 0]).own("_contentSize", json!({"width": 40, "height": 40}));
+        node.own("_position", json!({"x": x, "y": 50})).set("_materials", json!([link(digit)]))
+    };
+    for (nodes, expected) in [(vec![old(30, '4')], BLACK), (vec![old(30, '4'), old(100, '3')], [0, 0, 255])] {
+        let path = folder.write("assets/old.fire", node("", [0, 0], [0, 0]).over(nodes).file("scene"));
+        let world = load_world(&path, Some([200, 100]), &Workspace::default().files()).unwrap();
+        assert_eq!((colors(&draw(&world), [[30, 50]]), &world.remarks[..]), ([expected], &[][..]));
+    }
+}
+
+#[test]
+fn a_gif_under_another_ending_is_drawn() {
+    let folder = game();
+    let mut encoder = gif::Encoder::new(Vec::new(), 8, 8, &[0, 0, 255, 0, 0, 0]).unwrap();
+    encoder.write_frame(&gif::Frame::from_indexed_pixels(8, 8, [0; 64], None)).unwrap();
+    folder.write("assets/white.png", encoder.into_inner().unwrap());
+    assert_eq!(colors(&draw(&world_of(&folder, [square("", [0, 0])])), [[100, 50]]), [[0, 0, 255]]);
+}
+
+#[test]
+fn a_material_reads_a_render_texture_also_while_it_is_tuned() {
+    let folder = game();
+    write_render_texture(&folder, '8');
+    let code = "uniform sampler2D seen;\nvec4 shade () { return texture(seen, uv); }";
+    folder.write("assets/flat.effect", effect("seen: { value: white }", code));
+    let values = json!([{"seen": link('8')}]);
+    folder.write(RED, json!({"__type__": "cc.Material", "_effectAsset": link('1'), "_props": values}).to_string());
+    let camera = json!({"__type__": "cc.Camera", "_projection": 0, "_visibility": 1, "_targetTexture": link('8')});
+    let eye = node("eye", [0, 0], [0, 0]).with(camera).set("_color", json!({"r": 0, "g": 0}));
+    assert_eq!(world_of(&folder, [eye, square("monitor", [0, 0]).set("_customMaterial", link('3'))]).remarks, []);
+    for options in [String::new(), format!("--try {RED}")] {
+        assert_eq!(colors(&render(&folder, &options), [[100, 50]]), [[0, 0, 255]]);
+    }
+}
+
+#[test]
+fn absurd_numbers_in_any_field_still_give_a_picture_or_a_message() {
+    let folder = game();
+    let label = node("words", [0, 0], [50, 20]).with(json!({"__type__": "cc.Label", "_fontSize": 9, "_overflow": 2}));
+    let kinds = [1, 2, 3].map(|kind| square("", [0, 0]).set("_type", kind).set("_fillType", 2).set("_fillRange", 0.5));
+    write_scene(&folder, [mask(1, false, 60).set("_segments", 8).over(kinds), label.set("_lineHeight", 9)]);
+    let (text, workspace) = (folder.read(MAIN), Workspace::default());
+    let lines: Vec<&str> = text.lines().collect();
+    for (at, line) in lines.iter().enumerate() {
+        let Some((key, value)) = line.split_once(": ").filter(|(key, _)| !key.contains("__")) else { continue };
+        if value.trim_end_matches(',').parse::<f64>().is_err() {
+            continue;
+        }
+        for absurd in ["0", "-7", "1e300"] {
+            let changed = format!("{key}: {absurd}{}", if value.ends_with(',') { "," } else { "" });
+            let files = workspace
+                .files()
+                .with(folder.path(MAIN), [&lines[..at], &[&*changed], &lines[at + 1..]].concat().concat());
+            match load_world(&folder.path(MAIN), Some([20, 10]), &files) {
+                Ok(world) => {
+                    assert_eq!(draw(&world).dimensions(), (20, 10));
+                    assert!(world.batches(None).len() <= 5);
+                    assert!(world.pick([10.0, 5.0]).is_none_or(|node| node < world.tree.nodes.len()));
+                }
+                Err(fault) => assert_eq!(fault.code(), "limit", "{changed}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn the_instance_of_a_model_is_a_3d_object_and_not_lost() {
+    let folder = game();
+    std::fs::rename(folder.path("assets/coin.prefab"), folder.path("assets/coin.fbx")).unwrap();
+    std::fs::rename(folder.path("assets/coin.prefab.meta"), folder.path("assets/coin.fbx.meta")).unwrap();
+    let world = load_world(&folder.path("assets/shop.scene"), None, &Workspace::default().files()).unwrap();
+    assert_eq!((world.undrawn(), world.remarks), (vec![(1, Undrawn::Model.name())], Vec::new()));
 }
