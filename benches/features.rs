@@ -9,8 +9,14 @@ mod client;
 #[allow(dead_code, reason = "shared with the tests, which use the rest")]
 #[path = "../tests/app/driver.rs"]
 mod driver;
+#[allow(dead_code, reason = "shared with the tests, which use the rest")]
+#[path = "../tests/app/in_scenes/game.rs"]
+mod game;
 #[path = "../tests/app/project/generate.rs"]
 mod generate;
+#[allow(dead_code, reason = "shared with the tests, which use the rest")]
+#[path = "../tests/app/in_scenes/nested.rs"]
+mod nested;
 #[path = "../tests/app/migrate/old_project.rs"]
 mod old_project;
 #[allow(dead_code, reason = "shared with the tests, which use the rest")]
@@ -45,6 +51,7 @@ const PROPERTIES: [usize; 2] = [200, 2000];
 /// Sides, so the larger has ten times the pixels.
 const SIDES: [usize; 2] = [1295, 4096];
 const FRAMES: [usize; 2] = [30, 300];
+const SCENE_NODES: [usize; 2] = [500, 5000];
 const ASSETS: [usize; 2] = [2000, 20_000];
 
 #[rustfmt::skip]
@@ -61,6 +68,9 @@ const COMMANDS: &[Command] = &[
     Command { name: "convert, lines of effect", sizes: LINES, input: |folder, size| run_on("convert -o new.effect", long_shadertoy(folder, size)) },
     Command { name: "convert a project, materials", sizes: [30, 300], input: |folder, size| run_on("convert -o new", old_project::with_materials(folder, size)) },
     Command { name: "render a material, assets in project", sizes: ASSETS, input: |folder, size| run_on("render -o a.png", first_material(folder, size)) },
+    Command { name: "render a scene, nodes", sizes: SCENE_NODES, input: |folder, size| run_on("render -o a.png", busy_scene(folder, size)) },
+    Command { name: "count draw calls, nodes", sizes: SCENE_NODES, input: |folder, size| run_on("inspect", busy_scene(folder, size)) },
+    Command { name: "whole screen, nodes", sizes: SCENE_NODES, input: |folder, size| run_on("render builtin:grey -o a.png --screen", busy_scene(folder, size)) },
     Command { name: "PNG sequence, frames", sizes: FRAMES, input: |_, frames| animation("f%04d.png", frames) },
     Command { name: "GIF, frames", sizes: FRAMES, input: |_, frames| animation("a.gif", frames) },
     Command { name: "APNG, frames", sizes: FRAMES, input: |_, frames| animation("a.apng", frames) },
@@ -257,6 +267,22 @@ fn many_presets(folder: &Folder, count: usize) -> PathBuf {
         );
     }
     many_properties(folder, 4)
+}
+
+/// Every node is in sight. A tenth have a custom material, and a tenth are Labels, each with its own text.
+fn busy_scene(folder: &Folder, nodes: usize) -> PathBuf {
+    game::write_game(folder);
+    let node = |number: i32| {
+        let place = [number % 181 - 90, number % 83 - 40];
+        let label = serde_json::json!({"__type__": "cc.Label", "_string": number.to_string(), "_fontSize": 12});
+        match number % 10 {
+            4 => nested::node("words", place, [9, 9]).with(label),
+            9 => nested::square("red", place).set("_customMaterial", game::link('3')),
+            _ => nested::square("plain", place),
+        }
+    };
+    nested::write_scene(folder, (0..).map(node).take(nodes));
+    folder.path(game::MAIN)
 }
 
 /// A preset of the rainbow on a square sprite.

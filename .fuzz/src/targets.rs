@@ -2,16 +2,20 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
+use std::sync::LazyLock;
 
+use spritefx::document::load_world;
 use spritefx::effect::{self, Effect, LoadOptions};
 use spritefx::glsl::{self, Tree, functions};
 use spritefx::label::{Font, Label, Overflow, Place};
 use spritefx::material::mtl::{Contents, MaterialFile};
 use spritefx::material::{CompiledPass, Controls, Material, Passes, Preset, Value, starter_macros, starter_values};
 use spritefx::project::{Atlas, Meta};
+use spritefx::render::DrawSource;
 use spritefx::shader;
 use spritefx::source::{Diagnostic, Workspace, SourceFile, builtin};
 use spritefx::stage::Color;
+use spritefx::world::WorldShot;
 
 pub fn effect(bytes: &[u8]) {
     load("/fuzz/a.effect", bytes);
@@ -110,6 +114,21 @@ pub fn font(bytes: &[u8]) {
         let place = Place { size: [90.0, 60.0], anchor: [0.5; 2], color: Color::WHITE, view_scale: 1.0 };
         shown(label.lay_out(place, &files.cache(), &files).map_err(Vec::from));
     }
+}
+
+/// From a file to its frame, its batches and a pick. Only Creator's own pictures can be found.
+pub fn scene(bytes: &[u8]) {
+    static WORKSPACE: LazyLock<Workspace> = LazyLock::new(Workspace::default);
+    let path = Path::new("/fuzz/assets/a.prefab");
+    let loaded = load_world(path, None, &WORKSPACE.files().with(path, bytes));
+    let Some(world) = shown(loaded.map_err(Vec::from)) else { return };
+    show(&world.remarks);
+    let shot = WorldShot { world: &world, time_secs: 0.0, background: None, trial: None };
+    let frame = shot.frame().expect("a world that loads has a frame");
+    for step in frame.order.iter().flatten() {
+        assert!(step.vertices.end as usize <= frame.draws[step.draw].mesh.vertex_count());
+    }
+    std::hint::black_box((world.batches(None), world.pick(world.canvas_px.map(|side| side as f32 / 2.0))));
 }
 
 fn load(path: &str, bytes: &[u8]) -> Option<Effect> {
