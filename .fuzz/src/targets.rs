@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::LazyLock;
 
+use lsp_server::{Connection, ErrorCode, Message, Notification, Request};
+use serde_json::{Value as Json, json};
 use spritefx::document::load_world;
 use spritefx::effect::{self, Effect, LoadOptions};
 use spritefx::glsl::{self, Tree, functions};
@@ -129,6 +131,37 @@ pub fn scene(bytes: &[u8]) {
         assert!(step.vertices.end as usize <= frame.draws[step.draw].mesh.vertex_count());
     }
     std::hint::black_box((world.batches(None), world.pick(world.canvas_px.map(|side| side as f32 / 2.0))));
+}
+
+/// An editor's questions about a text, with the cursor at its first `@`, which is taken out, or else at its end.
+pub fn lsp(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let (before, after) = text.split_once('@').unwrap_or((&text, ""));
+    let character = before.rsplit('\n').next().unwrap_or_default().encode_utf16().count();
+    let document = json!({ "uri": "untitled:fuzz", "languageId": "", "version": 1, "text": format!("{before}{after}") });
+    let position = json!({ "line": before.matches('\n').count(), "character": character });
+    let params = json!({ "textDocument": document, "position": position, "newName": "renamed" });
+    let ask = |method: &str| Message::from(Request::new(1.into(), method.into(), &params));
+    let tell = |method: &str, params: &Json| Message::from(Notification::new(method.into(), params));
+    let mut messages = vec![ask("initialize"), tell("initialized", &Json::Null), tell("textDocument/didOpen", &params)];
+    for question in ["completion", "hover", "signatureHelp", "references", "rename", "documentSymbol", "documentColor"] {
+        messages.push(ask(&format!("textDocument/{question}")));
+    }
+    messages.extend([ask("shutdown"), tell("exit", &Json::Null)]);
+    let (editor, server) = Connection::memory();
+    for message in messages {
+        editor.sender.send(message).expect("the server's end is open");
+    }
+    let (chunk_copies, program) = (std::env::temp_dir().join("spritefx-fuzz"), Default::default());
+    let options = spritefx::lsp::Options { language: None, chunks: None, chunk_copies, program };
+    spritefx::lsp::serve(&server, options).expect("the server shuts down");
+    for message in editor.receiver.try_iter() {
+        if let Message::Response(response) = message
+            && let Err(refusal) = response.response_result
+        {
+            assert_eq!(refusal.code, ErrorCode::RequestFailed as i32, "{}", refusal.message);
+        }
+    }
 }
 
 fn load(path: &str, bytes: &[u8]) -> Option<Effect> {

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use gen_lsp_types::{
-    CodeAction, CodeActionKind, CodeActionParams, CodeActionTriggerKind, Command, TextEdit, WorkspaceEdit,
+    CodeAction, CodeActionKind, CodeActionParams, CodeActionTriggerKind, Command, Range, TextEdit, WorkspaceEdit,
 };
 use similar::{DiffTag, TextDiff};
 
-use super::buffers::{Buffers, chunk_dialect};
+use super::buffers::{Buffer, Buffers, chunk_dialect};
 use super::{positions, preview, publisher};
 use crate::fix::{self, Change, Patch, Wanted};
 use crate::material::Preset;
@@ -24,18 +24,7 @@ pub fn offer(asked: &CodeActionParams, found: &[Diagnostic], buffers: &Buffers) 
     };
     let mut actions = Vec::new();
     if is_wanted("quickfix") {
-        let lines = asked.range.start.line as usize + 1..=asked.range.end.line as usize + 1;
-        for fault in found {
-            if let Some(span) = &fault.span
-                && span.line() <= *lines.end()
-                && span.after().line() >= *lines.start()
-                && buffers.at(&span.file.path).is_some_and(|holder| holder.uri == buffer.uri)
-                && let Some(action) = quick_fix(fault, buffers)
-                && !actions.contains(&action)
-            {
-                actions.push(action);
-            }
-        }
+        actions.extend(quick_fixes(asked.range, buffer, found, buffers));
     }
     if is_wanted("source.fixAll") && chunk_dialect(&buffer.file.path).is_none() {
         let cures =
@@ -62,6 +51,27 @@ pub fn offer(asked: &CodeActionParams, found: &[Diagnostic], buffers: &Buffers) 
         });
     }
     actions
+}
+
+/// Of the problems in the range, or if none of those has a cure, on its lines.
+fn quick_fixes(asked: Range, buffer: &Buffer, found: &[Diagnostic], buffers: &Buffers) -> Vec<CodeAction> {
+    let (mut inside, mut beside) = (Vec::new(), Vec::new());
+    for fault in found {
+        let Some(span) = &fault.span else { continue };
+        let Range { start, end } = positions::range(span);
+        if start.line <= asked.end.line
+            && end.line >= asked.start.line
+            && buffers.at(&span.file.path).is_some_and(|holder| holder.uri == buffer.uri)
+            && let Some(action) = quick_fix(fault, buffers)
+        {
+            let list = if start <= asked.end && end >= asked.start { &mut inside } else { &mut beside };
+            // Effects that share a chunk find the same problem in it.
+            if !list.contains(&action) {
+                list.push(action);
+            }
+        }
+    }
+    if inside.is_empty() { beside } else { inside }
 }
 
 /// Nothing if a file has changed since the problem was found. The editor asks again when it hears of the new ones.

@@ -10,15 +10,14 @@ use super::buffers::{Buffer, Buffers, chunk_dialect};
 use super::publisher::Publisher;
 use super::view::View;
 use crate::check;
-use crate::document::Document;
+use crate::document::Overrides;
 use crate::effect::LoadOptions;
-use crate::game::{Lack, ScriptSearch};
 use crate::glsl::{self, Tree};
 use crate::live::Watcher;
 use crate::shader::explain;
 use crate::source::changes::{self, Inbox, News, Remote};
 use crate::source::{Diagnostic, Files, lock, on_large_stack, paths};
-use crate::words::Language;
+use crate::words::{Language, Text};
 
 /// Longer than the gap between two keys of a word.
 const TYPING_PAUSE: Duration = Duration::from_millis(300);
@@ -129,14 +128,19 @@ fn of_effect(depth: Depth, path: &Path, files: &Files) -> Vec<Diagnostic> {
     if depth == Depth::Rules {
         return of_rules;
     }
-    let (mut search, mut found) = (ScriptSearch::default(), Vec::new());
-    for reader in check::frame_readers(&Document::of_effect(path).preset, files) {
-        match search.lack(&reader.path, reader.dialect, files.workspace()) {
-            None | Some(Lack::NoProject) => {}
-            Some(lack) => found.push(lack.diagnostic(&reader.path)),
-        }
+    let mut found = Vec::new();
+    for mut checked in check::check_files(&[path], &Overrides::default(), files.workspace()) {
+        checked.silence(&[]);
+        found.extend(checked.report.diagnostics);
     }
+    // Those are shown already, and must go as soon as they are cured.
+    let shown: HashSet<_> = of_rules.iter().map(identity).collect();
+    found.retain(|fault| !shown.contains(&identity(fault)));
     found
+}
+
+fn identity(fault: &Diagnostic) -> (&'static str, Text, Option<usize>) {
+    (fault.code(), fault.message(), fault.line())
 }
 
 /// Any name that it lacks may come from its includer, so only what is wrong whoever includes it is reported.

@@ -166,7 +166,7 @@ fn the_editors_locale_chooses_the_language() {
 #[test]
 fn every_question_is_answered_while_an_effect_is_typed_from_its_start_or_into_its_middle() {
     let mut desk = Desk::new();
-    for (at, _) in EFFECT.char_indices().step_by(11) {
+    for (at, _) in EFFECT.char_indices().step_by(29) {
         let next_line = EFFECT[at..].find('\n').map_or("", |end| &EFFECT[at + end..]);
         for rest in ["", next_line] {
             let mut params = desk.editor.write(&desk.effect, &format!("{}‸{rest}", &EFFECT[..at]));

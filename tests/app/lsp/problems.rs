@@ -32,6 +32,19 @@ fn a_problem_in_unsaved_text_is_placed_after_chinese_and_its_cure_is_a_quick_fix
 }
 
 #[test]
+fn of_two_problems_on_a_line_the_one_at_the_cursor_is_cured() {
+    let mut desk = Desk::new();
+    for (typed, cures) in [("tnit * lev‸le", 1), ("‸ tnit * levle", 2)] {
+        let at = desk.editor.write(&desk.effect, &changed("tint * level", typed))["position"].clone();
+        desk.editor.problems(&desk.effect);
+        let offered =
+            actions(&mut desk, &json!({ "start": at, "end": at }), json!({ "diagnostics": [], "only": ["quickfix"] }));
+        let titles = each(&offered, "title");
+        assert!(titles.len() == cures && titles.contains(&"Change to \"level\""), "{titles:?}");
+    }
+}
+
+#[test]
 fn one_action_applies_every_cure_and_writes_nothing() {
     let mut desk = Desk::new();
     let text = changed("tint * level", "tint * levle").replace("uv, gain", "uv, gian");
