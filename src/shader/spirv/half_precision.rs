@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use rspirv::dr::{Instruction, Module, Operand};
-use rspirv::spirv::{Decoration, Op, Word};
+use rspirv::spirv::{Decoration, GlslStd450Op, Op, Word};
 
 use super::{Emitter, float_type, global, replace_instructions, splat, vector_type};
 
@@ -52,6 +52,8 @@ pub fn apply(module: &mut Module) {
         .collect();
     let roundings: HashMap<Word, Rounding> =
         (1..=4).map(|size| Rounding::new(module, float, size)).map(|rounding| (rounding.float, rounding)).collect();
+    let types: HashMap<Word, Word> =
+        module.all_inst_iter().filter_map(|value| value.result_id.zip(value.result_type)).collect();
     replace_instructions(module, |mut instruction, code| {
         let rounding = instruction.result_type.and_then(|ty| roundings.get(&ty));
         match (rounding, instruction.result_id) {
@@ -59,12 +61,61 @@ pub fn apply(module: &mut Module) {
                 if relaxed.contains(&result) && ROUNDED.contains(&instruction.class.opcode) =>
             {
                 let exact = *instruction.result_id.insert(code.new_id());
-                code.push(instruction);
+                let inside = Inside { float, roundings: &roundings, types: &types };
+                let last_step = inside.spelt_out(&instruction, code);
+                code.push(last_step.unwrap_or(instruction));
                 rounding.emit(exact, result, code);
             }
             _ => code.push(instruction),
         }
     });
+}
+
+/// Built-in functions whose steps can overflow although their results fit. For the rest, such as `pow` and `exp`, the
+/// result is the largest step.
+struct Inside<'a> {
+    float: Word,
+    /// By type.
+    roundings: &'a HashMap<Word, Rounding>,
+    /// By value.
+    types: &'a HashMap<Word, Word>,
+}
+
+impl Inside<'_> {
+    /// Emits all but the last step of such a function, and returns that one.
+    fn spelt_out(&self, call: &Instruction, code: &mut Emitter<'_>) -> Option<Instruction> {
+        let last = |op: Op, operands: Vec<Operand>| Instruction::new(op, call.result_type, call.result_id, operands);
+        let vector_type = |value: Word| self.types.get(&value).copied().filter(|ty| *ty != self.float);
+        if let (Op::Dot, [Operand::IdRef(left), Operand::IdRef(right)]) = (call.class.opcode, &call.operands[..]) {
+            let ty = vector_type(*left)?;
+            let products = self.rounded(Op::FMul, ty, &[*left, *right], code);
+            return Some(last(Op::Dot, vec![Operand::IdRef(products), Operand::IdRef(self.roundings[&ty].ones)]));
+        }
+        let [set, Operand::LiteralExtInstInteger(which), Operand::IdRef(first), rest @ ..] = &call.operands[..] else {
+            return None;
+        };
+        let (function, ty) = (GlslStd450Op::from_u32(*which)?, vector_type(*first)?);
+        let vector = match (function, rest) {
+            (GlslStd450Op::Length | GlslStd450Op::Normalize, []) => *first,
+            (GlslStd450Op::Distance, [Operand::IdRef(second)]) => self.rounded(Op::FSub, ty, &[*first, *second], code),
+            _ => return None,
+        };
+        let squares = Operand::IdRef(self.rounded(Op::Dot, self.float, &[vector, vector], code));
+        let root =
+            |which: GlslStd450Op| vec![set.clone(), Operand::LiteralExtInstInteger(which as u32), squares.clone()];
+        if function != GlslStd450Op::Normalize {
+            return Some(last(Op::ExtInst, root(GlslStd450Op::Sqrt)));
+        }
+        let scale = code.new_id();
+        code.push(Instruction::new(Op::ExtInst, Some(self.float), Some(scale), root(GlslStd450Op::InverseSqrt)));
+        Some(last(Op::VectorTimesScalar, vec![Operand::IdRef(vector), Operand::IdRef(scale)]))
+    }
+
+    fn rounded(&self, op: Op, ty: Word, operands: &[Word], code: &mut Emitter<'_>) -> Word {
+        let (exact, result) = (code.emit(op, ty, operands), code.new_id());
+        self.roundings[&ty].emit(exact, result, code);
+        result
+    }
 }
 
 /// The types and constants for rounding a float, or a vector of one size.
@@ -73,6 +124,8 @@ struct Rounding {
     uint: Word,
     bool: Word,
     one: Word,
+    /// The float 1 in each component.
+    ones: Word,
     dropped_bits: Word,
     under_half_a_step: Word,
     kept_mask: Word,
@@ -90,12 +143,14 @@ impl Rounding {
         let bool = global(module, Op::TypeBool, None, Vec::new());
         let [floats, uints, bools] = [float, uint, bool].map(|scalar| vector_type(module, scalar, size));
         let smallest_normal_float = splat(module, float, size, SMALLEST_NORMAL.to_bits());
+        let ones = splat(module, float, size, 1.0_f32.to_bits());
         let mut bits = |bits: u32| splat(module, uint, size, bits);
         Self {
             float: floats,
             uint: uints,
             bool: bools,
             one: bits(1),
+            ones,
             dropped_bits: bits(DROPPED_BITS),
             under_half_a_step: bits((1 << (DROPPED_BITS - 1)) - 1),
             kept_mask: bits(u32::MAX << DROPPED_BITS),
