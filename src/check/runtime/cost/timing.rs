@@ -11,8 +11,11 @@ use crate::stage::{Color, Stage};
 /// Long enough that starting the work and waiting for it hardly count.
 const LONG_ENOUGH: Duration = Duration::from_millis(8);
 /// The side of the node in pixels, and the number of frames: ever more work, until the device is kept busy.
-const BATCHES: [(u32, u32); 8] = [(64, 1), (128, 1), (256, 1), (512, 1), (1024, 1), (2048, 1), (2048, 4), (2048, 16)];
+const BATCHES: [(u32, u32); 11] =
+    [(64, 1), (128, 1), (256, 1), (362, 1), (512, 1), (724, 1), (1024, 1), (1448, 1), (2048, 1), (2048, 4), (2048, 16)];
 const FULL_RUNS: usize = 7;
+/// A processor has no clock to bring up to speed, and each run keeps it from other work.
+const FULL_RUNS_IN_SOFTWARE: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timing {
@@ -28,9 +31,10 @@ impl Timing {
         let plain_scene = Scene { sprite: shot.scene.sprite.clone(), ..plain.scene.clone() };
         let plain = Shot { scene: &plain_scene, stage: shot.stage, ..plain };
         let mut benches = [Bench::new(gpu, shot), Bench::new(gpu, &plain)];
+        let runs = if gpu.is_software() { FULL_RUNS_IN_SOFTWARE } else { FULL_RUNS };
         // In turns, so that a busy spell slows both.
-        while benches.iter().any(|bench| bench.full_runs < FULL_RUNS) {
-            benches.iter_mut().filter(|bench| bench.full_runs < 2 * FULL_RUNS).try_for_each(Bench::run)?;
+        while benches.iter().any(|bench| bench.full_runs < runs) {
+            benches.iter_mut().filter(|bench| bench.full_runs < 2 * runs).try_for_each(Bench::run)?;
         }
         let [own, plain] = benches.map(|bench| bench.ms_per_megapixel);
         Ok(Self { ms_per_megapixel: own, times_plain: own / plain })
