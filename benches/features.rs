@@ -64,6 +64,7 @@ const COMMANDS: &[Command] = &[
     Command { name: "check, lines of effect", sizes: LINES, input: |folder, size| run_on("check", long_effect(folder, size)) },
     Command { name: "check, assets in project", sizes: ASSETS, input: |folder, size| run_on("check", project(folder, size)) },
     Command { name: "check, materials in project", sizes: [300, 3000], input: |folder, size| run_on("check", many_materials(folder, size)) },
+    Command { name: "check for sprite faults, materials", sizes: [100, 1000], input: |folder, size| run_on("check", unset_materials(folder, size)) },
     Command { name: "hazards, side of sprite", sizes: SIDES, input: |folder, size| run_on("check --runtime", large_sprite(folder, size)) },
     Command { name: "convert, lines of effect", sizes: LINES, input: |folder, size| run_on("convert -o new.effect", long_shadertoy(folder, size)) },
     Command { name: "convert a project, materials", sizes: [30, 300], input: |folder, size| run_on("convert -o new", old_project::with_materials(folder, size)) },
@@ -332,6 +333,25 @@ fn many_materials(folder: &Folder, count: usize) -> PathBuf {
         folder.write(&format!("game/assets/{group}/{index}.mtl"), material.to_string());
     }
     folder.path("game")
+}
+
+/// Each leaves a divisor at zero, so the project's scripts are searched for its name.
+fn unset_materials(folder: &Folder, count: usize) -> PathBuf {
+    const UUID: &str = "0f0f0f0f-1111-4222-8333-444444444444";
+    folder.write("package.json", r#"{"creator": {"version": "3.8.5"}}"#);
+    folder.write(
+        "assets/a.effect",
+        effect("", "uniform P { float k; };\nvec4 shade () { return vec4(uv / k, 0.0, 1.0); }"),
+    );
+    folder.write("assets/a.effect.meta", format!(r#"{{"importer": "effect", "uuid": "{UUID}"}}"#));
+    for index in 0..count {
+        folder.write(&format!("assets/{index}.ts"), "export const name = 'other';\n".repeat(100));
+        folder.write(
+            &format!("assets/{index}.mtl"),
+            format!(r#"{{"__type__": "cc.Material", "_effectAsset": {{"__uuid__": "{UUID}"}}, "_props": [{{}}]}}"#),
+        );
+    }
+    folder.path("assets")
 }
 
 fn first_material(folder: &Folder, assets: usize) -> PathBuf {

@@ -6,6 +6,7 @@ pub mod cli;
 pub mod convert;
 pub mod document;
 pub mod effect;
+pub mod estimate;
 pub mod export;
 pub mod fix;
 pub mod frame;

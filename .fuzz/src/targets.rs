@@ -11,7 +11,7 @@ use spritefx::effect::{self, Effect, LoadOptions};
 use spritefx::glsl::{self, Tree, functions};
 use spritefx::label::{Font, Label, Overflow, Place};
 use spritefx::material::mtl::{Contents, MaterialFile};
-use spritefx::material::{CompiledPass, Controls, Material, Passes, Preset, Value, starter_macros, starter_values};
+use spritefx::material::{CompiledPass, Controls, Material, PassCode, Passes, Preset, Value, starter_macros, starter_values};
 use spritefx::project::{Atlas, Meta};
 use spritefx::render::DrawSource;
 use spritefx::shader;
@@ -51,7 +51,7 @@ pub fn tree(bytes: &[u8]) {
     assert!(tree.faults.iter().all(|fault| fault.token < tokens.len()));
 }
 
-/// The whole way from a file to naga's module and the starter values.
+/// The whole way from a file to naga's module, the estimate of its picture and the starter values.
 pub fn compile(bytes: &[u8]) {
     let Some(effect) = load("/fuzz/a.effect", bytes) else { return };
     let (passes, dialect) = (&effect.techniques[0].passes[..1], effect.dialect);
@@ -61,6 +61,7 @@ pub fn compile(bytes: &[u8]) {
         return;
     };
     let compiled = [CompiledPass { index: 0, pass: &passes[0], program: &program }];
+    PassCode::new(Passes::lone(&passes[0], dialect), 0, program.stages().map(|stage| &stage.source[..])).outlook(&material, &|_| false);
     starter_values(&Controls::new(Passes::lone(&passes[0], dialect), &compiled), &compiled, dialect);
 }
 

@@ -7,6 +7,13 @@ use crate::words::text;
 /// Keeps a file with thousands of unknown names from comparing each with all the others.
 const MAX_CANDIDATES: usize = 300;
 
+const BLENDING: [(&str, &str); 4] = [
+    ("blend", "true"),
+    ("blendSrc", "src_alpha"),
+    ("blendDst", "one_minus_src_alpha"),
+    ("blendDstAlpha", "one_minus_src_alpha"),
+];
+
 pub type Edit = (Span, String);
 
 pub fn before(span: &Span) -> Span {
@@ -84,6 +91,27 @@ pub fn add_to_pass(pass: &Node, key: &str, pairs: &[String]) -> Option<Edit> {
         }
         (None, None) => Some(add_entries(pass, pass.entry("frag")?, &[&format!("{key}: {braced}")])),
     }
+}
+
+/// Gives a pass the usual blending of a sprite.
+pub fn blending_on(pass: &Node) -> Option<Vec<Edit>> {
+    let pair = |(key, value): &(&str, &str)| format!("{key}: {value}");
+    let Some(target) = pass.get("blendState").and_then(|state| state.list("targets").first()) else {
+        let targets = format!("targets: [{{ {} }}]", BLENDING.each_ref().map(pair).join(", "));
+        return Some(vec![add_to_pass(pass, "blendState", &[targets])?]);
+    };
+    let (mut edits, mut lacked) = (Vec::new(), Vec::new());
+    for entry @ (key, value) in &BLENDING {
+        match target.entry(key) {
+            Some(old) => edits.push((old.value.span.clone(), (*value).to_owned())),
+            None => lacked.push(pair(entry)),
+        }
+    }
+    edits.push(match target.entries().last() {
+        Some(last) => add_entries(target, last, &lacked.iter().map(String::as_str).collect::<Vec<_>>()),
+        None => add_first(target, &lacked)?,
+    });
+    Some(edits)
 }
 
 /// Removes an entry whose value is one word.

@@ -14,12 +14,7 @@ use crate::source::{Diagnostic, disk, paths};
 /// What Creator generates.
 const GENERATED: [&str; 3] = ["library", "temp", "build"];
 
-/// The effects under a folder, and the scripts that may hold shaders, in order of name.
-pub fn effects_under(folder: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
-    files_under(folder, holds_effect)
-}
-
-/// The same, and the materials.
+/// The effects and materials under a folder, and the scripts that may hold shaders, in order of name.
 pub fn assets_under(folder: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
     files_under(folder, |path| holds_effect(path) || AssetKind::of(path) == Some(AssetKind::Material))
 }

@@ -14,6 +14,7 @@ mod project;
 mod rules;
 pub mod runtime;
 mod script;
+mod sprite;
 mod verdict;
 mod versions;
 
@@ -23,12 +24,13 @@ use std::path::Path;
 pub use allowed::{silence, stands_for_allowed};
 pub use codes::{code_named, codes};
 pub use header::{HeaderProblem, keys as header_keys};
-pub use inputs::{assets_under, effects_under};
+pub use inputs::assets_under;
 pub use layers::{report_of_stack, texture_reads};
 pub use problem::CheckProblem;
 pub use programs::ProgramProblem;
 pub use project::{Checked, Summary, Variant, check_files, stale_names_in_scripts, verdict_on};
-pub use script::{FrameReader, frame_readers};
+pub use script::{FrameReader, frame_readers, missed_scripts};
+pub use sprite::{SpriteProblem, Switches, on_sprite, on_sprite_of, read_projects_once};
 pub use verdict::{Doubt, Verdict};
 
 use crate::effect::{self, Effect, EffectProblem, Importer, LoadOptions};

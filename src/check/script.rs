@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use crate::effect::{self, Dialect, LoadOptions};
 use crate::frame;
+use crate::game::{Lack, ScriptSearch};
 use crate::material::Preset;
-use crate::source::{Files, builtin, on_large_stack};
+use crate::source::{Diagnostic, Files, Workspace, builtin, on_large_stack};
 
 /// An effect that reads its frame.
 pub struct FrameReader {
@@ -29,4 +30,16 @@ pub fn frame_readers(preset: &Preset, files: &Files) -> Vec<FrameReader> {
         }
     }
     readers
+}
+
+/// A warning for each such effect whose project lacks the script. Outside a project none is missed.
+pub fn missed_scripts(readers: &[FrameReader], search: &mut ScriptSearch, workspace: &Workspace) -> Vec<Diagnostic> {
+    let mut missed = Vec::new();
+    for FrameReader { path, dialect } in readers {
+        match search.lack(path, *dialect, workspace) {
+            None | Some(Lack::NoProject) => {}
+            Some(lack) => missed.push(lack.diagnostic(path)),
+        }
+    }
+    missed
 }

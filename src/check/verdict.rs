@@ -1,6 +1,6 @@
 //! The one answer to "will Creator import this?", for the window and the commands.
 
-use super::{CheckProblem, HeaderProblem, ProgramProblem, Report, rules, stands_for_allowed};
+use super::{CheckProblem, HeaderProblem, ProgramProblem, Report, SpriteProblem, rules, stands_for_allowed};
 use crate::document::DocumentProblem;
 use crate::effect::EffectProblem;
 use crate::source::Diagnostic;
@@ -95,7 +95,9 @@ pub(super) fn depends_on(fault: &Diagnostic) -> bool {
 
 fn stops_material(fault: &Diagnostic) -> bool {
     let lacks_asset = matches!(fault.problem(), Some(DocumentProblem::MissingAsset { .. }));
-    fault.is_error() && (lacks_asset || matches!(fault.problem(), Some(CheckProblem::LostTechnique { .. })))
+    let has_bad_variant = fault.problem::<SpriteProblem>().is_some();
+    fault.is_error()
+        && (lacks_asset || has_bad_variant || matches!(fault.problem(), Some(CheckProblem::LostTechnique { .. })))
 }
 
 fn is_refusal(fault: &Diagnostic) -> bool {

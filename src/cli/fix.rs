@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use indexmap::IndexMap;
 
-use super::inputs::{inputs, known_code};
+use super::inputs::{Input, inputs, known_code};
 use super::{Failure, print, report};
 use crate::check;
 use crate::document::{Document, Overrides};
 use crate::fix::{self, Change, Cure, FixProblem, Outcome, Supply, Wanted};
 use crate::game::ScriptSearch;
+use crate::project::AssetKind;
 use crate::render::Gpu;
 use crate::source::{Diagnostic, Severity, Workspace, paths};
 use crate::words::tr;
@@ -47,7 +48,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         known_code(code, &Cure::ALL.map(Cure::code))?;
     }
     let wanted = Wanted { runtime: arguments.runtime, only: arguments.only.clone() };
-    let (inputs, mut left) = inputs(&arguments.paths, check::effects_under);
+    let (inputs, mut left) = inputs(&arguments.paths);
     let mut gpu = None;
     if wanted.needs_device() {
         gpu = Gpu::new().map_err(|fault| left.push(fault.into_warning())).ok();
@@ -62,9 +63,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         search: ScriptSearch::default(),
         added_scripts: 0,
     };
+    check::read_projects_once(&run.workspace);
     let mut cures = 0;
     for input in &inputs {
-        let outcome = run.cure(&input.path).unwrap_or_else(|fault| Outcome { left: vec![fault], ..Outcome::default() });
+        let outcome = run.cure(input).unwrap_or_else(|fault| Outcome { left: vec![fault], ..Outcome::default() });
         if !input.is_stray(&outcome.left) {
             run.tell(&input.path, &outcome);
             cures += outcome.cured.len();
@@ -86,13 +88,20 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 
 impl Run<'_> {
     /// A later path sees what an earlier one changed, in a dry run too.
-    fn cure(&mut self, path: &Path) -> Result<Outcome, Diagnostic> {
+    fn cure(&mut self, input: &Input) -> Result<Outcome, Diagnostic> {
+        if !input.is_named && AssetKind::of(&input.path) == Some(AssetKind::Material) {
+            return self.cure_found_material(&input.path);
+        }
         let overrides = &self.arguments.overrides;
-        let mut document = Document::open(path, &self.workspace)?;
+        let mut document = Document::open(&input.path, &self.workspace)?;
         if let Some(missing) = document.missing_effect() {
             return Err(missing.clone());
         }
         overrides.apply(&mut document.preset);
+        let own = fix::cure_values(&mut document, &self.workspace.files(), &self.wanted)?;
+        if self.gpu.is_some() {
+            document.borrow_first_user(&self.workspace);
+        }
         if self.gpu.is_some()
             && let Some(misfit) = overrides.misfits(&document.load(&self.workspace)).into_iter().next()
         {
@@ -100,16 +109,11 @@ impl Run<'_> {
         }
         let request = document.request();
         let mut outcome = fix::cures(&request, &self.workspace, &self.wanted, self.gpu.as_ref());
-        if !self.arguments.dry_run {
-            fix::save(&outcome.changes)?;
+        if let Some((change, cured)) = own {
+            outcome.changes.push(change);
+            outcome.cured.splice(0..0, cured);
         }
-        for change in &outcome.changes {
-            if self.arguments.dry_run {
-                self.workspace.set_unsaved(&change.before.path, &change.after);
-            }
-            let whole = self.changes.entry(paths::real(&change.before.path)).or_insert_with(|| change.clone());
-            whole.after.clone_from(&change.after);
-        }
+        self.apply(&outcome.changes)?;
         let supply = Supply::plan(&request, &outcome.changes, &self.workspace, &self.wanted, &mut self.search);
         outcome.left.extend(supply.left);
         for script in &supply.scripts {
@@ -124,6 +128,32 @@ impl Run<'_> {
             outcome.cured.push(script.into());
         }
         Ok(outcome)
+    }
+
+    /// Its effect is cured where the folder has it, and what else is wrong with it is for `check` to say.
+    fn cure_found_material(&mut self, path: &Path) -> Result<Outcome, Diagnostic> {
+        let document = Document::open(path, &self.workspace).ok().filter(|found| found.missing_effect().is_none());
+        let Some(mut document) = document else { return Ok(Outcome::default()) };
+        let mut outcome = Outcome::default();
+        if let Some((change, cured)) = fix::cure_values(&mut document, &self.workspace.files(), &self.wanted)? {
+            (outcome.changes, outcome.cured) = (vec![change], cured);
+        }
+        self.apply(&outcome.changes)?;
+        Ok(outcome)
+    }
+
+    fn apply(&mut self, changes: &[Change]) -> Result<(), Diagnostic> {
+        if !self.arguments.dry_run {
+            fix::save(changes)?;
+        }
+        for change in changes {
+            if self.arguments.dry_run {
+                self.workspace.set_unsaved(&change.before.path, &change.after);
+            }
+            let whole = self.changes.entry(paths::real(&change.before.path)).or_insert_with(|| change.clone());
+            whole.after.clone_from(&change.after);
+        }
+        Ok(())
     }
 
     fn tell(&self, path: &Path, outcome: &Outcome) {

@@ -1,7 +1,7 @@
 //! The files that a command's paths stand for, and the codes that its options name.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::Failure;
 use super::problem::CommandProblem;
@@ -22,18 +22,15 @@ impl Input {
     }
 }
 
-/// Each file once, and what is wrong with the folders. `search` gives the files that a folder stands for.
-pub fn inputs(
-    named: &[PathBuf],
-    search: fn(&Path) -> Vec<Result<PathBuf, Diagnostic>>,
-) -> (Vec<Input>, Vec<Diagnostic>) {
+/// Each file once, and what is wrong with the folders.
+pub fn inputs(named: &[PathBuf]) -> (Vec<Input>, Vec<Diagnostic>) {
     let (mut inputs, mut faults) = (Vec::new(), Vec::new());
     for path in named.iter().map(|path| paths::absolute(path)) {
         if !path.is_dir() {
             inputs.push(Input { path, is_named: true });
             continue;
         }
-        let found = search(&path);
+        let found = check::assets_under(&path);
         if found.is_empty() {
             faults.push(CommandProblem::EmptyFolder.warning().in_file(&path));
         }

@@ -9,12 +9,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::scene::Trying;
 use super::{Failure, Force};
+use crate::check::runtime::remarks_on;
 use crate::document::{DocumentProblem, Overrides};
 use crate::export::pictures::{DEFAULT_FPS, Format, Job, Progress, Timing};
 use crate::material::{DEFAULT_LOOP_SECS, Preset};
 use crate::period::Period;
 use crate::render::Gpu;
-use crate::scene::Scene;
+use crate::scene::{Scene, Shot};
 use crate::source::{Diagnostic, Problem, save};
 use crate::stage::BlendMode;
 use crate::trace::{self, Wanted};
@@ -24,6 +25,8 @@ use crate::words::{Text, text, tr};
 const INTERRUPTED_STATUS: i32 = 130;
 /// Between updates of the bar, and so before it first shows.
 const PROGRESS_PAUSE: Duration = Duration::from_millis(100);
+/// Of an animation, to see whether all of it is blank.
+const FRAMES_LOOKED_AT: usize = 7;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -73,7 +76,13 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     }
     let preset = &document.preset;
     let job = Job { format, path: arguments.output.clone(), timing: arguments.timing(format, &gpu, scene, preset)? };
-    watch(&job, |progress| job.run(&gpu, scene, preset, progress, &arguments.force.consent()))
+    watch(&job, |progress| job.run(&gpu, scene, preset, progress, &arguments.force.consent()))?;
+    let frames = (0..job.timing.frames).step_by(job.timing.frames.div_ceil(FRAMES_LOOKED_AT).max(1));
+    let times_secs: Vec<f64> = frames.map(|frame| job.timing.time_secs(frame)).collect();
+    let shot = Shot { scene, material: &preset.material, stage: &preset.stage, time_secs: 0.0 };
+    // The picture is written, so a failure to explain it is none of the command's.
+    super::report(&remarks_on(&gpu, &shot, &times_secs).unwrap_or_default());
+    Ok(())
 }
 
 fn run_scene(arguments: &Arguments, format: Format) -> Result<(), Failure> {

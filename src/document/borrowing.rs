@@ -1,7 +1,8 @@
 //! Shows a material on the node of its first user. That is a way of looking: no edit, and never saved.
 
-use super::{Document, Origin};
+use super::{Document, Origin, Users};
 use crate::material::Preset;
+use crate::source::Workspace;
 use crate::stage::Stage;
 
 /// Where the sprite, size, type and colour of a material's stage come from.
@@ -29,6 +30,15 @@ impl Document {
             }
         });
         self.node_source = NodeSource::Borrowed(Box::new(user.clone()));
+    }
+
+    /// For a command, which can wait for the search. What shows only on some art is then judged on the game's own.
+    pub fn borrow_first_user(&mut self, workspace: &Workspace) {
+        if matches!(self.origin, Origin::Material { .. })
+            && let Some(stage) = Users::of(self.path(), workspace, || true).and_then(|users| users.first_stage)
+        {
+            self.borrow_node(&stage);
+        }
     }
 
     /// The node on show is the user's choice, so no other is borrowed.

@@ -95,6 +95,11 @@ impl Effect {
         self.techniques.iter().flat_map(|technique| &technique.passes)
     }
 
+    /// A pass as the header has it.
+    pub fn pass_node(&self, technique: usize, pass: usize) -> Option<&header::Node> {
+        self.header.as_ref()?.list("techniques").get(technique)?.list("passes").get(pass)
+    }
+
     /// Both programs of every pass. One that passes share comes once for each.
     pub fn units(&self) -> impl Iterator<Item = &Unit> {
         self.passes().flat_map(|pass| [&*pass.vert, &*pass.frag])

@@ -10,7 +10,7 @@ use crate::check;
 use crate::document::Request;
 use crate::effect::{self, Effect, LoadOptions};
 use crate::source::edit::{Edits, Overlap, edited};
-use crate::source::{Diagnostic, Files, SourceFile, Span, Workspace};
+use crate::source::{Diagnostic, Files, SourceFile, Span, Workspace, sort_and_dedup};
 
 #[derive(Clone)]
 pub struct Draft<'a> {
@@ -47,7 +47,14 @@ impl<'a> Draft<'a> {
 
     /// What `check` says.
     pub fn verdict(&self) -> Vec<Diagnostic> {
-        check::verdict(&self.request.preset.effect, &self.options(), &self.files())
+        let (effect, files) = (&self.request.preset.effect, self.files());
+        let mut found = check::verdict(effect, &self.options(), &files);
+        // A file that Creator refuses is never on a Sprite.
+        if !found.iter().any(Diagnostic::is_error) {
+            found.extend(check::on_sprite_of(self.request, effect, &files));
+            sort_and_dedup(&mut found);
+        }
+        found
     }
 
     /// The patch's spans are of this draft's text.

@@ -3,7 +3,9 @@
 mod atlas;
 mod batching;
 mod chunks;
+mod clipped;
 mod code;
+mod double_alpha;
 mod draft;
 mod flow;
 mod layout;
@@ -15,6 +17,8 @@ mod proof;
 mod runtime;
 mod script;
 mod uptime;
+mod values;
+mod wrap;
 
 use std::sync::Arc;
 
@@ -23,6 +27,7 @@ pub use problem::{FixProblem, Reason};
 pub use runtime::Cure;
 pub use script::Supply;
 use similar::TextDiff;
+pub use values::cure_values;
 
 use self::draft::Draft;
 use crate::document::Request;

@@ -9,18 +9,10 @@ use super::draft::Patch;
 use super::proof::{Attempt, Subject};
 use crate::check::fixes;
 use crate::check::runtime::Hazard;
-use crate::effect::header::{Entry, Node};
 use crate::effect::state::{Blend, Equation, Factor};
 use crate::effect::{Effect, Pass};
 use crate::glsl::tree::{ExpressionKind, StatementKind, Storage};
 use crate::shader::ShaderStage;
-
-const BLENDING: [(&str, &str); 4] = [
-    ("blend", "true"),
-    ("blendSrc", "src_alpha"),
-    ("blendDst", "one_minus_src_alpha"),
-    ("blendDstAlpha", "one_minus_src_alpha"),
-];
 
 /// How a colour must change for less of it to show.
 #[derive(Clone, Copy, PartialEq)]
@@ -109,7 +101,7 @@ fn faded(effect: &Effect, technique: usize) -> Result<Patch, Reason> {
     let techniques = effect.header.iter().flat_map(|header| header.list("techniques"));
     for (node, pass) in techniques.skip(technique).take(1).flat_map(|node| node.list("passes")).zip(chosen) {
         if Fade::of(pass.state.blend) == Some(Fade::Solid) {
-            turn_blending_on(node, &mut patch)?;
+            patch.edits.extend(fixes::blending_on(node).ok_or(Reason::UnknownBlending)?);
         }
     }
     Ok(patch)
@@ -168,25 +160,4 @@ fn fade_results(code: &Code<'_>, function: &str, patch: &mut Patch) {
             code.add_statements_after(patch, last, &code.indent_inside(body), std::slice::from_ref(&fade_output));
         }
     }
-}
-
-fn turn_blending_on(pass: &Node, patch: &mut Patch) -> Result<(), Reason> {
-    let pair = |(key, value): &(&str, &str)| format!("{key}: {value}");
-    let Some(state) = pass.entry("blendState") else {
-        let frag = pass.entry("frag").ok_or(Reason::UnknownBlending)?;
-        let state = format!("blendState: {{ targets: [{{ {} }}] }}", BLENDING.each_ref().map(pair).join(", "));
-        patch.edits.push(fixes::add_entries(pass, frag, &[&state]));
-        return Ok(());
-    };
-    let target = state.value.list("targets").first().ok_or(Reason::UnknownBlending)?;
-    let mut lacked = Vec::new();
-    for entry @ (key, value) in &BLENDING {
-        match target.entry(key) {
-            Some(Entry { value: old, .. }) => patch.replace(&old.span, *value),
-            None => lacked.push(pair(entry)),
-        }
-    }
-    let last = target.entries().last().ok_or(Reason::UnknownBlending)?;
-    patch.edits.push(fixes::add_entries(target, last, &lacked.iter().map(String::as_str).collect::<Vec<_>>()));
-    Ok(())
 }

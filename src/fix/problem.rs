@@ -34,6 +34,8 @@ pub enum Reason {
     /// The hazard is still seen after the rewrite.
     Remains(Text),
     ChangesPicture,
+    /// The quad can grow only with a property.
+    NoReach,
     /// The picture changes under a setting, such as `USE_GLOW = true`.
     ChangesVariant(String),
     /// The effect has no period, so a wrapped clock makes it start again.
@@ -60,6 +62,7 @@ impl Reason {
             Self::UnknownBlending => text!(fix_unknown_blending),
             Self::Breaks(fault) => text!(fix_breaks, error = fault.message()),
             Self::Remains(symptom) => text!(fix_remains, symptom),
+            Self::NoReach => text!(flaw_no_reach),
             Self::ChangesPicture => text!(fix_changes_picture),
             Self::ChangesVariant(setting) => text!(fix_changes_variant, setting),
             Self::Restarts { minutes } => text!(fix_restarts, minutes),

@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use super::Reason;
-use super::draft::Draft;
-use crate::check::runtime::{self, Effort, Finding, Hazard};
+use super::chunks::can_rewrite;
+use super::draft::{Draft, Patch};
+use crate::check::runtime::{self, Effort, Finding, Flaw, Hazard};
 use crate::document::{Loaded, Request};
 use crate::material::Material;
 use crate::render::Gpu;
@@ -57,6 +58,31 @@ impl<'a> Subject<'a> {
 
     pub fn finding(&self, hazard: Hazard) -> Result<Option<Finding>, Diagnostic> {
         runtime::detect(self.gpu, &self.shot(), hazard)
+    }
+
+    pub fn flaw(&self, flaw: Flaw) -> Result<Option<Diagnostic>, Diagnostic> {
+        flaw.detect(self.gpu, &self.shot(), &runtime::follow(&self.shot()))
+    }
+
+    /// A rewrite that draws, has no error that this one lacks, and is free of the flaw.
+    pub fn rid_of(&self, draft: Draft<'a>, flaw: Flaw) -> Result<Self, Reason> {
+        let after = self.cured_by(draft, None)?;
+        match after.flaw(flaw)? {
+            Some(fault) => Err(Reason::Remains(fault.message())),
+            None => Ok(after),
+        }
+    }
+
+    /// With changes to the text that was loaded. Those in a chunk are not made, since other effects include it too.
+    pub fn patched(&self, patch: Patch) -> Result<Draft<'a>, Reason> {
+        let effect = &self.shot().scene.effect;
+        if !can_rewrite(effect) {
+            return Err(Reason::OldFormat);
+        }
+        if patch.is_empty() || patch.spans().any(|span| span.file.path != effect.file.path) {
+            return Err(Reason::NothingToRewrite);
+        }
+        Ok(self.draft.with(&patch)?)
     }
 
     /// Fails unless the rewrite cures the hazard. If it also changes the picture, it is only offered.

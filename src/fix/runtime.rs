@@ -2,8 +2,11 @@
 
 use super::draft::Draft;
 use super::proof::{Attempt, Subject};
-use super::{Cured, FixProblem, Offer, Outcome, Reason, Wanted, atlas, batching, opacity, precision, uptime};
-use crate::check::runtime::Hazard;
+use super::{
+    Cured, FixProblem, Offer, Outcome, Reason, Wanted, atlas, batching, clipped, double_alpha, opacity, precision,
+    uptime, wrap,
+};
+use crate::check::runtime::{Flaw, Hazard};
 use crate::effect::{Effect, Unit, out_of_scope};
 use crate::render::Gpu;
 use crate::source::Diagnostic;
@@ -13,14 +16,18 @@ use crate::words::{Text, text};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cure {
     Of(Hazard),
+    OfFlaw(Flaw),
     /// Lets sprites that play clips share a draw call.
     Batching,
 }
 
 impl Cure {
     /// In the order that they are tried. Batching needs the frame, and a clock is best judged at full precision.
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 8] = [
+        Self::OfFlaw(Flaw::Wrap),
+        Self::OfFlaw(Flaw::DoubleAlpha),
         Self::Of(Hazard::Atlas),
+        Self::OfFlaw(Flaw::Clipped),
         Self::Batching,
         Self::Of(Hazard::Precision),
         Self::Of(Hazard::Opacity),
@@ -30,6 +37,7 @@ impl Cure {
     pub fn code(self) -> &'static str {
         match self {
             Self::Of(hazard) => hazard.code(),
+            Self::OfFlaw(flaw) => flaw.code(),
             Self::Batching => "batching",
         }
     }
@@ -40,6 +48,9 @@ impl Cure {
             Self::Of(Hazard::Uptime) => text!(fix_cured_uptime),
             Self::Of(Hazard::Precision) => text!(fix_cured_precision),
             Self::Of(Hazard::Opacity) => text!(fix_cured_opacity),
+            Self::OfFlaw(Flaw::DoubleAlpha) => text!(flaw_double_alpha_cured),
+            Self::OfFlaw(Flaw::Wrap) => text!(flaw_wrap_cured),
+            Self::OfFlaw(Flaw::Clipped) => text!(flaw_clipped_cured),
             Self::Batching => text!(fix_cured_batching),
         }
     }
@@ -50,6 +61,9 @@ impl Cure {
             Self::Of(Hazard::Uptime) => uptime::cure(subject),
             Self::Of(Hazard::Precision) => precision::cure(subject),
             Self::Of(Hazard::Opacity) => opacity::cure(subject),
+            Self::OfFlaw(Flaw::DoubleAlpha) => double_alpha::cure(subject),
+            Self::OfFlaw(Flaw::Wrap) => wrap::cure(subject),
+            Self::OfFlaw(Flaw::Clipped) => clipped::cure(subject),
             Self::Batching => batching::cure(subject),
         }
     }

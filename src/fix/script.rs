@@ -1,7 +1,7 @@
 //! An effect that reads its frame is cured only once its project has the script that gives it.
 
 use super::{Change, Cured, Wanted};
-use crate::check::runtime::Hazard;
+use crate::check::runtime::{Flaw, Hazard};
 use crate::check::{FrameReader, frame_readers};
 use crate::document::Request;
 use crate::frame::VERTEX_PROGRAM;
@@ -26,7 +26,7 @@ impl Supply {
         search: &mut ScriptSearch,
     ) -> Self {
         let mut supply = Self::default();
-        if !wanted.has_code(NO_SCRIPT) && !wanted.has_code(Hazard::Atlas.code()) {
+        if ![NO_SCRIPT, Hazard::Atlas.code(), Flaw::Clipped.code()].into_iter().any(|code| wanted.has_code(code)) {
             return supply;
         }
         let mut files = workspace.files();

@@ -7,7 +7,7 @@ mod wishes;
 
 pub use code::{FRAGMENT_PROGRAM, VERTEX_PROGRAM, is_in_own_code, programs};
 pub use vertices::{FramedVertex, vertices};
-pub use wishes::{Growth, SPACE_WISH, Space};
+pub use wishes::{Growth, SPACE_WISH, Space, wish_entry};
 
 use crate::effect::Pass;
 use crate::shader::Program;

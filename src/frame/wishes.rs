@@ -1,6 +1,6 @@
 //! What an effect asks of its frame. It says so in hidden properties, since a built game keeps their names and defaults.
 
-use crate::effect::{Pass, Property, PropertyDefault};
+use crate::effect::{Dialect, Pass, Property, PropertyDefault};
 
 pub const SPACE_WISH: &str = "fxSpace";
 const GROWS_IN_PIXELS: &str = "growWith_";
@@ -25,6 +25,12 @@ struct Term<'a> {
     property: &'a Property,
     factor: f64,
     is_share: bool,
+}
+
+/// A wish as the header has it. A 2.x property cannot share a uniform, so there it also needs a `float` of its name.
+pub fn wish_entry(name: &str, value: &str, dialect: Dialect) -> String {
+    let target = if dialect == Dialect::V3 { "target: fxNotes.x, " } else { "" };
+    format!("{name}: {{ value: {value}, {target}editor: {{ visible: false }} }}")
 }
 
 pub(super) fn is_wish(name: &str) -> bool {
@@ -58,6 +64,11 @@ impl<'a> Growth<'a> {
     /// For a wish to grow: how its name starts, and the property that it follows.
     pub fn split_wish(name: &str) -> Option<(&'static str, &str)> {
         [GROWS_IN_PIXELS, GROWS_IN_SHARES].into_iter().find_map(|prefix| Some((prefix, name.strip_prefix(prefix)?)))
+    }
+
+    /// The name of the wish to grow in shares with a property.
+    pub fn wish_for_shares(property: &str) -> String {
+        format!("{GROWS_IN_SHARES}{property}")
     }
 
     pub fn is_asked(&self) -> bool {

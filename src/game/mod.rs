@@ -9,5 +9,5 @@ mod text;
 
 pub use problem::{GameProblem, NO_SCRIPT};
 pub use scripts::{Needs, Scripts};
-pub use search::{Lack, MissingScript, ScriptSearch, script_naming};
+pub use search::{Lack, MissingScript, ScriptSearch, authors_scripts, script_naming};
 pub use text::{formulas, script};

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::scripts::{KIND, SCRIPT, find, old_creator};
 use super::{GameProblem, text};
@@ -9,7 +10,7 @@ use crate::effect::Dialect;
 use crate::material::mtl::Shape;
 use crate::project::{self, Generation, Scope};
 use crate::source::save::{self, Consent};
-use crate::source::{Diagnostic, Workspace, paths};
+use crate::source::{Diagnostic, SourceFile, Workspace, paths};
 use crate::words::text;
 
 /// Searches each project once, so it is for one command and not for keeping.
@@ -85,8 +86,15 @@ impl MissingScript {
 pub fn script_naming(effect: &Path, names: &[String]) -> Option<PathBuf> {
     let quoted: Vec<_> =
         names.iter().flat_map(|name| ['"', '\'', '`'].map(|quote| format!("{quote}{name}{quote}"))).collect();
-    project_of(effect)?
-        .find_text(&["ts", "js"], |code| !text::is_script(code) && quoted.iter().any(|name| code.contains(name)))
+    let has_name = |script: &Arc<SourceFile>| quoted.iter().any(|name| script.text.contains(name));
+    Some(authors_scripts(effect).into_iter().find(has_name)?.path.clone())
+}
+
+/// Those of the effect's project, in order of name.
+pub fn authors_scripts(effect: &Path) -> Vec<Arc<SourceFile>> {
+    let mut scripts = project_of(effect).map_or(Vec::new(), |scope| scope.texts(&["ts", "js"]));
+    scripts.retain(|script| !text::is_script(&script.text));
+    scripts
 }
 
 fn project_of(effect: &Path) -> Option<Scope> {

@@ -12,6 +12,7 @@ mod macros;
 mod misfit;
 pub mod mtl;
 pub mod naming;
+mod outlook;
 mod passes;
 mod preset;
 mod problem;
@@ -32,6 +33,7 @@ pub use easing::Ease;
 use indexmap::IndexMap;
 pub use keys::Key;
 pub use layers::{Layer, MAX_LAYERS, layer_key, split_layer_key};
+pub use outlook::{Breakage, Outlook, PassCode};
 pub use passes::Passes;
 pub use preset::{Preset, schema as preset_schema};
 pub use problem::MaterialProblem;
@@ -131,6 +133,12 @@ impl Material {
             pass.defines.shift_remove(name);
         }
         put(&mut self.defines, name, value);
+    }
+
+    pub fn set_defines(&mut self, values: &IndexMap<String, MacroValue>) {
+        for (name, value) in values {
+            self.set_define(name, Some(value.clone()));
+        }
     }
 
     fn values(&self) -> impl Iterator<Item = &Value> {

@@ -48,6 +48,29 @@ pub fn is_input_picture(name: &str) -> bool {
     is_phrase(name, &["input", "src", "source"], &["", "tex", "texture", "image", "img", "sampler"])
 }
 
+/// What models, other engines and Shadertoy call the picture that is drawn.
+pub fn is_main_picture(name: &str) -> bool {
+    mentions(name, &["maintex", "albedo", "diffuse", "ichannel0"]) || is_input_picture(name)
+}
+
+pub fn is_noise(name: &str) -> bool {
+    mentions(name, &["noise", "dissolve", "distort", "cloud", "displace", "burn"])
+}
+
+pub fn is_ramp(name: &str) -> bool {
+    mentions(name, &["ramp", "gradient", "palette"])
+}
+
+/// A picture that holds data for an effect, and is never the one that it is on.
+pub fn is_helper_picture(name: &str) -> bool {
+    is_noise(name) || is_ramp(name) || mentions(name, &["mask", "depth", "height", "normal", "flow", "lut"])
+}
+
+pub fn mentions(name: &str, parts: &[&str]) -> bool {
+    let lower = name.to_lowercase();
+    parts.iter().any(|part| lower.contains(part))
+}
+
 pub fn is_canvas_size(name: &str) -> bool {
     is_phrase(name, &["", "screen", "i", "u"], &["resolution"])
         || is_phrase(name, &["screen", "canvas", "win", "window", "view"], &["size"])

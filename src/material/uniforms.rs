@@ -71,10 +71,25 @@ impl<'a> PassUniforms<'a> {
     }
 
     pub fn numbers(&self, uniform: &Uniform, material: &Material, inputs: &DriverInputs) -> Vec<f64> {
-        let mut numbers = self.defaults(uniform);
-        let set = |name: &str, count: usize| {
+        self.filled(uniform, |name, count| {
             material.moved_numbers(name, inputs, count).or_else(|| self.value(material, name)?.numbers())
+        })
+    }
+
+    /// The uniform's numbers, unless a driver or any clip moves them.
+    pub fn at_rest(&self, uniform: &Uniform, material: &Material) -> Option<Vec<f64>> {
+        let is_moved = |name: &str| {
+            material.drivers.contains_key(name) || material.clips.values().any(|clip| clip.keys.contains_key(name))
         };
+        if self.names_of(&uniform.name).any(is_moved) {
+            return None;
+        }
+        Some(self.filled(uniform, |name, _| self.value(material, name)?.numbers()))
+    }
+
+    /// `set` gives a property's numbers, by its name and their count.
+    fn filled(&self, uniform: &Uniform, set: impl Fn(&str, usize) -> Option<Vec<f64>>) -> Vec<f64> {
+        let mut numbers = self.defaults(uniform);
         let properties = self.properties(&uniform.name);
         let has_no_property_for_whole = properties.first().is_none_or(|first| first.target.is_some());
         if has_no_property_for_whole && let Some(value) = set(&uniform.name, numbers.len()) {
@@ -109,9 +124,9 @@ impl<'a> PassUniforms<'a> {
         })
     }
 
-    /// The names under which a sampler may be given its texture, strongest first.
-    pub fn names_of(&self, sampler: &'a str) -> impl Iterator<Item = &'a str> {
-        self.properties(sampler).iter().map(|property| property.name.as_str()).chain([sampler])
+    /// The names under which a uniform may be given its value, strongest first.
+    pub fn names_of(&self, uniform: &'a str) -> impl Iterator<Item = &'a str> {
+        self.properties(uniform).iter().map(|property| property.name.as_str()).chain([uniform])
     }
 
     pub fn default_texture(&self, sampler: &str) -> &'a str {

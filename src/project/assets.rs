@@ -1,12 +1,13 @@
 //! Finds the files of a project that spritefx can open.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::{AssetKind, Meta, natural, root_of};
-use crate::source::{disk, paths};
+use crate::source::{SourceFile, disk, paths};
 
 /// What Creator makes or keeps for itself. Inside `assets`, these are ordinary names.
 const GENERATED: [&str; 9] =
@@ -121,14 +122,14 @@ impl Scope {
 
     /// The first TypeScript file whose text passes `test`.
     pub fn find_script(&self, test: impl Fn(&str) -> bool + Sync) -> Option<PathBuf> {
-        self.find_text(&["ts"], test)
+        let scripts = self.files_ending(&["ts"]).into_par_iter();
+        scripts.find_first(|path| disk::text(path).is_ok_and(|file| test(&file.text)))
     }
 
-    /// The first file with one of the extensions whose text passes `test`.
-    pub fn find_text(&self, extensions: &[&str], test: impl Fn(&str) -> bool + Sync) -> Option<PathBuf> {
-        self.files_ending(extensions)
-            .into_par_iter()
-            .find_first(|path| disk::text(path).is_ok_and(|file| test(&file.text)))
+    /// Each file with one of the extensions that can be read, in order of name.
+    /// It uses no pool of threads, since each of those may be waiting for the caller.
+    pub fn texts(&self, extensions: &[&str]) -> Vec<Arc<SourceFile>> {
+        self.files_ending(extensions).iter().filter_map(|path| disk::text(path).ok()).collect()
     }
 
     pub(super) fn asset(&self, path: PathBuf, kind: AssetKind) -> Option<Asset> {

@@ -96,9 +96,8 @@ impl Properties {
     }
 
     fn add_wish(&mut self, name: &str, value: f64) {
-        let target = if self.dialect == Dialect::V3 { "target: fxNotes.x, " } else { "" };
-        self.lines.push(format!("{name}: {{ value: {}, {target}editor: {{ visible: false }} }}", number(value)));
-        if target.is_empty() {
+        self.lines.push(frame::wish_entry(name, &number(value), self.dialect));
+        if self.dialect != Dialect::V3 {
             self.wish_uniforms.push(name.to_owned());
         }
     }

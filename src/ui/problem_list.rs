@@ -3,16 +3,17 @@
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Align, Frame, Label, Layout, RichText, ScrollArea, Sense, Stroke, TextStyle, Ui};
 
-use super::hazards::{Hazards, cure_button_ui};
+use super::hazards::{Hazards, cure_button_ui, fix_button_ui};
 use super::job::Job;
 use super::problem::WindowProblem;
 use super::settings::DetailsTab;
 use super::theme::{CORNER, palette};
 use super::widgets::{Icon, capitalized, chip, empty_state, icon_button, icon_of, padded, text_button};
 use super::{Command, Session, source};
-use crate::check::runtime::{Finding, Hazard};
-use crate::check::{self, Report, Verdict};
+use crate::check::runtime::{Finding, FlawProblem, Hazard};
+use crate::check::{self, Report, SpriteProblem, Verdict};
 use crate::document::Loaded;
+use crate::game::{GameProblem, ScriptSearch};
 use crate::source::{Diagnostic, Severity, Span, builtin, paths};
 use crate::stack::StackProblem;
 use crate::words::tr;
@@ -30,6 +31,8 @@ pub struct Problems {
     hazards: Option<Result<Vec<Diagnostic>, Diagnostic>>,
     is_searching: bool,
     loads: u64,
+    /// The properties that had a value or a driver when the check was last asked for.
+    set_names: Vec<String>,
     check: Job<Report>,
     /// Nothing while the check is to come, or if no Creator judges this kind of effect and its GLSL was read.
     verdict: Option<Verdict>,
@@ -71,6 +74,13 @@ impl Problems {
             self.verdict = verdict.filter(|verdict| report.judge.is_some() || verdict.is_silently_unchecked());
             (self.checked, self.hazards) = (report.diagnostics, None);
         }
+        // A value that is set or unset needs no load, and may be the cure or the cause of a finding.
+        let material = &session.document.preset.material;
+        let set_names: Vec<String> = material.properties.keys().chain(material.drivers.keys()).cloned().collect();
+        if (std::mem::take(&mut session.needs_check) || self.set_names != set_names) && loaded.effect.is_some() {
+            self.set_names = set_names;
+            self.check.schedule(&session.workers, VERDICT_DELAY_SECS);
+        }
         let found = Some(hazards.found().map(<[_]>::to_vec).map_err(Diagnostic::clone));
         if self.hazards != found {
             self.hazards = found;
@@ -82,10 +92,20 @@ impl Problems {
         if self.check.is_due(&session.workers)
             && let Some(effect) = loaded.effect.clone()
         {
-            let files = session.workspace.files();
-            self.check.start(&session.workers, move || match loaded.request.preset.is_stack() {
-                true => check::report_of_stack(&loaded, &files),
-                false => check::report_of(&effect, &files),
+            let (workspace, request) = (session.workspace.clone(), session.document.request());
+            let owner = session.document.path().to_owned();
+            self.check.start(&session.workers, move || {
+                let files = workspace.files();
+                let mut report = match loaded.request.preset.is_stack() {
+                    true => check::report_of_stack(&loaded, &files),
+                    false => check::report_of(&effect, &files),
+                };
+                if !report.diagnostics.iter().any(Diagnostic::is_error) {
+                    report.diagnostics.extend(check::on_sprite_of(&request, &owner, &files));
+                }
+                let readers = check::frame_readers(&request.preset, &files);
+                report.diagnostics.extend(check::missed_scripts(&readers, &mut ScriptSearch::default(), &workspace));
+                report
             });
         }
     }
@@ -102,6 +122,8 @@ impl Problems {
         };
         let after_errors = self.all.iter().take_while(|problem| problem.is_error()).count();
         self.all.splice(after_errors..after_errors, listed);
+        // Why the sprite does not show matters more than what may go wrong once it does.
+        self.all.sort_by_key(|problem| (problem.severity, problem.problem::<SpriteProblem>().is_none()));
     }
 
     /// What stops the picture stays, whatever a comment allows.
@@ -165,7 +187,10 @@ impl Problems {
     /// For the panel's bar: the way to cure what is listed, and whether Creator imports the effect.
     pub fn toolbar_ui(&self, ui: &mut Ui, session: &mut Session) {
         let cure = Command::fix_all();
-        if self.all.iter().any(|problem| problem.fix.is_some() || hazard_of(problem).is_some())
+        if self
+            .all
+            .iter()
+            .any(|problem| problem.fix.is_some() || hazard_of(problem).is_some() || is_for_dialog(problem))
             && cure.is_enabled(session)
             && text_button(ui, Icon::WandSparkles, tr!(fixer_fix_all)).clicked()
         {
@@ -201,6 +226,11 @@ impl Problems {
 
 fn hazard_of(problem: &Diagnostic) -> Option<Hazard> {
     Some(Finding::of(problem)?.condition.hazard())
+}
+
+/// Whether `fix` has a cure for it that is no hazard's, and more than an edit.
+fn is_for_dialog(problem: &Diagnostic) -> bool {
+    problem.problem::<FlawProblem>().is_some() || problem.is(&GameProblem::NoScript)
 }
 
 fn problem_ui(ui: &mut Ui, session: &mut Session, problem: &Diagnostic) {
@@ -239,6 +269,14 @@ fn problem_ui(ui: &mut Ui, session: &mut Session, problem: &Diagnostic) {
                     }
                     if let Some(hazard) = hazard_of(problem) {
                         cure_button_ui(ui, session, hazard);
+                    } else if is_for_dialog(problem) {
+                        fix_button_ui(ui, session, problem.code(), problem.code());
+                    }
+                    if let Some(switches) = SpriteProblem::switches(problem) {
+                        let title = tr!(sprite_set_switches, settings = SpriteProblem::settings(switches));
+                        if text_button(ui, Icon::WandSparkles, &title).clicked() {
+                            session.document.preset.material.set_defines(switches);
+                        }
                     }
                     if is_users
                         && let Some(fix) = &problem.fix

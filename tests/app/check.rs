@@ -452,7 +452,7 @@ fn a_project_kept_under_a_folder_called_assets_still_has_its_library_skipped() {
     folder.write("assets/game/package.json", "{}");
     folder.write("assets/game/library/copy.effect", "");
     let own = folder.write("assets/game/assets/library/own.effect", "");
-    assert_eq!(check::effects_under(&folder.path("assets/game")), [Ok(own)]);
+    assert_eq!(check::assets_under(&folder.path("assets/game")), [Ok(own)]);
 }
 
 #[cfg(unix)]
@@ -464,14 +464,14 @@ fn a_linked_folder_is_searched_and_a_dead_link_is_no_fault() {
     for (target, link) in [("shared", "assets/linked"), ("assets", "assets/round"), ("nowhere", "assets/gone.effect")] {
         std::os::unix::fs::symlink(folder.path(target), folder.path(link)).unwrap();
     }
-    assert_eq!(check::effects_under(&folder.path("assets")), [Ok(folder.path("assets/linked/glow.effect"))]);
+    assert_eq!(check::assets_under(&folder.path("assets")), [Ok(folder.path("assets/linked/glow.effect"))]);
 }
 
 #[test]
 fn the_command_searches_folders_and_prints_json() {
     let folder = Folder::new();
     let broken = effect(Dialect::V3, "@body float a = 1;");
-    folder.write("assets/好.effect", effect(Dialect::V3, ""));
+    folder.write("assets/好.effect", effect(Dialect::V3, "@body c.a = 1.0;"));
     folder.write("assets/build/bad.EFFECT", &broken);
     folder.write("assets/game.ts", "// gl_FragColor\nexport const lives = 3;");
     folder.write("assets/old.js", script(""));

@@ -223,7 +223,9 @@ fn half_precision_rounds_as_a_sixteen_bit_float_does() {
         let capabilities = naga::valid::Capabilities::empty();
         let info =
             naga::valid::Validator::new(naga::valid::ValidationFlags::all(), capabilities).validate(module).unwrap();
-        naga::back::msl::write_string(module, &info, &Default::default(), &Default::default()).unwrap();
+        // Metal 1.0, the default, has no instance number.
+        let metal = naga::back::msl::Options { lang_version: (2, 0), ..Default::default() };
+        naga::back::msl::write_string(module, &info, &metal, &Default::default()).unwrap();
         naga::back::hlsl::Writer::new(&mut String::new(), &Default::default(), &Default::default())
             .write(module, &info, None)
             .unwrap();

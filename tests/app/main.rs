@@ -25,6 +25,7 @@ mod long_effects;
 mod lsp;
 mod migrate;
 mod new_effect;
+mod on_sprite;
 mod period;
 mod platforms;
 mod probe;

@@ -13,10 +13,15 @@ pub use scripts::stale_names_in_scripts;
 pub use summary::{Summary, Variant};
 
 use self::summary::Summaries;
-use super::{CheckProblem, FrameReader, Report, Verdict, allowed, frame_readers, report, report_of_stack};
+use super::runtime::FlawProblem;
+use super::sprite::Setters;
+use super::{
+    CheckProblem, FrameReader, Report, SpriteProblem, Verdict, allowed, frame_readers, missed_scripts, on_sprite,
+    report, report_of_stack,
+};
 use crate::document::{Document, DocumentProblem, Missing, Origin, Overrides};
 use crate::effect::{self, Dialect, Effect, EffectProblem, LoadOptions};
-use crate::game::{Lack, ScriptSearch};
+use crate::game::ScriptSearch;
 use crate::material::{MaterialProblem, Preset};
 use crate::project::{self, AssetKind, Scope, Uuids};
 use crate::source::{Diagnostic, Files, SourceFile, SourceProblem, Workspace, on_large_stack};
@@ -61,12 +66,7 @@ pub fn check_files(paths: &[&Path], overrides: &Overrides, workspace: &Workspace
 
     let mut search = ScriptSearch::default();
     for checked in &mut all {
-        for FrameReader { path, dialect } in &checked.frame_readers {
-            match search.lack(path, *dialect, workspace) {
-                None | Some(Lack::NoProject) => {}
-                Some(lack) => checked.report.diagnostics.push(lack.diagnostic(path)),
-            }
-        }
+        checked.report.diagnostics.extend(missed_scripts(&checked.frame_readers, &mut search, workspace));
         checked.report.diagnostics.sort_by_key(|fault| fault.severity);
     }
     all
@@ -167,6 +167,10 @@ fn check_users(users: &mut [&mut Checked], files: &Files) {
         let Checked { document: Some(document), report, .. } = user else { continue };
         report.judge = shared.judge;
         report.diagnostics.splice(0..0, shared.diagnostics.iter().cloned());
+        // A file that Creator refuses is never on a Sprite.
+        if !shared.diagnostics.iter().any(Diagnostic::is_error) {
+            report.diagnostics.extend(on_sprite(document, files));
+        }
         if let Some(effect) = &effect
             && is_material(document)
         {
@@ -184,6 +188,17 @@ impl Checked {
     /// Drops the findings that have one of these codes, or one that its effect allows.
     pub fn silence(&mut self, codes: &[&str]) {
         allowed::silence(&mut self.report.diagnostics, &Vec::from_iter(&self.effects), codes);
+    }
+
+    /// For an effect that was only found in a folder. Its materials are judged too, with their own macros and art.
+    pub fn leave_to_materials(&mut self, workspace: &Workspace) {
+        let is_theirs = |fault: &Diagnostic| {
+            matches!(fault.problem(), Some(SpriteProblem::FreshVariant { .. }))
+                || matches!(fault.problem(), Some(FlawProblem::Wrap { .. } | FlawProblem::Clipped))
+        };
+        if self.report.diagnostics.iter().any(is_theirs) && Setters::of(&self.path, workspace).has_material() {
+            self.report.diagnostics.retain(|fault| !is_theirs(fault));
+        }
     }
 
     /// For a file that was only found in a folder. If it is not what its name promised, it is unchecked, and no error.

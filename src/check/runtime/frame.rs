@@ -46,6 +46,17 @@ impl Frame {
         self.share((0..self.pixels.len()).filter(is_unlike).count())
     }
 
+    /// The column and row of each pixel that is the same in `twin`, and visibly other in `unlike`.
+    pub fn alike_but_unlike(&self, twin: &Self, unlike: &Self) -> Vec<[u32; 2]> {
+        let mut found = Vec::new();
+        for (at, pixel) in self.pixels.iter().enumerate() {
+            if distance(*pixel, twin.pixels[at]) <= ROUNDING && distance(*pixel, unlike.pixels[at]) > VISIBLE {
+                found.push([at % self.width, at / self.width].map(|index| index as u32));
+            }
+        }
+        found
+    }
+
     /// The mean difference of a pixel, of 255.
     pub fn mean_distance(&self, other: &Self) -> f64 {
         let pairs = self.pixels.iter().zip(&other.pixels);
@@ -55,7 +66,9 @@ impl Frame {
     /// Across, then down: the share of pixels that differ at all from the next. Blocks have few.
     pub fn detail(&self) -> [f64; 2] {
         [1, self.width].map(|step| {
-            self.share(self.pixels.iter().zip(&self.pixels[step..]).filter(|(pixel, next)| pixel != next).count())
+            self.share(
+                self.pixels.iter().zip(self.pixels.iter().skip(step)).filter(|(pixel, next)| pixel != next).count(),
+            )
         })
     }
 

@@ -1,10 +1,13 @@
 //! Faults that show only in the running game, found by drawing the effect both ways; and what the effect costs.
 
+mod blank;
 mod condition;
 mod cost;
 mod detect;
 mod fading;
 mod finding;
+mod flaws;
+mod followed;
 mod frame;
 mod likeness;
 mod probe;
@@ -13,11 +16,14 @@ mod search;
 mod undefined;
 mod uptime;
 
+pub use blank::{BlankProblem, remarks_on};
 pub use condition::{Condition, Hazard};
 pub use cost::{Cost, Timing, Work};
 pub use detect::detect;
 pub use fading::uses_opacity_as_data;
 pub use finding::{Finding, Symptom};
+pub use flaws::{Flaw, FlawProblem, reach_share, runs_off, scrolls};
+pub use followed::{Followed, codes, follow};
 pub use likeness::{Effort, draw_alike, variants};
 pub use problem::RuntimeProblem;
 pub use search::Search;
@@ -31,6 +37,7 @@ use crate::source::Diagnostic;
 /// An effect that cannot be drawn gives nothing: its faults say why.
 pub fn hazards(gpu: &Gpu, loaded: &Loaded) -> Result<Vec<Diagnostic>, Diagnostic> {
     let Ok(shot) = loaded.shot(0.0) else { return Ok(Vec::new()) };
+    probe::Probe::new(gpu, &shot).keep_atlases();
     let report = || {
         let mut diagnostics = Search::run(gpu, &shot).whole()?;
         diagnostics.push(Cost::measure(gpu, &shot)?.diagnostic(shot.scene));

@@ -1,6 +1,8 @@
 //! The user's effect and values on a small canvas, where many frames are cheap to draw and compare.
 
 use std::f32::consts::TAU;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
 
 use image::{Rgba, RgbaImage};
 
@@ -9,8 +11,8 @@ use super::frame::Frame;
 use crate::material::Material;
 use crate::render::{Gpu, RenderProblem};
 use crate::scene::{Scene, Shot};
-use crate::source::Diagnostic;
-use crate::stage::{Color, Image, Sampling, Sprite, Stage, Texture};
+use crate::source::{Diagnostic, lock};
+use crate::stage::{Atlases, Color, Image, Sampling, Slot, Sprite, Stage, Texture, Wrap};
 
 /// Not a power of two, at which every pixel would fall on a tie when its UV is rounded.
 const LONGEST_SIDE_PX: u32 = 240;
@@ -22,6 +24,15 @@ const WAVELENGTH_PX: u32 = 60;
 /// Spread unevenly, so that no common rhythm is always met at one phase. None is near a round 16-bit float.
 const MOMENTS_SECS: [f64; 6] = [0.23, 0.71, 1.37, 2.84, 6.19, 14.58];
 
+/// What one search leaves for the next, in the workspace.
+#[derive(Default)]
+struct Kept {
+    /// The last smooth picture, and whether it is premultiplied.
+    smooth: Mutex<Option<(Arc<Image>, bool)>>,
+    /// An atlas lasts while a sprite is in it.
+    packed: Mutex<Vec<Sprite>>,
+}
+
 #[derive(Clone)]
 pub struct Probe<'a> {
     gpu: &'a Gpu,
@@ -32,6 +43,10 @@ pub struct Probe<'a> {
 
 impl<'a> Probe<'a> {
     pub fn new(gpu: &'a Gpu, shot: &Shot<'a>) -> Self {
+        Self::unshrunk(gpu, shot).within(LONGEST_SIDE_PX)
+    }
+
+    pub fn unshrunk(gpu: &'a Gpu, shot: &Shot<'a>) -> Self {
         let Color([red, green, blue, _]) = shot.stage.node_color();
         let stage = Stage {
             background: Some(BACKGROUND),
@@ -43,7 +58,7 @@ impl<'a> Probe<'a> {
         };
         let scene =
             Scene { backdrop: None, screen: None, sprite: shot.scene.sprite.lone().clone(), ..shot.scene.clone() };
-        Self { gpu, scene, material: shot.material, stage }.within(LONGEST_SIDE_PX)
+        Self { gpu, scene, material: shot.material, stage }
     }
 
     /// With the node shrunk to fit a square.
@@ -58,10 +73,62 @@ impl<'a> Probe<'a> {
     pub fn on_smooth_sprite(&self) -> Self {
         let size = self.node_px().map(|side| side.max(1));
         let premultiplied = self.scene.sprite.premultiplied;
-        let image = Image::new(smooth_picture(size, premultiplied));
+        let kept = self.scene.workspace.cache::<Kept>();
+        let mut smooth = lock(&kept.smooth);
+        smooth.take_if(|(image, is_multiplied)| (image.size_px(), *is_multiplied) != (size, premultiplied));
+        let (image, _) = smooth.get_or_insert_with(|| (Image::new(smooth_picture(size, premultiplied)), premultiplied));
+        self.on_image(image.clone(), premultiplied)
+    }
+
+    /// The node keeps its size. The picture's alpha is straight.
+    pub fn on_picture(&self, picture: RgbaImage) -> Self {
+        self.on_image(Image::new(picture), false)
+    }
+
+    fn on_image(&self, image: Arc<Image>, premultiplied: bool) -> Self {
         let sampling = Sampling::linear(self.scene.sprite.texture.sampling.wrap[0]);
         let sprite = Sprite { premultiplied, ..Sprite::whole(Texture { image, sampling }) };
         Self { scene: Scene { sprite, ..self.scene.clone() }, ..self.clone() }
+    }
+
+    pub fn over(&self, background: Color) -> Self {
+        Self { stage: Stage { background: Some(background), ..self.stage.clone() }, ..self.clone() }
+    }
+
+    pub fn with_margin(&self, margin_px: u32) -> Self {
+        Self { stage: Stage { margin: Some(margin_px), ..self.stage.clone() }, ..self.clone() }
+    }
+
+    /// On the first of the frames that play.
+    pub fn stilled(mut self) -> Self {
+        self.scene.sprite.run = None;
+        self
+    }
+
+    /// With one of the material's textures, or else the sprite, repeating. Nothing unless it was clamped.
+    pub fn repeating(&self, texture: Option<&Path>) -> Option<Self> {
+        let mut probe = self.clone();
+        let texture = match texture {
+            Some(path) => probe.scene.textures.get_mut(path)?,
+            None => &mut probe.scene.sprite.texture,
+        };
+        let was_clamped = texture.sampling.wrap == [Wrap::Clamp; 2];
+        texture.sampling.wrap = [Wrap::Repeat; 2];
+        was_clamped.then_some(probe)
+    }
+
+    /// For a run of searches on one sprite. Each would otherwise fill and upload atlases of 16 MB, several times over.
+    pub fn keep_atlases(&self) {
+        let workspace = &self.scene.workspace;
+        let mut sprites = vec![self.scene.sprite.clone()];
+        if self.stage.sprite.is_none() {
+            sprites.push(self.on_smooth_sprite().scene.sprite);
+        }
+        let mut packed = Vec::new();
+        for sprite in sprites.iter().filter(|sprite| sprite.can_pack()) {
+            packed.extend([Slot::Early, Slot::LateRotated].map(|slot| workspace.cache::<Atlases>().pack(sprite, slot)));
+        }
+        *lock(&workspace.cache::<Kept>().packed) = packed;
     }
 
     /// With the condition's scene and stage. Its time is for the caller to apply.
@@ -94,10 +161,10 @@ impl<'a> Probe<'a> {
     /// The canvas with no node on it.
     pub fn empty_frame(&self) -> Frame {
         let [width, height] = self.scene.layout(&self.stage).canvas;
-        RgbaImage::from_pixel(width, height, Rgba(BACKGROUND.0)).into()
+        RgbaImage::from_pixel(width, height, Rgba(self.stage.background.unwrap_or(BACKGROUND).0)).into()
     }
 
-    fn node_px(&self) -> [u32; 2] {
+    pub fn node_px(&self) -> [u32; 2] {
         self.scene.layout(&self.stage).node
     }
 }

@@ -1,6 +1,8 @@
 //! The one search for all that only drawing shows, for the commands and the window.
 
-use super::{Hazard, detect, undefined};
+use super::blank::blank;
+use super::probe::Probe;
+use super::{Flaw, Hazard, detect, follow, undefined};
 use crate::render::Gpu;
 use crate::scene::Shot;
 use crate::source::Diagnostic;
@@ -27,9 +29,14 @@ impl Search {
 }
 
 fn look(gpu: &Gpu, shot: &Shot<'_>, found: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
+    let passes = follow(shot);
     for hazard in Hazard::ALL {
-        found.extend(detect(gpu, shot, hazard)?.map(|finding| finding.diagnostic(shot.scene)));
+        found.extend(detect(gpu, shot, hazard)?.map(|finding| finding.diagnostic(shot.scene, &passes)));
     }
     found.extend(undefined::detect(gpu, shot)?);
+    for flaw in Flaw::ALL {
+        found.extend(flaw.detect(gpu, shot, &passes)?);
+    }
+    found.extend(Probe::unless_hung(blank(gpu, shot, Probe::new(gpu, shot).moments_secs()))?.flatten());
     Ok(())
 }

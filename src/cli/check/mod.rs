@@ -42,11 +42,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let allowed: Vec<&str> = arguments.allow.iter().map(|code| known_code(code, &[])).collect::<Result<_, _>>()?;
     let gpu = if arguments.runtime { Some(Gpu::new()?) } else { None };
     let mut output = Output::new(arguments.format);
-    let (inputs, mut faults) = inputs(&arguments.paths, check::assets_under);
+    let (inputs, mut faults) = inputs(&arguments.paths);
     check::silence(&mut faults, &[], &allowed);
     output.findings(&faults, None);
     let (overrides, workspace) = (&arguments.overrides, arguments.overrides.workspace());
     let files: Vec<&Path> = inputs.iter().map(|input| input.path.as_path()).collect();
+    check::read_projects_once(&workspace);
     let all = check::check_files(&files, overrides, &workspace);
     output.variants(&all);
     for (input, mut checked) in inputs.iter().zip(all) {
@@ -56,6 +57,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         if let Some((gpu, document)) = gpu.as_ref().zip(checked.document.take()) {
             let is_refused = checked.report.diagnostics.iter().any(Diagnostic::is_error);
             checked.report.diagnostics.extend(hazards(gpu, document, overrides, &workspace, is_refused));
+        }
+        if !input.is_named {
+            checked.leave_to_materials(&workspace);
         }
         checked.silence(&allowed);
         output.file(&checked, input.is_named);
@@ -75,6 +79,7 @@ fn hazards(
     workspace: &Workspace,
     is_refused: bool,
 ) -> Vec<Diagnostic> {
+    document.borrow_first_user(workspace);
     let loaded = document.load(workspace);
     let misfits = overrides.misfits(&loaded);
     if !misfits.is_empty() {

@@ -2,6 +2,7 @@
 
 mod limits;
 mod loss;
+mod macros;
 mod names;
 mod patch;
 mod read;

@@ -12,10 +12,10 @@ use indexmap::IndexMap;
 pub use self::lengths::fit_lengths;
 use self::usage::Usage;
 use super::{
-    CompiledPass, Control, ControlKind, Controls, Material, Motion, Numbers, Range, SizeOf, Value, WaveShape, naming,
-    put,
+    CompiledPass, Control, ControlKind, Controls, Material, Motion, Numbers, PassCode, Passes, Range, SizeOf, Value,
+    WaveShape, naming, put,
 };
-use crate::effect::{Dialect, MacroKind, MacroValue, Pass};
+use crate::effect::{Dialect, MacroKind, MacroValue, Pass, is_shadertoy_path};
 use crate::glsl::Scalar;
 use crate::recipe::{Recipe, palette_of};
 use crate::source::builtin;
@@ -58,7 +58,7 @@ pub fn starter_values(
     let stages = passes.iter().flat_map(|pass| pass.program.stages());
     // It takes a parse, which an effect that gives all its defaults is spared.
     let usage = LazyCell::new(|| Usage::of(stages.map(|stage| &stage.source[..])));
-    let code = Code { usage: &usage, dialect };
+    let code = Code { usage: &usage, passes, dialect };
     let mut is_sprite_given = false;
     let mut starters = Material::default();
     for control in controls.properties.values().filter(|control| control.active) {
@@ -111,7 +111,25 @@ pub fn follow_starters(material: &mut Material, old: &Material, new: &Material) 
 
 struct Code<'a> {
     usage: &'a dyn Deref<Target = Usage<'a>>,
+    passes: &'a [CompiledPass<'a>],
     dialect: Dialect,
+}
+
+impl Code<'_> {
+    /// Whether a uniform's default is certain to break the picture, whatever the others are, or may for all we can tell.
+    fn is_broken_by(&self, uniform: &str) -> bool {
+        self.passes.iter().any(|CompiledPass { pass, program, .. }| {
+            let code = PassCode::new(Passes::lone(pass, self.dialect), 0, program.stages().map(|one| &one.source[..]));
+            let outlook = code.outlook(&Material::default(), &|other| other != uniform);
+            outlook.is_none_or(|outlook| outlook.breakage().is_some())
+        })
+    }
+
+    /// Whether it counts the canvas's pixels, so that no size but the canvas's suits it.
+    fn needs_canvas_size(&self) -> bool {
+        self.usage.read.contains("gl_FragCoord")
+            || self.passes.iter().any(|compiled| is_shadertoy_path(&compiled.pass.span.file.path))
+    }
 }
 
 fn motion(control: &Control, numbers: &Numbers, code: &Code<'_>) -> Option<Motion> {
@@ -122,6 +140,8 @@ fn motion(control: &Control, numbers: &Numbers, code: &Code<'_>) -> Option<Motio
     if numbers.count > 1 || numbers.ty.columns > 1 || numbers.ty.scalar == Scalar::Bool || control.is_attribute {
         return None;
     }
+    // A side of one pixel only holds the place for a script's value.
+    let is_placeholder = numbers.default().iter().take(2).any(|side| *side == 0.0 || *side == 1.0);
     match numbers.ty.rows {
         1 if naming::is_time(name) => {
             let Range { max, stated, .. } = numbers.range;
@@ -132,16 +152,18 @@ fn motion(control: &Control, numbers: &Numbers, code: &Code<'_>) -> Option<Motio
             } else {
                 Some(REPLAY_SECS)
             };
-            Some(Motion::Clock { scale: 1.0, offset: 0.0, wrap })
+            Some(Motion::Clock { scale: 1.0, offset: numbers.default()[0], wrap })
         }
         // A transition that rests at one end shows nothing of itself.
         1 if naming::is_progress(name) && is_share(numbers) && [0.0, 1.0].contains(&numbers.default()[0]) => {
             let [from, to] = [numbers.default()[0], 1.0 - numbers.default()[0]].map(|end| numbers.value(&[end]));
             Some(Motion::Wave { shape: WaveShape::Triangle, from, to, period: SWEEP_SECS, phase: 0.0 })
         }
-        1 if could_be_pixels => size(SizeOf::Sprite, Some(naming::sprite_axis(name)?), false),
+        1 if is_placeholder => size(SizeOf::Sprite, Some(naming::sprite_axis(name)?), false),
         1 => None,
         4 if name == "color" && !control.has_default && !code.dialect.rules().es300_syntax => Some(Motion::NodeColor),
+        _ if naming::is_canvas_size(name) && code.needs_canvas_size() => size(SizeOf::Canvas, None, false),
+        _ if !is_placeholder => None,
         _ if naming::is_texel_size(name) => size(SizeOf::Sprite, None, true),
         _ if naming::words(name) == ["node", "size"] && could_be_pixels => size(SizeOf::Node, None, false),
         _ if naming::is_canvas_size(name) => size(SizeOf::Canvas, None, false),
@@ -161,6 +183,7 @@ fn start_numbers(control: &Control, numbers: &Numbers, code: &Code<'_>) -> Optio
     let counts_things = naming::has_word(name, &["size", "count", "num", "steps", "levels", "segments"]);
     // A stated zero may be meant, as for an offset, unless the code multiplies by it.
     let is_scale = naming::is_uv_scale(name) && (!control.has_default || code.usage.factors.contains(name));
+    let may_replace = || !control.has_default || code.is_broken_by(name);
     let all = |number: f64| Some(vec![number; default.len()]);
     match name {
         "a_normal" if control.is_attribute => Some([0.0, 0.0, 1.0, 0.0].into_iter().take(default.len()).collect()),
@@ -173,10 +196,10 @@ fn start_numbers(control: &Control, numbers: &Numbers, code: &Code<'_>) -> Optio
         _ if numbers.ty.columns > 1 || numbers.is_toggle => None,
         _ if numbers.is_color && !control.has_default && numbers.count == 1 => all(1.0),
         // At zero, these shrink the whole picture to one texel.
-        _ if is_zero && is_scale && numbers.count == 1 => {
+        _ if is_zero && is_scale && numbers.count == 1 && may_replace() => {
             Some([1.0, 1.0, 0.0, 0.0].into_iter().take(default.len()).collect())
         }
-        _ if is_zero && code.usage.divisors.contains(name) => {
+        _ if is_zero && code.usage.divisors.contains(name) && may_replace() => {
             let Numbers { range, .. } = numbers;
             let middle = (range.min.max(0.0) + range.max) / 2.0;
             all(if range.stated && middle > 0.0 && !numbers.is_whole {
@@ -213,8 +236,7 @@ enum Slot<'a> {
 
 /// `shows_sprite` says whether some sampler already has the sprite's picture.
 fn texture<'a>(name: &str, default: &str, shows_sprite: bool, own_sprite: Option<&'a Sprite>) -> Option<Slot<'a>> {
-    let lower = name.to_lowercase();
-    let mentions = |words: &[&str]| words.iter().any(|word| lower.contains(word));
+    let mentions = |parts: &[&str]| naming::mentions(name, parts);
     if let Some(sprite) = own_sprite
         && mentions(&["palette"])
         && !mentions(&["ramp", "gradient"])
@@ -224,14 +246,11 @@ fn texture<'a>(name: &str, default: &str, shows_sprite: bool, own_sprite: Option
         Some(Slot::Builtin("frost-palette"))
     } else if name == "toneRamp" {
         Some(Slot::Builtin("sunset-ramp"))
-    } else if mentions(&["noise", "dissolve", "distort", "cloud", "displace", "burn"]) {
+    } else if naming::is_noise(name) {
         Some(Slot::Builtin("noise"))
-    } else if mentions(&["ramp", "gradient", "palette"]) {
+    } else if naming::is_ramp(name) {
         Some(Slot::Builtin("rainbow-ramp"))
-    } else if mentions(&["maintex", "albedo", "diffuse", "ichannel0"])
-        || naming::is_input_picture(name)
-        || !shows_sprite
-    {
+    } else if naming::is_main_picture(name) || !shows_sprite {
         Some(Slot::Sprite)
     } else if matches!(default, "black" | "default") {
         // Black and the checker only show a gap.

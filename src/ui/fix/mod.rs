@@ -142,7 +142,10 @@ fn apply(session: &mut Session, changes: &[Change], scripts: &[MissingScript]) {
     let written = changes.iter().map(|change| &change.before.path).chain(scripts.iter().map(|script| &script.path));
     let names: Vec<_> = written.map(|path| paths::file_name(path)).collect();
     match scripts.iter().try_for_each(MissingScript::write) {
-        Ok(()) => session.confirm(text!(fixer_done, names)),
+        Ok(()) => {
+            session.confirm(text!(fixer_done, names));
+            session.needs_check = true;
+        }
         Err(fault) => session.report(&fault),
     }
 }

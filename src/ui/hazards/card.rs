@@ -27,13 +27,17 @@ pub fn sentence_ui(ui: &mut Ui, text: &str, ink: Color32) {
     ui.add(Label::new(RichText::new(text).small().color(ink)).wrap());
 }
 
-/// Shows nothing for a built-in effect.
 pub fn cure_button_ui(ui: &mut Ui, session: &mut Session, hazard: Hazard) {
-    let cure = Command::Fix(Wanted { runtime: true, only: vec![hazard.code().into()] });
+    fix_button_ui(ui, session, hazard.code(), words::name(hazard));
+}
+
+/// Opens the cure of one code, which a screen reader calls `name`. Shows nothing for a built-in effect.
+pub fn fix_button_ui(ui: &mut Ui, session: &mut Session, code: &str, name: &str) {
+    let cure = Command::Fix(Wanted { runtime: true, only: vec![code.into()] });
     if !cure.is_enabled(session) {
         return;
     }
-    let name = tr!(fixer_fix_hazard, name = words::name(hazard));
+    let name = tr!(fixer_fix_hazard, name);
     let button = text_button(ui, Icon::WandSparkles, tr!(fixer_fix)).accessible_name(&name);
     if button.on_hover_text(tr!(fixer_fix_tip)).clicked() {
         session.send(cure);

@@ -7,7 +7,7 @@ mod overview;
 mod switches;
 mod words;
 
-pub use self::card::cure_button_ui;
+pub use self::card::{cure_button_ui, fix_button_ui};
 use egui::{Align2, Area, Button, Frame, Rect, RichText, Ui, vec2};
 
 use self::exposure::Exposure;
@@ -19,8 +19,8 @@ use super::still::Still;
 use super::theme::{GAP, PADDING, palette};
 use super::widgets::{Icon, icon_toggle};
 use super::{Command, Session};
-use crate::check::runtime::{Hazard, Search};
-use crate::source::{Diagnostic, return_freed_memory};
+use crate::check::runtime::{BlankProblem, Hazard, Search};
+use crate::source::{Diagnostic, Severity, return_freed_memory};
 use crate::words::{text, tr};
 
 /// A narrower toolbar has no room for a word beside the viewport's own tools.
@@ -49,8 +49,9 @@ impl Hazards {
             return;
         }
         let (Some(material), Ok(findings)) = (session.saved_material.take(), self.found()) else { return };
-        if !findings.is_empty() {
-            let symptoms = findings.iter().map(|finding| finding.message()).collect();
+        let warnings = findings.iter().filter(|found| found.severity == Severity::Warning);
+        let symptoms: Vec<_> = warnings.map(Diagnostic::message).collect();
+        if !symptoms.is_empty() {
             let warning = WindowProblem::SavedWithHazards { symptoms }.warning().in_file(&material);
             let cure = Command::fix_all();
             if cure.is_enabled(session) {
@@ -69,6 +70,12 @@ impl Hazards {
     /// What the last search found, or why it failed.
     pub fn found(&self) -> Result<&[Diagnostic], &Diagnostic> {
         self.findings.fault().map_or(Ok(self.findings.value().map_or(&[], Vec::as_slice)), Err)
+    }
+
+    /// Why the picture is empty or flat, if it is.
+    pub fn blankness(&self) -> Option<&Diagnostic> {
+        let found = if self.findings.is_current() { self.findings.value() } else { None };
+        found?.iter().find(|found| found.problem::<BlankProblem>().is_some())
     }
 
     /// The right end of the viewport's toolbar, laid out from the right.
@@ -100,7 +107,7 @@ impl Hazards {
 
     /// What the viewport draws in place of the document's own frame. Nothing while every switch is off.
     pub fn alter(&mut self, session: &mut Session) -> Option<Still> {
-        if self.switches.on.is_empty() {
+        if self.switches.on.is_empty() && !session.shows_fresh_material() {
             self.exposure = Exposure::default();
             return None;
         }
@@ -109,6 +116,7 @@ impl Hazards {
         if let Some(fault) = self.exposure.fault() {
             session.report(fault);
             self.switches.on.clear();
+            session.fresh_material_of = None;
         }
         still
     }
@@ -128,7 +136,7 @@ impl Hazards {
 
     fn overview_button_ui(&mut self, ui: &mut Ui) {
         let (name, is_open) = (tr!(overview_hazards), self.overview.is_some());
-        let has_any = self.findings.value().is_some_and(|findings| !findings.is_empty());
+        let has_any = Hazard::ALL.into_iter().any(|hazard| self.findings.of(hazard).is_some());
         let (icon, ink) =
             if has_any { (Icon::ShieldAlert, palette(ui).warning) } else { (Icon::Shield, palette(ui).subdued) };
         let response = if ui.max_rect().width() < ROOMY_TOOLBAR {

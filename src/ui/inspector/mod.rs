@@ -10,6 +10,7 @@ mod recipe;
 mod rows;
 mod sprite;
 mod stage;
+mod starters;
 mod text;
 mod texture;
 mod value;
@@ -40,7 +41,14 @@ pub fn effect_ui(ui: &mut Ui, session: &mut Session) {
         layers::list_ui(ui, session);
         return layer_controls_ui(ui, session, &loaded, &shown, &macros);
     }
-    section(ui, tr!(inspector_effect_file), |ui| file_ui(ui, &mut session.document.preset, effect.as_deref()));
+    section(ui, tr!(inspector_effect_file), |ui| {
+        file_ui(ui, &mut session.document.preset, effect.as_deref());
+        starters::switch_ui(ui, session);
+    });
+    // No value counts while the viewport shows a fresh material.
+    if session.shows_fresh_material() {
+        ui.disable();
+    }
     let (attributes, properties): (Vec<&Control>, Vec<&Control>) =
         shown.into_iter().partition(|control| control.is_attribute);
     if properties.is_empty() && macros.is_empty() && attributes.is_empty() && loaded.scene.is_some() {
@@ -51,6 +59,7 @@ pub fn effect_ui(ui: &mut Ui, session: &mut Session) {
         if !group.is_empty() {
             section(ui, title, |ui| {
                 for control in group {
+                    starters::mark_ui(ui, session, &control.name);
                     property::ui(ui, session, control);
                 }
             });
@@ -59,6 +68,7 @@ pub fn effect_ui(ui: &mut Ui, session: &mut Session) {
     if !macros.is_empty() {
         section(ui, tr!(inspector_macros), |ui| {
             for declared in macros {
+                starters::mark_ui(ui, session, &declared.name);
                 macro_ui(ui, session, declared);
             }
         });

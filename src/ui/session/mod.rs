@@ -23,6 +23,7 @@ use crate::document::{Document, Loaded};
 use crate::effect::Effect;
 use crate::export::ExportProblem;
 use crate::live::Preview;
+use crate::material::Material;
 use crate::render::Gpu;
 use crate::scene::Shot;
 use crate::source::{Diagnostic, Workspace};
@@ -64,6 +65,10 @@ pub struct Session {
     pub(in crate::ui) loop_search: PeriodSearch,
     /// A material that has been saved, until the search has said whether it has hazards.
     pub(in crate::ui) saved_material: Option<PathBuf>,
+    /// The effect for which the viewport is to draw a fresh material.
+    pub(in crate::ui) fresh_material_of: Option<PathBuf>,
+    /// Set it when a file that no load reads has changed, and may have cured a problem.
+    pub(in crate::ui) needs_check: bool,
     /// Set it to have the settings written at the end of this frame, and not only now and then.
     pub(in crate::ui) has_urgent_settings: bool,
     /// Those that wait for their turn.
@@ -100,6 +105,8 @@ impl Session {
             keyed_property: None,
             loop_search: PeriodSearch::default(),
             saved_material: None,
+            needs_check: false,
+            fresh_material_of: None,
             has_urgent_settings: false,
             questions: VecDeque::new(),
 
@@ -113,6 +120,14 @@ impl Session {
     /// What the viewport shows now.
     pub fn shot(&self) -> Option<Shot<'_>> {
         self.preview.shot(&self.document.preset, self.clock.time_secs)
+    }
+
+    pub fn has_starters(&self) -> bool {
+        self.document.starters().is_some_and(|starters| *starters != Material::default())
+    }
+
+    pub fn shows_fresh_material(&self) -> bool {
+        self.fresh_material_of.as_ref() == Some(&self.document.preset.effect) && self.has_starters()
     }
 
     /// The good load with the document's present values, to hand to another thread. Nothing while the effect is broken.

@@ -5,12 +5,19 @@ use egui::{Align, Align2, FontId, Layout, Rect, RichText, Stroke, StrokeKind, Ui
 use crate::source::{Diagnostic, Severity, paths};
 
 use crate::ui::theme::{OVERLAY_INK, OVERLAY_SHADE, PADDING, palette};
-use crate::ui::widgets::{Icon, alert, empty_state, icon_of};
+use crate::ui::widgets::{Icon, alert, capitalized, empty_state, icon_of};
 use crate::ui::{Command, Session};
 use crate::words::tr;
 
-/// `draw_fault` is why the present values cannot be drawn, although the effect loaded.
-pub fn ui(ui: &mut Ui, area: Rect, session: &mut Session, draw_fault: Option<&Diagnostic>) {
+/// `draw_fault` is why the present values cannot be drawn, although the effect loaded, and `blankness` why
+/// they draw an empty or flat picture.
+pub fn ui(
+    ui: &mut Ui,
+    area: Rect,
+    session: &mut Session,
+    draw_fault: Option<&Diagnostic>,
+    blankness: Option<&Diagnostic>,
+) {
     let width = if session.preview.good().is_some() { area.width().min(620.0) } else { area.width() };
     let mut top = column(ui, Rect::from_min_size(area.min, vec2(width, area.height())));
     let fault = session.preview.faults().first().or(draw_fault).cloned();
@@ -26,10 +33,19 @@ pub fn ui(ui: &mut Ui, area: Rect, session: &mut Session, draw_fault: Option<&Di
             let hint = tr!(viewport_broken_hint);
             empty_state(&mut top, Icon::ImageOff, &fault.message().to_string(), hint, |_| {});
         }
-        _ => {}
+        _ if session.shows_fresh_material() => remark_ui(&mut top, tr!(starter_fresh_showing).into()),
+        _ => {
+            if let Some(note) = blankness {
+                remark_ui(&mut top, capitalized(note.message().to_string()));
+            }
+        }
     }
     session.notices.successes_ui(&mut top);
     drop_hint_ui(ui, area, tr!(viewport_drop_hint));
+}
+
+fn remark_ui(ui: &mut Ui, words: String) {
+    alert(ui, icon_of(Severity::Note), palette(ui).accent, |ui| _ = ui.label(words));
 }
 
 /// For a view that has nothing else to say.

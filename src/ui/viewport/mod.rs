@@ -50,7 +50,13 @@ impl Viewport {
         if !hazards.overview_ui(&mut inside, session) {
             self.picture_ui(&mut inside, area, session, hazards);
         }
-        messages::ui(&mut inside, area, session, self.canvas.fault().or(self.probe.fault.as_ref()));
+        messages::ui(
+            &mut inside,
+            area,
+            session,
+            self.canvas.fault().or(self.probe.fault.as_ref()),
+            hazards.blankness(),
+        );
     }
 
     pub fn is_busy(&self) -> bool {

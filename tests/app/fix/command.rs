@@ -13,11 +13,11 @@ fn wrong_and_right() -> [String; 2] {
     [
         (
             "float gain; vec4 glow;",
-            "float a = 1; float b = 2; // 两个\n    vec4 c = glow\n    return c * gain * a * b * tnit;",
+            "float a = 1; float b = 2; // 两个\n    vec4 c = glow\n    return (c + gain + a) * b * tnit;",
         ),
         (
             "vec4 glow; float gain;",
-            "float a = 1.0; float b = 2.0; // 两个\n    vec4 c = glow;\n    return c * gain * a * b * tint;",
+            "float a = 1.0; float b = 2.0; // 两个\n    vec4 c = glow;\n    return (c + gain + a) * b * tint;",
         ),
     ]
     .map(|(members, body)| source(&format!("uniform Look {{ {members} }};"), body))
