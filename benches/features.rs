@@ -23,6 +23,9 @@ mod old_project;
 #[path = "../tests/app/support.rs"]
 mod support;
 
+#[path = "features/probing.rs"]
+mod probing;
+
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -66,6 +69,9 @@ const COMMANDS: &[Command] = &[
     Command { name: "check, materials in project", sizes: [300, 3000], input: |folder, size| run_on("check", many_materials(folder, size)) },
     Command { name: "check for sprite faults, materials", sizes: [100, 1000], input: |folder, size| run_on("check", unset_materials(folder, size)) },
     Command { name: "hazards, side of sprite", sizes: SIDES, input: |folder, size| run_on("check --runtime", large_sprite(folder, size)) },
+    Command { name: "probe, lines of effect", sizes: LINES, input: |folder, size| run_on("probe --at 40,30", long_effect(folder, size)) },
+    Command { name: "probe, side of sprite", sizes: SIDES, input: |folder, size| run_on("probe --at 40,30", large_sprite(folder, size)) },
+    Command { name: "render --show for the probe, lines of effect", sizes: LINES, input: |folder, size| run_on("render --show sum -o a.png", long_effect(folder, size)) },
     Command { name: "convert, lines of effect", sizes: LINES, input: |folder, size| run_on("convert -o new.effect", long_shadertoy(folder, size)) },
     Command { name: "convert a project, materials", sizes: [30, 300], input: |folder, size| run_on("convert -o new", old_project::with_materials(folder, size)) },
     Command { name: "render a material, assets in project", sizes: ASSETS, input: |folder, size| run_on("render -o a.png", first_material(folder, size)) },
@@ -98,6 +104,8 @@ const INTERACTIONS: &[Interaction] = &[
         window.click("Source");
         window.choose("Shown source", "Pass 0, fragment GLSL");
     } },
+    Interaction { name: "probe a pixel, lines of effect", sizes: LINES, input: long_effect, act: |window, _| window.click("Probe a pixel") },
+    Interaction { name: "probe a pixel, side of sprite", sizes: SIDES, input: large_sprite, act: |window, _| window.click("Probe a pixel") },
     Interaction { name: "drop a sprite, side", sizes: SIDES, input: |folder, size| (large_sprite(folder, size), many_properties(folder, 4)).1, act: |window, folder| window.drop_file(&folder.path("large.png")) },
     Interaction { name: "open the library, side of sprite", sizes: SIDES, input: large_sprite, act: |window, _| window.click("Library") },
     Interaction { name: "scroll through thumbnails, presets", sizes: [200, 2000], input: many_presets, act: |window, _| {
@@ -163,6 +171,9 @@ fn main() {
             sizes[1],
             large / small
         );
+    }
+    if is_wanted("probe the library") {
+        probing::print_table();
     }
 }
 

@@ -74,8 +74,8 @@ fn hazards(shot: &Shot<'_>, material: &Path, curable: &Path) -> Result<Vec<Diagn
     for mut warning in found {
         if Finding::of(&warning).is_some() {
             warning = warning.with_help(text!(cli_material_hazard_help, material = paths::shown(curable)));
+            (warning.path, warning.span) = (Some(material.to_owned()), None);
         }
-        (warning.path, warning.span) = (Some(material.to_owned()), None);
         warnings.push(warning);
     }
     warnings.extend(fault.map(|fault| unchecked(&fault, material)));

@@ -24,6 +24,7 @@ use std::process::ExitCode;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::document::{Document, Loaded, Overrides};
+use crate::render::Gpu;
 use crate::source::save::Consent;
 use crate::source::{Diagnostic, Workspace, builtin, nearest_name, on_large_stack};
 use crate::words::{Language, Text, text, tr};
@@ -195,6 +196,14 @@ fn open(path: &Path, overrides: &Overrides, workspace: &Workspace) -> Result<(Do
     }
     report(&loaded.remarks);
     if loaded.faults.is_empty() { Ok((document, loaded)) } else { Err(std::mem::take(&mut loaded.faults).into()) }
+}
+
+/// The device starts while the file opens.
+fn with_device<T>(open: impl FnOnce() -> Result<T, Failure>) -> Result<(T, Gpu), Failure> {
+    let gpu = std::thread::spawn(Gpu::new);
+    let opened = open();
+    let gpu = gpu.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    Ok((opened?, gpu?))
 }
 
 /// A line on standard output. A reader that has gone away, as `head` does, is not our failure.

@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 
 use super::{Failure, print};
 use crate::document::Overrides;
-use crate::render::Gpu;
 use crate::source::paths;
 use crate::trace::{Assigned, Number, Sequence};
 use crate::words::tr;
@@ -23,9 +22,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let (document, loaded) = super::open(&arguments.path, &arguments.overrides, &arguments.overrides.workspace())?;
+    let open = || super::open(&arguments.path, &arguments.overrides, &arguments.overrides.workspace());
+    let ((document, loaded), gpu) = super::with_device(open)?;
     let shot = loaded.shot(document.preset.stage.time.unwrap_or(0.0))?;
-    let sequence = Sequence::at(&Gpu::new()?, &shot, arguments.at).map_err(|fault| fault.in_file(document.path()))?;
+    let sequence = Sequence::at(&gpu, &shot, arguments.at).map_err(|fault| fault.in_file(document.path()))?;
     let mut values = Vec::new();
     for Assigned { pass, name, span, value } in sequence.values {
         let (file, value) = (paths::shown(&span.file.path), Vec::from_iter(value.into_iter().map(to_json)));

@@ -8,7 +8,7 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::scene::Trying;
-use super::{Failure, Force};
+use super::{Failure, Force, with_device};
 use crate::check::runtime::remarks_on;
 use crate::document::{DocumentProblem, Overrides};
 use crate::export::pictures::{DEFAULT_FPS, Format, Job, Progress, Timing};
@@ -99,14 +99,6 @@ fn run_scene(arguments: &Arguments, format: Format) -> Result<(), Failure> {
     }
     let job = Job { format, path: arguments.output.clone(), timing };
     watch(&job, |progress| job.run_world(&gpu, shot, scene.read.clone(), progress, &arguments.force.consent()))
-}
-
-/// The device starts while the file opens.
-fn with_device<T>(open: impl FnOnce() -> Result<T, Failure>) -> Result<(T, Gpu), Failure> {
-    let gpu = std::thread::spawn(Gpu::new);
-    let opened = open();
-    let gpu = gpu.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-    Ok((opened?, gpu?))
 }
 
 /// Runs an export with a progress bar, until it ends or Ctrl-C is pressed, and prints its remarks.

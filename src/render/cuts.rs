@@ -7,7 +7,7 @@ use super::target::Needs;
 use super::{Frame, Gpu, Target};
 use crate::source::Diagnostic;
 
-/// Of a frame with loops, in one submission: few enough that the window and Windows' watchdog both get their turn.
+/// Of a frame that may be slow, in one submission: few enough that the window and Windows' watchdog both get their turn.
 const SLOW_PIXELS_AT_ONCE: u32 = 32_768;
 /// However small a cut is, a device runs about this many pixels for it.
 const LEAST_PIXELS: u32 = 64;
@@ -29,7 +29,8 @@ impl Gpu {
             let target = Target::new(self, needs);
             let draws = frame.draws.iter().map(|draw| self.prepare(frame, draw, &target));
             let draws = draws.collect::<Result<Vec<_>, _>>()?;
-            for batch in batches(cuts, frame.has_loops()) {
+            for batch in batches(cuts, self.may_be_slow(frame.draws.iter().map(|draw| draw.material.program), size_px))
+            {
                 if let Some(heeded) = &self.heeded {
                     heeded()?;
                 }

@@ -139,6 +139,10 @@ impl Diagnostic {
         self.span.as_ref().map(Span::line)
     }
 
+    pub fn is_at_line(&self, path: &Path, line: usize) -> bool {
+        self.path.as_deref() == Some(path) && self.line() == Some(line)
+    }
+
     /// The message with its source line, as a compiler prints it.
     pub fn render(&self, colored: bool) -> String {
         let level = match self.severity {

@@ -56,12 +56,12 @@ pub(super) fn unblended<'a>(frame: &Frame<'a>, draw: usize, program: &'a Program
 }
 
 /// Whether the author wrote it, and not the engine or we.
-pub(super) fn is_authors(token: &Token) -> bool {
+pub fn is_authors(token: &Token) -> bool {
     !token.from_engine && token.origin != Origin::Generated
 }
 
 /// What the tokens cover of the first one's file. A macro's arguments may stand in any order.
-pub(super) fn span_of(tokens: &[Token]) -> Span {
+pub fn span_of(tokens: &[Token]) -> Span {
     let first = &tokens[0].span;
     let mut range = first.range();
     for token in tokens.iter().filter(|token| Arc::ptr_eq(&token.span.file, &first.file)) {

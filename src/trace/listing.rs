@@ -1,87 +1,120 @@
-//! A reader's sites by the lines of the author's files, and which lines ran.
+//! A reader's sites and spots by the lines of the author's files, and which lines ran.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::code::is_authors;
-use super::notes::Site;
+use super::notes::{Site, SiteKind};
 use super::reader::{PassReading, Reader};
+use super::spots::{Spot, spots};
 use crate::effect::Effect;
 use crate::frame;
 use crate::glsl::{Tree, without_directives};
-use crate::source::Span;
+use crate::source::{SourceFile, Span};
 
 #[derive(Default)]
 pub struct Listing {
-    files: HashMap<PathBuf, HashMap<usize, Line>>,
+    /// Those of all passes.
+    pub spots: Vec<Spot>,
+    /// The name of the function that gives the last pass its colour.
+    pub entry: Option<Span>,
+    files: HashMap<PathBuf, ListedFile>,
+    /// What a line is that no pass has.
+    left_out: Line,
 }
 
+struct ListedFile {
+    source: Arc<SourceFile>,
+    /// By number, and then by the place among the drawn passes.
+    lines: HashMap<usize, BTreeMap<usize, Line>>,
+}
+
+/// A line as one pass has it.
 #[derive(Default)]
-struct Line {
-    /// Each as its place among the drawn passes, and among that pass's sites.
-    sites: Vec<(usize, usize)>,
+pub struct Line {
+    pub draw: usize,
+    /// Places among the pass's sites.
+    pub sites: Vec<usize>,
+    /// Places among the listing's spots, by the byte at which the handle begins.
+    pub spots: BTreeMap<usize, usize>,
     /// The line ran if one of these runs of sites has one that did.
-    ran_with: Vec<(usize, Range<usize>)>,
+    ran_with: Vec<Range<usize>>,
     /// Whether it has code that is no function's.
     is_global: bool,
+}
+
+impl Line {
+    /// Whether it is a line of a fragment function, none of which ran.
+    pub fn is_idle(&self, readings: &[PassReading]) -> bool {
+        let ran =
+            |sites: &Range<usize>| readings[self.draw].seen[sites.clone()].iter().any(|seen| seen.value.is_some());
+        !self.is_global && !self.ran_with.iter().any(ran)
+    }
 }
 
 impl Listing {
     /// `effects` give the lines that macros left out, and the functions that nothing calls.
     pub fn new<'a>(reader: &Reader, effects: impl IntoIterator<Item = &'a Effect>) -> Self {
         let mut listing = Self::default();
+        for (draw, (pass, sites)) in reader.code.passes.iter().zip(&reader.sites).enumerate() {
+            let tree = Tree::parse(&pass.tokens);
+            for (token, owners) in pass.tokens.iter().zip(owners(&tree, sites)).filter(|(token, _)| !token.from_engine)
+            {
+                let line = listing.line_at(&token.span, draw);
+                match owners {
+                    None => line.is_global = true,
+                    Some(owners) if line.ran_with.last() == Some(&owners) => {}
+                    Some(owners) => line.ran_with.push(owners),
+                }
+            }
+            for (index, site) in sites.iter().enumerate() {
+                listing.line_at(&site.span, draw).sites.push(index);
+                if site.kind == SiteKind::Calls && !frame::is_in_own_code(site.span.text()) {
+                    listing.entry = Some(site.span.clone());
+                }
+            }
+        }
+        let spots = spots(&reader.code);
+        // All of a macro's expressions are at its name. The outermost comes last.
+        for (index, spot) in spots.iter().enumerate().filter(|(_, spot)| spot.is_authors) {
+            listing.line_at(&spot.handle, spot.draw).spots.insert(spot.handle.range().start, index);
+        }
         for pass in effects.into_iter().flat_map(Effect::passes) {
             let tokens = without_directives(&pass.frag.tokens);
-            for item in Tree::parse(&tokens).items {
+            for item in Tree::parse_top_level(&tokens).items {
                 // A stack runs its own copy of the frame's code, and not each layer's.
                 if item.function().is_none_or(|function| frame::is_in_own_code(&function.name.text)) {
                     continue;
                 }
                 for token in tokens[item.range.clone()].iter().filter(|token| is_authors(token)) {
-                    listing.line_at(&token.span);
+                    listing.passes_at(&token.span);
                 }
             }
         }
-        for (draw, (pass, sites)) in reader.code.passes.iter().zip(&reader.sites).enumerate() {
-            for (token, owners) in pass.tokens.iter().zip(owners(&Tree::parse(&pass.tokens), sites)) {
-                if token.from_engine {
-                    continue;
-                }
-                let line = listing.line_at(&token.span);
-                match owners {
-                    None => line.is_global = true,
-                    Some(owners) if line.ran_with.last() == Some(&(draw, owners.clone())) => {}
-                    Some(owners) => line.ran_with.push((draw, owners)),
-                }
-            }
-            for (index, site) in sites.iter().enumerate() {
-                listing.line_at(&site.span).sites.push((draw, index));
-            }
-        }
-        listing
+        Self { spots, ..listing }
     }
 
-    /// Each as its place among the drawn passes, and among that pass's sites.
-    pub fn sites(&self, path: &Path, line: usize) -> &[(usize, usize)] {
-        self.line(path, line).map_or(&[], |line| &line.sites)
+    /// Whether the lines here are those of this text, and not of an earlier one.
+    pub fn is_of(&self, file: &Arc<SourceFile>) -> bool {
+        self.files.get(&file.path).is_some_and(|own| Arc::ptr_eq(&own.source, file) || own.source.text == file.text)
     }
 
-    /// Whether it is a line of a fragment function, none of which ran.
-    pub fn is_idle(&self, path: &Path, line: usize, readings: &[PassReading]) -> bool {
-        let Some(line) = self.line(path, line) else { return false };
-        let ran = |(draw, sites): &(usize, Range<usize>)| {
-            readings[*draw].seen[sites.clone()].iter().any(|seen| seen.value.is_some())
-        };
-        !line.is_global && !line.ran_with.iter().any(ran)
+    /// As the pass at `draw` has it, or else the last that has. Nothing unless it is of a fragment program.
+    pub fn line(&self, path: &Path, line: usize, draw: usize) -> Option<&Line> {
+        let passes = self.files.get(path)?.lines.get(&line)?;
+        Some(passes.get(&draw).or(passes.values().next_back()).unwrap_or(&self.left_out))
     }
 
-    fn line(&self, path: &Path, line: usize) -> Option<&Line> {
-        self.files.get(path)?.get(&line)
+    fn line_at(&mut self, span: &Span, draw: usize) -> &mut Line {
+        self.passes_at(span).entry(draw).or_insert_with(|| Line { draw, ..Line::default() })
     }
 
-    fn line_at(&mut self, span: &Span) -> &mut Line {
-        self.files.entry(span.file.path.clone()).or_default().entry(span.line()).or_default()
+    fn passes_at(&mut self, span: &Span) -> &mut BTreeMap<usize, Line> {
+        let file = self.files.entry(span.file.path.clone());
+        let file = file.or_insert_with(|| ListedFile { source: span.file.clone(), lines: HashMap::new() });
+        file.lines.entry(span.line()).or_default()
     }
 }
 

@@ -6,6 +6,7 @@
 
 mod code;
 mod constants;
+mod dependence;
 mod guards;
 mod layers;
 mod listing;
@@ -18,19 +19,21 @@ mod sequence;
 mod show;
 mod spots;
 mod steps;
+mod successor;
 mod tiles;
 mod undefined;
 mod variables;
 
-pub use code::Code;
+pub use code::{Code, is_authors, span_of};
+pub use dependence::{Dependence, dependences};
 pub use guards::Undefined;
-pub use listing::Listing;
+pub use listing::{Line, Listing};
 pub use notes::{Number, Site, SiteKind};
 pub use problem::TraceProblem;
 pub use reader::{PassReading, Reader, Seen};
 pub use sequence::{Assigned, Sequence};
 pub use show::{Survey, Surveyor, showing};
-pub use spots::{Spot, Wanted, spots};
+pub use spots::{Spot, Wanted};
 pub use steps::Steps;
 pub use tiles::Outcome;
 pub use undefined::{Detector, Marks};

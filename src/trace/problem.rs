@@ -11,6 +11,7 @@ problems! {
         NoSuchVariable { name: String } = "probe" => text!(probe_no_such_variable, name),
         NotOnLine { name: String, line: usize } = "probe" => text!(probe_not_on_line, name, line),
         NotAColor { name: String } = "probe" => text!(probe_not_a_color, name),
+        Gone { code: String } = "probe" => text!(probe_gone, code),
         TooManyValues { limit: usize } = "limit" => text!(probe_too_many_values, limit),
         CannotTrace { reason: Text } = "unsupported" => text!(probe_cannot_trace, reason),
     }

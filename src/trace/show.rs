@@ -99,8 +99,8 @@ impl Surveyor {
         Ok(Self { program: Arc::new(compile(&code, spot.draw, &spots)?), code, spot: spot.clone() })
     }
 
-    /// `shot` is of the scene that the code came from.
-    pub fn survey(&self, gpu: &Gpu, shot: &Shot<'_>, steps: &Steps) -> Result<Survey, Diagnostic> {
+    /// `shot` is of the scene that the code came from. The value at `pixel` is kept, however large the picture.
+    pub fn survey(&self, gpu: &Gpu, shot: &Shot<'_>, steps: &Steps, pixel: [u32; 2]) -> Result<Survey, Diagnostic> {
         // The value may be of a uniform that the pass itself never reads, and so is not given.
         let mut scene = shot.scene.clone();
         scene.programs[self.spot.draw].1 = self.program.clone();
@@ -129,7 +129,8 @@ impl Surveyor {
             let (colors, alphas) = (draw(false)?, if components == 4 { Some(draw(true)?) } else { None });
             for (x, y, color) in colors.enumerate_pixels().filter(|(.., color)| color[3] != 0.0) {
                 let alpha = alphas.as_ref().map_or(1.0, |alphas| alphas.get_pixel(x, y)[0]);
-                survey.add([x, height - bottom - size_px[1] + y], [color[0], color[1], color[2], alpha]);
+                let at = [x, height - bottom - size_px[1] + y];
+                survey.add(at, [color[0], color[1], color[2], alpha], at == pixel);
             }
         }
         Ok(survey)
@@ -146,12 +147,14 @@ impl Survey {
         (y / self.stride_px) as usize * self.size[0] + (x / self.stride_px) as usize
     }
 
-    fn add(&mut self, pixel: [u32; 2], value: [f32; 4]) {
+    fn add(&mut self, pixel: [u32; 2], value: [f32; 4], is_wanted: bool) {
         for (range, number) in self.ranges.iter_mut().zip(value).filter(|(_, number)| number.is_finite()) {
             let [least, most] = range.unwrap_or([number; 2]);
             *range = Some([least.min(number), most.max(number)]);
         }
         let index = self.index_of(pixel);
-        self.values[index].get_or_insert(value);
+        if is_wanted || self.values[index].is_none() {
+            self.values[index] = Some(value);
+        }
     }
 }

@@ -16,6 +16,7 @@ use crate::words::{text, tr};
 
 /// Of the lines that an error offers.
 const MAX_LINES_OFFERED: usize = 12;
+const MAX_CAPTION_CHARACTERS: usize = 80;
 
 #[derive(Clone, Debug)]
 pub struct Spot {
@@ -27,6 +28,8 @@ pub struct Spot {
     pub span: Span,
     /// A scalar or a vector.
     pub ty: ValueType,
+    /// An engine's uniform is not.
+    pub(super) is_authors: bool,
     /// Empty unless it is a variable.
     pub(super) variable: String,
     pub(super) moment: Moment,
@@ -48,6 +51,15 @@ pub(super) enum Moment {
 }
 
 impl Spot {
+    /// Its code on one line, cut short if it is long.
+    pub fn caption(&self) -> String {
+        let code = self.span.text().split_whitespace().collect::<Vec<_>>().join(" ");
+        match code.char_indices().nth(MAX_CAPTION_CHARACTERS) {
+            Some((end, _)) => format!("{}…", &code[..end]),
+            None => code,
+        }
+    }
+
     /// Whether it is a variable as it gets a value, and not as it is read.
     pub fn is_write(&self) -> bool {
         !matches!(self.moment, Moment::Read(_) | Moment::End)
@@ -91,6 +103,7 @@ impl<'a> Finder<'_, 'a> {
                 handle: token.span.clone(),
                 span: span_of(tokens),
                 ty,
+                is_authors: is_authors(token),
                 variable,
                 moment,
             });

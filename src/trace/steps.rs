@@ -20,7 +20,7 @@ pub const DECLARATIONS: &str = "uniform vec4 _probeStepped; uniform vec4 _probeS
 
 /// The chosen turns and calls, counted from 1, by the span of the loop's keyword or the function's name.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Steps(Vec<(Span, u32)>);
+pub struct Steps(pub(super) Vec<(Span, u32)>);
 
 impl Steps {
     pub fn of(&self, stepped: &Span) -> Option<u32> {

@@ -64,10 +64,10 @@ impl Detector {
     pub fn search(&self, gpu: &Gpu, shot: &Shot<'_>) -> Result<Marks, Diagnostic> {
         let frame = shot.frame()?;
         let mut trial = Trial::new(gpu, &frame, &self.operations)?;
-        if trial.changed(0..trial.guarded.guards.len())?.is_empty() {
+        if !trial.changes(0..trial.guarded.guards.len())? {
             return Ok(Marks::default());
         }
-        if !trial.changed(0..0)?.is_empty() {
+        if trial.changes(0..0)? {
             let guarded = self.every_value.get_or_init(|| Guarded::new(&self.code, true));
             trial = Trial::new(gpu, &frame, guarded.as_ref().map_err(Diagnostic::clone)?)?;
         }
@@ -107,11 +107,16 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// The places of the pixels that change when these guards misbehave. A loop that no longer ends changes them all.
-    fn changed(&mut self, wild: Range<usize>) -> Result<Vec<usize>, Diagnostic> {
+    /// Whether any pixel changes when these guards misbehave.
+    fn changes(&mut self, wild: Range<usize>) -> Result<bool, Diagnostic> {
+        Ok(!self.changed(&wild, &[1])?.is_empty() || !self.changed(&wild, &[2])?.is_empty())
+    }
+
+    /// The places of the pixels that do. A loop that no longer ends changes them all.
+    fn changed(&mut self, wild: &Range<usize>, ways: &[usize]) -> Result<Vec<usize>, Diagnostic> {
         let mut changed = Vec::new();
-        for way in [1, 2] {
-            match (self.draw(&wild, way)?, &self.expected) {
+        for &way in ways {
+            match (self.draw(wild, way)?, &self.expected) {
                 (drawn, expected)
                     if drawn.as_ref().map(RgbaImage::as_raw) == expected.as_ref().map(RgbaImage::as_raw) => {}
                 (Some(drawn), Some(expected)) => {
@@ -134,12 +139,14 @@ impl<'a> Trial<'a> {
         while found.len() < MAX_FOUND
             && let Some(wild) = suspects.pop()
         {
-            let changed = if wild.is_empty() { Vec::new() } else { self.changed(wild.clone())? };
-            if changed.is_empty() {
+            if wild.len() > 1 {
+                if self.changes(wild.clone())? {
+                    suspects.extend(halves(wild));
+                }
                 continue;
             }
-            if wild.len() > 1 {
-                suspects.extend(halves(wild));
+            let changed = if wild.is_empty() { Vec::new() } else { self.changed(&wild, &[1, 2])? };
+            if changed.is_empty() {
                 continue;
             }
             let Guard { cause, span } = &self.guarded.guards[wild.start];

@@ -228,10 +228,8 @@ impl Canvas {
     /// See [`Self::show`].
     pub fn draw(&mut self, screen: &Screen, shot: &Shot<'_>) -> Option<&Target> {
         let time_secs = if shot.scene.is_animated(shot.material) { shot.time_secs } else { 0.0 };
-        let compare = |drawn: &Still| Sameness {
-            values: drawn.scene.is_same(shot.scene) && drawn.material == *shot.material && drawn.stage == *shot.stage,
-            time: drawn.time_secs == time_secs,
-        };
+        let compare =
+            |drawn: &Still| Sameness { values: drawn.has_values_of(shot), time: drawn.time_secs == time_secs };
         self.show(screen, compare, || Still::from(Shot { time_secs, ..*shot }))
     }
 }

@@ -53,6 +53,9 @@ pub enum Command {
     ToggleUv,
     ToggleHandles,
     ToggleCompare,
+    ToggleProbe,
+    /// Probes a pixel that the undefined result at a span reaches.
+    ProbeUndefined(Span),
     ToggleGrid,
     ToggleBrowser,
     ToggleInspector,
@@ -75,7 +78,7 @@ const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 const PLAIN: Modifiers = Modifiers::NONE;
 
 /// Those with Shift come first, since egui lets Ctrl+Shift+S match Ctrl+S too. Menus show a command's first shortcut.
-static SHORTCUTS: [(Command, Modifiers, Key); 33] = [
+static SHORTCUTS: [(Command, Modifiers, Key); 34] = [
     (Command::ChooseProject, CTRL_SHIFT, Key::O),
     (Command::SaveAs, CTRL_SHIFT, Key::S),
     (Command::Redo, CTRL_SHIFT, Key::Z),
@@ -102,6 +105,7 @@ static SHORTCUTS: [(Command, Modifiers, Key); 33] = [
     (Command::ToggleUv, PLAIN, Key::U),
     (Command::ToggleHandles, PLAIN, Key::H),
     (Command::ToggleCompare, PLAIN, Key::C),
+    (Command::ToggleProbe, PLAIN, Key::P),
     (Command::ToggleGrid, PLAIN, Key::G),
     (Command::PlayPause, PLAIN, Key::Space),
     (Command::PreviousFrame, PLAIN, Key::Comma),
@@ -157,6 +161,8 @@ impl Command {
             Self::ToggleUv => tr!(command_uv_labels),
             Self::ToggleHandles => tr!(command_drag_handles),
             Self::ToggleCompare => tr!(command_compare),
+            Self::ToggleProbe => tr!(debugger_command),
+            Self::ProbeUndefined(_) => tr!(debugger_show_pixels),
             Self::ToggleGrid => tr!(grid_command),
             Self::ToggleBrowser => tr!(command_left_panel),
             Self::ToggleInspector => tr!(command_right_panel),

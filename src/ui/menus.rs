@@ -126,6 +126,7 @@ fn view_menu(ui: &mut Ui, session: &mut Session, viewport: &Viewport, shows_grid
         (Command::ToggleUv, settings.shows_uv),
         (Command::ToggleHandles, settings.shows_handles),
         (Command::ToggleCompare, viewport.compare.is_on()),
+        (Command::ToggleProbe, viewport.debugger.is_on()),
         (Command::ToggleGrid, shows_grid),
     ];
     let panels = vec![

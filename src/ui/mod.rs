@@ -8,6 +8,7 @@ mod clock;
 mod command;
 mod command_widgets;
 mod convert;
+mod debugger;
 mod derived;
 mod desktop;
 
@@ -27,6 +28,7 @@ mod library;
 mod menus;
 mod new_effect;
 mod notices;
+mod overlay;
 mod pacer;
 mod preferences;
 mod presets;

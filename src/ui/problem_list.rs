@@ -16,6 +16,7 @@ use crate::document::Loaded;
 use crate::game::{GameProblem, ScriptSearch};
 use crate::source::{Diagnostic, Severity, Span, builtin, paths};
 use crate::stack::StackProblem;
+use crate::trace::TraceProblem;
 use crate::words::tr;
 
 /// The verdict waits this long after a load, so that it never delays the new picture.
@@ -266,6 +267,11 @@ fn problem_ui(ui: &mut Ui, session: &mut Session, problem: &Diagnostic) {
                         && text_button(ui, Icon::ArrowUpDown, tr!(layers_use_order)).clicked()
                     {
                         session.document.preset.arrange_layers(places);
+                    }
+                    if let (Some(TraceProblem::Undefined { .. }), Some(span)) = (problem.problem(), &problem.span)
+                        && text_button(ui, Icon::Bug, tr!(debugger_show_pixels)).clicked()
+                    {
+                        session.send(Command::ProbeUndefined(span.clone()));
                     }
                     if let Some(hazard) = hazard_of(problem) {
                         cure_button_ui(ui, session, hazard);

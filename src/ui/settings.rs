@@ -121,6 +121,10 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub fn show_source(&mut self) {
+        (self.shows_details, self.details_tab) = (true, DetailsTab::Source);
+    }
+
     /// The defaults if there is no file, or it is damaged.
     pub fn load(home: &Path) -> Self {
         let file = disk::text(&home.join(FILE_NAME)).ok();

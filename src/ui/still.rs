@@ -18,6 +18,11 @@ impl From<Shot<'_>> for Still {
 }
 
 impl Still {
+    /// Whether the two differ at most in their time.
+    pub fn has_values_of(&self, shot: &Shot<'_>) -> bool {
+        self.scene.is_same(shot.scene) && self.material == *shot.material && self.stage == *shot.stage
+    }
+
     pub fn shot(&self) -> Shot<'_> {
         Shot { scene: &self.scene, material: &self.material, stage: &self.stage, time_secs: self.time_secs }
     }

@@ -87,6 +87,8 @@ const LIGHT: Palette = Palette {
 /// Marks drawn over the picture, which may be any colour in either theme.
 pub const OVERLAY_INK: Color32 = Color32::WHITE;
 pub const OVERLAY_SHADE: Color32 = Color32::from_black_alpha(170);
+/// For a NaN, an infinity or an undefined result. Little art has this colour.
+pub const UNDEFINED_MARK: Color32 = rgb(0xff00d4);
 
 pub fn palette(ui: &Ui) -> &'static Palette {
     palette_of(ui.visuals())

@@ -1,13 +1,15 @@
 //! The values inside a fragment program, and its undefined results.
 
 mod undefined;
+mod window;
 
 use std::sync::Arc;
 
 use serde_json::{Value, json};
+use spritefx::check::runtime::LineCosts;
 use spritefx::document::Loaded;
 use spritefx::source::builtin;
-use spritefx::trace::{self, Code, Listing, Number, Outcome, Reader, Sequence, SiteKind, Steps, Surveyor};
+use spritefx::trace::{Code, Listing, Number, Outcome, Reader, Sequence, SiteKind, Spot, Steps, Surveyor};
 
 use crate::support::{Folder, effect, gpu, open};
 
@@ -33,6 +35,14 @@ fn rounded(numbers: &[Number]) -> String {
         other => other.to_string(),
     };
     numbers.iter().map(text).collect::<Vec<_>>().join(",")
+}
+
+fn reader_of(loaded: &Loaded) -> Reader {
+    Reader::new(Arc::new(Code::of(loaded.scene.as_ref().unwrap()))).unwrap()
+}
+
+fn spots_of(loaded: &Loaded) -> Vec<Spot> {
+    Listing::new(&reader_of(loaded), []).spots
 }
 
 fn probe(folder: &Folder, arguments: &[&str]) -> Value {
@@ -165,10 +175,9 @@ fn a_chosen_turn_has_its_own_values_and_idle_lines_also_in_what_it_calls() {
         let mut steps = Steps::default();
         steps.choose(&turns.span, turn);
         let readings = reader.read(gpu(), &shot, [50, 50], &steps).unwrap();
-        let describe = |line: usize| match listing.sites(path, line).last() {
-            _ if listing.is_idle(path, line, &readings) => "idle".to_owned(),
-            Some(&(draw, site)) => rounded(&readings[draw].seen[site].value.as_ref().unwrap()[..1]),
-            None => String::new(),
+        let describe = |line: usize| match listing.line(path, line, 0).unwrap() {
+            line if line.is_idle(&readings) => "idle".to_owned(),
+            line => rounded(&readings[0].seen[*line.sites.last().unwrap()].value.as_ref().unwrap()[..1]),
         };
         [21, 26, 27, 30, 32].map(describe)
     };
@@ -182,12 +191,52 @@ fn an_expression_is_surveyed_over_the_picture_with_its_range() {
     let loaded = load(LOOPING);
     let shot = loaded.shot(0.0).unwrap();
     let code = Arc::new(Code::of(shot.scene));
-    let spots = trace::spots(&code);
+    let spots = spots_of(&loaded);
     let spot = spots.iter().find(|spot| spot.span.text() == "vec4(sum, uv, 0.25)").unwrap();
-    let survey = Surveyor::new(code, spot, &spots).unwrap().survey(gpu(), &shot, &Steps::default()).unwrap();
+    let survey = Surveyor::new(code, spot, &spots).unwrap().survey(gpu(), &shot, &Steps::default(), [0, 0]).unwrap();
     let text = |floats: &[f32]| rounded(&Vec::from_iter(floats.iter().copied().map(Number::Float)));
     assert_eq!(text(survey.at([10, 20]).unwrap()), "26,0.105,0.205,0.25");
     assert_eq!(text(&survey.ranges[1].unwrap()), "0.005,0.995");
+}
+
+#[test]
+fn a_spot_is_found_again_after_edits_and_never_taken_for_another() {
+    let folder = Folder::new();
+    let spots = |body: &str| {
+        let code = format!("vec4 shade () {{\nfloat k = uv.x;\n{body}\nreturn vec4(k); }}");
+        spots_of(&open(&folder.write("a.effect", effect("", &code))).1)
+    };
+    let before = spots("k *= 2.0;\nk += 0.1;\nk -= uv.y;");
+    let pinned = before.iter().find(|spot| spot.is_write() && spot.handle.line() == 24).unwrap();
+    let line_after = |body: &str| pinned.successor(&spots(body)).map(|spot| spot.handle.line());
+    assert_eq!(line_after("// 注释\n\nk *= 2.0;\n    k += 0.1;\nk -= uv.y;"), Some(26));
+    assert_eq!(line_after("\nk *= 2.0;\nk = k + 0.25;\nk -= uv.y;"), Some(25));
+    assert_eq!(line_after("k *= 2.0;\nk -= uv.y;\nk /= 3.0;\nk += 0.1;"), Some(26));
+    assert_eq!(line_after("k *= 2.0;\nk -= uv.y;"), None);
+}
+
+#[test]
+fn a_lines_share_of_the_cost_counts_the_turns_that_ran_and_repeated_work_is_named() {
+    let loaded = load(
+        "#include <builtin/uniforms/cc-global>
+        #include <builtin/internal/sprite-texture>
+        vec4 shade () {
+          float pulse = sin(cc_time.x) * uv.x;
+          for (int i = 0; i < 3; i++)
+            if (uv.x > 0.5) pulse += texture(cc_spriteTexture, uv * cos(float(i))).r;
+          return vec4(pulse);
+        }",
+    );
+    let (reader, path) = (reader_of(&loaded), &loaded.effect.as_ref().unwrap().file.path);
+    let costs = LineCosts::new(&reader);
+    let shares = |x: u32| {
+        let shares = costs.shares(&reader.read(gpu(), &loaded.shot(0.0).unwrap(), [x, 0], &Steps::default()).unwrap());
+        [24, 25, 26].map(|line| costs.share(&shares, path, line))
+    };
+    // A sine and a product, against three turns of a read, two products and a sum.
+    assert_eq!(shares(90), [5.0 / 62.0, 0.0, 57.0 / 62.0]);
+    assert_eq!(shares(10), [1.0, 0.0, 0.0]);
+    assert_eq!([24, 26].map(|line| costs.repeated(path, line).map(|span| span.text())), [Some("sin(cc_time.x)"), None]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ probe_no_such_variable_help = Code that a macro switches off, and functions that
 probe_not_on_line = line { $line } does not use `{ $name }`
 probe_not_on_line_help = These lines do: { $lines }.
 probe_not_a_color = `{ $name }` is not a scalar or a vector, so it cannot be drawn as a colour
+probe_gone = `{ $code }` is no longer in the fragment program
 probe_too_many_values = the program is too long to probe: it has more than { $limit } values
 probe_cannot_trace = the values of this program cannot be read: { $reason }
 

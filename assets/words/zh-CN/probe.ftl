@@ -9,6 +9,7 @@ probe_no_such_variable_help = 被宏关闭的代码和未被调用的函数不�
 probe_not_on_line = 第 { $line } 行没有用到 `{ $name }`
 probe_not_on_line_help = 用到它的行有：{ $lines }。
 probe_not_a_color = `{ $name }` 不是标量或向量，无法画成颜色
+probe_gone = 片元程序中已没有 `{ $code }`
 probe_too_many_values = 程序太长，无法探查：其中的值超过 { $limit } 个
 probe_cannot_trace = 无法读取此程序中的值：{ $reason }
 

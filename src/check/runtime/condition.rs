@@ -96,13 +96,19 @@ impl Condition {
                 scene.sprite = scene.workspace.cache::<Atlases>().pack(&scene.sprite, slot);
             }
             Hazard::Precision => {
-                scene.programs = document::compile(
+                let mut programs = document::compile(
                     &scene.effect,
                     &Material { technique: scene.technique, ..material.clone() },
                     Options { half_precision: true, ..Options::default() },
                     &scene.workspace.cache(),
                 )
                 .map_err(|mut faults| faults.swap_remove(0))?;
+                for ((_, rounded), (_, exact)) in programs.iter_mut().zip(&scene.programs) {
+                    if let Some(rounded) = std::sync::Arc::get_mut(rounded) {
+                        rounded.merged_from.clone_from(&exact.merged_from);
+                    }
+                }
+                scene.programs = programs;
             }
             Hazard::Uptime | Hazard::Opacity => {}
         }

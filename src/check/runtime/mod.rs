@@ -18,7 +18,7 @@ mod uptime;
 
 pub use blank::{BlankProblem, remarks_on};
 pub use condition::{Condition, Hazard};
-pub use cost::{Cost, Timing, Work};
+pub use cost::{Cost, LineCosts, Shares, Timing, Work};
 pub use detect::detect;
 pub use fading::uses_opacity_as_data;
 pub use finding::{Finding, Symptom};

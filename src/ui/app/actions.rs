@@ -99,7 +99,7 @@ impl App {
             Command::Fix(wanted) => self.fix.open(session, wanted),
             Command::OpenInEditor => self.source.open_in_editor(session),
             Command::ShowSource(span) => {
-                (session.settings.shows_details, session.settings.details_tab) = (true, DetailsTab::Source);
+                session.settings.show_source();
                 self.source.reveal(&span);
             }
             Command::ShowProblems => {
@@ -113,10 +113,15 @@ impl App {
             Command::ToggleUv => session.settings.shows_uv ^= true,
             Command::ToggleHandles => session.settings.shows_handles ^= true,
             Command::ToggleCompare => self.viewport.compare.toggle(),
+            Command::ToggleProbe => self.viewport.debugger.toggle(session),
+            Command::ProbeUndefined(span) => {
+                self.viewport.debugger.seek(&span);
+                session.send(Command::ShowSource(span));
+            }
             Command::ToggleGrid => self.grid.toggle(session),
             Command::ToggleBrowser => {
                 session.settings.shows_browser ^= true;
-                self.browser_gave_way = false;
+                (self.browser_gave_way, self.viewport.debugger.wants_room) = (false, false);
                 session.settings.shows_inspector &= self.has_room_for_both;
             }
             Command::ToggleInspector => session.settings.shows_inspector ^= true,

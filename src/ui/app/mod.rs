@@ -331,7 +331,7 @@ impl App {
         });
         match session.settings.details_tab {
             DetailsTab::Problems => self.problems.ui(ui, session),
-            DetailsTab::Source => self.source.ui(ui, session, self.problems.all()),
+            DetailsTab::Source => self.source.ui(ui, session, self.problems.all(), &mut self.viewport.debugger),
         }
     }
 }
@@ -387,7 +387,8 @@ impl eframe::App for App {
         let is_narrow = spare < ROOM_FOR_USUAL_PANELS;
         self.has_room_for_both = spare >= MIN_BROWSER_WIDTH + MIN_INSPECTOR_WIDTH;
         let is_browser_wanted = self.session.settings.shows_browser || self.browser_gave_way;
-        self.browser_gave_way = is_browser_wanted && widest_browser < MIN_BROWSER_WIDTH;
+        self.browser_gave_way =
+            is_browser_wanted && (widest_browser < MIN_BROWSER_WIDTH || self.viewport.debugger.wants_room);
         self.session.settings.shows_browser = is_browser_wanted && !self.browser_gave_way;
         if self.session.settings.shows_browser {
             Panel::left(("browser", is_narrow))
@@ -416,10 +417,12 @@ impl eframe::App for App {
                 });
         }
         if shows_details {
-            Panel::bottom("details")
+            // Values are read over more lines than a problem is.
+            let (id, height) = if self.viewport.debugger.is_on() { ("probe", 340.0) } else { ("details", 230.0) };
+            Panel::bottom(id)
                 .frame(Frame::NONE)
                 .resizable(true)
-                .default_size(230.0)
+                .default_size(height)
                 .size_range(120.0..=ui.available_height() - 180.0)
                 .show(ui, |ui| {
                     flush(ui);

@@ -21,6 +21,7 @@ use super::widgets::{Icon, icon_toggle};
 use super::{Command, Session};
 use crate::check::runtime::{BlankProblem, Hazard, Search};
 use crate::source::{Diagnostic, Severity, return_freed_memory};
+use crate::trace::TraceProblem;
 use crate::words::{text, tr};
 
 /// A narrower toolbar has no room for a word beside the viewport's own tools.
@@ -54,7 +55,8 @@ impl Hazards {
         if !symptoms.is_empty() {
             let warning = WindowProblem::SavedWithHazards { symptoms }.warning().in_file(&material);
             let cure = Command::fix_all();
-            if cure.is_enabled(session) {
+            let may_be_cured = |found: &Diagnostic| found.problem::<TraceProblem>().is_none();
+            if cure.is_enabled(session) && findings.iter().any(may_be_cured) {
                 session.notices.offer(&session.ctx, &warning.with_help(text!(fixer_saved_help)), cure);
             } else {
                 session.report(&warning);

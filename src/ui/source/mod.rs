@@ -3,15 +3,17 @@
 mod defaults;
 mod editor;
 mod highlight;
+mod line;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use defaults::make_defaults;
 pub use editor::open_at;
-use egui::{Align2, Rect, Role, ScrollArea, Sense, TextStyle, Ui, WidgetInfo, vec2};
+use egui::{ScrollArea, Ui, vec2};
 
-use super::theme::palette;
+use self::line::{GUTTER_WIDTH, LINE_HEIGHT, ShownLine};
+use super::debugger::{COST_WIDTH, Debugger};
 use super::widgets::{Icon, choice};
 use super::{Command, Session};
 use crate::document::stack_path;
@@ -19,8 +21,12 @@ use crate::source::{Diagnostic, SourceFile, Span, builtin, paths};
 use crate::words::tr;
 use crate::{effect, glsl};
 
-const LINE_HEIGHT: f32 = 17.0;
-const GUTTER_WIDTH: f32 = 52.0;
+/// Where in the panel the chosen line is brought.
+#[derive(Clone, Copy, PartialEq)]
+enum Scroll {
+    ToTop,
+    ToMiddle,
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 enum View {
@@ -37,14 +43,15 @@ pub struct Source {
     /// The text that is shown, and the view and count of loads that it was made for.
     shown: Option<(View, u64, Arc<SourceFile>)>,
     line: usize,
-    scrolls_to_line: bool,
+    scroll: Option<Scroll>,
     /// The file and line of the first fault, as last seen.
     first_fault: Option<(PathBuf, usize)>,
 }
 
 impl Source {
     pub fn reveal(&mut self, span: &Span) {
-        (self.view, self.line, self.scrolls_to_line) = (View::Include(span.file.path.clone()), span.line(), true);
+        (self.view, self.line) = (View::Include(span.file.path.clone()), span.line());
+        self.scroll = Some(Scroll::ToMiddle);
     }
 
     pub fn open_in_editor(&self, session: &mut Session) {
@@ -66,11 +73,11 @@ impl Source {
             return;
         }
         self.first_fault.clone_from(&place);
-        if !self.scrolls_to_line
+        if self.scroll.is_none()
             && let Some((path, line)) = place
         {
             self.view = if path == shown_effect(session) { View::Effect } else { View::Include(path) };
-            (self.line, self.scrolls_to_line) = (line, true);
+            (self.line, self.scroll) = (line, Some(Scroll::ToMiddle));
         }
     }
 
@@ -100,53 +107,24 @@ impl Source {
         ui.allocate_ui(vec2(200.0, 22.0), |ui| choice(ui, tr!(viewer_shown_source), &mut self.view, &views));
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, session: &mut Session, problems: &[Diagnostic]) {
+    pub fn ui(&mut self, ui: &mut Ui, session: &mut Session, problems: &[Diagnostic], debugger: &mut Debugger) {
         self.follow_first_fault(session);
         if !self.shown.as_ref().is_some_and(|(view, loads, _)| *view == self.view && *loads == session.loads) {
             self.shown = text_of(&self.view, session).map(|file| (self.view.clone(), session.loads, file));
         }
-        let Some((_, _, file)) = &self.shown else { return };
-        let (font, palette) = (TextStyle::Monospace.resolve(ui.style()), palette(ui));
+        let Some((_, _, file)) = self.shown.clone() else { return };
         let mut area = ScrollArea::both().id_salt(&file.path).auto_shrink(false);
-        if std::mem::take(&mut self.scrolls_to_line) {
-            area = area.vertical_scroll_offset((self.line as f32 * LINE_HEIGHT - ui.available_height() / 2.0).max(0.0));
+        if let Some(scroll) = self.scroll.take() {
+            let above = if scroll == Scroll::ToMiddle { ui.available_height() / 2.0 } else { 2.0 * LINE_HEIGHT };
+            area = area.vertical_scroll_offset((self.line as f32 * LINE_HEIGHT - above).max(0.0));
         }
+        let gutter = if debugger.is_on() { GUTTER_WIDTH + COST_WIDTH } else { GUTTER_WIDTH };
+        let mut lines = debugger.lines(&file);
         area.show_rows(ui, LINE_HEIGHT, file.line_count(), |ui, rows| {
             for line in rows.map(|row| row + 1) {
-                let problem = problems
-                    .iter()
-                    .find(|problem| problem.path.as_ref() == Some(&file.path) && problem.line() == Some(line));
-                let mut job = highlight::line(file, line, &font, palette);
-                let mut fill = if self.line == line { Some(palette.field) } else { None };
-                if let Some(problem) = problem {
-                    let color = palette.of_severity(problem.severity);
-                    let format = egui::TextFormat::simple(TextStyle::Small.resolve(ui.style()), color);
-                    job.append(&problem.message().to_string(), 24.0, format);
-                    fill = Some(palette.wash(color));
-                }
-                let galley = ui.painter().layout_job(job);
-                let (rect, response) = ui.allocate_exact_size(
-                    vec2((galley.size().x + GUTTER_WIDTH + 12.0).max(ui.available_width()), LINE_HEIGHT),
-                    Sense::CLICK,
-                );
-                response
-                    .widget_info(|| WidgetInfo::labeled(Role::ListItem, true, format!("{line}: {}", galley.text())));
-                if let Some(fill) = fill {
-                    let band = Rect::from_x_y_ranges(ui.clip_rect().x_range(), rect.y_range());
-                    ui.painter().rect_filled(band, 0.0, fill);
-                }
-                ui.painter().text(
-                    rect.left_center() + vec2(GUTTER_WIDTH - 12.0, 0.0),
-                    Align2::RIGHT_CENTER,
-                    line,
-                    font.clone(),
-                    palette.subdued.gamma_multiply(0.7),
-                );
-                ui.painter().galley(
-                    rect.left_center() + vec2(GUTTER_WIDTH, -galley.size().y / 2.0),
-                    galley,
-                    palette.text,
-                );
+                let problem = problems.iter().find(|problem| problem.is_at_line(&file.path, line));
+                let shown = ShownLine { file: &file, line, problem, is_chosen: self.line == line, gutter };
+                let response = shown.ui(ui, lines.as_mut());
                 if response.clicked() {
                     self.line = line;
                 }
@@ -155,6 +133,14 @@ impl Source {
                 }
             }
         });
+        if let Some(lines) = lines {
+            lines.finish();
+        }
+        if let Some(entry) = debugger.take_entry() {
+            self.reveal(&entry);
+            self.scroll = Some(Scroll::ToTop);
+            ui.ctx().request_repaint();
+        }
     }
 }
 
@@ -164,14 +150,19 @@ fn shown_effect(session: &Session) -> PathBuf {
     if preset.is_stack() { stack_path(&preset.effect) } else { preset.effect.clone() }
 }
 
-/// The author's files that the effect's programs came from.
+/// The effects that are drawn, and the author's files that their programs came from.
 fn includes(session: &Session) -> Vec<Arc<SourceFile>> {
     let effects = match session.preview.latest() {
         Some(latest) if latest.request.preset.is_stack() => latest.own_effects(),
         _ => Vec::from_iter(session.effect()),
     };
-    let units = effects.into_iter().flat_map(|effect| effect.units());
     let mut files: Vec<Arc<SourceFile>> = Vec::new();
+    for effect in &effects {
+        if !files.iter().any(|known| known.path == effect.file.path) {
+            files.push(effect.file.clone());
+        }
+    }
+    let units = effects.into_iter().flat_map(|effect| effect.units());
     for run in units.flat_map(|unit| unit.tokens.chunk_by(|a, b| Arc::ptr_eq(&a.span.file, &b.span.file))) {
         let file = &run[0].span.file;
         if builtin::name(&file.path).is_none() && !files.iter().any(|known| known.path == file.path) {

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use egui::{Align2, CursorIcon, Pos2, Rect, Role, Sense, Stroke, Ui, WidgetInfo, lerp, pos2, vec2};
 
-use super::overlay::{clipped, tag};
 use crate::document::Document;
 use crate::document::presets::Known;
 use crate::live::Preview;
@@ -12,6 +11,7 @@ use crate::source::{Workspace, paths};
 use crate::stage::Stage;
 use crate::ui::Session;
 use crate::ui::canvas::{Canvas, Channel};
+use crate::ui::overlay::{clipped, tag};
 use crate::ui::theme::{OVERLAY_INK, OVERLAY_SHADE};
 use crate::ui::widgets::{Icon, choice, segmented};
 use crate::words::tr;

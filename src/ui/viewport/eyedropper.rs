@@ -2,10 +2,10 @@
 
 use egui::{Align2, CursorIcon, Pos2, Rect, Response, Stroke, Ui, Vec2, vec2};
 
-use super::overlay::tag;
 use crate::scene::Shot;
 use crate::stage::{self, Color};
 use crate::ui::canvas::size_of_px;
+use crate::ui::overlay::tag;
 use crate::ui::theme::{OVERLAY_INK, OVERLAY_SHADE};
 use crate::ui::widgets::{Eyedropper, shown};
 use crate::words::tr;

@@ -2,12 +2,12 @@
 
 use egui::{Align2, CursorIcon, Pos2, Rect, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
 
-use super::overlay::tag;
 use crate::glsl::{Scalar, ValueType};
 use crate::material::{Control, Value, naming, tidy};
 use crate::stage::{Layout, Sprite};
 use crate::ui::Session;
 use crate::ui::canvas::size_of_px;
+use crate::ui::overlay::tag;
 use crate::ui::theme::{OVERLAY_INK, OVERLAY_SHADE, palette};
 use crate::words::tr;
 

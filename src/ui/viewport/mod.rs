@@ -5,17 +5,17 @@ mod compare;
 mod eyedropper;
 mod handles;
 pub(super) mod messages;
-mod overlay;
 mod probe;
 
 use egui::{Align2, Rect, Role, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo, pos2, vec2};
 
 use self::camera::Camera;
 use self::compare::Compare;
-use self::overlay::{clipped, tag};
 use self::probe::Probe;
 use super::canvas::{Canvas, Channel, size_of_px};
+use super::debugger::Debugger;
 use super::hazards::Hazards;
+use super::overlay::{clipped, tag};
 use super::theme::{OVERLAY_INK, OVERLAY_SHADE, palette};
 use super::widgets::{Eyedropper, Icon, bar, choice, number};
 use super::{Command, Session};
@@ -28,6 +28,7 @@ use crate::words::tr;
 pub struct Viewport {
     pub camera: Camera,
     pub compare: Compare,
+    pub debugger: Debugger,
     canvas: Canvas,
     channel: Channel,
     probe: Probe,
@@ -42,6 +43,9 @@ impl Viewport {
         self.compare.update(session);
         if self.compare.is_on() {
             bar(ui, |left, _| self.compare.toolbar_ui(left, presets));
+        }
+        if self.debugger.is_on() {
+            self.debugger.bar_ui(ui, session);
         }
         session.notices.remarks_ui(ui, &mut session.commands);
         let area = ui.available_rect_before_wrap();
@@ -82,6 +86,7 @@ impl Viewport {
         Command::ToggleUv.icon_button(ui, session, Icon::Axis3d, session.settings.shows_uv);
         Command::ToggleHandles.icon_button(ui, session, Icon::Crosshair, session.settings.shows_handles);
         Command::ToggleCompare.icon_button(ui, session, Icon::SquareSplitHorizontal, self.compare.is_on());
+        Command::ToggleProbe.icon_button(ui, session, Icon::Bug, self.debugger.is_on());
         ui.add_space(8.0);
         let channels = [
             (Channel::All, "RGBA"),
@@ -109,6 +114,8 @@ impl Viewport {
         let rect = self.camera.place(ui, &response, panes[0], size_of_px(target.size_px()));
         session.screen.surround(ui, panes[0], rect);
         session.screen.paint(&clipped(ui, panes[0]), rect, &target, self.channel);
+        self.debugger.update(session, &shot, self.channel);
+        self.debugger.paint(&clipped(ui, panes[0]), rect);
         is_animated |= self.compare.ui(ui, session, area, rect, self.channel);
 
         let node = node_rect(&layout, rect);
@@ -117,18 +124,15 @@ impl Viewport {
             rect.contains(*pointer) && panes[0].contains(*pointer) && !self.compare.covers(*pointer, rect)
         });
         let pixel = pointed.map(|pointer| ((pointer - rect.min) / rect.size() * size_of_px(target.size_px())).floor());
-        self.probe.update(
-            ui.ctx(),
-            &session.gpu,
-            &target,
-            self.canvas.version,
-            pixel.map(|pixel| [pixel.x as u32, pixel.y as u32]),
-        );
+        let pixel = pixel.map(|pixel| [pixel.x as u32, pixel.y as u32]);
+        self.probe.update(ui.ctx(), &session.gpu, &target, self.canvas.version, pixel);
         let main_pane = &mut clipped(ui, panes[0]);
         if session.settings.shows_uv {
             uv_labels(main_pane, frame, &shot);
         }
-        if let Some(pointer) = pointed {
+        if let Some(text) = pixel.and_then(|pixel| self.debugger.readout(pixel)) {
+            readout(ui, area, &text);
+        } else if let Some(pointer) = pointed {
             let [u, v] = shot.scene.sprite.uv(((pointer - frame.min) / frame.size()).into());
             let uv = if frame.contains(pointer) { format!("UV {u:.3}, {v:.3}    ") } else { String::new() };
             let rgba = self.probe.color.map(|[r, g, b, a]| format!("RGBA {r}, {g}, {b}, {a}")).unwrap_or_default();
@@ -139,6 +143,10 @@ impl Viewport {
             eyedropper::ui(main_pane, &response, rect, &shot);
         } else {
             handles::ui(main_pane, session, node, &layout, &sprite, frame);
+            if let Some(pixel) = pixel.filter(|_| response.clicked()) {
+                self.debugger.pick(session, pixel);
+            }
+            self.debugger.overlay_ui(main_pane, session, rect, target.size_px());
         }
         session.needs_clock |= is_animated;
     }

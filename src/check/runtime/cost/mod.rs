@@ -1,12 +1,14 @@
 //! What an effect costs for each pixel: the work counted in its code, and the time that it takes on this device.
 
 mod constants;
+mod lines;
 mod timing;
 mod walk;
 mod work;
 
 use std::sync::Arc;
 
+pub use lines::{LineCosts, Shares};
 pub use timing::Timing;
 pub use work::Work;
 

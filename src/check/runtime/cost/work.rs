@@ -4,6 +4,13 @@ use std::ops::Add;
 
 use naga::{BinaryOperator, Expression, Handle, MathFunction, TypeInner};
 
+use crate::glsl::tree::{self, ExpressionId, ExpressionKind, Meaning};
+use crate::glsl::{Scalar, Tree, ValueType};
+
+/// A GPU commonly has one texture unit, and four units for sines and roots, to sixteen that add and multiply.
+const READ_WEIGHT: u64 = 16;
+const TRANSCENDENTAL_WEIGHT: u64 = 4;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Work {
     pub texture_reads: u64,
@@ -23,6 +30,13 @@ impl Add for Work {
 }
 
 impl Work {
+    pub(super) const NONE: Self = Self { texture_reads: 0, transcendentals: 0, arithmetic: 0, is_open_ended: false };
+
+    /// All of it, in additions.
+    pub(super) fn weight(self) -> u64 {
+        self.texture_reads * READ_WEIGHT + self.transcendentals * TRANSCENDENTAL_WEIGHT + self.arithmetic
+    }
+
     /// For a branch that may go either way.
     pub(super) fn max(self, other: Self) -> Self {
         self.combine(other, u64::max)
@@ -65,6 +79,64 @@ impl Work {
             _ => (0, 0),
         };
         Self { transcendentals, arithmetic, ..Self::default() }
+    }
+
+    /// The same for an expression as it is written, without its operands or the function that it calls.
+    pub(super) fn of_glsl(tree: &Tree<'_>, expression: &tree::Expression<'_>) -> Self {
+        let Some(result) = expression.ty.value().filter(|ty| ty.scalar != Scalar::Bool) else { return Self::NONE };
+        let (size, type_of) = (result.components() as u64, |operand: ExpressionId| tree[operand].ty.value());
+        let (transcendentals, arithmetic) = match expression.kind {
+            ExpressionKind::Binary { left, operator, right }
+            | ExpressionKind::Assignment { target: left, operator, value: right } => match operator.text.as_str() {
+                "," | "=" => (0, 0),
+                "*" | "*=" => (0, size * dot(terms_of_product(type_of(left), type_of(right)))),
+                _ => (0, size),
+            },
+            ExpressionKind::Prefix { operator, .. } | ExpressionKind::Postfix { operator, .. }
+                if operator.is("++") || operator.is("--") =>
+            {
+                (0, size)
+            }
+            ExpressionKind::Call { name, ref arguments } if tree.meaning(expression.range.start) == Meaning::Free => {
+                if name.text.starts_with("tex") && !name.is("textureSize") {
+                    return Self { texture_reads: 1, ..Self::NONE };
+                }
+                let first = arguments.first().and_then(|first| type_of(*first)).map_or(1, |ty| ty.components() as u64);
+                math(kind_of_function(&name.text), first.max(size))
+            }
+            _ => (0, 0),
+        };
+        Self { transcendentals, arithmetic, ..Self::NONE }
+    }
+}
+
+/// How many products are added for each number of the result.
+fn terms_of_product(left: Option<ValueType>, right: Option<ValueType>) -> u64 {
+    match (left, right) {
+        (Some(left), Some(right)) if left.columns > 1 && right.rows > 1 => left.columns as u64,
+        (Some(left), Some(right)) if left.rows > 1 && right.columns > 1 => left.rows as u64,
+        _ => 1,
+    }
+}
+
+/// A function that costs what GLSL's function of this name does.
+fn kind_of_function(name: &str) -> MathFunction {
+    use MathFunction as F;
+    match name {
+        "sin" | "cos" | "tan" | "asin" | "acos" | "atan" | "sinh" | "cosh" | "tanh" | "asinh" | "acosh" | "atanh" => {
+            F::Sin
+        }
+        "pow" | "exp" | "exp2" | "log" | "log2" | "sqrt" | "inversesqrt" => F::Pow,
+        "length" => F::Length,
+        "distance" | "normalize" => F::Normalize,
+        "refract" => F::Refract,
+        "dot" | "faceforward" => F::Dot,
+        "reflect" => F::Reflect,
+        "clamp" => F::Clamp,
+        "mix" | "cross" | "determinant" => F::Mix,
+        "smoothstep" => F::SmoothStep,
+        "transpose" => F::Transpose,
+        _ => F::Abs,
     }
 }
 
