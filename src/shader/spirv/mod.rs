@@ -25,6 +25,7 @@ pub fn patch(words: &[u32], samplers: &[Sampler], options: Options) -> Result<Mo
     vulkan::apply(&mut module, samplers);
     zero_undefined_values(&mut module);
     make_constants_finite(&mut module);
+    take_plain_remainders(&mut module);
     widen_scalar_geometry(&mut module);
     indexed_stores::apply(&mut module);
     float_classes::apply(&mut module);
@@ -57,6 +58,15 @@ fn make_constants_finite(module: &mut Module) {
             let value = f32::from_bits(*bits);
             *bits = if value.is_nan() { 0.0 } else { value.clamp(f32::MIN, f32::MAX) }.to_bits();
         }
+    }
+}
+
+/// naga works glslang's `%` out in floats, and not at all for two components. The other one differs only below zero,
+/// where GLSL ES defines neither, and is the one that Direct3D and Metal have.
+fn take_plain_remainders(module: &mut Module) {
+    for instruction in module.all_inst_iter_mut().filter(|instruction| instruction.class.opcode == Op::SMod) {
+        let operands = std::mem::take(&mut instruction.operands);
+        *instruction = Instruction::new(Op::SRem, instruction.result_type, instruction.result_id, operands);
     }
 }
 
