@@ -14,8 +14,8 @@ pub use self::problem::CompileProblem;
 pub use self::strays::{stray_character, without_strays};
 pub use self::syntax::errors_despite_missing_code;
 use super::names;
-use crate::glsl::tree::{Fault, FaultKind};
-use crate::glsl::{Token, Tree, closing, split_on, words};
+use crate::glsl::tree::{Expression, ExpressionId, ExpressionKind, Fault, FaultKind};
+use crate::glsl::{Scalar, Token, Tree, ValueType, closing, split_on, words};
 use crate::source::{Diagnostic, nearest_name};
 use crate::words::text;
 
@@ -91,7 +91,7 @@ fn explain(message: &str, tokens: &[Token], index: usize) -> Diagnostic {
     } else if rest.contains("no matching overloaded function") {
         let fault = error(CompileProblem::NoMatchingFunction { name: subject.to_string() })
             .with_help(text!(shader_no_matching_function_help));
-        if !words::ES100_FUNCTIONS.contains(&subject) {
+        if !words::ES100_FUNCTIONS.contains(&subject) || is_of_whole_numbers(tokens, at) {
             return fault;
         }
         let arguments = closing(tokens, at + 1).and_then(|close| tokens.get(at + 2..close));
@@ -127,6 +127,15 @@ fn explain(message: &str, tokens: &[Token], index: usize) -> Diagnostic {
     } else {
         error(unrecognised(if subject.is_empty() { rest } else { format!("\"{subject}\": {rest}") }))
     }
+}
+
+/// Whether the call at an index has only whole numbers, some in variables, so that no `.0` can mend it.
+fn is_of_whole_numbers(tokens: &[Token], call: usize) -> bool {
+    let tree = Tree::parse(tokens);
+    let is_call = |own: &&Expression<'_>| own.range.start == call && matches!(own.kind, ExpressionKind::Call { .. });
+    let arguments = tree.expressions.iter().find(is_call).map(|own| own.kind.operands()).unwrap_or_default();
+    let is_whole = |own: &ExpressionId| tree[*own].ty.value().is_some_and(|ty| ty.scalar == Scalar::Int);
+    arguments.iter().all(is_whole) && arguments.iter().any(|own| tree.tokens_of(*own).iter().any(Token::is_word))
 }
 
 fn operand_types(message: &str) -> Option<(&str, &str)> {
@@ -214,6 +223,15 @@ pub fn with_newer_features(mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
 
 fn syntax_error(message: &str, tokens: &[Token], index: usize) -> Diagnostic {
     let token = &tokens[index];
+    // For WebGL 1 a newer type is renamed like any word, and then reads as a stray name.
+    let statement = tokens[..=index].iter().rev().enumerate().take_while(|(at, own)| *at == 0 || !ends_statement(own));
+    for (_, word) in statement.take(MAX_TOKENS_SEARCHED) {
+        let name = names::original(&word.text);
+        if name != word.text && ValueType::parse(name).is_some() {
+            let fault = CompileProblem::NewerFeature { name: name.to_string() }.error();
+            return fault.at(&word.span).with_help(text!(shader_only_es100_help));
+        }
+    }
     let count = |text: &str| tokens.iter().filter(|token| token.is(text)).count();
     if message.contains("unexpected end")
         || message.contains("unexpected $end")
