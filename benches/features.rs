@@ -73,6 +73,7 @@ const COMMANDS: &[Command] = &[
     Command { name: "probe, side of sprite", sizes: SIDES, input: |folder, size| run_on("probe --at 40,30", large_sprite(folder, size)) },
     Command { name: "render --show for the probe, lines of effect", sizes: LINES, input: |folder, size| run_on("render --show sum -o a.png", long_effect(folder, size)) },
     Command { name: "convert, lines of effect", sizes: LINES, input: |folder, size| run_on("convert -o new.effect", long_shadertoy(folder, size)) },
+    Command { name: "lower for WebGL 1, lines of effect", sizes: LINES, input: |folder, size| run_on("convert -o new.effect", newer_shadertoy(folder, size)) },
     Command { name: "convert a project, materials", sizes: [30, 300], input: |folder, size| run_on("convert -o new", old_project::with_materials(folder, size)) },
     Command { name: "render a material, assets in project", sizes: ASSETS, input: |folder, size| run_on("render -o a.png", first_material(folder, size)) },
     Command { name: "render a scene, nodes", sizes: SCENE_NODES, input: |folder, size| run_on("render -o a.png", busy_scene(folder, size)) },
@@ -259,6 +260,13 @@ fn long_shadertoy(folder: &Folder, lines: usize) -> PathBuf {
         "void mainImage (out vec4 color, in vec2 at) {{\n  vec2 uv = at / iResolution.xy;\n  float sum = iTime;\n{calls}  color = vec4(vec3(fract(sum)), 1.0);\n}}\n"
     );
     folder.write("long.glsl", functions + &main)
+}
+
+/// Each function has a loop and an operator that WebGL 1 lacks.
+fn newer_shadertoy(folder: &Folder, lines: usize) -> PathBuf {
+    let code = std::fs::read_to_string(long_shadertoy(folder, lines)).unwrap();
+    let newer = "float x = p.x * p.y; for (int i = 0; i < int(p.x * 9.0) % 3; i++) x *= 0.5;";
+    folder.write("long.glsl", code.replace("float x = p.x * p.y;", newer))
 }
 
 fn many_properties(folder: &Folder, count: usize) -> PathBuf {

@@ -15,6 +15,7 @@ pub mod glsl;
 pub mod grid;
 pub mod label;
 pub mod live;
+pub mod lower;
 pub mod lsp;
 pub mod material;
 pub mod nodes;

@@ -14,8 +14,8 @@ use spritefx::material::mtl::{Contents, MaterialFile};
 use spritefx::material::{CompiledPass, Controls, Material, PassCode, Passes, Preset, Value, starter_macros, starter_values};
 use spritefx::project::{Atlas, Meta};
 use spritefx::render::DrawSource;
-use spritefx::shader;
-use spritefx::source::{Diagnostic, Workspace, SourceFile, builtin};
+use spritefx::{convert, lower, shader};
+use spritefx::source::{Diagnostic, Workspace, SourceFile, builtin, edit};
 use spritefx::stage::Color;
 use spritefx::world::WorldShot;
 
@@ -29,6 +29,18 @@ pub fn old_effect(bytes: &[u8]) {
 
 pub fn script(bytes: &[u8]) {
     load(if bytes.len().is_multiple_of(2) { "/fuzz/a.js" } else { "/fuzz/a.ts" }, bytes);
+}
+
+/// Shadertoy code or a plain shader, converted, and then through each step of lowering.
+pub fn port(bytes: &[u8]) {
+    let Some(original) = load("/fuzz/a.glsl", bytes) else { return };
+    let mut text = convert::convert(&original, &convert::Values::default()).expect("edits do not overlap").text;
+    for _ in 0..lower::MAX_STEPS {
+        let Some(effect) = load("/fuzz/a.effect", text.as_bytes()) else { return };
+        let Some(step) = lower::next_step(&effect, &lower::TextureSizes::new()) else { return };
+        let changes: Vec<_> = step.into_iter().map(|(span, new)| (span.range(), new)).collect();
+        text = edit::edited(&effect.file.text, &changes).expect("edits do not overlap");
+    }
 }
 
 pub fn glsl(bytes: &[u8]) {

@@ -69,7 +69,8 @@ impl Ruled for EffectProblem {
             | IncludeCycle { .. } | ProgramTooLong { .. } | TooManyPrograms { .. } | Compute | EffectTooLarge { .. }
             | HeaderTooLarge { .. } | UsualVertex | NoSuchShader { .. } | ForCreator1 | NoShader | ScriptTooLarge { .. }
             | ScriptSyntax { .. } | TooManyShaders { .. } | NoMainImage | OldAnnotation { .. }
-            | GuessedDialect { .. } => None,
+            | GuessedDialect { .. } | Buffer { .. } | SeveralPasses | LikelyBuffer { .. } | ChannelIsSprite | CubeMap
+            => None,
             RenamedChunk { .. } | LinkedInclude | NoSuchChunk { .. } | MalformedInclude | MissingProgram { .. }
             | EndlessIncludes { .. } => Some(Rule::Include),
             BadTarget { .. } | ScatteredTarget { .. } | NoHeader | UnclosedBlock | HeaderNeeds { .. } | NotAList { .. }

@@ -18,7 +18,7 @@ pub struct FrameReader {
 pub fn frame_readers(preset: &Preset, files: &Files) -> Vec<FrameReader> {
     let mut readers = Vec::new();
     for (place, layer) in preset.all_layers().into_iter().enumerate() {
-        if layer.hidden || builtin::name(&layer.effect).is_some() {
+        if layer.hidden || builtin::name(&layer.effect).is_some() || effect::is_shadertoy_path(&layer.effect) {
             continue;
         }
         let alone = preset.layer_alone(place);

@@ -54,7 +54,8 @@ pub fn run(Arguments { path, output, force, overrides }: &Arguments) -> Result<(
     }
     let conversion = Conversion::new(&old, &workspace, gpu.as_ref().map_err(Clone::clone), output)?;
     conversion.save(output, &force.consent())?;
-    super::report(&conversion.findings().into_iter().cloned().chain(misplaced(output, &workspace)).collect::<Vec<_>>());
+    let of_its_place = [misplaced(output, &workspace), conversion.supply_script(output, &workspace)];
+    super::report(&Vec::from_iter(conversion.findings().into_iter().chain(of_its_place.iter().flatten()).cloned()));
     super::print(&outcome(&conversion, &paths::shown(output)).to_string());
     let problem = match conversion.verdict {
         Verdict::Refuses { .. } => CommandProblem::ConversionRefused,

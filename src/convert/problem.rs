@@ -29,10 +29,8 @@ problems! {
         GuessedDefaults { values: Vec<String> } = CODE => text!(convert_guessed_defaults, values),
         SwitchedOnByScript { name: String } = CODE => text!(convert_switched_on_by_script, name),
         MacroStartMoved { name: String, min: i64 } = CODE => text!(convert_macro_start_moved, name, min),
-        ShadertoyMouse = CODE => text!(convert_shadertoy_mouse),
-        ShadertoyDate = CODE => text!(convert_shadertoy_date),
-        ShadertoyChannelSize = CODE => text!(convert_shadertoy_channel_size),
+        ShadertoyMouse { name: String } = CODE => text!(convert_shadertoy_mouse, name),
+        ShadertoyDate { name: String } = CODE => text!(convert_shadertoy_date, name),
         ShadertoyChannel = CODE => text!(convert_shadertoy_channel),
-        ShadertoyUvs = CODE => text!(convert_shadertoy_uvs),
     }
 }

@@ -6,6 +6,7 @@ pub mod container;
 mod detect;
 mod dialect;
 mod expand;
+pub mod frame_code;
 pub mod header;
 pub mod importer;
 mod lacked_chunks;

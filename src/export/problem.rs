@@ -6,6 +6,7 @@ use crate::words::text;
 problems! {
     pub enum ExportProblem {
         OverSource = "export" => text!(export_over_source),
+        AddedScript = "export" => text!(export_added_script),
         Cancelled = "cancelled" => text!(export_cancelled),
         StillOfManyFrames = "limit" => text!(export_still_of_many_frames),
         RateOutOfRange { extension: &'static str, min: f64, max: f64, fps: f64 } = "limit" =>

@@ -9,6 +9,7 @@ mod double_alpha;
 mod draft;
 mod flow;
 mod layout;
+mod lowering;
 mod mechanical;
 mod opacity;
 mod precision;
@@ -110,14 +111,31 @@ pub fn cures(request: &Request, workspace: &Workspace, wanted: &Wanted, gpu: Opt
         return outcome;
     }
     let work = || {
-        let mut draft = mechanical::cure(Draft::new(request, workspace), wanted, &mut outcome);
+        let mut draft = cure_errors(Draft::new(request, workspace), wanted, gpu, &mut outcome);
         if wanted.needs_device() {
             draft = runtime::cure(draft, wanted, gpu, &mut outcome);
         }
+        lowering::offer_guard(&draft, &mut outcome);
         outcome.changes = draft.changes();
         outcome
     };
     on_large_stack(work).unwrap_or_else(|bug| Outcome { left: vec![bug.in_file(effect)], ..Outcome::default() })
+}
+
+/// Lowering goes first, or the `min(i, 5)` of valid code would be cured as a slip. A slip may keep it waiting, though.
+fn cure_errors<'a>(start: Draft<'a>, wanted: &Wanted, gpu: Option<&Gpu>, outcome: &mut Outcome) -> Draft<'a> {
+    if let Some(lowered) = lowering::cure(&start, wanted, gpu, outcome) {
+        return mechanical::cure(lowered, wanted, outcome);
+    }
+    let mut first = Outcome::default();
+    let mended = mechanical::cure(start, wanted, &mut first);
+    let may_lower = !first.cured.is_empty() && outcome.left.is_empty();
+    outcome.cured.extend(first.cured);
+    if may_lower && let Some(lowered) = lowering::cure(&mended, wanted, gpu, outcome) {
+        return mechanical::cure(lowered, wanted, outcome);
+    }
+    outcome.left.extend(first.left);
+    mended
 }
 
 /// Each of the user's effects in a stack is cured alone, with the values of its lowest layer.

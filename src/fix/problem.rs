@@ -12,6 +12,7 @@ problems! {
         MergedStack = "fix" => text!(fix_merged_stack),
         RectangleUniform { uniform: String } = "atlas" => text!(fix_rectangle_uniform, uniform),
         NotForSprites = "scope" => text!(fix_not_for_sprites),
+        UnprovedLowering = "fix" => text!(lower_unproved),
         NoDevice = "fix" => text!(fix_no_device),
         /// It keeps the code of the fault that stopped the drawing.
         CannotDraw { code: &'static str, reason: Text } = code => text!(fix_cannot_draw, reason),
@@ -29,6 +30,8 @@ pub enum Reason {
     /// The entry function is the engine's.
     EngineEntry,
     UnknownBlending,
+    /// A `__VERSION__` guard leaves WebGL 1 nothing to draw.
+    BlankOnWebgl1,
     /// The rewritten effect has an error.
     Breaks(Diagnostic),
     /// The hazard is still seen after the rewrite.
@@ -59,6 +62,7 @@ impl Reason {
             Self::OldFormat => text!(fix_old_format),
             Self::NothingToRewrite => text!(fix_nothing_to_rewrite),
             Self::EngineEntry => text!(fix_engine_entry),
+            Self::BlankOnWebgl1 => text!(lower_blank_on_webgl1),
             Self::UnknownBlending => text!(fix_unknown_blending),
             Self::Breaks(fault) => text!(fix_breaks, error = fault.message()),
             Self::Remains(symptom) => text!(fix_remains, symptom),

@@ -1,11 +1,10 @@
 //! How an effect learns where its sprite lies in an atlas: the code that it holds, what it asks for, and the vertices that
 //! tell it. `docs/frames.md` is the contract, which the game's script keeps too.
 
-mod code;
 mod vertices;
 mod wishes;
 
-pub use code::{FRAGMENT_PROGRAM, VERTEX_PROGRAM, is_in_own_code, programs};
+pub use crate::effect::frame_code::{FRAGMENT_PROGRAM, VERTEX_PROGRAM, is_in_own_code, programs};
 pub use vertices::{FramedVertex, vertices};
 pub use wishes::{Growth, SPACE_WISH, Space, wish_entry};
 

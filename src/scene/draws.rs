@@ -55,6 +55,18 @@ impl DrawSource for Shot<'_> {
 }
 
 impl<'a> Shot<'a> {
+    /// In pixels, by sampler.
+    pub fn texture_sizes(&self) -> HashMap<String, [u32; 2]> {
+        let sprite = TextureSource::Image(self.scene.sprite.at(self.time_secs).texture);
+        let mut sizes = HashMap::new();
+        for (sampler, source) in self.draws(&self.driver_inputs(), &sprite).into_iter().flat_map(|draw| draw.textures) {
+            if let TextureSource::Image(texture) = source {
+                sizes.insert(sampler.to_owned(), texture.image.size_px());
+            }
+        }
+        sizes
+    }
+
     /// One for each pass, with no mesh yet. `sprite` is what the Sprite hands to the material.
     pub fn draws(&self, inputs: &DriverInputs, sprite: &TextureSource<'a>) -> Vec<Draw<'a>> {
         let passes = self.scene.passes().into_iter().zip(self.states());

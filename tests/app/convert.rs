@@ -1,4 +1,4 @@
-//! Converting older effects and Shadertoy code, and opening Shadertoy code directly.
+//! Converting older effects.
 
 use std::path::Path;
 
@@ -20,9 +20,10 @@ fn convert_shader(path: &Path, shader: Option<&str>) -> Conversion {
 }
 
 /// Converts, and holds the result to being accepted and drawing the same.
-fn faithful(path: &Path, shader: Option<&str>) -> Conversion {
+pub fn faithful(path: &Path, shader: Option<&str>) -> Conversion {
     let conversion = convert_shader(path, shader);
-    assert_eq!(conversion.remarks, [], "{}", conversion.text);
+    let faults: Vec<_> = conversion.remarks.iter().filter(|remark| remark.severity != Severity::Note).collect();
+    assert!(faults.is_empty(), "{faults:?}\n{}", conversion.text);
     let comparison = conversion.comparison.as_ref().unwrap();
     assert!(comparison.matches(), "{:?}\n{}", comparison.setting, conversion.text);
     let first = comparison.new.get_pixel(0, 0);
@@ -31,7 +32,7 @@ fn faithful(path: &Path, shader: Option<&str>) -> Conversion {
 }
 
 #[track_caller]
-fn assert_has(text: &str, pieces: &[&str]) {
+pub fn assert_has(text: &str, pieces: &[&str]) {
     let text = text.replace('\r', "");
     for piece in pieces {
         assert!(text.contains(piece), "no {piece:?} in\n{text}");
@@ -188,12 +189,12 @@ fn a_changed_picture_is_reported_with_its_cause() {
 #[test]
 fn what_creator_would_refuse_is_written_and_named() {
     let folder = Folder::new();
-    folder.write("toy.glsl", "void mainImage(out vec4 c, vec2 at) {\n  c = vec4(int(at.x) % 2);\n}\n");
+    folder.write("toy.glsl", "void mainImage(out vec4 c, vec2 at) {\n  c = vec4(uint(at.x) % 2u);\n}\n");
     let run = folder.run(&["convert", "toy.glsl", "-o", "new.effect", "--size", "16x16"]);
     assert_eq!(run.status, 1);
-    assert_has(&run.stderr, &["EFX2406", "c = vec4(int(at.x) % 2);", "Creator 3.8 will refuse"]);
+    assert_has(&run.stderr, &["WebGL 1 has no unsigned", "c = vec4(uint(at.x) % 2u);", "Creator 3.8 will refuse"]);
     assert_eq!(run.stdout.trim(), "Wrote new.effect. It has errors to fix by hand.");
-    assert_has(&folder.read("new.effect"), &["int(at.x) % 2"]);
+    assert_has(&folder.read("new.effect"), &["uint(at.x) % 2u"]);
 }
 
 #[test]
@@ -233,50 +234,6 @@ fn nothing_is_written_for_a_new_or_broken_effect() {
     }
     assert_eq!(folder.run(&["convert", "broken.effect", "-o", "out.txt"]).status, 2);
     assert!(!folder.path("out.effect").exists());
-}
-
-#[test]
-fn shadertoy_code_converts() {
-    let text = faithful(&data("convert/ripple.glsl"), None).text;
-    assert_has(&text, &["// Ripples over the picture. 水波", "#define TAU 6.28318\n", "look(cc_spriteTexture,"]);
-}
-
-#[test]
-fn shadertoy_code_shows_the_sprite_the_right_way_up() {
-    let folder = Folder::new();
-    let plain = support::effect(
-        "",
-        "#include <builtin/internal/sprite-texture>\nvec4 shade () { return texture(cc_spriteTexture, uv); }",
-    );
-    let expected = draw_file(&folder.write("plain.effect", plain));
-    for read in ["texture(iChannel0, at / iResolution.xy)", "texelFetch(iChannel0, ivec2(at), 0)"] {
-        let code = format!("uniform sampler2D iChannel0;\nvoid mainImage(out vec4 c, in vec2 at) {{ c = {read}; }}");
-        compare(&draw_file(&folder.write("toy.glsl", code)), &expected).unwrap();
-    }
-}
-
-#[test]
-fn shadertoy_inputs_are_the_nodes_and_alpha_is_ignored() {
-    let folder = Folder::new();
-    let code = "void mainImage(out vec4 c, vec2 at) { c = vec4(vec3(at.y - 0.5, iResolution.x, iTime) / 255.0, 0); }";
-    let path = folder.write("toy.frag", code);
-    let mut document = Document::open(&path, &Workspace::default()).unwrap();
-    let stage = &mut document.preset.stage;
-    (stage.size, stage.margin, stage.time) = (Some([40, 20]), Some(2), Some(7.0));
-    let picture = support::draw(&document.load(&Workspace::default()));
-    assert_eq!(picture.get_pixel(2, 2).0, [19, 40, 7, 255]);
-    assert_eq!(picture.get_pixel(2, 21).0, [0, 40, 7, 255]);
-}
-
-#[test]
-fn shadertoy_errors_point_at_the_authors_line() {
-    let folder = Folder::new();
-    let path = folder.write("toy.glsl", "// 注释\nvoid mainImage(out vec4 c, vec2 at) {\n  c = vec4(iTme);\n}\n");
-    let faults = support::open(&path).1.faults;
-    let span = faults[0].span.as_ref().unwrap();
-    assert_eq!((span.line(), span.text(), &span.file.path), (3, "iTme", &path));
-    let faults = support::open(&folder.write("other.glsl", "void main() {}")).1.faults;
-    assert_has(&faults[0].message().to_string(), &["no mainImage"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 export_over_source = the export is made from this file, so it was not overwritten
 export_over_source_help = choose another name
 export_cancelled = the export was cancelled, and no file was changed
+export_added_script = added this script, which tells the new effect its size and where its sprite lies in an atlas
 export_still_of_many_frames = a .png holds one frame: for more, name a sequence such as f%04d.png, or a .apng
 export_rate_out_of_range = a .{ $extension } takes from { $min } to { $max } frames a second, not { $fps }
 export_frames_out_of_range = an export has from 1 to { $max } frames, not { $frames }

@@ -1,6 +1,7 @@
 export_over_source = 导出内容正是由这个文件生成的，因此没有覆盖它
 export_over_source_help = 请换一个名称
 export_cancelled = 导出已取消，没有修改任何文件
+export_added_script = 已添加此脚本，它会把大小和精灵图在图集中的位置告知新效果
 export_still_of_many_frames = 一个 .png 只能保存一帧：如需多帧，请使用 f%04d.png 这样的序列名，或使用 .apng
 export_rate_out_of_range = {"."}{ $extension } 的帧率应为每秒 { $min } 到 { $max } 帧，而不是 { $fps }
 export_frames_out_of_range = 导出的帧数应为 1 到 { $max }，而不是 { $frames }

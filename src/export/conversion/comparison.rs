@@ -72,13 +72,21 @@ impl Judge<'_> {
             // Not every switch works on its own, in the original either.
             let old = request.load(self.old_files);
             if old.faults.is_empty() {
-                let other = self.pair(&old)?;
-                let (pairs, is_blank) = (shown.pairs + other.pairs, shown.is_blank && other.is_blank);
-                shown = if other.matches() { shown } else { Comparison { setting: Some(setting), ..other } };
-                (shown.pairs, shown.is_blank) = (pairs, is_blank);
+                shown = self.add_pair(shown, &old, &setting)?;
             }
         }
         Ok(shown)
+    }
+
+    /// Draws one more setting, unless a difference has been found.
+    pub fn add_pair(&self, shown: Comparison, old: &Loaded, setting: &str) -> Result<Comparison, Diagnostic> {
+        if !shown.matches() {
+            return Ok(shown);
+        }
+        let other = self.pair(old)?;
+        let (pairs, is_blank) = (shown.pairs + other.pairs, shown.is_blank && other.is_blank);
+        let shown = if other.matches() { shown } else { Comparison { setting: Some(setting.into()), ..other } };
+        Ok(Comparison { pairs, is_blank, ..shown })
     }
 
     fn pair(&self, old: &Loaded) -> Result<Comparison, Diagnostic> {

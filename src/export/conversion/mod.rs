@@ -1,6 +1,7 @@
 //! A checked conversion: rewrites an effect for Creator 3.8, then draws old and new to see whether they match.
 
 mod comparison;
+mod lowering;
 mod original;
 pub mod project;
 
@@ -9,17 +10,20 @@ use std::sync::Arc;
 
 pub use self::comparison::Comparison;
 use self::comparison::Judge;
+use self::lowering::{Lowered, NewEffect};
 use self::original::{Original, release_of};
 use super::ExportProblem;
-use crate::check::{self, Verdict};
+use crate::check::Verdict;
 use crate::convert::{self, ConvertProblem, Values};
 use crate::document::Loaded;
-use crate::effect::{Dialect, Effect, LoadOptions};
+use crate::effect::{Dialect, Effect, is_shadertoy_path};
+use crate::game::{Lack, ScriptSearch};
+use crate::lower;
 use crate::material::{Control, Motion};
 use crate::render::Gpu;
 use crate::scene::Shot;
 use crate::source::save::{self, Comment, Consent, Kind};
-use crate::source::{Diagnostic, Severity, SourceFile, Workspace, paths};
+use crate::source::{Diagnostic, SourceFile, Workspace, paths};
 use crate::words::text;
 
 #[derive(Clone, Debug)]
@@ -28,7 +32,7 @@ pub struct Conversion {
     pub text: String,
     /// What could not be carried over, and what changed, pointed out in the original.
     pub notes: Vec<Diagnostic>,
-    /// What Creator 3.8 would say of the new effect.
+    /// What Creator 3.8 would say of the new effect, and the limits of its rewrites for WebGL 1.
     pub remarks: Vec<Diagnostic>,
     /// What that comes to.
     pub verdict: Verdict,
@@ -36,6 +40,8 @@ pub struct Conversion {
     pub comparison: Result<Comparison, Diagnostic>,
     /// The files that the original was read from.
     originals: Vec<Arc<SourceFile>>,
+    /// Whether the conversion made it ask for its frame.
+    needs_script: bool,
 }
 
 impl Conversion {
@@ -67,17 +73,30 @@ impl Conversion {
         }
         let converted =
             original.convert(&values, has_current_chunks && output.parent() == effect.file.path.parent())?;
-        // A chunk folder is one Creator's, and here it is the old one's.
-        let files = workspace.files().without_chunks().with(&output, converted.text.as_str());
-        let options = LoadOptions { dialect: Some(Dialect::V3), shader: None };
-        let report = check::report(&output, &options, &files);
+        let (new, is_foreign) = (NewEffect { path: &output, workspace }, is_shadertoy_path(&effect.file.path));
+        let sizes = old.shot(0.0).map(|shot| shot.texture_sizes()).unwrap_or_default();
+        let Lowered { text, report, remarks: limits } = new.lowered(converted.text.clone(), &sizes, is_foreign)?;
         let (verdict, mut remarks) = (report.verdict(), report.diagnostics);
-        remarks.retain(|remark| remark.severity != Severity::Note);
-        let comparison = gpu.and_then(|gpu| Judge { gpu, old_files: &original.files, files, output }.compare(old));
+        if limits.iter().any(Diagnostic::is_error) {
+            // The compiler's own errors are echoes of what has no equal.
+            remarks.retain(|remark| !lower::may_cure(remark));
+        }
+        remarks.extend(limits);
+        let judge =
+            |gpu, text: &str| Judge { gpu, old_files: &original.files, files: new.files(text), output: output.clone() };
+        let comparison = gpu.and_then(|gpu| {
+            let comparison = judge(gpu, &text).compare(old)?;
+            match lower::as_on_webgl1(&text) {
+                Some(older) if text != converted.text && !remarks.iter().any(Diagnostic::is_error) => {
+                    judge(gpu, &older).add_pair(comparison, old, "__VERSION__ = 100")
+                }
+                _ => Ok(comparison),
+            }
+        });
         let mut notes = converted.notes;
         notes.extend(driven_by_script(old, effect, &values));
-        notes.extend(originals.iter().filter_map(|file| file.check_copied_into(&converted.text).err()));
-        Ok(Self { text: converted.text, notes, remarks, verdict, comparison, originals })
+        notes.extend(originals.iter().filter_map(|file| file.check_copied_into(&text).err()));
+        Ok(Self { text, notes, remarks, verdict, comparison, originals, needs_script: is_foreign })
     }
 
     /// Whether the new effect has to be mended by hand. That it draws alike here then promises nothing.
@@ -106,6 +125,21 @@ impl Conversion {
             original.check_copied_into(&self.text)?;
         }
         save::write(path, Kind::Generated(Comment::Slashes), self.text.as_bytes(), consent)
+    }
+
+    /// Once it is saved: adds the game's script to its project, if it needs that. Says what was done, or why it was not.
+    pub fn supply_script(&self, path: &Path, workspace: &Workspace) -> Option<Diagnostic> {
+        if !self.needs_script || misplaced(path, workspace).is_some() {
+            return None;
+        }
+        let path = paths::absolute(path);
+        Some(match ScriptSearch::default().lack(&path, Dialect::V3, workspace)? {
+            Lack::Missing(script) => match script.write() {
+                Ok(()) => ExportProblem::AddedScript.note().in_file(&script.path),
+                Err(fault) => fault.into_warning(),
+            },
+            lack => lack.diagnostic(&path),
+        })
     }
 }
 

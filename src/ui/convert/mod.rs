@@ -51,6 +51,7 @@ enum Step {
 struct Saved {
     path: PathBuf,
     is_in_old_project: bool,
+    about_script: Option<Diagnostic>,
 }
 
 impl Convert {
@@ -58,7 +59,7 @@ impl Convert {
     pub fn open(&mut self, session: &mut Session) {
         let Some(effect) = session.effect() else { return };
         let kind = match crate::effect::is_shadertoy_path(&effect.file.path) {
-            true => "Shadertoy".to_owned(),
+            true => "GLSL".to_owned(),
             false => format!("Creator {}", effect.dialect),
         };
         let suggested = conversion::suggested_path(effect);
@@ -149,7 +150,7 @@ impl Dialog {
             let Step::Ready { conversion, .. } = &self.step else {
                 return is_done = ui.button(close).clicked();
             };
-            if let Some(Ok(Saved { path, is_in_old_project })) = &*saved {
+            if let Some(Ok(Saved { path, is_in_old_project, .. })) = &*saved {
                 if primary_button(ui, tr!(converter_open_new_effect)).clicked() {
                     session.send(Command::Open(path.clone()));
                     if *is_in_old_project {
@@ -182,9 +183,9 @@ impl Dialog {
             let workspace = session.workspace.clone();
             let write = move || {
                 let path = paths::absolute(&path);
-                conversion
-                    .save(&path, &consent)
-                    .map(|()| Saved { is_in_old_project: conversion::misplaced(&path, &workspace).is_some(), path })
+                conversion.save(&path, &consent)?;
+                let is_in_old_project = conversion::misplaced(&path, &workspace).is_some();
+                Ok(Saved { is_in_old_project, about_script: conversion.supply_script(&path, &workspace), path })
             };
             session.spawn(write, move |_, outcome| *lock(&saved) = Some(outcome));
         });
@@ -194,6 +195,9 @@ impl Dialog {
 fn saved_ui(ui: &mut Ui, saved: &Saved) {
     let name = paths::file_name(&saved.path);
     banner(ui, Icon::Save, palette(ui).accent, &tr!(converter_saved, name));
+    if let Some(remark) = &saved.about_script {
+        diagnostics_list(ui, std::iter::once(remark));
+    }
     if saved.is_in_old_project {
         let text = tr!(converter_in_old_project);
         banner(ui, Icon::TriangleAlert, palette(ui).warning, text);

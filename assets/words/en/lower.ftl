@@ -1,0 +1,12 @@
+lower_cured = Rewrite what WebGL 1 lacks
+lower_guarded = Guard what WebGL 1 has no equal for, so that there the effect draws nothing
+lower_unproved = with no graphics adapter, it is unchecked whether the rewrite for WebGL 1 draws the same
+lower_blank_on_webgl1 = behind a __VERSION__ guard, Creator imports the effect, but on WebGL 1 it draws nothing
+lower_invented_bound = WebGL 1 needs a constant bound, so this loop now ends after { $turns } turns at most
+lower_bound_help = if it needs more, raise { $name }
+lower_narrow_integers = WebGL 1 works out bit operations by slow arithmetic, and does not promise 32 bits: a hash may differ there
+lower_size_by_property = on WebGL 1, the size of "{ $sampler }" comes from the property "{ $property }"; keep it at the size of the whole texture
+lower_unsigned = WebGL 1 has no unsigned numbers, and nothing there gives the same bits
+lower_no_equal = WebGL 1 has no equal for "{ $name }" here
+lower_returns_array = on WebGL 1 a function cannot return an array, as "{ $name }" does
+lower_guard_help = rewrite it, as with a hash of floats; or, if the game runs only on WebGL 2 and natively, `spritefx fix --only webgl2-only` puts it behind a __VERSION__ guard

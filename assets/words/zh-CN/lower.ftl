@@ -1,0 +1,12 @@
+lower_cured = 改写 WebGL 1 不支持的代码
+lower_guarded = 对 WebGL 1 屏蔽没有等价写法的代码，效果在那里不绘制任何内容
+lower_unproved = 没有图形适配器，因此未检查针对 WebGL 1 的改写是否画得一样
+lower_blank_on_webgl1 = 加上 __VERSION__ 保护后 Creator 可以导入此效果，但它在 WebGL 1 上不会绘制任何内容
+lower_invented_bound = WebGL 1 要求循环的上限是常量，因此这个循环现在最多执行 { $turns } 次
+lower_bound_help = 如果需要更多次，请调大 { $name }
+lower_narrow_integers = WebGL 1 用较慢的算术来计算位运算，且不保证整数有 32 位：哈希的结果在那里可能不同
+lower_size_by_property = 在 WebGL 1 上，“{ $sampler }”的大小来自属性“{ $property }”；请让它与整张纹理的大小保持一致
+lower_unsigned = WebGL 1 没有无符号整数，也没有能得到相同结果的写法
+lower_no_equal = WebGL 1 中没有与这里的“{ $name }”等价的写法
+lower_returns_array = 在 WebGL 1 上函数不能返回数组，而“{ $name }”返回了数组
+lower_guard_help = 请改写它，例如改用浮点数哈希；如果游戏只在 WebGL 2 和原生平台上运行，也可以用 `spritefx fix --only webgl2-only` 加上 __VERSION__ 保护
