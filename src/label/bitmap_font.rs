@@ -99,9 +99,9 @@ pub fn lay_out(
 }
 
 fn entries(file: &Arc<SourceFile>) -> impl Iterator<Item = Entry<'_>> {
-    let separator = if file.text.trim_start().starts_with('<') { '<' } else { '\n' };
+    let separators = if file.text.trim_start().starts_with('<') { &['<'][..] } else { &['\n', '\r'] };
     let mut start = 0;
-    file.text.split(separator).filter_map(move |line| {
+    file.text.split(separators).filter_map(move |line| {
         let span = file.span(start..start + line.trim_end().len());
         start += line.len() + 1;
         let (tag, attributes) = line.trim().split_once(char::is_whitespace)?;

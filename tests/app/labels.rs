@@ -112,7 +112,9 @@ fn a_fnt_reads_the_same_however_it_was_saved_and_a_bad_one_names_its_line() {
     let label = blocks(&folder, "AB中A");
     let clean = lay(&label, [0.0; 2]).quads;
     let xml: String = FNT.lines().map(|line| format!("<{line} />")).collect();
-    for text in [format!("\u{feff}{}", FNT.replace('\n', "\r\n")), FNT.replace(" x", "\tx"), xml] {
+    for text in
+        [format!("\u{feff}{}", FNT.replace('\n', "\r\n")), FNT.replace('\n', "\r"), FNT.replace(" x", "\tx"), xml]
+    {
         folder.write("blocks.fnt", &text);
         assert_eq!(lay(&label, [0.0; 2]).quads, clean, "{text}");
     }
