@@ -79,6 +79,8 @@ const COMMANDS: &[Command] = &[
     Command { name: "render a scene, nodes", sizes: SCENE_NODES, input: |folder, size| run_on("render -o a.png", busy_scene(folder, size)) },
     Command { name: "count draw calls, nodes", sizes: SCENE_NODES, input: |folder, size| run_on("inspect", busy_scene(folder, size)) },
     Command { name: "whole screen, nodes", sizes: SCENE_NODES, input: |folder, size| run_on("render builtin:grey -o a.png --screen", busy_scene(folder, size)) },
+    Command { name: "used by, prefabs in project", sizes: [500, 5000], input: |folder, size| run_on("inspect", many_prefabs(folder, size)) },
+    Command { name: "render text, characters", sizes: [200, 2000], input: |_, size| run_on(&format!("render -o a.png --font-size 24 --outline 2 --text {}", format!("{}\n", "胜利Victory".repeat(11)).repeat(size / 100)), "builtin:sprite".into()) },
     Command { name: "PNG sequence, frames", sizes: FRAMES, input: |_, frames| animation("f%04d.png", frames) },
     Command { name: "GIF, frames", sizes: FRAMES, input: |_, frames| animation("a.gif", frames) },
     Command { name: "APNG, frames", sizes: FRAMES, input: |_, frames| animation("a.apng", frames) },
@@ -125,6 +127,11 @@ const INTERACTIONS: &[Interaction] = &[
         window.will_pick(&folder.path("a.gif"));
         window.click("Export…");
         window.wait_for("the GIF", |_| folder.path("a.gif").exists());
+    } },
+    Interaction { name: "open a scene, nodes", sizes: SCENE_NODES, input: |folder, size| (busy_scene(folder, size), folder.path(game::RED)).1, act: |window, folder| window.drop_file(&folder.path(game::MAIN)) },
+    Interaction { name: "pick and tune in a scene, nodes", sizes: SCENE_NODES, input: busy_scene, act: |window, _| {
+        window.click("red");
+        window.slide("Level", 0.2);
     } },
     Interaction { name: "open a project, assets", sizes: ASSETS, input: |folder, size| (project(folder, size), many_properties(folder, 4)).1, act: |window, folder| {
         window.session().send(spritefx::ui::Command::Open(folder.path("game")));
@@ -379,4 +386,14 @@ fn first_material(folder: &Folder, assets: usize) -> PathBuf {
         .map(walkdir::DirEntry::into_path)
         .find(|path| path.extension().is_some_and(|extension| extension == "mtl"))
         .expect("the project has materials")
+}
+
+/// Gives a material that none of them uses.
+fn many_prefabs(folder: &Folder, count: usize) -> PathBuf {
+    game::write_game(folder);
+    let prefab = folder.read("assets/coin.prefab");
+    for number in 0..count {
+        folder.write(&format!("assets/prefabs/{number}.prefab"), &prefab);
+    }
+    folder.path(game::RED)
 }

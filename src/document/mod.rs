@@ -40,7 +40,7 @@ pub use overrides::Overrides;
 pub use problem::{DocumentProblem, Missing};
 pub use request::Request;
 pub use users::{Usage, UserNode, Users};
-pub use worlds::load_world;
+pub use worlds::{load_world, load_world_showing};
 
 use self::borrowing::NodeSource;
 use self::companion::Companion;

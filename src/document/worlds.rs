@@ -6,6 +6,7 @@ use std::time::SystemTime;
 
 use super::{Document, DocumentProblem, Loaded, Missing, Request};
 use crate::material::Preset;
+use crate::nodes::Tree;
 use crate::scene::{Underlay, WholeScreen};
 use crate::source::disk::{self, Stamp};
 use crate::source::{Diagnostic, Files, builtin, lock, paths};
@@ -15,7 +16,16 @@ use crate::world::{Look, LookLoader, USUAL_SIZE_PX, World};
 
 /// With no `size_px`, the picture has the size of the Canvas, or holds the whole prefab.
 pub fn load_world(path: &Path, size_px: Option<[u32; 2]>, files: &Files) -> Result<World, Diagnostic> {
-    World::load(&paths::absolute(path), size_px, files, &Materials(files))
+    World::load(Tree::read(&paths::absolute(path), files)?, size_px, files, &Materials(files))
+}
+
+/// At its own size, with a node shown although the scene hides it.
+pub fn load_world_showing(path: &Path, node: Option<usize>, files: &Files) -> Result<World, Diagnostic> {
+    let mut tree = Tree::read(&paths::absolute(path), files)?;
+    if let Some(node) = node {
+        tree.wake(node);
+    }
+    World::load(tree, None, files, &Materials(files))
 }
 
 struct Materials<'a>(&'a Files);

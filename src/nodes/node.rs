@@ -26,6 +26,8 @@ pub struct Node {
     pub end: usize,
     /// Whether it and all its ancestors are.
     pub is_active: bool,
+    /// Whether, as saved, it or an ancestor is inactive or wholly clear.
+    pub is_hidden: bool,
     /// One bit, which a camera's visibility must have.
     pub layer: u32,
     pub size: [f64; 2],
@@ -43,6 +45,8 @@ pub struct Node {
     /// Nothing if it has none that is enabled.
     pub camera: Option<Camera>,
     pub undrawn: Option<Undrawn>,
+    /// Its own part of `is_active`.
+    pub(super) is_on: bool,
     /// In its parent.
     pub(super) local: Matrix,
     pub(super) scale: [f64; 3],
@@ -82,6 +86,8 @@ impl Node {
         if named("cc.Mask").is_some() && (mask.is_some() || generation == Generation::Two) {
             renderer = None;
         }
+        let is_on = fields["_active"] != false;
+        let opacity = (number(&opacity["_opacity"], 255.0) / 255.0).clamp(0.0, 1.0) * alpha;
         let is_canvas = enabled("cc.Canvas").is_some();
         Self {
             name: fields["_name"].as_str().unwrap_or_default().to_owned(),
@@ -89,18 +95,20 @@ impl Node {
             parent: None,
             depth: parent.map_or(0, |parent| parent.depth + 1),
             end: 0,
-            is_active: fields["_active"] != false && parent.is_none_or(|parent| parent.is_active),
+            is_active: is_on && parent.is_none_or(|parent| parent.is_active),
+            is_hidden: !is_on || opacity == 0.0 || parent.is_some_and(|parent| parent.is_hidden),
             layer,
             size: numbers(&transform["_contentSize"], ["width", "height"], 0.0),
             anchor: numbers(&transform["_anchorPoint"], ["x", "y"], 0.5),
             world: Matrix::IDENTITY,
-            opacity: (number(&opacity["_opacity"], 255.0) / 255.0).clamp(0.0, 1.0) * alpha,
+            opacity,
             is_canvas,
             is_render_root: is_canvas || enabled("cc.RenderRoot2D").is_some(),
             renderer,
             mask,
             camera: enabled("cc.Camera").map(|component| Camera::read(component, generation)),
             undrawn: saved.unread.or(undrawn),
+            is_on,
             local,
             scale,
             widget: enabled("cc.Widget").map(Widget::read),

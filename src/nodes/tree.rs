@@ -51,6 +51,30 @@ impl Tree {
         self.nodes[place].end = self.nodes.len();
     }
 
+    /// Whether a node and its ancestors are all active, and none is wholly clear.
+    pub fn shows(&self, index: usize) -> bool {
+        self.nodes[index].is_active && self.line_of(index).all(|index| self.nodes[index].opacity > 0.0)
+    }
+
+    /// Makes a node show, as a script does when it opens a popup or fades it in.
+    pub fn wake(&mut self, index: usize) {
+        if index >= self.nodes.len() {
+            return;
+        }
+        for index in Vec::from_iter(self.line_of(index)) {
+            let node = &mut self.nodes[index];
+            node.is_on = true;
+            if node.opacity == 0.0 {
+                node.opacity = 1.0;
+            }
+        }
+        for index in 0..self.nodes.len() {
+            let Node { parent, is_on, .. } = self.nodes[index];
+            self.nodes[index].is_active = is_on && parent.is_none_or(|parent| self.nodes[parent].is_active);
+        }
+        self.place();
+    }
+
     /// Puts a prefab's root at a position, and places every node.
     pub fn move_root(&mut self, [x, y]: [f64; 2]) {
         if self.is_prefab {

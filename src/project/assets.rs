@@ -174,7 +174,7 @@ fn is_for_sprites(kind: AssetKind, path: &Path) -> bool {
     let mark = match kind {
         AssetKind::Atlas => "<key>frames</key>",
         AssetKind::Clip => "\"spriteFrame\"",
-        AssetKind::Scene | AssetKind::Prefab | AssetKind::Font => return false,
+        AssetKind::Font => return false,
         _ => return true,
     };
     disk::text(path).is_ok_and(|file| file.text.contains(mark))

@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::source::paths;
 
 pub const IMAGE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "bmp", "tga"];
+pub const SCENE_EXTENSIONS: [&str; 3] = ["scene", "prefab", "fire"];
 pub const FONT_EXTENSIONS: [&str; 5] = ["fnt", "labelatlas", "ttf", "otf", "ttc"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

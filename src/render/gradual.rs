@@ -35,6 +35,11 @@ impl Gradual {
         Self { target: reuse, next_row: 0, rows: FEWEST_ROWS, spent: 0.0, quickest: f64::INFINITY }
     }
 
+    /// For a frame whose cost is in its many draws, which each band would repeat.
+    pub fn whole(reuse: Option<Target>) -> Self {
+        Self { rows: u32::MAX, ..Self::new(reuse) }
+    }
+
     /// For the frame that follows this finished one, and differs from it only in its time.
     pub fn next_frame(&self, reuse: Option<Target>) -> Self {
         let was_quick = self.next_row > 0 && self.spent < f64::from(QUICK_FRAME_BANDS);

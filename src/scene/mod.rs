@@ -61,6 +61,11 @@ impl Scene {
         self.programs.iter().flat_map(|(_, program)| program.stages())
     }
 
+    /// The one whose mesh and UVs the effect gets.
+    pub fn shown_sprite(&self) -> &Sprite {
+        self.screen.as_ref().map_or(&self.sprite, |screen| &screen.sprite)
+    }
+
     pub fn layout(&self, stage: &Stage) -> Layout {
         if let Some(screen) = &self.screen {
             return screen.layout();
@@ -103,8 +108,7 @@ impl Scene {
     pub fn is_same(&self, other: &Self) -> bool {
         fn identity(scene: &Scene) -> impl PartialEq {
             let programs: Vec<_> = scene.programs.iter().map(|(_, program)| Arc::as_ptr(program)).collect();
-            let Sprite { texture, rect, rotated, .. } =
-                scene.screen.as_ref().map_or(&scene.sprite, |screen| &screen.sprite);
+            let Sprite { texture, rect, rotated, .. } = scene.shown_sprite();
             (programs, Arc::as_ptr(&texture.image), texture.sampling, *rect, *rotated, scene.sprite.glyphs())
         }
         identity(self) == identity(other)

@@ -165,6 +165,11 @@ pub trait Kept: Send + Sync + 'static {
     fn source(&self) -> impl DrawSource;
 
     fn may_be_slow(&self, gpu: &Gpu) -> bool;
+
+    /// Whether it is too much for the window's thread, although it needs no bands.
+    fn is_large(&self, _: &Gpu) -> bool {
+        false
+    }
 }
 
 impl Kept for Still {
@@ -253,12 +258,14 @@ impl<T: Kept> Canvas<T> {
 
     fn begin(&mut self, screen: &Screen, drawn: Arc<T>, same: &Sameness) {
         self.drawn = Some(drawn.clone());
-        if !drawn.may_be_slow(&screen.gpu) {
+        let may_be_slow = drawn.may_be_slow(&screen.gpu);
+        if !may_be_slow && !drawn.is_large(&screen.gpu) {
             self.spare = None;
             return self.finish(screen.gpu.draw(&drawn.source(), self.target.clone()));
         }
         // A new value can make a loop much longer, so only a new time goes by the last drawing.
         let gradual = match self.finished.take() {
+            _ if !may_be_slow => Gradual::whole(self.spare.take()),
             Some(last) if same.values => last.next_frame(self.spare.take()),
             _ => Gradual::new(self.spare.take()),
         };

@@ -11,11 +11,19 @@ use crate::words::tr;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
-    /// An effect, script, preset, material, picture or project folder. Asks first if work would be lost.
+    /// An effect, script, preset, material, picture, font, scene or project folder. Asks first if work would be lost.
     Open(PathBuf),
     ChooseFile,
     ChooseProject,
     ChooseSprite,
+    /// Opens a scene or prefab, and picks a node of it.
+    ShowInScene(PathBuf, Option<usize>),
+    /// Tunes the node, unless a look is being tried.
+    PickNode(usize),
+    /// Picks a node and opens its material. Asks first if work would be lost.
+    TuneNode(usize),
+    RunOverScene,
+    CloseScene,
     Save,
     SaveAs,
     NewPreset,
@@ -122,7 +130,10 @@ impl Command {
 
     pub fn label(&self) -> &'static str {
         match self {
-            Self::Open(_) => tr!(window_open),
+            Self::Open(_) | Self::ShowInScene(..) => tr!(window_open),
+            Self::PickNode(_) | Self::TuneNode(_) => tr!(scene_pick_a_node),
+            Self::RunOverScene => tr!(scene_run_over),
+            Self::CloseScene => tr!(scene_close),
             Self::ChooseFile => tr!(command_choose_file),
             Self::ChooseProject => tr!(command_open_project_folder),
             Self::ChooseSprite => tr!(command_choose_sprite),

@@ -10,6 +10,7 @@ use super::settings::Settings;
 use crate::document::{Document, Overrides};
 use crate::label::Font;
 use crate::live::Preview;
+use crate::nodes::is_scene_path;
 use crate::render::Gpu;
 use crate::source::{Diagnostic, Workspace, paths};
 use crate::stage::{Sprite, Stage};
@@ -23,7 +24,8 @@ pub struct Launch {
     pub(super) document: Document,
     pub(super) workspace: Workspace,
     pub(super) preview: Preview,
-    pub(super) project: Option<PathBuf>,
+    /// A project's folder or a scene, to open once there is a window.
+    pub(super) surroundings: Option<PathBuf>,
     /// Whether the document is the one that was open last time.
     pub(super) is_resumed: bool,
     /// What the window says as it opens.
@@ -39,9 +41,9 @@ pub struct Launch {
 impl Launch {
     pub fn new(path: Option<&Path>, mut overrides: Overrides, home: PathBuf) -> Self {
         let settings = Settings { language_for_now: overrides.language, ..Settings::load(&home) };
-        let (mut project, mut to_open, mut is_resumed) = (None, None, false);
+        let (mut surroundings, mut to_open, mut is_resumed) = (None, None, false);
         match path.map(paths::absolute) {
-            Some(folder) if folder.is_dir() => project = Some(folder),
+            Some(path) if path.is_dir() || is_scene_path(&path) => surroundings = Some(path),
             Some(picture) if Sprite::is_sprite_path(&picture) => overrides.sprite = Some(picture),
             Some(font) if Font::is_font_path(&font) => overrides.font = Some(font),
             Some(file) => to_open = Some(file),
@@ -84,7 +86,7 @@ impl Launch {
             document,
             workspace,
             preview,
-            project,
+            surroundings,
             is_resumed,
             remarks,
             start,

@@ -14,7 +14,9 @@ const MENU_WIDTH: f32 = 250.0;
 
 pub fn ui(ui: &mut Ui, session: &mut Session, problems: &Problems, viewport: &Viewport, shows_grid: bool) {
     bar(ui, |left, right| {
-        title_ui(left, session);
+        if !problems.is_document_unseen || session.document.has_unsaved_changes() {
+            title_ui(left, session);
+        }
         MenuBar::new().ui(left, |ui| {
             ui.spacing_mut().button_padding.x = 8.0;
             ui.spacing_mut().item_spacing.x = 0.0;

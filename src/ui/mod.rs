@@ -38,6 +38,7 @@ mod project;
 
 mod recovery;
 mod saving;
+mod scene;
 mod session;
 mod settings;
 mod source;

@@ -6,6 +6,7 @@ use egui::{Align, Frame, Label, Layout, RichText, ScrollArea, Sense, Stroke, Tex
 use super::hazards::{Hazards, cure_button_ui, fix_button_ui};
 use super::job::Job;
 use super::problem::WindowProblem;
+use super::scene::SceneView;
 use super::settings::DetailsTab;
 use super::theme::{CORNER, palette};
 use super::widgets::{Icon, capitalized, chip, empty_state, icon_button, icon_of, padded, text_button};
@@ -30,6 +31,10 @@ pub struct Problems {
     checked: Vec<Diagnostic>,
     /// What the search for hazards last found. Nothing until it is listed.
     hazards: Option<Result<Vec<Diagnostic>, Diagnostic>>,
+    /// Those of the open scene, which come after the document's.
+    of_scene: Vec<Diagnostic>,
+    /// Whether the picture is a scene with nothing of the document's in it, which its verdict says nothing about.
+    pub is_document_unseen: bool,
     is_searching: bool,
     loads: u64,
     /// The properties that had a value or a driver when the check was last asked for.
@@ -49,6 +54,14 @@ impl Problems {
 
     pub fn is_checking(&self) -> bool {
         self.check.is_pending()
+    }
+
+    pub fn follow_scene(&mut self, scene: Option<&SceneView>) {
+        let problems = scene.into_iter().flat_map(SceneView::problems).take(MAX_LISTED);
+        if !problems.clone().eq(&self.of_scene) {
+            (self.of_scene, self.hazards) = (problems.cloned().collect(), None);
+        }
+        self.is_document_unseen = scene.is_some_and(|scene| !scene.shows_document());
     }
 
     pub fn update(&mut self, session: &mut Session, hazards: &Hazards) {
@@ -89,6 +102,8 @@ impl Problems {
             self.all = session.document.problems(&loaded, if is_unchecked { None } else { Some(&self.checked) });
             self.list_hazards(&loaded);
             self.drop_allowed(&loaded);
+            let unlisted = self.of_scene.iter().filter(|problem| !self.all.contains(problem));
+            self.all.extend(unlisted.cloned().collect::<Vec<_>>());
         }
         if self.check.is_due(&session.workers)
             && let Some(effect) = loaded.effect.clone()
@@ -165,7 +180,7 @@ impl Problems {
                 chips.push((format!("{} {count}", icon_of(severity).unicode()), palette.of_severity(severity)));
             }
         }
-        if chips.is_empty() && session.loads > 0 {
+        if chips.is_empty() && session.loads > 0 && !self.is_document_unseen {
             chips.push(match self.is_complete() {
                 true if self.verdict.is_some_and(Verdict::is_silently_unchecked) => {
                     (format!("{} {}", Icon::Info.unicode(), tr!(problems_unchecked)), palette.subdued)

@@ -61,6 +61,8 @@ pub struct LastWork {
     /// The sprite that was on show, which may have been only tried.
     pub sprite: Option<PathBuf>,
     pub project: Option<PathBuf>,
+    /// The scene or prefab that it was being tuned in.
+    pub scene: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use egui::{ScrollArea, Ui};
 
-use super::Session;
 use super::job::Job;
 use super::theme::ROW_HEIGHT;
 use super::widgets::{Icon, ListRow, padded, section};
+use super::{Command, Session};
 use crate::document::Users;
 use crate::words::tr;
 
@@ -59,7 +59,7 @@ impl UsedBy {
         }
     }
 
-    pub fn ui(&self, ui: &mut Ui, _: &mut Session) {
+    pub fn ui(&self, ui: &mut Ui, session: &mut Session) {
         let Some(Found { users, rows }) = &self.found else { return };
         section(ui, tr!(users_title), |ui| {
             if rows.is_empty() {
@@ -75,7 +75,10 @@ impl UsedBy {
                         Some(node) => ListRow { indent: 1, ..ListRow::new(Icon::Dot, &node.name, &node.path) },
                         None => ListRow::new(Icon::Clapperboard, usage.name(), &usage.label),
                     };
-                    row.show(ui).on_hover_text(row.detail);
+                    if row.show(ui).on_hover_text(row.detail).clicked() {
+                        let node = node.or(usage.nodes.first()).map(|node| node.index);
+                        session.send(Command::ShowInScene(usage.file.clone(), node));
+                    }
                 }
             });
         });

@@ -4,7 +4,7 @@ use super::art::Kind;
 use super::draws::Dress;
 use super::dynamic_atlas::{self, TextureId};
 use super::figure::Figure;
-use super::{Trial, World, WorldShot, buffers, view};
+use super::{Trial, Wearers, World, WorldShot, buffers, view};
 use crate::nodes::Undrawn;
 use crate::project::Generation;
 use crate::render::Stencil;
@@ -110,7 +110,7 @@ impl World {
                     let texture = pages[index].map_or(TextureId::unpacked(index, &figure.art), TextureId::Page);
                     let member = Member { figure, dress, texture, layer: node.layer, buffer: buffers[index] };
                     let cause = match &last {
-                        Ok(last) => self.difference(last, &member),
+                        Ok(last) => self.difference(last, &member, trial),
                         Err(cause) => Some(cause.clone()),
                     };
                     (cause, dress.shot.scene.programs.len(), Ok(member))
@@ -142,7 +142,7 @@ impl World {
         std::array::from_fn(|layer| visibilities.iter().filter(|visibility| *visibility >> layer & 1 == 1).count())
     }
 
-    fn difference(&self, last: &Member<'_>, next: &Member<'_>) -> Option<Cause> {
+    fn difference(&self, last: &Member<'_>, next: &Member<'_>, trial: Option<Trial<'_>>) -> Option<Cause> {
         let (one, other, art) = (&last.dress, &next.dress, &next.figure.art);
         let is_3x = self.tree.generation == Generation::Three;
         // 3.x compares the assets, and 2.x what they hold.
@@ -151,7 +151,11 @@ impl World {
                 && one.shot.scene.effect.file.path == other.shot.scene.effect.file.path
                 && one.shot.material == other.shot.material);
         Some(if !is_same_material {
-            let file = other.look.map_or(Some(&*other.shot.scene.effect.file.path), |look| self.looks.file(look));
+            let file = match (other.look, trial.map(|trial| trial.on)) {
+                (Some(look), _) => self.looks.file(look),
+                (None, Some(Wearers::Material(file))) => Some(&**file),
+                (None, _) => Some(&*other.shot.scene.effect.file.path),
+            };
             Cause::Material(file.map(paths::file_name))
         } else if one.blend != other.blend || (is_3x && other.blend.is_some()) {
             // 3.x gives each such node its own copy of the material, and so it does for a render texture.

@@ -88,6 +88,23 @@ impl Underlay for World {
 }
 
 impl<'a> WorldShot<'a> {
+    /// Whether the custom materials could hold the device for long, on the part of the picture that they cover.
+    pub fn has_slow_materials(&self, gpu: &Gpu) -> bool {
+        let (world, tried, mut pixels) = (self.world, self.tried(), 0.0);
+        let [width, height] = world.canvas_px.map(|side| side as f32);
+        for item in world.order.iter().filter(|item| tried[item.node] || world.material_of(item.node).is_some()) {
+            let [corner, across, _, up] = world.outline(item.node);
+            let length = |end: [f32; 2]| (end[0] - corner[0]).hypot(end[1] - corner[1]);
+            pixels += (length(across) * length(up)).min(width * height);
+        }
+        let of_trial = self.trial.iter().flat_map(|trial| &trial.scene.programs).map(|(_, program)| &**program);
+        gpu.may_be_slow(world.programs().chain(of_trial), [pixels as u32, 1])
+    }
+
+    pub fn is_animated(&self) -> bool {
+        self.world.is_animated() || self.trial.is_some_and(|trial| trial.scene.is_animated(trial.material))
+    }
+
     fn flipped(self, flip: Flip) -> Frame<'a> {
         let mut painter = Painter { shot: self, flip, tried: self.tried(), drawn: HashMap::new() };
         // A camera sees what a later one drew in the frame before. Of that frame, only what is read gets drawn.

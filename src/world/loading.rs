@@ -1,7 +1,7 @@
 //! From a file to a world: finds each node's picture, text and material. What is lost costs only the nodes that need it.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -41,12 +41,12 @@ struct Loading<'a> {
 impl World {
     /// With no `size_px`, the picture has the size of the Canvas, or holds the whole prefab.
     pub fn load(
-        path: &Path,
+        mut tree: Tree,
         size_px: Option<[u32; 2]>,
         files: &Files,
         loader: &impl LookLoader,
     ) -> Result<Self, Diagnostic> {
-        let mut tree = Tree::read(path, files)?;
+        let path = &tree.path.clone();
         let loading = Loading {
             files,
             assets: Assets::new(path, files),

@@ -33,6 +33,7 @@ use crate::material::Material;
 use crate::nodes::Tree;
 use crate::render::Gpu;
 use crate::scene::Scene;
+use crate::shader::Program;
 use crate::source::Diagnostic;
 use crate::words::Text;
 
@@ -88,10 +89,13 @@ impl World {
 
     /// Whether a frame could take too long to draw at once.
     pub fn may_be_slow(&self, gpu: &Gpu) -> bool {
-        let programs = self.looks.loaded().flat_map(|look| &look.scene.programs).map(|(_, program)| &**program);
         self.order.len() > QUICK_ITEMS
             || self.vertex_count() > QUICK_VERTICES
-            || gpu.may_be_slow(programs, self.canvas_px)
+            || gpu.may_be_slow(self.programs(), self.canvas_px)
+    }
+
+    fn programs(&self) -> impl Iterator<Item = &Program> {
+        self.looks.loaded().flat_map(|look| &look.scene.programs).map(|(_, program)| &**program)
     }
 
     /// The active nodes that hold something which is not drawn, each with its name.

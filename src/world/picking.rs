@@ -14,7 +14,7 @@ const LEAST_ALPHA: u8 = 16;
 impl World {
     /// The topmost node that shows at a pixel. Where none does, the topmost whose box holds it.
     pub fn pick(&self, pixel: [f32; 2]) -> Option<usize> {
-        let point = self.picture_from_world().inverse() * Point::new(pixel[0].into(), pixel[1].into());
+        let point = self.point_at(pixel);
         let mut in_box = None;
         for item in self.order.iter().rev().filter(|item| item.stencil.draws_color()) {
             let node = &self.tree.nodes[item.node];
@@ -32,6 +32,13 @@ impl World {
         in_box.or_else(|| self.tree.nodes.iter().rposition(is_outlined))
     }
 
+    /// The active nodes that draw or are outlined, and whose boxes hold a pixel, from the last in the tree, which is on top.
+    pub fn nodes_under(&self, pixel: [f32; 2]) -> impl Iterator<Item = usize> {
+        let (point, nodes) = (self.point_at(pixel), &self.tree.nodes);
+        let is_seen = |node: &Node| node.is_active && (node.renderer.is_some() || node.undrawn.is_some());
+        (0..nodes.len()).rev().filter(move |node| is_seen(&nodes[*node]) && holds(&nodes[*node], point))
+    }
+
     /// The corners of a node's box.
     pub fn outline(&self, node: usize) -> [[f32; 2]; 4] {
         let picture_from_world = self.picture_from_world();
@@ -39,6 +46,10 @@ impl World {
             let Point { x, y } = picture_from_world * Point::new(x, y);
             [x as f32, y as f32]
         })
+    }
+
+    fn point_at(&self, [x, y]: [f32; 2]) -> Point {
+        self.picture_from_world().inverse() * Point::new(x.into(), y.into())
     }
 
     fn picture_from_world(&self) -> Affine {

@@ -6,3 +6,4 @@ mod game;
 mod nested;
 mod used_by;
 mod whole_screen;
+mod window;

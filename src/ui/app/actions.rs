@@ -8,6 +8,8 @@ use crate::document::{Document, Origin, has_companion};
 use crate::effect;
 use crate::label::Font;
 use crate::material::Preset;
+use crate::nodes::is_scene_path;
+use crate::project::SCENE_EXTENSIONS;
 use crate::source::save::Consent;
 use crate::source::{SourceProblem, paths};
 use crate::stage::{Image, Sprite};
@@ -29,6 +31,12 @@ impl App {
         if !command.is_enabled(session) || self.grid.takes(&command, session) {
             return;
         }
+        if let Some(scene) = &mut self.scene
+            && !self.grid.is_on()
+            && scene.takes(&command, session)
+        {
+            return;
+        }
         let loop_secs = session.played_secs();
         match command {
             Command::Open(path) if path.is_dir() => {
@@ -36,17 +44,32 @@ impl App {
                 session.settings.remember(&path);
                 (session.settings.shows_browser, session.settings.browser_tab) = (true, Some(BrowserTab::Project));
             }
-            Command::Open(path) if Sprite::is_sprite_path(&path) => session.choose_sprite(Some(path)),
-            Command::Open(path) if Font::is_font_path(&path) => session.choose_font(Some(path)),
+            Command::Open(path) if Sprite::is_sprite_path(&path) => {
+                session.document.preset.stage.screen = None;
+                session.choose_sprite(Some(path));
+                self.close_scene();
+            }
+            Command::Open(path) if Font::is_font_path(&path) => {
+                session.choose_font(Some(path));
+                self.close_scene();
+            }
+            Command::Open(path) if is_scene_path(&path) => self.open_scene(&path, None),
+            Command::ShowInScene(path, node) => self.open_scene(&path, node),
+            Command::PickNode(node) => self.pick_node(node),
+            Command::TuneNode(node) => self.ask_to_tune(node),
+            Command::RunOverScene => self.run_over_scene(),
+            Command::CloseScene => self.close_scene(),
             Command::Open(_) | Command::Quit if would_lose_work(&session.document, &command) => {
                 self.dialog = Some(Dialog::Unsaved(command))
             }
             Command::Open(_) | Command::Quit => self.leave(command),
             Command::ChooseFile => {
-                let extensions: Vec<&str> =
-                    ["effect", "json", "mtl", "js", "ts"].into_iter().chain(effect::shadertoy::EXTENSIONS).collect();
-                let dialog =
-                    session.dialog(tr!(window_open)).add_filter(tr!(dialog_effects_presets_and_materials), &extensions);
+                let extensions: Vec<&str> = ["effect", "json", "mtl", "js", "ts"]
+                    .into_iter()
+                    .chain(SCENE_EXTENSIONS)
+                    .chain(effect::shadertoy::EXTENSIONS)
+                    .collect();
+                let dialog = session.dialog(tr!(window_open)).add_filter(tr!(scene_all_that_opens), &extensions);
                 session.pick(Pick::File, dialog, open);
             }
             Command::ChooseProject => session.pick(Pick::Folder, session.dialog(tr!(dialog_open_cocos_project)), open),
@@ -54,7 +77,7 @@ impl App {
                 let extensions: Vec<&str> = Image::EXTENSIONS.into_iter().chain(["plist", "anim"]).collect();
                 let dialog =
                     session.dialog(tr!(dialog_choose_sprite)).add_filter(tr!(dialog_pictures_and_atlases), &extensions);
-                session.pick(Pick::File, dialog, |session, path| session.choose_sprite(Some(path)));
+                session.pick(Pick::File, dialog, open);
             }
             Command::Save => self.save_then(None),
             Command::NewPreset => self.dialog = Some(Dialog::name_preset(None)),
@@ -82,6 +105,9 @@ impl App {
             Command::Reload => {
                 session.preview.reload();
                 session.thumbnails.refresh_all();
+                if let Some(scene) = &mut self.scene {
+                    scene.reload();
+                }
             }
             Command::Preferences => self.dialog = Some(Dialog::Preferences),
             Command::CopySystemInformation => session.copy_system_information(),
@@ -113,10 +139,15 @@ impl App {
             Command::ToggleUv => session.settings.shows_uv ^= true,
             Command::ToggleHandles => session.settings.shows_handles ^= true,
             Command::ToggleCompare => self.viewport.compare.toggle(),
-            Command::ToggleProbe => self.viewport.debugger.toggle(session),
+            Command::ToggleProbe => {
+                self.viewport.debugger.toggle(session);
+                // The probe reads the lone sprite.
+                self.close_scene();
+            }
             Command::ProbeUndefined(span) => {
                 self.viewport.debugger.seek(&span);
                 session.send(Command::ShowSource(span));
+                self.close_scene();
             }
             Command::ToggleGrid => self.grid.toggle(session),
             Command::ToggleBrowser => {
@@ -161,8 +192,11 @@ impl App {
         }
     }
 
-    /// Opens something else or quits, without asking.
+    /// Opens something else, picks a node or quits, without asking.
     pub(super) fn leave(&mut self, command: Command) {
+        if let Command::TuneNode(node) = command {
+            return self.tune(node);
+        }
         let session = &mut self.session;
         let Command::Open(path) = command else {
             self.may_close = true;
@@ -176,7 +210,7 @@ impl App {
     }
 
     /// Opening a material may mean searching its project, so it is done on another thread. The last one asked for wins.
-    fn begin_opening(&mut self, path: PathBuf) {
+    pub(super) fn begin_opening(&mut self, path: PathBuf) {
         let (workspace, before) = (self.session.workspace.clone(), self.session.document.preset.clone());
         let open = move || Ok(Opened { document: Document::open(&path, &workspace)?, before });
         self.opening.start(&self.session.workers, open);
@@ -213,7 +247,7 @@ impl App {
     pub(super) fn show(&mut self, document: Document) {
         let session = &mut self.session;
         session.settings.remember(document.path());
-        session.document = document;
+        (session.document, session.loads_before_document) = (document, session.loads);
         (session.loop_search, session.saved_material) = Default::default();
         session.notices.clear_errors();
         session.preview.restart(&session.document);
@@ -244,7 +278,7 @@ fn open(session: &mut Session, path: PathBuf) {
     session.send(Command::Open(path));
 }
 
-fn would_lose_work(document: &Document, command: &Command) -> bool {
+pub(super) fn would_lose_work(document: &Document, command: &Command) -> bool {
     // The stage goes along to whatever has none of its own, so an effect with only its stage changed loses nothing.
     let keeps_stage =
         matches!(command, Command::Open(path) if paths::extension(path) != "json" && !has_companion(path));

@@ -2,6 +2,7 @@
 
 mod actions;
 mod dialogs;
+mod scene;
 use std::time::Instant;
 
 use egui::{CentralPanel, Frame, Panel, Ui};
@@ -15,6 +16,7 @@ use crate::ui::job::Job;
 use crate::ui::pacer::Pacer;
 use crate::ui::problem::WindowProblem;
 use crate::ui::recovery::{Orphan, Recovery};
+use crate::ui::scene::SceneView;
 use crate::ui::settings::{BrowserTab, DetailsTab, InspectorTab, LastWork, Settings};
 use crate::ui::surface::Surface;
 use crate::ui::{
@@ -40,6 +42,7 @@ pub struct App {
     pub session: Session,
     viewport: viewport::Viewport,
     grid: grid::GridView,
+    scene: Option<SceneView>,
     hazards: hazards::Hazards,
     library: library::Library,
     presets: presets::Presets,
@@ -93,7 +96,8 @@ impl App {
         launch.settings.shown_language().apply();
         launch.settings.apply_theme(ctx);
 
-        let (overrides, project, is_resumed) = (launch.overrides.clone(), launch.project.take(), launch.is_resumed);
+        let (overrides, surroundings, is_resumed) =
+            (launch.overrides.clone(), launch.surroundings.take(), launch.is_resumed);
         let remarks = std::mem::take(&mut launch.remarks);
         let start = launch.start.clone();
         let editor = launch.editor.take().map(|input| EditorLink::new(input, ctx.clone()));
@@ -120,6 +124,7 @@ impl App {
             if let Some(folder) = work.project.as_ref().filter(|folder| folder.is_dir()) {
                 browser.open(&mut session, folder);
             }
+            session.commands.extend(work.scene.clone().filter(|scene| scene.is_file()).map(Command::Open));
         }
         if let Some(folder) = saved_settings.export_folder.clone() {
             session.spawn(move || save::sweep(&folder), |_, ()| {});
@@ -132,7 +137,7 @@ impl App {
         for remark in &remarks {
             session.report(remark);
         }
-        session.commands.extend(project.map(Command::Open));
+        session.commands.extend(surroundings.map(Command::Open));
         Ok(Self {
             dialog: Orphan::find(&session.home).map(|orphan| Dialog::Recover(Box::new(orphan))),
             surface: Surface::new(&session.gpu, ctx),
@@ -142,6 +147,7 @@ impl App {
             session,
             viewport,
             grid: Default::default(),
+            scene: None,
             hazards: Default::default(),
             library: Default::default(),
             presets: Default::default(),
@@ -167,7 +173,11 @@ impl App {
 
     /// Whether anything is still to come from another thread.
     pub fn is_busy(&self) -> bool {
-        self.session.is_busy() || self.problems.is_checking() || self.viewport.is_busy() || self.grid.is_busy()
+        self.scene.as_ref().is_some_and(SceneView::is_loading)
+            || self.session.is_busy()
+            || self.problems.is_checking()
+            || self.viewport.is_busy()
+            || self.grid.is_busy()
     }
 
     pub fn save_settings(&mut self) {
@@ -182,6 +192,7 @@ impl App {
             compared_with: compare.against.clone(),
             sprite: document.own_preset().stage.sprite.filter(|path| path.to_str().is_some()),
             project: project.clone().filter(|path| path.to_str().is_some()),
+            scene: self.scene.as_ref().map(|scene| scene.path.clone()).filter(|path| path.to_str().is_some()),
         };
         let can_resume = document.origin != Origin::Effect && work.path.to_str().is_some();
         settings.last_work = if can_resume { Some(work) } else { None };
@@ -222,6 +233,10 @@ impl App {
             }
         }
         self.hazards.update(session);
+        if let Some(scene) = &mut self.scene {
+            scene.update(session);
+        }
+        self.problems.follow_scene(self.scene.as_ref());
         self.problems.update(session, &self.hazards);
         self.presets.update(session);
         self.project.update(session);
@@ -269,7 +284,10 @@ impl App {
             self.pacer.request_frame(began);
         }
         let mark = if session.document.has_unsaved_changes() { " •" } else { "" };
-        let title = format!("{}{mark} – spritefx", paths::file_name(session.document.path()));
+        let mut title = format!("{}{mark} – spritefx", paths::file_name(session.document.path()));
+        if let Some(scene) = &self.scene {
+            title = format!("{} – {title}", paths::file_name(&scene.path));
+        }
         if title != self.title {
             ctx.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
             self.title = title;
@@ -279,30 +297,53 @@ impl App {
     fn browser_ui(&mut self, ui: &mut Ui) {
         let session = &mut self.session;
         let tab = session.settings.browser_tab.get_or_insert_with(|| first_tab(&session.document));
-        let options = [
-            (BrowserTab::Library, tr!(tab_library)),
-            (BrowserTab::Presets, tr!(tab_presets)),
-            (BrowserTab::Project, tr!(tab_project)),
+        // Nothing stands for the scene's nodes.
+        let mut options = vec![
+            (Some(BrowserTab::Library), tr!(tab_library)),
+            (Some(BrowserTab::Presets), tr!(tab_presets)),
+            (Some(BrowserTab::Project), tr!(tab_project)),
         ];
-        widgets::bar(ui, |left, _| widgets::tabs(left, tab, &options));
+        let mut chosen = Some(*tab);
+        if let Some(scene) = &self.scene {
+            options.push((None, tr!(scene_tab)));
+            if scene.shows_tree {
+                chosen = None;
+            }
+        }
+        widgets::bar(ui, |left, _| widgets::tabs(left, &mut chosen, &options));
+        *tab = chosen.unwrap_or(*tab);
+        if let Some(scene) = &mut self.scene {
+            scene.shows_tree = chosen.is_none();
+            if scene.shows_tree {
+                return scene.tree_ui(ui, session);
+            }
+        }
         match tab {
             BrowserTab::Library => self.library.ui(ui, session),
             BrowserTab::Presets => self.presets.ui(ui, session),
-            BrowserTab::Project => self.project.ui(ui, session),
+            BrowserTab::Project => self.project.ui(ui, session, self.scene.as_ref().map(|scene| scene.path.as_path())),
         }
     }
 
     fn inspector_ui(&mut self, ui: &mut Ui) {
         let session = &mut self.session;
         widgets::bar(ui, |left, right| {
-            widgets::tabs(
-                left,
-                &mut session.settings.inspector_tab,
-                &[(InspectorTab::Effect, tr!(window_effect)), (InspectorTab::Stage, tr!(tab_stage))],
-            );
+            match &mut self.scene {
+                Some(scene) => {
+                    let options = [(false, tr!(window_effect)), (true, tr!(scene_draw_calls_tab))];
+                    widgets::tabs(left, &mut scene.shows_batches, &options);
+                }
+                None => {
+                    let options = [(InspectorTab::Effect, tr!(window_effect)), (InspectorTab::Stage, tr!(tab_stage))];
+                    widgets::tabs(left, &mut session.settings.inspector_tab, &options);
+                }
+            }
             Command::Redo.icon_button(right, session, widgets::Icon::Redo2, false);
             Command::Undo.icon_button(right, session, widgets::Icon::Undo2, false);
         });
+        if let Some(scene) = &mut self.scene {
+            return scene.inspector_ui(ui, session, &self.used_by);
+        }
         let tab = session.settings.inspector_tab;
         egui::ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false).show(ui, |ui| match tab {
             InspectorTab::Effect => {
@@ -435,6 +476,9 @@ impl eframe::App for App {
             flush(ui);
             if self.grid.is_on() {
                 self.grid.ui(ui, &mut self.session, self.presets.known(), &self.export.running);
+            } else if let Some(scene) = &mut self.scene {
+                scene.ui(ui, &mut self.session, &mut self.viewport.camera);
+                scene.export_ui(&ctx, &mut self.session, &self.export.running);
             } else {
                 self.viewport.ui(ui, &mut self.session, &mut self.hazards, self.presets.known());
             }

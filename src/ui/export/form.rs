@@ -2,15 +2,14 @@
 
 use egui::Ui;
 
+use super::background::Background;
 use super::moments::{ExportForm, Moments, NUMBER_WIDTH};
 use crate::document::Loaded;
 use crate::export::pictures::{Format, sheet_size_px};
-use crate::stage::{Color, Layout, MAX_SIDE_PX};
+use crate::stage::{Layout, MAX_SIDE_PX};
 use crate::ui::Session;
-use crate::ui::widgets::{color_field, row, segmented, whole_field};
+use crate::ui::widgets::{row, segmented, whole_field};
 use crate::words::tr;
-
-const FIRST_BACKGROUND: Color = Color([0x20, 0x24, 0x28, 0xff]);
 
 pub struct Form {
     /// The document as it was when the dialog opened.
@@ -19,8 +18,7 @@ pub struct Form {
     pub moments: Moments,
     /// Of the canvas and of the node on it.
     scale: f64,
-    is_transparent: bool,
-    background: Color,
+    background: Background,
 }
 
 impl Form {
@@ -36,8 +34,7 @@ impl Form {
             layout: scene.layout(&preset.stage),
             moments,
             scale: 1.0,
-            is_transparent: preset.stage.background.is_none(),
-            background: preset.stage.background.unwrap_or(FIRST_BACKGROUND),
+            background: Background::new(preset.stage.background),
             loaded,
         })
     }
@@ -46,7 +43,7 @@ impl Form {
     pub fn staged(&self) -> Loaded {
         let mut loaded = self.loaded.clone();
         let stage = &mut loaded.request.preset.stage;
-        stage.background = if self.is_transparent { None } else { Some(self.background) };
+        stage.background = self.background.color();
         (stage.size, stage.canvas) = (Some(self.scaled(self.layout.node)), Some(self.scaled(self.layout.canvas)));
         stage.position = stage.position.map(|position| position.map(|offset| offset * self.scale));
         loaded
@@ -78,15 +75,6 @@ impl Form {
             }
         });
     }
-
-    fn background_ui(&mut self, ui: &mut Ui) {
-        row(ui, tr!(window_background), |ui| {
-            segmented(ui, &mut self.is_transparent, &[(true, tr!(exporter_transparent)), (false, tr!(window_color))]);
-            if !self.is_transparent {
-                color_field(ui, tr!(exporter_export_background), &mut self.background, false);
-            }
-        });
-    }
 }
 
 impl ExportForm for Form {
@@ -101,18 +89,12 @@ impl ExportForm for Form {
     }
 
     fn purpose(&self) -> &'static str {
-        match self.moments.format {
-            Format::Png => tr!(exporter_png_purpose),
-            Format::Gif => tr!(exporter_gif_purpose),
-            Format::Apng | Format::WebP => tr!(exporter_lossless_purpose),
-            Format::Sequence => tr!(exporter_sequence_purpose),
-            Format::Sheet => tr!(exporter_sheet_purpose),
-        }
+        self.moments.purpose()
     }
 
     fn rows_ui(&mut self, ui: &mut Ui) {
         self.size_ui(ui);
-        self.background_ui(ui);
+        self.background.ui(ui);
     }
 
     fn objection(&self) -> Option<String> {

@@ -1,5 +1,6 @@
 //! Exports from the window: pictures and animations, the game component, and the clipboard.
 
+mod background;
 mod form;
 mod moments;
 mod running;
@@ -8,6 +9,7 @@ use std::path::Path;
 
 use egui::ColorImage;
 
+pub(super) use self::background::Background;
 use self::form::Form;
 pub(super) use self::moments::{Answer, ExportForm, Moments, form_dialog};
 pub(super) use self::running::Running;
@@ -17,6 +19,7 @@ use super::problem::WindowProblem;
 use crate::document::Loaded;
 use crate::export::component;
 use crate::export::pictures::inexact_warning;
+use crate::render::{Gpu, Picture};
 use crate::source::save::{Comment, Kind, Target};
 use crate::source::{Diagnostic, paths};
 use crate::words::{text, tr};
@@ -55,19 +58,8 @@ impl Export {
 
     pub fn copy(&mut self, session: &mut Session) {
         let Some(loaded) = drawable(session) else { return };
-        let (gpu, ctx, time_secs) = (session.gpu.clone(), session.ctx.clone(), session.clock.time_secs);
-        let draw = move || {
-            let picture = gpu.picture(&loaded.shot(time_secs)?)?;
-            let size = [picture.pixels.width(), picture.pixels.height()].map(|side| side as usize);
-            Ok((ColorImage::from_rgba_unmultiplied(size, &picture.pixels), picture.is_exact))
-        };
-        session.spawn(draw, move |session, drawn: Result<_, Vec<Diagnostic>>| {
-            let remarks = drawn.map(|(image, is_exact)| {
-                ctx.copy_image(image);
-                if is_exact { Vec::new() } else { vec![inexact_warning()] }
-            });
-            announce(session, text!(exporter_copied_picture), remarks);
-        });
+        let time_secs = session.clock.time_secs;
+        copy_picture(session, move |gpu| Ok(gpu.picture(&loaded.shot(time_secs)?)?));
     }
 
     /// The dialog and the progress.
@@ -102,4 +94,24 @@ impl Drop for Export {
     fn drop(&mut self) {
         self.running.stop();
     }
+}
+
+/// Draws on another thread, and puts the picture on the clipboard.
+pub fn copy_picture(
+    session: &mut Session,
+    draw: impl FnOnce(&Gpu) -> Result<Picture, Vec<Diagnostic>> + Send + 'static,
+) {
+    let (gpu, ctx) = (session.gpu.clone(), session.ctx.clone());
+    let draw = move || {
+        let picture = draw(&gpu)?;
+        let size = [picture.pixels.width(), picture.pixels.height()].map(|side| side as usize);
+        Ok((ColorImage::from_rgba_unmultiplied(size, &picture.pixels), picture.is_exact))
+    };
+    session.spawn(draw, move |session, drawn: Result<_, Vec<Diagnostic>>| {
+        let remarks = drawn.map(|(image, is_exact)| {
+            ctx.copy_image(image);
+            if is_exact { Vec::new() } else { vec![inexact_warning()] }
+        });
+        announce(session, text!(exporter_copied_picture), remarks);
+    });
 }

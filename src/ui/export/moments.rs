@@ -49,6 +49,16 @@ impl Moments {
         }
     }
 
+    pub fn purpose(&self) -> &'static str {
+        match self.format {
+            Format::Png => tr!(exporter_png_purpose),
+            Format::Gif => tr!(exporter_gif_purpose),
+            Format::Apng | Format::WebP => tr!(exporter_lossless_purpose),
+            Format::Sequence => tr!(exporter_sequence_purpose),
+            Format::Sheet => tr!(exporter_sheet_purpose),
+        }
+    }
+
     pub fn summary(&self) -> String {
         match self.timing() {
             Timing { frames: 1, .. } => tr!(exporter_one_frame).into(),

@@ -8,6 +8,7 @@ mod layers;
 mod property;
 mod recipe;
 mod rows;
+mod screen;
 mod sprite;
 mod stage;
 mod starters;

@@ -3,6 +3,7 @@
 use egui::Ui;
 
 use super::rows::{optional, reset_button, size_field};
+use super::screen::screen_ui;
 use super::sprite::sprite_ui;
 use super::text::text_ui;
 use super::texture::{builtin_pictures, slot};
@@ -18,7 +19,16 @@ use crate::words::tr;
 const FIRST_BACKGROUND: Color = Color([0x30, 0x48, 0x60, 0xff]);
 
 pub fn stage_ui(ui: &mut Ui, session: &mut Session) {
-    let Some(layout) = session.shot().map(|shot| shot.layout()) else {
+    let layout = session.shot().map(|shot| shot.layout());
+    if session.document.preset.stage.screen.is_some() {
+        return section(ui, tr!(inspector_canvas), |ui| {
+            if let Some(layout) = &layout {
+                canvas_ui(ui, session, layout);
+            }
+            screen_ui(ui, session);
+        });
+    }
+    let Some(layout) = layout else {
         return section(ui, tr!(inspector_sprite), |ui| picture_ui(ui, session));
     };
     section(ui, tr!(inspector_sprite), |ui| {
@@ -29,7 +39,10 @@ pub fn stage_ui(ui: &mut Ui, session: &mut Session) {
         sampling_ui(ui, session);
     });
     section(ui, tr!(inspector_node), |ui| node_ui(ui, session, &layout));
-    section(ui, tr!(inspector_canvas), |ui| canvas_ui(ui, session, &layout));
+    section(ui, tr!(inspector_canvas), |ui| {
+        canvas_ui(ui, session, &layout);
+        screen_ui(ui, session);
+    });
 }
 
 fn picture_ui(ui: &mut Ui, session: &mut Session) {
@@ -126,7 +139,7 @@ fn canvas_ui(ui: &mut Ui, session: &mut Session, layout: &Layout) {
         row_with(ui, label, false, |ui, _| _ = color_field(ui, label, color, false));
     }
     optional(ui, tr!(inspector_canvas_size), &mut stage.canvas, layout.canvas, size_field);
-    if stage.canvas.is_none() && stage.backdrop.is_none() {
+    if stage.canvas.is_none() && stage.backdrop.is_none() && stage.screen.is_none() {
         optional(
             ui,
             tr!(inspector_margin),

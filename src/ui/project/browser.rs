@@ -1,4 +1,4 @@
-//! The list of a project's materials, effects and sprites.
+//! The list of a project's materials, effects, sprites and scenes.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -27,6 +27,7 @@ enum Group {
     Materials,
     Effects,
     Sprites,
+    Scenes,
 }
 
 pub struct Browser {
@@ -37,17 +38,18 @@ pub struct Browser {
     query: String,
     group: Group,
     /// By group, the places in the listing of what the query finds.
-    found: [Vec<usize>; 3],
+    found: [Vec<usize>; Group::ALL.len()],
 }
 
 impl Group {
-    const ALL: [Self; 3] = [Self::Materials, Self::Effects, Self::Sprites];
+    const ALL: [Self; 4] = [Self::Materials, Self::Effects, Self::Sprites, Self::Scenes];
 
     fn of(kind: AssetKind) -> Self {
         match kind {
             AssetKind::Material => Self::Materials,
             AssetKind::Effect => Self::Effects,
-            _ => Self::Sprites,
+            AssetKind::Scene | AssetKind::Prefab => Self::Scenes,
+            AssetKind::Image | AssetKind::Atlas | AssetKind::Clip | AssetKind::Font => Self::Sprites,
         }
     }
 
@@ -56,6 +58,7 @@ impl Group {
             Self::Materials => tr!(browser_materials),
             Self::Effects => tr!(browser_effects),
             Self::Sprites => tr!(browser_sprites),
+            Self::Scenes => tr!(scene_scenes),
         }
     }
 }
@@ -94,7 +97,7 @@ impl Browser {
         self.group = filled.unwrap_or(self.group);
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, session: &mut Session) {
+    pub fn ui(&mut self, ui: &mut Ui, session: &mut Session, scene: Option<&Path>) {
         if !matches!(session.document.origin, Origin::Material { .. }) {
             Panel::bottom("new material")
                 .frame(Frame::NONE)
@@ -112,7 +115,7 @@ impl Browser {
         });
         match &self.listing {
             None => empty_state(ui, Icon::FolderSearch, tr!(browser_reading_project), "", |_| {}),
-            Some(listing) if !self.found[self.group as usize].is_empty() => self.assets_ui(ui, session, listing),
+            Some(listing) if !self.found[self.group as usize].is_empty() => self.assets_ui(ui, session, listing, scene),
             Some(_) if self.query.trim().is_empty() => {
                 let hint = tr!(browser_none_yet_hint);
                 empty_state(ui, Icon::FolderOpen, tr!(browser_none_yet), hint, |_| {});
@@ -155,7 +158,7 @@ impl Browser {
     /// Each group with its count, so that a search shows where its finds are.
     fn groups_ui(&mut self, ui: &mut Ui) {
         let (strip, _) = ui.allocate_exact_size(vec2(ui.available_width(), GROUP_HEIGHT), Sense::hover());
-        let (palette, pitch) = (palette(ui), (strip.width() + 2.0) / 3.0);
+        let (palette, pitch) = (palette(ui), (strip.width() + 2.0) / Group::ALL.len() as f32);
         for group in Group::ALL {
             let rect = Rect::from_min_size(
                 strip.min + vec2(pitch * f32::from(group as u8), 0.0),
@@ -185,14 +188,14 @@ impl Browser {
     }
 
     /// Builds only the rows in sight.
-    fn assets_ui(&self, ui: &mut Ui, session: &mut Session, listing: &Listing) {
+    fn assets_ui(&self, ui: &mut Ui, session: &mut Session, listing: &Listing, scene: Option<&Path>) {
         let found = &self.found[self.group as usize];
         let Stage { sprite, frame, .. } = session.stage_to_share();
         let stage = Stage { sprite, frame, ..Stage::default() };
         let area = ScrollArea::vertical().id_salt((self.group as u8, &self.folder, &self.query)).auto_shrink(false);
         area.show_rows(ui, ASSET_HEIGHT, found.len(), |ui, rows| {
             for index in &found[rows] {
-                asset_ui(ui, session, &listing.assets[*index], &stage);
+                asset_ui(ui, session, &listing.assets[*index], &stage, scene);
             }
         });
     }
@@ -216,18 +219,33 @@ impl Browser {
 }
 
 /// `stage` is what materials and effects are drawn on.
-fn asset_ui(ui: &mut Ui, session: &mut Session, asset: &Asset, stage: &Stage) {
+fn asset_ui(ui: &mut Ui, session: &mut Session, asset: &Asset, stage: &Stage, scene: Option<&Path>) {
     let rect = ui.allocate_space(vec2(ui.available_width(), ASSET_HEIGHT)).1.shrink2(vec2(PADDING - 4.0, 1.0));
-    let is_sprite = Group::of(asset.kind) == Group::Sprites;
-    let is_chosen =
-        if is_sprite { stage.sprite.as_ref() == Some(&asset.path) } else { session.document.path() == asset.path };
+    let group = Group::of(asset.kind);
+    let shown = match group {
+        Group::Materials | Group::Effects => Some(session.document.path()),
+        // A click on any sprite leaves the scene.
+        Group::Sprites if scene.is_some() => None,
+        Group::Sprites => stage.sprite.as_deref(),
+        Group::Scenes => scene,
+    };
+    let (is_sprite, is_chosen) = (group == Group::Sprites, shown == Some(&asset.path));
     let ((folder, name), palette) = (asset.split_label(), palette(ui));
     let response = choosable(ui, rect, &asset.path, name, is_chosen, Color32::TRANSPARENT);
 
     let picture = Rect::from_min_size(rect.min, egui::Vec2::splat(rect.height())).shrink(4.0);
     ui.painter().rect_filled(picture, CORNER, palette.band);
-    // The document's own picture comes first.
-    if session.loads > 0 {
+    if group == Group::Scenes {
+        let icon = if asset.kind == AssetKind::Scene { Icon::Clapperboard } else { Icon::Box };
+        ui.painter().text(
+            picture.center(),
+            Align2::CENTER_CENTER,
+            icon.unicode(),
+            FontId::proportional(18.0),
+            palette.subdued,
+        );
+    } else if session.loads > 0 {
+        // The document's own picture comes first.
         session.thumbnails.show(
             ui,
             picture,

@@ -28,7 +28,8 @@ impl Project {
     pub fn update(&mut self, session: &mut Session) {
         if session.document.path() != self.seen_document {
             self.seen_document = session.document.path().to_owned();
-            self.find_project(session);
+            let files = [self.seen_document.clone(), session.document.preset.effect.clone()];
+            self.open_around(session, &files);
         }
         let Some((watch, browser)) = &mut self.open else { return };
         for update in watch.updates() {
@@ -53,9 +54,10 @@ impl Project {
         }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, session: &mut Session) {
+    /// `scene` is the one that is open.
+    pub fn ui(&mut self, ui: &mut Ui, session: &mut Session, scene: Option<&Path>) {
         if let Some((_, browser)) = &mut self.open {
-            return browser.ui(ui, session);
+            return browser.ui(ui, session, scene);
         }
         let hint = tr!(browser_no_project_hint);
         empty_state(ui, Icon::FolderOpen, tr!(browser_no_project), hint, |ui| {
@@ -65,17 +67,15 @@ impl Project {
         });
     }
 
-    /// A folder of several projects stays open while its files are browsed.
-    fn find_project(&mut self, session: &mut Session) {
-        let files = [session.document.path(), &session.document.preset.effect];
+    /// Opens the project of the first of these files that has one. A folder of several projects stays open while its
+    /// files are browsed.
+    pub fn open_around(&mut self, session: &mut Session, files: &[PathBuf]) {
         let is_listed =
-            |file: &Path| self.open.as_ref().is_some_and(|(_, open)| Scope::whole(&open.folder).holds(file));
-        if files.into_iter().any(is_listed) {
-            return;
-        }
-        let root = files.into_iter().find_map(root_of).map(Path::to_owned);
-        if let Some(root) = root {
-            self.open(session, &root);
+            |file: &PathBuf| self.open.as_ref().is_some_and(|(_, open)| Scope::whole(&open.folder).holds(file));
+        if !files.iter().any(is_listed)
+            && let Some(root) = files.iter().find_map(|file| root_of(file))
+        {
+            self.open(session, root);
         }
     }
 }

@@ -54,6 +54,8 @@ pub struct Session {
     pub clock: Clock,
     /// Goes up each time a load comes in.
     pub loads: u64,
+    /// What that was when the document was opened. Until it goes up, the preview is the last document's.
+    pub(in crate::ui) loads_before_document: u64,
     /// Set it on each frame that shows something moving, to keep the clock running.
     pub needs_clock: bool,
     pub file_dialogs: FileDialogs,
@@ -98,6 +100,7 @@ impl Session {
             preview,
             clock: Clock::default(),
             loads: 0,
+            loads_before_document: 0,
             needs_clock: false,
             file_dialogs: FileDialogs::default(),
             project: None,

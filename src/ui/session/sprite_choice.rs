@@ -51,6 +51,7 @@ impl Session {
     /// Makes text the sprite, if it is not yet.
     pub fn choose_text(&mut self) -> &mut StageText {
         self.sprite_choice.is_text_tried = true;
+        self.document.preset.stage.screen = None;
         self.document.preset.stage.text_mut()
     }
 

@@ -42,6 +42,8 @@ pub struct Source {
     view: View,
     /// The text that is shown, and the view and count of loads that it was made for.
     shown: Option<(View, u64, Arc<SourceFile>)>,
+    /// The file of the problem that was last clicked, which may be a scene's and so none of the effect's.
+    revealed: Option<Arc<SourceFile>>,
     line: usize,
     scroll: Option<Scroll>,
     /// The file and line of the first fault, as last seen.
@@ -52,6 +54,7 @@ impl Source {
     pub fn reveal(&mut self, span: &Span) {
         (self.view, self.line) = (View::Include(span.file.path.clone()), span.line());
         self.scroll = Some(Scroll::ToMiddle);
+        (self.revealed, self.shown) = (Some(span.file.clone()), None);
     }
 
     pub fn open_in_editor(&self, session: &mut Session) {
@@ -87,9 +90,10 @@ impl Source {
         Command::MakeDefaults.icon_button(ui, session, Icon::FileCheck, false);
         let effect = &shown_effect(session);
         let mut views = vec![(View::Effect, paths::file_name(effect))];
-        for file in includes(session) {
-            if file.path != *effect {
-                views.push((View::Include(file.path.clone()), paths::file_name(&file.path)));
+        for file in includes(session).iter().chain(&self.revealed) {
+            let view = View::Include(file.path.clone());
+            if file.path != *effect && views.iter().all(|(listed, _)| *listed != view) {
+                views.push((view, paths::file_name(&file.path)));
             }
         }
         if let Some(loaded) = session.preview.tunable()
@@ -110,7 +114,9 @@ impl Source {
     pub fn ui(&mut self, ui: &mut Ui, session: &mut Session, problems: &[Diagnostic], debugger: &mut Debugger) {
         self.follow_first_fault(session);
         if !self.shown.as_ref().is_some_and(|(view, loads, _)| *view == self.view && *loads == session.loads) {
-            self.shown = text_of(&self.view, session).map(|file| (self.view.clone(), session.loads, file));
+            self.revealed.take_if(|file| self.view != View::Include(file.path.clone()));
+            let file = text_of(&self.view, session).or_else(|| self.revealed.clone());
+            self.shown = file.map(|file| (self.view.clone(), session.loads, file));
         }
         let Some((_, _, file)) = self.shown.clone() else { return };
         let mut area = ScrollArea::both().id_salt(&file.path).auto_shrink(false);

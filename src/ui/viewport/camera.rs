@@ -1,7 +1,10 @@
 //! Zoom and pan. They move only the finished picture, which never depends on them.
 
 use egui::emath::GuiRounding;
-use egui::{Rect, Response, Ui, Vec2};
+use egui::{Rect, Response, Ui, Vec2, vec2};
+
+use crate::ui::widgets::Icon;
+use crate::ui::{Command, Session};
 
 const MARGIN: f32 = 28.0;
 const SCALES: std::ops::RangeInclusive<f32> = 0.02..=64.0;
@@ -46,6 +49,24 @@ impl Camera {
         let scale = (self.scale * factor).clamp(*SCALES.start(), *SCALES.end());
         self.pan = Some(fixed + (self.pan.unwrap_or_default() - fixed) * (scale / self.scale));
         self.scale = scale;
+    }
+
+    /// The start of a bar.
+    pub fn buttons_ui(&self, ui: &mut Ui, session: &mut Session) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        Command::Fit.icon_button(ui, session, Icon::Maximize, self.is_fitted());
+        let zoom = egui::Button::new(format!("{:.0}%", self.scale * 100.0))
+            .frame_when_inactive(false)
+            .min_size(vec2(50.0, 0.0));
+        if ui
+            .add(zoom)
+            .accessible_name(Command::ActualSize.label())
+            .on_hover_text(format!("{} (1)", Command::ActualSize.label()))
+            .clicked()
+        {
+            session.send(Command::ActualSize);
+        }
+        ui.add_space(8.0);
     }
 
     /// Follows the wheel and drags, and returns where the picture goes.

@@ -33,7 +33,7 @@ pub fn ui(ui: &mut Ui, session: &mut Session, node: Rect, layout: &Layout, sprit
     }
     let Some(loaded) = session.preview.tunable().cloned() else { return };
     let preset = &mut session.document.preset;
-    if preset.stage.backdrop.is_some() || preset.stage.canvas.is_some() {
+    if preset.stage.screen.is_none() && (preset.stage.backdrop.is_some() || preset.stage.canvas.is_some()) {
         let name = tr!(viewport_move_sprite);
         ui.painter().rect_stroke(
             node,

@@ -48,6 +48,24 @@ fn remark_ui(ui: &mut Ui, words: String) {
     alert(ui, icon_of(Severity::Note), palette(ui).accent, |ui| _ = ui.label(words));
 }
 
+/// Over a scene, whose last good picture stays if it has had one.
+pub fn scene_ui(ui: &mut Ui, area: Rect, session: &mut Session, fault: Option<&Diagnostic>, has_picture: bool) {
+    let mut top = column(ui, area);
+    match fault {
+        Some(fault) if has_picture => {
+            session.commands.extend(stale_ui(&mut top, fault, true).then_some(Command::ShowProblems));
+        }
+        Some(fault) => {
+            top.add_space(area.height() * 0.25);
+            empty_state(&mut top, Icon::ImageOff, &fault.to_string(), tr!(scene_broken_hint), |_| {});
+        }
+        None if !has_picture => empty_state(&mut top, Icon::Clapperboard, tr!(scene_loading), "", |_| {}),
+        None => {}
+    }
+    session.notices.successes_ui(&mut top);
+    drop_hint_ui(ui, area, tr!(viewport_drop_hint));
+}
+
 /// For a view that has nothing else to say.
 pub fn successes_ui(ui: &mut Ui, area: Rect, session: &Session) {
     session.notices.successes_ui(&mut column(ui, area));

@@ -9,7 +9,7 @@ mod probe;
 
 use egui::{Align2, Rect, Role, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo, pos2, vec2};
 
-use self::camera::Camera;
+pub use self::camera::Camera;
 use self::compare::Compare;
 use self::probe::Probe;
 use super::canvas::{Canvas, Channel, size_of_px};
@@ -68,20 +68,7 @@ impl Viewport {
     }
 
     fn toolbar_ui(&mut self, ui: &mut Ui, session: &mut Session) {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        Command::Fit.icon_button(ui, session, Icon::Maximize, self.camera.is_fitted());
-        let zoom = egui::Button::new(format!("{:.0}%", self.camera.scale * 100.0))
-            .frame_when_inactive(false)
-            .min_size(vec2(50.0, 0.0));
-        if ui
-            .add(zoom)
-            .accessible_name(Command::ActualSize.label())
-            .on_hover_text(format!("{} (1)", Command::ActualSize.label()))
-            .clicked()
-        {
-            session.send(Command::ActualSize);
-        }
-        ui.add_space(8.0);
+        self.camera.buttons_ui(ui, session);
         Command::ToggleTestTexture.icon_button(ui, session, Icon::Grid2x2, session.preview.shows_test_texture());
         Command::ToggleUv.icon_button(ui, session, Icon::Axis3d, session.settings.shows_uv);
         Command::ToggleHandles.icon_button(ui, session, Icon::Crosshair, session.settings.shows_handles);
@@ -133,12 +120,12 @@ impl Viewport {
         if let Some(text) = pixel.and_then(|pixel| self.debugger.readout(pixel)) {
             readout(ui, area, &text);
         } else if let Some(pointer) = pointed {
-            let [u, v] = shot.scene.sprite.uv(((pointer - frame.min) / frame.size()).into());
+            let [u, v] = shot.scene.shown_sprite().uv(((pointer - frame.min) / frame.size()).into());
             let uv = if frame.contains(pointer) { format!("UV {u:.3}, {v:.3}    ") } else { String::new() };
             let rgba = self.probe.color.map(|[r, g, b, a]| format!("RGBA {r}, {g}, {b}, {a}")).unwrap_or_default();
             readout(ui, area, &format!("{uv}{rgba}"));
         }
-        let sprite = shot.scene.sprite.at(shot.time_secs);
+        let sprite = shot.scene.shown_sprite().at(shot.time_secs);
         if Eyedropper::is_waiting(ui.ctx()) {
             eyedropper::ui(main_pane, &response, rect, &shot);
         } else {
@@ -164,7 +151,7 @@ fn frame_rect(shot: &Shot<'_>, node: Rect) -> Rect {
     if shot.stage.trims() {
         return node;
     }
-    let sprite = shot.scene.sprite.at(shot.time_secs);
+    let sprite = shot.scene.shown_sprite().at(shot.time_secs);
     let [left, top, right, bottom] = sprite.margins;
     let scale = node.size() / size_of_px(sprite.untrimmed_size_px());
     Rect::from_min_max(node.min + vec2(left, top) * scale, node.max - vec2(right, bottom) * scale)
@@ -177,7 +164,7 @@ fn uv_labels(ui: &Ui, frame: Rect, shot: &Shot<'_>) {
     for corner in corners {
         let [u, v] = shot
             .scene
-            .sprite
+            .shown_sprite()
             .uv([corner.x().to_factor(), corner.y().to_factor()])
             .map(|coordinate| number((f64::from(coordinate) * 1000.0).round() / 1000.0));
         let at = corner.pos_in_rect(&frame);
