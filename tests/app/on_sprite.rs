@@ -174,6 +174,20 @@ fn a_zero_that_breaks_the_picture_gets_a_default() {
 }
 
 #[test]
+fn a_clock_that_only_the_preview_runs_is_named_and_gets_no_default() {
+    for body in ["c = texture(cc_spriteTexture, fract(uv + iTime));", "c *= sin(iTime);"] {
+        let folder = project(&v3("", "uniform P { float iTime; };", body));
+        let told = rows(&folder, "unset-uniform", &["assets"]);
+        assert!(
+            matches!(&told[..], [row] if row["fix"].is_null() && row.to_string().contains("cc_time.x")),
+            "{told:?}"
+        );
+        folder.write("assets/Clock.ts", "material.setProperty('iTime', now);");
+        assert_eq!(rows(&folder, "unset-uniform", &["assets"]).len(), 0);
+    }
+}
+
+#[test]
 fn a_harmless_zero_is_quiet() {
     let bodies = [
         "c = texture(cc_spriteTexture, uv + k);",

@@ -12,6 +12,7 @@ problems! {
         UnsetUniform { name: String, breakage: Breakage } = "unset-uniform" => {
             text!(sprite_unset_uniform, name, outcome = outcome(*breakage))
         },
+        StoppedClock { name: String } = "unset-uniform" => text!(sprite_stopped_clock, name),
         ZeroDefault { name: String, breakage: Breakage } = "unset-uniform" => {
             text!(sprite_zero_default, name, outcome = outcome(*breakage))
         },

@@ -14,14 +14,22 @@ const SOME_PIXELS: f64 = 256.0;
 
 pub fn check(drawn: &Drawn<'_>) -> Vec<Diagnostic> {
     let Drawn { case, code, outlook } = drawn;
-    if outlook.breakage().is_none() {
-        return Vec::new();
-    }
     let values = PassUniforms::new(code.passes, code.index, &case.material);
+    let clocks = stopped_clocks(drawn, &values);
     let mut found = Vec::new();
+    for Uniform { name, span, .. } in &clocks {
+        let warning = SpriteProblem::StoppedClock { name: name.clone() }.warning().at(span);
+        found.push(warning.with_help(text!(sprite_stopped_clock_help)));
+    }
+    if outlook.breakage().is_none() {
+        return found;
+    }
     for (uniform, breakage) in breaking_zeros(code, &case.material) {
         let name = uniform.name.clone();
-        if values.names_of(&name).any(|name| values.value(&case.material, name).is_some()) {
+        // A default would only stop a clock at another moment.
+        if clocks.iter().any(|clock| clock.name == name)
+            || values.names_of(&name).any(|name| values.value(&case.material, name).is_some())
+        {
             continue;
         }
         let stated = values.properties(&name).iter().find(|property| property.default.is_some());
@@ -43,6 +51,18 @@ pub fn check(drawn: &Drawn<'_>) -> Vec<Diagnostic> {
         });
     }
     found
+}
+
+/// Other tools run such a uniform by its name, and so does the preview. The game does not.
+fn stopped_clocks(drawn: &Drawn<'_>, values: &PassUniforms<'_>) -> Vec<Uniform> {
+    let mut clocks = drawn.code.uniforms();
+    clocks.retain(|uniform| {
+        naming::is_time(&uniform.name)
+            && values.properties(&uniform.name).is_empty()
+            && values.at_rest(uniform, &drawn.case.material).is_some_and(|all| all == [0.0])
+            && !drawn.is_set_elsewhere(&uniform.name)
+    });
+    clocks
 }
 
 /// The uniforms at zero that break a picture which other values of theirs would not.
