@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::scene::Trying;
+use super::scene::{Trying, flip_note};
 use super::{Failure, Force, with_device};
 use crate::check::runtime::remarks_on;
 use crate::document::{DocumentProblem, Overrides};
@@ -74,6 +74,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         showing = trace::showing(scene, wanted)?;
         (scene, document.preset.stage.blend) = (&showing, Some(BlendMode::Normal));
     }
+    super::report(flip_note(scene).as_slice());
     let preset = &document.preset;
     let job = Job { format, path: arguments.output.clone(), timing: arguments.timing(format, &gpu, scene, preset)? };
     watch(&job, |progress| job.run(&gpu, scene, preset, progress, &arguments.force.consent()))?;

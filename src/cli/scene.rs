@@ -8,8 +8,10 @@ use serde_json::{Value, json};
 
 use super::Failure;
 use crate::document::{Loaded, Overrides, load_world};
+use crate::effect::Dialect;
 use crate::material::Preset;
 use crate::nodes::{Content, Undrawn, is_scene_path};
+use crate::scene::Scene;
 use crate::source::{Diagnostic, paths};
 use crate::stage::Stage;
 use crate::words::{text, tr};
@@ -135,6 +137,13 @@ impl OpenScene {
             "withoutDynamicAtlas": of_batches(world, &world.batches_without_atlas(trial)),
         })
     }
+}
+
+/// For a 3.x effect over the whole screen that cannot tell WebGL from Metal.
+pub fn flip_note(scene: &Scene) -> Option<Diagnostic> {
+    let is_blind = scene.screen.is_some() && scene.effect.dialect == Dialect::V3 && !scene.reads("cc_cameraPos");
+    is_blind
+        .then(|| WorldProblem::OneWayUp.note().in_file(&scene.effect.file.path).with_help(text!(world_one_way_up_help)))
 }
 
 fn of_batches(world: &World, batches: &[Batch]) -> Value {

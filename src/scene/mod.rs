@@ -114,10 +114,14 @@ impl Scene {
         identity(self) == identity(other)
     }
 
+    /// Whether any pass that is drawn reads a uniform.
+    pub fn reads(&self, name: &str) -> bool {
+        self.stages().flat_map(|stage| &stage.uniforms).any(|uniform| uniform.name == name && uniform.slot.is_some())
+    }
+
     /// Whether the picture can change with the time.
     pub fn is_animated(&self, material: &Material) -> bool {
-        let mut uniforms = self.stages().flat_map(|stage| &stage.uniforms);
-        uniforms.any(|uniform| uniform.name == "cc_time" && uniform.slot.is_some())
+        self.reads("cc_time")
             || self.sprite.run.is_some()
             || self.screen.iter().flat_map(|screen| &screen.underlay).any(|underlay| underlay.is_animated())
             || material.playing_clip().is_some()

@@ -13,6 +13,7 @@ problems! {
         OutsideCanvas { node: String } = "scene" => text!(world_outside_canvas, node),
         NotDrawn { kind: Undrawn, count: usize, node: String } = "not-drawn" =>
             text!(world_not_drawn, kind = kind.name(), count, node),
+        OneWayUp = "flip" => text!(world_one_way_up),
         NoSuchNode { path: String } = "scene" => text!(world_no_such_node, path),
         NothingToTryOn { path: String } = "scene" => text!(world_nothing_to_try_on, path),
         NoWearer { file: String } = "scene" => text!(world_no_wearer, file),

@@ -1,5 +1,5 @@
 effect_not_an_effect = this is not an effect
-effect_not_an_effect_help = spritefx opens .effect files, Creator 2.0 scripts (.js, .ts), presets (.json) and materials (.mtl)
+effect_not_an_effect_help = spritefx opens .effect files, Creator 2.0 scripts (.js, .ts), presets (.json) and materials (.mtl). The window, render and inspect also open scenes and prefabs
 effect_lone_carriage_returns = the lines of this file end in a lone carriage return (CR)
 effect_lone_carriage_returns_help = save it with LF or CRLF line ends
 effect_no_installed_chunks = this folder has no .{ $extension } files, so spritefx's own chunks are used

@@ -37,3 +37,5 @@ world_try_needs_scene = --try needs a .scene, .prefab or .fire as the path
 world_sprite_option = a scene brings its own sprites, so of the picture's options only --canvas, --time and --background apply to it
 world_option_needs_try = a scene has many materials: name the one to change with --try
 world_glsl_needs_effect = --glsl needs an effect, a preset or a material as the path
+world_one_way_up = this effect does not ask which way up the render texture lies, so a game shows it upside down either on WebGL or on Metal and Vulkan
+world_one_way_up_help = include <common/common-define> and call CC_HANDLE_RT_SAMPLE_FLIP(uv), or give the Sprite's node a y scale of -1 on WebGL alone

@@ -1,5 +1,5 @@
 effect_not_an_effect = 这不是效果文件
-effect_not_an_effect_help = spritefx 可以打开 .effect 文件、Creator 2.0 脚本（.js、.ts）、预设（.json）和材质（.mtl）
+effect_not_an_effect_help = spritefx 可以打开 .effect 文件、Creator 2.0 脚本（.js、.ts）、预设（.json）和材质（.mtl）。窗口、render 和 inspect 还可以打开场景和预制体
 effect_lone_carriage_returns = 这个文件的各行以单独的回车符（CR）结尾
 effect_lone_carriage_returns_help = 请以 LF 或 CRLF 换行符保存
 effect_no_installed_chunks = 这个文件夹里没有 .{ $extension } 文件，因此使用 spritefx 自带的 chunk

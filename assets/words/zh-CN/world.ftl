@@ -34,3 +34,5 @@ world_try_needs_scene = --try 需要以 .scene、.prefab 或 .fire 文件作为�
 world_sprite_option = 场景自带精灵，因此画面选项中只有 --canvas、--time 和 --background 对它有效
 world_option_needs_try = 场景有多个材质：请用 --try 指定要修改的那一个
 world_glsl_needs_effect = --glsl 需要以效果、预设或材质作为路径
+world_one_way_up = 此效果没有判断渲染纹理的上下方向，因此在游戏中，它要么在 WebGL 上、要么在 Metal 和 Vulkan 上是上下颠倒的
+world_one_way_up_help = 请包含 <common/common-define> 并调用 CC_HANDLE_RT_SAMPLE_FLIP(uv)，或者仅在 WebGL 上把 Sprite 节点的 y 缩放设为 -1

@@ -41,6 +41,7 @@ fn webgl_shows_it_upside_down_unless_the_effect_flips_it() {
         ] {
             let run = folder.run(&["render", effect, "--screen", under, "--flip", flip, "-o", "a.png"]);
             assert_eq!(run.status, 0, "{}", run.stderr);
+            assert_eq!(run.stderr.contains("note[flip]"), effect == "copy.effect", "{}", run.stderr);
             let picture = image::open(folder.path("a.png")).unwrap().into_rgba8();
             assert_eq!(picture.dimensions(), (200, 100));
             assert_eq!(colors(&picture, [[100, 20], [100, 80]]), expected, "{effect} over {under} on {flip}");
