@@ -128,6 +128,8 @@ impl Loading<'_> {
             }
             match self.assets.find(uuid, AssetKind::Material) {
                 Some(path) => _ = self.materials.insert(uuid.clone(), path),
+                // That of a 3D object may lie inside its model, and is not needed.
+                None if node.undrawn == Some(Undrawn::Model) => {}
                 None => self.miss(uuid, node, NodesProblem::LostMaterial { uuid: uuid.clone() }.warning()),
             }
         }
