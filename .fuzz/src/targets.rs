@@ -74,7 +74,7 @@ pub fn compile(bytes: &[u8]) {
     };
     let compiled = [CompiledPass { index: 0, pass: &passes[0], program: &program }];
     PassCode::new(Passes::lone(&passes[0], dialect), 0, program.stages().map(|stage| &stage.source[..])).outlook(&material, &|_| false);
-    starter_values(&Controls::new(Passes::lone(&passes[0], dialect), &compiled), &compiled, dialect);
+    starter_values(&Controls::new(Passes::lone(&passes[0], dialect), &compiled), &compiled, dialect, None);
 }
 
 pub fn preset(bytes: &[u8]) {
