@@ -60,13 +60,13 @@ fn the_problems_are_those_of_check() {
     let mut desk = Desk::new();
     desk.folder.write("game/package.json", r#"{"creator": {"version": "3.8.5"}}"#);
     desk.folder.run(&["new", "new.effect"]);
-    let text = desk.folder.read("new.effect").replace("cullMode", "cullMod");
+    let text = desk.folder.read("new.effect").replace("cullMode", "cullMod").replace("blend: true", "blend: false");
     let path = desk.folder.write("game/assets/a.effect", &text);
     let run = desk.folder.run(&["check", "--format", "json", "game/assets/a.effect"]);
     let mut codes: Vec<Value> =
         run.stdout.lines().map(|row| serde_json::from_str::<Value>(row).unwrap()["code"].clone()).collect();
     codes.retain(Value::is_string);
-    assert!(codes.contains(&json!("no-script")) && codes.len() > 1, "{}", run.stdout);
+    assert!(codes.contains(&json!("no-script")) && codes.contains(&json!("no-blend")), "{}", run.stdout);
     desk.editor.write(&uri(&path), &text);
     let shown = desk.editor.problems_when(&uri(&path), |shown| shown.len() >= codes.len());
     assert!(shown.len() == codes.len() && shown.iter().all(|problem| codes.contains(&problem["code"])), "{shown:?}");
