@@ -56,7 +56,8 @@ pub fn unknown_codes(file: &Arc<SourceFile>) -> Vec<Diagnostic> {
     found
 }
 
-fn allowed_by(file: &Arc<SourceFile>) -> Vec<&'static str> {
+/// The codes that a file's comments allow.
+pub fn allowed_by(file: &Arc<SourceFile>) -> Vec<&'static str> {
     named_in(file).iter().filter_map(|span| code_named(span.text()).ok()).collect()
 }
 

@@ -21,7 +21,7 @@ mod versions;
 use std::collections::HashMap;
 use std::path::Path;
 
-pub use allowed::{silence, stands_for_allowed};
+pub use allowed::{allowed_by, silence, stands_for_allowed};
 pub use codes::{code_named, codes};
 pub use header::{HeaderProblem, keys as header_keys};
 pub use inputs::assets_under;

@@ -6,6 +6,7 @@ use super::{
     Cured, FixProblem, Offer, Outcome, Reason, Wanted, atlas, batching, clipped, double_alpha, opacity, precision,
     uptime, wrap,
 };
+use crate::check::allowed_by;
 use crate::check::runtime::{Flaw, Hazard};
 use crate::effect::{Effect, Unit, out_of_scope};
 use crate::render::Gpu;
@@ -91,6 +92,8 @@ pub fn cure<'a>(draft: Draft<'a>, wanted: &Wanted, gpu: Option<&'a Gpu>, outcome
     };
     // One cure can clear the way for another, so what fails is tried again after the last success.
     let mut pending: Vec<Cure> = Cure::ALL.into_iter().filter(|cure| wanted.has_cure(*cure)).collect();
+    let allowed = draft.files().text(path).map_or(Vec::new(), |file| allowed_by(&file));
+    pending.retain(|cure| !allowed.contains(&cure.code()));
     let mut failures: Vec<(Cure, Option<Offer>, Diagnostic)> = Vec::new();
     while !pending.is_empty() {
         let cure = pending.remove(0);

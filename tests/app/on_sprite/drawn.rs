@@ -90,6 +90,14 @@ fn a_scroll_repeats_its_picture() {
 }
 
 #[test]
+fn a_flaw_that_a_comment_allows_is_not_cured() {
+    let (folder, text) = (Folder::new(), format!("// spritefx-allow wrap\n{}", v3("", "", SCROLL)));
+    folder.write("a.effect", &text);
+    assert_eq!(folder.run(&["fix", "a.effect", "--only", "wrap"]).status, 0);
+    assert_eq!(folder.read("a.effect"), text);
+}
+
+#[test]
 fn a_tiled_picture_is_only_offered_its_repeat() {
     let (folder, text) = (Folder::new(), v3("", "", "c = texture(cc_spriteTexture, uv * 3.0);"));
     assert_eq!(flaws(&folder.write("a.effect", &text))[0].0, "wrap");
