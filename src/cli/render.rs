@@ -78,6 +78,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let preset = &document.preset;
     let job = Job { format, path: arguments.output.clone(), timing: arguments.timing(format, &gpu, scene, preset)? };
     watch(&job, |progress| job.run(&gpu, scene, preset, progress, &arguments.force.consent()))?;
+    // A variable may well be the same everywhere, and the reasons would be those of the result.
+    if arguments.show.is_some() {
+        return Ok(());
+    }
     let frames = (0..job.timing.frames).step_by(job.timing.frames.div_ceil(FRAMES_LOOKED_AT).max(1));
     let times_secs: Vec<f64> = frames.map(|frame| job.timing.time_secs(frame)).collect();
     let shot = Shot { scene, material: &preset.material, stage: &preset.stage, time_secs: 0.0 };

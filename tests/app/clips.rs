@@ -42,7 +42,7 @@ fn render_draws_a_clip_for_as_long_as_it_lasts() {
     let folder = Folder::new();
     preset_with(&folder, json!({ "hit": hit() }));
     let run = folder.run(&["render", "a.json", "--clip", "hit", "--fps", "10", "-o", "f%d.png"]);
-    assert_eq!((run.status, run.stderr.as_str()), (0, ""));
+    assert_eq!((run.status, run.stderr_but_blank().as_str()), (0, ""));
     let color = |name: &str| image::open(folder.path(name)).unwrap().into_rgba8().get_pixel(1, 1).0;
     assert_eq!([color("f0.png"), color("f4.png")], [[255, 102, 0, 255], [51, 102, 0, 255]]);
     assert!(!folder.path("f5.png").exists());

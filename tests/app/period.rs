@@ -106,7 +106,7 @@ fn render_takes_the_period_unless_a_length_is_stated() {
         let folder = Folder::new();
         write(&folder, level, keys);
         let run = folder.run(&[&["render", "a.json", "--fps", "10", "-o", "f%d.png"], options].concat());
-        ((0..).take_while(|frame| folder.path(&format!("f{frame}.png")).exists()).count(), run.stderr)
+        ((0..).take_while(|frame| folder.path(&format!("f{frame}.png")).exists()).count(), run.stderr_but_blank())
     };
     assert_eq!(run("fract(t * speed)", json!({}), &[]), (25, String::new()));
     assert_eq!(run("sin(t * t)", json!({}), &["--frames", "3"]), (3, String::new()));

@@ -90,6 +90,13 @@ pub struct Run {
     pub stderr: String,
 }
 
+impl Run {
+    /// Standard error, for a test whose effect is of one colour on purpose.
+    pub fn stderr_but_blank(&self) -> String {
+        self.stderr.split_inclusive("\n\n").filter(|remark| !remark.starts_with("note[blank]")).collect()
+    }
+}
+
 impl Folder {
     pub fn new() -> Self {
         Self(tempfile::Builder::new().prefix("spritefx-test").tempdir().unwrap())

@@ -32,7 +32,7 @@ pub fn folder_with(color: &str) -> Folder {
 pub fn render(folder: &Folder, status: i32, options: &str) -> String {
     let run = folder.run(&["render", "p.json"].into_iter().chain(options.split(' ')).collect::<Vec<_>>());
     assert_eq!(run.status, status, "{options}: {}", run.stderr);
-    run.stderr
+    run.stderr_but_blank()
 }
 
 pub fn picture(folder: &Folder, name: &str) -> RgbaImage {
