@@ -13,6 +13,7 @@ use crate::export::component;
 use crate::render::Gpu;
 use crate::scene::Shot;
 use crate::source::{Diagnostic, paths};
+use crate::trace::TraceProblem;
 use crate::words::{text, tr};
 
 /// A heavy effect on a software renderer takes minutes to search, and saving must not.
@@ -74,6 +75,9 @@ fn hazards(shot: &Shot<'_>, material: &Path, curable: &Path) -> Result<Vec<Diagn
     for mut warning in found {
         if Finding::of(&warning).is_some() {
             warning = warning.with_help(text!(cli_material_hazard_help, material = paths::shown(curable)));
+        }
+        // An undefined result is of no use without its line.
+        if warning.problem::<TraceProblem>().is_none() {
             (warning.path, warning.span) = (Some(material.to_owned()), None);
         }
         warnings.push(warning);

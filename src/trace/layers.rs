@@ -11,6 +11,9 @@ use crate::frame;
 use crate::glsl::{Origin, Token, Tree};
 use crate::shader::Program;
 
+/// The merged program's own. A layer's function of either name always gets a prefix.
+const OWN_ENTRIES: [&str; 2] = ["frag", "main"];
+
 pub fn in_layers(program: &Program) -> Vec<Token> {
     let merged = &program.fragment.source;
     let mut tokens = merged.clone();
@@ -26,7 +29,7 @@ pub fn in_layers(program: &Program) -> Vec<Token> {
         let own = words(&merged[range.clone()]);
         let mut pairs = Vec::new();
         for (original_name, original) in &originals {
-            if is_copy_of(name, original_name) && !frame::is_in_own_code(name) {
+            if is_copy_of(name, original_name) && !OWN_ENTRIES.contains(&name) && !frame::is_in_own_code(name) {
                 pairs.push((capture_diff_slices(Algorithm::Myers, &own, &words(original)), *original));
             }
         }
@@ -70,7 +73,7 @@ fn changed_tokens(change: &DiffOp) -> usize {
     if matches!(change, DiffOp::Equal { .. }) { 0 } else { change.old_range().len() + change.new_range().len() }
 }
 
-/// The merged program's own `frag` has a layer's name too.
+/// Whether it is a copy, and not other code with a like name.
 fn is_mostly_kept(changes: &[DiffOp], original: &[Token]) -> bool {
     changes.iter().map(changed_tokens).sum::<usize>() < original.len()
 }

@@ -123,6 +123,19 @@ fn a_stacks_values_are_at_the_lines_of_its_layers() {
 }
 
 #[test]
+fn what_merging_adds_to_a_stack_is_not_listed_as_a_layers() {
+    let found = probe(&Folder::new(), &["builtin:frozen-enemy", "--at", "50,50"]);
+    let source = std::str::from_utf8(builtin::file("sparkle").unwrap().contents()).unwrap();
+    let rows =
+        Vec::from_iter(found["values"].as_array().unwrap().iter().filter(|row| row["file"] == "builtin:sparkle"));
+    assert!(!rows.is_empty());
+    for row in rows {
+        let line = source.lines().nth(row["line"].as_u64().unwrap() as usize - 1).unwrap();
+        assert!(line.contains(row["name"].as_str().unwrap()), "{row}: {line}");
+    }
+}
+
+#[test]
 fn show_draws_a_variable_as_it_is_at_a_line_and_says_what_it_cannot() {
     let folder = Folder::new();
     let code = "vec4 shade () {\nfloat mask = 0.2;\nmask += 0.4;\nmat2 turn = mat2(mask);\nif (uv.x > 0.5) { vec2 side = vec2(1.0, 0.4); }\nreturn vec4(0.0); }";

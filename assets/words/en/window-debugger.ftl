@@ -2,6 +2,7 @@ debugger_command = Probe a pixel
 debugger_close = Stop probing
 debugger_show_pixels = Show the pixels
 debugger_hint = Click a pixel for its values, or a word in the source to see it here.
+debugger_reading = Reading the values…
 debugger_back = Back to the picture (Esc)
 debugger_marks = Mark NaNs, infinities and undefined results
 debugger_stretch = Stretch the range from black to white

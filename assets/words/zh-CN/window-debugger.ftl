@@ -2,6 +2,7 @@ debugger_command = 探查像素
 debugger_close = 停止探查
 debugger_show_pixels = 显示这些像素
 debugger_hint = 点击像素查看它的值，或点击源码中的词在这里显示。
+debugger_reading = 正在读取数值…
 debugger_back = 返回画面 (Esc)
 debugger_marks = 标出 NaN、无穷大和未定义的结果
 debugger_stretch = 把取值范围拉伸为从黑到白

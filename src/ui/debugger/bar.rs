@@ -32,7 +32,8 @@ impl Debugger {
             } else if let Some(watch) = self.shown() {
                 shown_ui(left, watch);
             } else {
-                left.add(Label::new(RichText::new(tr!(debugger_hint)).weak()).truncate());
+                let words = if self.reading.result().is_some() { tr!(debugger_hint) } else { tr!(debugger_reading) };
+                left.add(Label::new(RichText::new(words).weak()).truncate());
             }
         });
     }

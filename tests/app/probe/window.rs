@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use egui::{Key, Modifiers, Pos2, vec2};
+use egui_kittest::kittest::{NodeT, Queryable};
 use spritefx::document::Overrides;
 
 use crate::driver::Window;
@@ -44,6 +45,12 @@ fn click_picture(window: &mut Window, side: f32) {
     window.settle();
 }
 
+fn is_idle(window: &Window, line: usize) -> bool {
+    let mut labels =
+        window.harness.query_all_by_label_contains("(not run").filter_map(|row| row.accesskit_node().label());
+    labels.any(|label| label.starts_with(&format!("{line}: ")))
+}
+
 fn rewrite(window: &mut Window, folder: &Folder, from: &str, to: &str) {
     let loads = window.session().loads;
     folder.write("a.effect", folder.read("a.effect").replace(from, to));
@@ -61,9 +68,9 @@ fn lines_follow_the_pixel_the_sliders_the_clock_and_the_chosen_turn() {
     window.press(Modifiers::NONE, Key::P);
     click_picture(&mut window, -1.0);
     assert!(window.shows("Line 24 gives side = 0.000") && window.shows("Line 29 gives discarded"));
-    assert!(window.shows("now, 1.0); (not run"));
+    assert!(is_idle(&window, 30) && !is_idle(&window, 29));
     click_picture(&mut window, 1.0);
-    assert!(window.shows("Line 24 gives side = 0.500") && window.shows("discard; (not run"));
+    assert!(window.shows("Line 24 gives side = 0.500") && is_idle(&window, 29) && !is_idle(&window, 30));
     assert!(window.shows("Line 27 does"));
 
     window.type_into("gain", "0.25");
