@@ -47,7 +47,8 @@ fn part_comment_marks(piece: &Piece, step: &mut Step) {
         let after_blocks = &gap.text()[line_comment_start(gap.text())..];
         for (at, _) in after_blocks.match_indices("/*") {
             let star = gap.range().end - after_blocks.len() + at + 1;
-            if star < last_close && !after_blocks[at + 2..].contains("*/") {
+            // Taking the second slash of `//*` leaves the first as code, even if it is closed on the same line.
+            if star < last_close && (at == 1 || !after_blocks[at + 2..].contains("*/")) {
                 step.push((file.span(star..star), " ".to_owned()));
             }
         }

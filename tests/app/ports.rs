@@ -186,3 +186,20 @@ void main() { gl_FragColor = vec4(u_tint * u_gain * float(u_steps), u_on ? 0.0 :
         [51, 102, 255, 255]
     );
 }
+
+#[test]
+fn a_texture_with_no_mipmaps_has_a_size_at_every_level() {
+    let folder = Folder::new();
+    write_picture(&folder, "sprite.png", 40, 24);
+    let body = "o = vec4(vec3(textureSize(iChannel0, 2), textureSize(iChannel0, 9).x) / 255.0, 1);";
+    folder.write("toy.glsl", toy("", body));
+    assert_eq!(rendered(&folder, "toy.glsl --sprite sprite.png").get_pixel(8, 8).0, [10, 6, 1, 255]);
+}
+
+#[test]
+fn a_line_comment_opens_no_block_comment_for_creator() {
+    let folder = Folder::new();
+    let code = toy("//*Title****/\n// a /* b\n// c /* d */", "o = vec4(p / iResolution.xy, 0, 1); /* end */");
+    let text = faithful(&folder.write("toy.glsl", code), None).text;
+    assert_has(&text, &["// *Title****/", "// a / * b", "// c /* d */"]);
+}

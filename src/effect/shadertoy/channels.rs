@@ -170,13 +170,18 @@ impl Channels {
         let of_sprite = format!(
             "#if __VERSION__ >= 300
     // A frame that is its whole texture needs no script to tell its size.
-    if (v_fxMode.z < 0.5) return textureSize({}, level);
+    if (v_fxMode.z < 0.5) return textureSize({}, 0);
   #endif
-  return ivec2(max(floor(fxSize() + 0.5) / exp2(float(level)), 1.0));",
+  return ivec2(fxSize() + 0.5);",
             Dialect::V3.rules().sprite_sampler
         );
-        let choice = self.choice(of_sprite, |own| format!("textureSize({own}, level)"), "ivec2(0)");
-        format!("ivec2 {SIZE} (int channel, int level) {{\n{choice}}}\n")
+        let choice = self.choice(of_sprite, |own| format!("textureSize({own}, 0)"), "ivec2(0)");
+        // Shadertoy's textures have mipmaps, and one without has no size at any other level.
+        let at_level = "ivec2(max(vec2(channelFullSize(channel)) / exp2(float(level)), 1.0))";
+        format!(
+            "ivec2 channelFullSize (int channel) {{\n{choice}}}
+ivec2 {SIZE} (int channel, int level) {{\n  return {at_level};\n}}\n"
+        )
     }
 
     /// Statements that return what belongs to `channel`. The last channel needs no test.
