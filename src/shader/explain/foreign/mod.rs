@@ -2,6 +2,7 @@
 //! compile and then read zero for ever.
 
 mod names;
+mod sprite;
 
 use std::collections::HashMap;
 
@@ -41,9 +42,7 @@ pub fn with_equivalents(found: &mut [Diagnostic], pass: &Pass, rules: &'static R
                 if token.from_engine || look_up(&unit.tokens[name].text).is_none() {
                     continue;
                 }
-                program
-                    .get_or_insert_with(|| Code { tree: Tree::parse(&unit.tokens), stage, pass, rules })
-                    .advise(fault, name);
+                program.get_or_insert_with(|| Code::new(&unit.tokens, stage, pass, rules)).advise(fault, name);
             }
         }
     }
@@ -63,12 +62,24 @@ fn is_foreign_type(tokens: &[Token]) -> bool {
 /// One program as its author wrote it.
 struct Code<'a> {
     tree: Tree<'a>,
-    stage: ShaderStage,
     pass: &'a Pass,
     rules: &'static Rules,
+    is_framed: bool,
+    /// The input that means what other tools call the UV.
+    uv: Option<String>,
 }
 
-impl Code<'_> {
+impl<'a> Code<'a> {
+    fn new(tokens: &'a [Token], stage: ShaderStage, pass: &'a Pass, rules: &'static Rules) -> Self {
+        let (tree, is_framed) = (Tree::parse(tokens), sprite::is_framed(pass));
+        let source = if is_framed { sprite::PLACE } else { rules.uv_attribute };
+        let uv = match &sprite::inputs_from(source, &tree, stage, pass)[..] {
+            [only] => Some(only.clone()),
+            _ => None,
+        };
+        Self { tree, pass, rules, is_framed, uv }
+    }
+
     fn advise(&self, fault: &mut Diagnostic, at: usize) {
         let name = self.tree.tokens[at].text.as_str();
         let declaration = self.loose_uniform(at);
@@ -89,7 +100,7 @@ impl Code<'_> {
         };
         *fault = fault.clone().with_help(help);
         fault.fix = None;
-        if let Some(mut edits) = self.edits(at)
+        if let Some(mut edits) = self.edits(at).and_then(|edits| self.with_framed_reads(edits, equivalent))
             && let Some(code) = self.replacement(equivalent)
         {
             edits.extend(declaration.map(|span| (span, String::new())));
@@ -132,9 +143,11 @@ impl Code<'_> {
         Some(match (equivalent, self.replacement(equivalent)) {
             (Type(_), _) if !is_foreign_type(&self.tree.tokens[at..]) => return None,
             (Call { function, more }, _) => write(&format!("{function}(x, {more})")),
+            (Sprite, _) if self.is_framed => write(&format!("{}({}, uv)", sprite::READ, rules.sprite_sampler)),
             (Clock(_) | Screen(_), Some(code)) => text!(shader_foreign_global, code),
             (_, Some(code)) | (Code(code), _) => write(code),
             (Clock(_), None) => text!(shader_foreign_no_clock),
+            (Uv, None) if self.is_framed => text!(shader_foreign_pass_on, attribute = sprite::PLACE),
             (Uv, None) => text!(shader_foreign_pass_on, attribute = rules.uv_attribute),
             (NodeColor, None) => text!(shader_foreign_pass_on, attribute = "a_color"),
             (Output, _) if self.pass.frag.entry.is_some() => text!(shader_foreign_return),
@@ -159,17 +172,7 @@ impl Code<'_> {
             Clock(code) if !self.rules.scripts_set_uniforms => Some(code),
             Screen(code) if self.rules.fills_screen_values => Some(code),
             Sprite => Some(self.rules.sprite_sampler),
-            Uv => self.only_input("vec2"),
-            _ => None,
-        }
-    }
-
-    fn only_input(&self, ty: &str) -> Option<&str> {
-        let is_input =
-            |storage| storage == Storage::In || (storage, self.stage) == (Storage::Varying, ShaderStage::Fragment);
-        let mut inputs = self.tree.globals().filter(|global| is_input(global.storage()) && global.ty.is(ty));
-        match (inputs.next(), inputs.next()) {
-            (Some(input), None) => Some(&input.name.text),
+            Uv => self.uv.as_deref(),
             _ => None,
         }
     }
