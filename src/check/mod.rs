@@ -1,6 +1,7 @@
 //! Creator's rules and run-time hazards. Knows nothing of egui.
 
 mod allowed;
+mod chunk;
 mod codes;
 pub(crate) mod fixes;
 mod header;
@@ -22,6 +23,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 pub use allowed::{allowed_by, silence, stands_for_allowed};
+pub use chunk::of_lone_chunk;
 pub use codes::{code_named, codes};
 pub use header::{HeaderProblem, keys as header_keys};
 pub use inputs::assets_under;

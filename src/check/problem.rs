@@ -24,6 +24,10 @@ problems! {
         EngineEffect { name: &'static str } = "built-in" => text!(check_verdict_built_in, name),
         /// A file that a folder search found, and that holds nothing which we can read.
         PassedOver { reason: Text } = "unchecked" => reason.clone(),
+        SyntaxOnly = "unchecked" => text!(check_syntax_only),
+        DeadLink = "unchecked" => text!(check_dead_link),
+        NoCode = "unknown-code" => text!(check_no_code),
+        MovedInVain { effect: String, name: String } = "unused-value" => text!(check_moved_in_vain, effect, name),
         StaleNames { effect: String, names: Vec<String> } = "unused-value" =>
             text!(check_stale_names, effect, names, count = names.len()),
         SetInVain { name: String } = "unused-value" => text!(check_set_in_vain, name),

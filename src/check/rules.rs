@@ -105,7 +105,8 @@ impl Ruled for CheckProblem {
         use CheckProblem::*;
         match self {
             UnreadableFolder { .. } | PlainGlsl { .. } | UnknownCode { .. } | Allowed { .. } | EngineEffect { .. }
-            | LostTechnique { .. } | PassedOver { .. } | StaleNames { .. } | SetInVain { .. } | Summary { .. } => None,
+            | LostTechnique { .. } | PassedOver { .. } | StaleNames { .. } | SetInVain { .. } | Summary { .. }
+            | SyntaxOnly | DeadLink | NoCode | MovedInVain { .. } => None,
             RetiredChunk | IncludedTwice { .. } | MayBeNewer { .. } => Some(Rule::Recent),
             ProjectChunk | NamedAsEngineChunk { .. } | DatabaseInclude | IncludeFromChunk => Some(Rule::Include),
             Unparsed { .. } => Some(Rule::Timeless),

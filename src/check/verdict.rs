@@ -38,6 +38,8 @@ pub enum Doubt {
     Allowed,
     /// A folder search found the file, and it holds nothing that we can read.
     PassedOver,
+    /// A chunk was read without an effect.
+    SyntaxOnly,
 }
 
 impl Report {
@@ -46,6 +48,7 @@ impl Report {
         let of_whole_file = self.diagnostics.iter().find_map(|fault| match fault.problem()? {
             CheckProblem::EngineEffect { name } => Some(Verdict::BuiltIn { name }),
             CheckProblem::PassedOver { .. } => Some(Verdict::Unchecked(Doubt::PassedOver)),
+            CheckProblem::SyntaxOnly => Some(Verdict::Unchecked(Doubt::SyntaxOnly)),
             _ => None,
         });
         if let Some(verdict) = of_whole_file {
@@ -78,6 +81,7 @@ impl Verdict {
             Self::BuiltIn { name } => text!(check_verdict_built_in, name),
             Self::Unchecked(Doubt::Allowed) => text!(check_verdict_allowed),
             Self::Unchecked(Doubt::PassedOver) => text!(check_verdict_passed_over),
+            Self::Unchecked(Doubt::SyntaxOnly) => text!(check_verdict_syntax_only),
             Self::Unchecked(Doubt::Unsure { judge }) => text!(check_verdict_unsure, judge),
             Self::Unchecked(Doubt::Stopped) => text!(check_verdict_stopped),
             Self::Unchecked(Doubt::OnlyGlsl) => text!(check_verdict_only_glsl),
@@ -88,8 +92,10 @@ impl Verdict {
 
 /// Whether the verdict might be another without this finding.
 pub(super) fn depends_on(fault: &Diagnostic) -> bool {
-    let is_passed_over =
-        matches!(fault.problem(), Some(CheckProblem::PassedOver { .. } | CheckProblem::EngineEffect { .. }));
+    let is_passed_over = matches!(
+        fault.problem(),
+        Some(CheckProblem::PassedOver { .. } | CheckProblem::EngineEffect { .. } | CheckProblem::SyntaxOnly)
+    );
     fault.is_error() || breaks_rule(fault) || lacks_chunk(fault) || is_passed_over
 }
 

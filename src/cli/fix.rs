@@ -65,7 +65,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     };
     check::read_projects_once(&run.workspace);
     let mut cures = 0;
-    for input in &inputs {
+    // A chunk is cured through the effects that include it.
+    for input in inputs.iter().filter(|input| !input.is_found_chunk()) {
         let outcome = run.cure(input).unwrap_or_else(|fault| Outcome { left: vec![fault], ..Outcome::default() });
         if !input.is_stray(&outcome.left) {
             run.tell(&input.path, &outcome);

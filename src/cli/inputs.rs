@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::Failure;
 use super::problem::CommandProblem;
 use crate::check;
-use crate::effect::EffectProblem;
+use crate::effect::{EffectProblem, chunk_dialect};
 use crate::source::{Diagnostic, nearest_name, paths};
 use crate::words::text;
 
@@ -16,6 +16,10 @@ pub struct Input {
 }
 
 impl Input {
+    pub fn is_found_chunk(&self) -> bool {
+        !self.is_named && chunk_dialect(&self.path).is_some()
+    }
+
     /// A script that was only found in a folder need not hold a shader.
     pub fn is_stray(&self, found: &[Diagnostic]) -> bool {
         !self.is_named && found.iter().any(|fault| fault.problem().is_some_and(EffectProblem::is_shaderless_script))

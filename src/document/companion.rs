@@ -27,7 +27,7 @@ pub(super) struct Companion {
 impl Companion {
     /// A material opens whatever is wrong with its companion, so faults come back as warnings.
     pub fn read(material: &Path, remarks: &mut Vec<Diagnostic>) -> Self {
-        let Some(path) = existing(material) else { return Self::default() };
+        let Some(path) = companion_of(material) else { return Self::default() };
         let bytes = disk::undecoded(&path);
         let parsed = bytes.clone().and_then(|bytes| {
             let file = SourceFile::decode(&path, &bytes);
@@ -91,7 +91,7 @@ impl Companion {
             return Ok((known.clone(), None));
         }
         let uuid = new_uuid.map(str::to_owned).or_else(|| project::uuid_of(material));
-        let path = existing(material).unwrap_or_else(|| places(material, uuid.as_deref()).swap_remove(0));
+        let path = companion_of(material).unwrap_or_else(|| places(material, uuid.as_deref()).swap_remove(0));
         // Renewing a material is no licence to drop curves that are in no other file.
         let (old, new) = (&known.kept.material, &kept.material);
         let drops_curves = old.drivers.keys().any(|name| !new.drivers.contains_key(name))
@@ -132,10 +132,11 @@ impl Companion {
 
 /// Whether a material has a stage and drivers of its own.
 pub fn has_companion(material: &Path) -> bool {
-    existing(material).is_some()
+    companion_of(material).is_some()
 }
 
-fn existing(material: &Path) -> Option<PathBuf> {
+/// The file, if the material has one.
+pub fn companion_of(material: &Path) -> Option<PathBuf> {
     places(material, project::uuid_of(material).as_deref()).into_iter().find(|path| path.is_file())
 }
 

@@ -31,7 +31,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use companion::has_companion;
+pub use companion::{companion_of, has_companion};
 pub use compile::compile;
 pub use layers::{layers_in, stack_path};
 pub use load::stale_names;

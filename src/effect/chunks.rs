@@ -180,6 +180,11 @@ pub fn is_engine_chunk_name(name: &str, dialect: Dialect) -> bool {
         || (!name.contains('/') && lacked_chunks::is_engine_chunk(name, dialect))
 }
 
+/// The dialect that a chunk is for. Any other file has none.
+pub fn chunk_dialect(path: &Path) -> Option<Dialect> {
+    Dialect::WITH_CHUNKS.into_iter().find(|dialect| paths::extension(path) == dialect.rules().chunk_extension)
+}
+
 /// That of the effect's project, whose chunks any effect can name.
 pub fn chunk_folder(effect: &Path) -> Option<PathBuf> {
     Some(project::root_of(effect)?.join("assets").join("chunks"))

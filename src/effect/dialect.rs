@@ -61,6 +61,8 @@ pub struct Rules {
     pub forced_macro: Option<&'static str>,
     /// The engine's own macros that are not 0 in a new scene.
     pub engine_macros: &'static [(&'static str, i64)],
+    /// The macros that the engine sets or reads by name although they lack the `CC_` prefix.
+    pub unprefixed_macros: &'static [&'static str],
     /// Whether names such as `white` choose an unassigned sampler's texture. Otherwise it is black.
     pub named_default_textures: bool,
     /// Whether a texture with no `.meta` repeats.
@@ -118,6 +120,14 @@ const V2: Rules = Rules {
     defines_false_macros: true,
     forced_macro: Some("USE_TEXTURE"),
     engine_macros: &[],
+    unprefixed_macros: &[
+        "USE_TEXTURE",
+        "USE_ALPHA_TEST",
+        "USE_SDF",
+        "USE_SDF_EXTEND",
+        "USE_TEXTURE_ALPHAONLY",
+        "USE_TINT",
+    ],
     named_default_textures: false,
     textures_repeat: false,
     unset_mat4_is_identity: false,
@@ -154,6 +164,22 @@ const V3: Rules = Rules {
     forced_macro: None,
     // 4 means no fog.
     engine_macros: &[("CC_USE_HDR", 1), ("CC_USE_FOG", 4)],
+    unprefixed_macros: &[
+        "USE_TEXTURE",
+        "SAMPLE_FROM_RT",
+        "USE_LOCAL",
+        "USE_ALPHA_TEST",
+        "TWO_COLORED",
+        "USE_INSTANCING",
+        "USE_RGBE_CUBEMAP",
+        "USE_VK_SHADER",
+        "COLOR_OVER_TIME_MODULE_ENABLE",
+        "FORCE_OVER_TIME_MODULE_ENABLE",
+        "ROTATION_OVER_TIME_MODULE_ENABLE",
+        "SIZE_OVER_TIME_MODULE_ENABLE",
+        "TEXTURE_ANIMATION_MODULE_ENABLE",
+        "VELOCITY_OVER_TIME_MODULE_ENABLE",
+    ],
     named_default_textures: true,
     textures_repeat: true,
     unset_mat4_is_identity: true,
@@ -210,6 +236,8 @@ impl Rules {
 
 impl Dialect {
     pub const ALL: [Self; 4] = [Self::V3, Self::V2, Self::V21, Self::V20];
+    /// Those that have chunks of their own.
+    pub const WITH_CHUNKS: [Self; 2] = [Self::V3, Self::V2];
 
     pub fn rules(self) -> &'static Rules {
         match self {

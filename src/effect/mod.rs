@@ -25,14 +25,15 @@ mod yaml;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use chunks::{chunk_folder, is_engine_chunk_name, places_of_chunk};
+pub use chunks::{chunk_dialect, chunk_folder, is_engine_chunk_name, places_of_chunk};
 pub use dialect::{Dialect, Rules};
 pub use expand::{Include, Unit};
 pub use importer::Importer;
-pub use partial::{Partial, load_partial};
+pub use partial::{Partial, load_lone_chunk, load_partial};
 pub use problem::EffectProblem;
 pub use property::{Editor, Property, PropertyDefault, Target};
 pub use scope::{other_renderer, out_of_scope};
+pub use script::parse_script;
 pub use state::PassState;
 pub use switches::{Macro, MacroKind, MacroValue, is_old_annotation};
 pub use yaml::parse_start as parse_header_start;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::assemble::{MAX_PROGRAMS, assemble};
-use super::chunks::Chunks;
+use super::chunks::{Chunks, chunk_dialect};
 use super::header::{Data, Node};
 use super::{Effect, EffectProblem, LoadOptions, MAX_SOURCE_BYTES, Unit, container, load, relaxed_json, yaml};
 use crate::source::{Diagnostic, Files, paths};
@@ -37,6 +37,15 @@ pub fn load_partial(path: &Path, options: &LoadOptions, files: &Files) -> Result
         }
     }
     Ok(Partial { effect, programs, faults })
+}
+
+/// As the one program of an effect that is made up for it.
+pub fn load_lone_chunk(path: &Path, files: &Files) -> Result<Partial, Vec<Diagnostic>> {
+    files.text(path)?;
+    let host = paths::with_suffix(path, ".effect");
+    let text = format!("CCProgram lone-chunk-host %{{\n#include <./{}>\n}}%", paths::file_name(path));
+    let options = LoadOptions { dialect: chunk_dialect(path), ..LoadOptions::default() };
+    load_partial(&host, &options, &files.workspace().files().with(&host, text))
 }
 
 fn refuses_whole_file(fault: &Diagnostic) -> bool {

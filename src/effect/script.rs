@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{
-    AssignmentExpression, CallExpression, Expression, ObjectExpression, ObjectProperty, PropertyDefinition,
+    AssignmentExpression, CallExpression, Expression, ObjectExpression, ObjectProperty, Program, PropertyDefinition,
     VariableDeclarator,
 };
 use oxc_ast_visit::{Visit, walk};
@@ -112,11 +112,8 @@ impl Shader {
     }
 }
 
-fn find_shaders(file: &Arc<SourceFile>) -> Result<IndexMap<String, Shader>, Diagnostic> {
-    // Most scripts are not shaders: they are neither parsed nor quoted in an error.
-    if !file.text.contains("main") || !["gl_Frag", "frag"].iter().any(|word| file.text.contains(word)) {
-        return Ok(IndexMap::new());
-    }
+/// Needs a large stack.
+pub fn parse_script<'a>(file: &'a Arc<SourceFile>, allocator: &'a Allocator) -> Result<Program<'a>, Diagnostic> {
     let mut depth = 0_usize;
     let too_deep = file.text.bytes().position(|byte| {
         depth = (depth + usize::from(b"([{".contains(&byte))).saturating_sub(usize::from(b")]}".contains(&byte)));
@@ -126,16 +123,25 @@ fn find_shaders(file: &Arc<SourceFile>) -> Result<IndexMap<String, Shader>, Diag
         let problem = EffectProblem::ScriptTooLarge { mebibytes: MAX_BYTES >> 20, depth: MAX_NESTING };
         return Err(problem.error().at(&file.span(at..at + 1)));
     }
-    let allocator = Allocator::default();
     let language = if paths::extension(&file.path) == "ts" { SourceType::ts() } else { SourceType::unambiguous() };
     let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
-    let parsed = Parser::new(&allocator, &file.text, language).with_options(options).parse();
+    let parsed = Parser::new(allocator, &file.text, language).with_options(options).parse();
     if let Some(error) = parsed.diagnostics.first()
         && parsed.panicked
     {
         let at = error.labels.first().map_or(0, |label| label.offset() as usize);
         return Err(EffectProblem::ScriptSyntax { said: error.message.to_string() }.error().at(&file.span(at..at + 1)));
     }
+    Ok(parsed.program)
+}
+
+fn find_shaders(file: &Arc<SourceFile>) -> Result<IndexMap<String, Shader>, Diagnostic> {
+    // Most scripts are not shaders: they are neither parsed nor quoted in an error.
+    if !file.text.contains("main") || !["gl_Frag", "frag"].iter().any(|word| file.text.contains(word)) {
+        return Ok(IndexMap::new());
+    }
+    let allocator = Allocator::default();
+    let program = parse_script(file, &allocator)?;
     let mut finder = Finder {
         constants: Constants::new(file),
         label: None,
@@ -144,7 +150,7 @@ fn find_shaders(file: &Arc<SourceFile>) -> Result<IndexMap<String, Shader>, Diag
         candidates: 0,
         depth: 0,
     };
-    finder.visit_program(&parsed.program);
+    finder.visit_program(&program);
     if finder.candidates > MAX_SHADERS {
         return Err(EffectProblem::TooManyShaders { limit: MAX_SHADERS }.error().at(&file.span(0..0)));
     }

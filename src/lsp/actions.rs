@@ -3,16 +3,21 @@
 use std::collections::HashMap;
 
 use gen_lsp_types::{
-    CodeAction, CodeActionKind, CodeActionParams, CodeActionTriggerKind, Command, Range, TextEdit, WorkspaceEdit,
+    CodeAction, CodeActionDisabled, CodeActionKind, CodeActionParams, CodeActionTriggerKind, Command, Range, TextEdit,
+    WorkspaceEdit,
 };
 use similar::{DiffTag, TextDiff};
 
-use super::buffers::{Buffer, Buffers, chunk_dialect};
+use super::buffers::{Buffer, Buffers};
 use super::{positions, preview, publisher};
+use crate::effect::chunk_dialect;
 use crate::fix::{self, Change, Patch, Wanted};
+use crate::game::GameProblem;
 use crate::material::Preset;
 use crate::source::Diagnostic;
 use crate::words::tr;
+
+pub const ADD_SCRIPT: &str = "spritefx.addScript";
 
 /// `found` is what the checkers last found, in any file.
 pub fn offer(asked: &CodeActionParams, found: &[Diagnostic], buffers: &Buffers) -> Vec<CodeAction> {
@@ -25,18 +30,14 @@ pub fn offer(asked: &CodeActionParams, found: &[Diagnostic], buffers: &Buffers) 
     let mut actions = Vec::new();
     if is_wanted("quickfix") {
         actions.extend(quick_fixes(asked.range, buffer, found, buffers));
+        actions.extend(add_script(asked.range, buffer, found));
     }
     if is_wanted("source.fixAll") && chunk_dialect(&buffer.file.path).is_none() {
         let cures =
             fix::cures(&Preset::of_effect(&buffer.file.path).into(), &buffers.workspace, &Wanted::default(), None);
         if !cures.changes.is_empty() {
-            let edit = edit_of(&cures.changes, buffers);
-            actions.push(CodeAction {
-                title: tr!(lsp_fix_all).into(),
-                kind: Some(CodeActionKind::SourceFixAll),
-                edit,
-                ..CodeAction::default()
-            });
+            let (title, kind) = (tr!(lsp_fix_all).into(), Some(CodeActionKind::SourceFixAll));
+            actions.push(CodeAction { title, kind, ..making(&cures.changes, buffers) });
         }
     }
     if is_wanted("source") {
@@ -88,9 +89,35 @@ fn quick_fix(fault: &Diagnostic, buffers: &Buffers) -> Option<CodeAction> {
         kind: Some(CodeActionKind::QuickFix),
         diagnostics: Some(vec![publisher::shown(fault, positions::range(fault.span.as_ref()?))]),
         is_preferred: Some(true),
-        edit: Some(edit_of(&changes, buffers)?),
+        ..making(&changes, buffers)
+    })
+}
+
+/// The cure of `no-script`, which is a new file and no edit. A problem with no place is shown on the first line.
+fn add_script(asked: Range, buffer: &Buffer, found: &[Diagnostic]) -> Option<CodeAction> {
+    let is_it = |fault: &&Diagnostic| {
+        matches!(fault.problem(), Some(GameProblem::NoScript)) && fault.path.as_ref() == Some(&buffer.file.path)
+    };
+    let fault = found.iter().find(is_it).filter(|_| asked.start.line == 0)?;
+    let title: String = tr!(lsp_add_script).into();
+    Some(CodeAction {
+        command: Some(Command::new(title.clone(), None, ADD_SCRIPT.into(), Some(vec![buffer.uri.0.as_str().into()]))),
+        title,
+        kind: Some(CodeActionKind::QuickFix),
+        diagnostics: Some(vec![publisher::shown(fault, Range::default())]),
         ..CodeAction::default()
     })
+}
+
+/// An action with the edit, or with the reason why it cannot be made.
+fn making(changes: &[Change], buffers: &Buffers) -> CodeAction {
+    match changes.iter().try_for_each(|change| buffers.check_editable(&change.before.path)) {
+        Ok(()) => CodeAction { edit: edit_of(changes, buffers), ..CodeAction::default() },
+        Err(fault) => CodeAction {
+            disabled: Some(CodeActionDisabled { reason: fault.message().to_string() }),
+            ..CodeAction::default()
+        },
+    }
 }
 
 /// Line by line, so that the cursor and the folds stay where they are.

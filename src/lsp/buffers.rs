@@ -6,13 +6,10 @@ use std::sync::{Arc, OnceLock};
 use gen_lsp_types::{Location, Uri};
 use url::Url;
 
-use super::positions;
-use crate::effect::{self, Dialect};
+use super::{ServerProblem, positions};
+use crate::effect::{self, Dialect, chunk_dialect};
 use crate::source::save::{self, Consent, Kind};
-use crate::source::{SourceFile, Span, Workspace, builtin, paths};
-
-/// The dialects that have chunks of their own.
-const CHUNK_DIALECTS: [Dialect; 2] = [Dialect::V3, Dialect::V2];
+use crate::source::{Diagnostic, SourceFile, Span, Workspace, builtin, paths};
 
 #[derive(Clone)]
 pub struct Buffer {
@@ -78,6 +75,14 @@ impl Buffers {
         }
     }
 
+    /// Fails for a closed file that is not UTF-8: the editor would put our edits in other places, or lose its text.
+    pub fn check_editable(&self, path: &Path) -> Result<(), Diagnostic> {
+        let decoded = self.workspace.files().text(path).and_then(|file| file.check_decoded());
+        decoded.map_err(|fault| {
+            ServerProblem::Uneditable { file: paths::file_name(path), reason: fault.message() }.error()
+        })
+    }
+
     pub fn locations(&self, spans: Vec<Span>) -> Vec<Location> {
         let mut locations = Vec::new();
         for run in spans.chunk_by(|a, b| a.file.path == b.file.path) {
@@ -91,7 +96,7 @@ impl Buffers {
     /// Writes one of our own chunks where the editor can open it.
     fn copy_of(&self, chunk: &SourceFile) -> Option<PathBuf> {
         let name = builtin::name(&chunk.path)?;
-        let mut dialects = CHUNK_DIALECTS.into_iter().map(Dialect::rules);
+        let mut dialects = Dialect::WITH_CHUNKS.into_iter().map(Dialect::rules);
         let rules =
             dialects.find(|rules| builtin::chunks(rules.chunks).iter().any(|ours| *ours == (name, &chunk.text)))?;
         let copy =
@@ -106,11 +111,6 @@ impl Buffers {
         let mut folders = self.workspace.chunks().into_iter().chain([self.chunk_copies.clone()]);
         builtin::name(path).is_some() || folders.any(|folder| paths::real(path).starts_with(paths::real(&folder)))
     }
-}
-
-/// The dialect that a chunk is for. Any other file has none.
-pub fn chunk_dialect(path: &Path) -> Option<Dialect> {
-    CHUNK_DIALECTS.into_iter().find(|dialect| paths::extension(path) == dialect.rules().chunk_extension)
 }
 
 pub fn file_path(uri: &str) -> Option<PathBuf> {

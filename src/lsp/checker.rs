@@ -6,15 +6,13 @@ use std::sync::{Arc, Mutex};
 use std::thread::Scope;
 use std::time::Duration;
 
-use super::buffers::{Buffer, Buffers, chunk_dialect};
+use super::buffers::{Buffer, Buffers};
 use super::publisher::Publisher;
 use super::view::View;
 use crate::check;
 use crate::document::Overrides;
-use crate::effect::LoadOptions;
-use crate::glsl::{self, Tree};
+use crate::effect::{LoadOptions, chunk_dialect};
 use crate::live::Watcher;
-use crate::shader::explain;
 use crate::source::changes::{self, Inbox, News, Remote};
 use crate::source::{Diagnostic, Files, lock, on_large_stack, paths};
 use crate::words::{Language, Text};
@@ -115,7 +113,7 @@ fn problems(depth: Depth, buffer: &Buffer, buffers: &Buffers, files: &Files) -> 
     };
     let effect = &view.partial.effect.file.path;
     let mut found = match depth {
-        Depth::Rules if view.is_alone => of_lone_chunk(&view),
+        Depth::Rules if view.is_alone => check::of_lone_chunk(&buffer.file.path, files),
         _ if view.is_alone || buffers.at(effect).is_some() => Vec::new(),
         _ => of_effect(depth, effect, files),
     };
@@ -141,19 +139,4 @@ fn of_effect(depth: Depth, path: &Path, files: &Files) -> Vec<Diagnostic> {
 
 fn identity(fault: &Diagnostic) -> (&'static str, Text, Option<usize>) {
     (fault.code(), fault.message(), fault.line())
-}
-
-/// Any name that it lacks may come from its includer, so only what is wrong whoever includes it is reported.
-fn of_lone_chunk(view: &View) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
-    for unit in view.units() {
-        found.extend(unit.faults.iter().cloned());
-        let code = explain::without_strays(glsl::without_directives(&unit.tokens), &mut found);
-        let lacking = Tree::parse(&code).missing_semicolons().map(|at| &code[at]).collect::<Vec<_>>();
-        // A macro's call may need no semicolon.
-        found.extend(
-            lacking.into_iter().filter(|last| !last.is(")") && !last.is_word()).map(explain::missing_semicolon),
-        );
-    }
-    found
 }

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::buffers::{Buffers, chunk_dialect};
+use super::buffers::Buffers;
+use crate::effect::chunk_dialect;
 use crate::project::Scope;
 use crate::source::paths;
 

@@ -14,6 +14,7 @@ mod glossary;
 mod header;
 mod hover;
 mod includers;
+mod macro_words;
 mod names;
 mod outline;
 mod positions;

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::buffers::{Buffers, chunk_dialect};
+use super::buffers::Buffers;
 use super::header::{self, Role};
 use super::includers;
+use super::macro_words::MacroWords;
 use super::view::{View, part_of, touches};
-use crate::effect::Unit;
 use crate::effect::container::ProgramSource;
+use crate::effect::{Unit, chunk_dialect};
 use crate::glsl::tree::{Meaning, Storage, Symbol, SymbolKind};
 use crate::glsl::{Tree, words};
 use crate::source::{Span, paths};
@@ -30,6 +31,8 @@ struct Group {
     occurrences: Vec<Occurrence>,
     /// Whether a material can set it.
     is_settable: bool,
+    /// Whether a macro has the name where it may as well select a vector's components.
+    is_unsure: bool,
     /// The other names that it must not take.
     neighbours: HashSet<String>,
 }
@@ -41,6 +44,7 @@ pub struct Usage {
     pub occurrences: Vec<Occurrence>,
     pub is_settable: bool,
     pub is_program: bool,
+    pub is_unsure: bool,
     pub neighbours: HashSet<String>,
     /// The effects that have it.
     pub effects: Vec<PathBuf>,
@@ -102,13 +106,15 @@ impl Usage {
                 occurrences.entry(place).or_insert(occurrence);
             }
             all.is_settable |= group.is_settable;
+            all.is_unsure |= group.is_unsure;
             all.neighbours.extend(group.neighbours);
             if !view.is_alone && !effects.contains(&view.partial.effect.file.path) {
                 effects.push(view.partial.effect.file.path.clone());
             }
         }
-        let (occurrences, Group { is_settable, neighbours, .. }) = (occurrences.into_values().collect(), all);
-        Some(Self { here, occurrences, is_settable, is_program, neighbours, effects })
+        let (occurrences, Group { is_settable, is_unsure, neighbours, .. }) =
+            (occurrences.into_values().collect(), all);
+        Some(Self { here, occurrences, is_settable, is_program, is_unsure, neighbours, effects })
     }
 }
 
@@ -150,8 +156,8 @@ fn of_program(view: &View, name: &str) -> Group {
         program_names(view).into_iter().partition(|known| known.span.text() == name);
     Group {
         occurrences,
-        is_settable: false,
         neighbours: others.iter().map(|other| other.span.text().to_owned()).collect(),
+        ..Group::default()
     }
 }
 
@@ -204,11 +210,9 @@ fn in_unit(unit: &Unit, name: &str, groups: &mut Vec<Group>) -> Option<(Group, R
     let first = tokens.iter().position(|token| token.is(name))?;
     let tree = Tree::parse(tokens);
     let (mut global, mut reach, mut built_in) = (Group::default(), Reach::Macro, Group::default());
-    let mut locals: HashMap<usize, Group> = HashMap::new();
+    let (mut locals, owners) = (HashMap::new(), owners_of_field(&tree, name));
     for at in (first..tokens.len()).filter(|at| tokens[*at].is(name) && !is_pragma_word(&tree, *at)) {
-        let Some(span) = tokens[at].written() else { continue };
-        let occurrence =
-            Occurrence { span: span.clone(), is_declaration: matches!(tree.meaning(at), Meaning::Declares(_)) };
+        let Some(occurrence) = occurrence_at(&tree, at) else { continue };
         let group = match tree.symbol_at(at) {
             Some(symbol) if symbol.is_global || is_block(&tree, symbol) => {
                 let own = reach_of(&tree, symbol);
@@ -216,9 +220,14 @@ fn in_unit(unit: &Unit, name: &str, groups: &mut Vec<Group>) -> Option<(Group, R
                 global.is_settable |= symbol.kind == SymbolKind::Variable(Storage::Uniform);
                 &mut global
             }
-            Some(symbol) => locals
-                .entry(tree.index_of(symbol.name))
-                .or_insert_with(|| Group { neighbours: local_neighbours(&tree, symbol), ..Group::default() }),
+            // By scope, since each branch of an `#if` may declare it.
+            Some(symbol) => {
+                let owner = owners.get(&tree.index_of(symbol.name));
+                let scope = owner.map_or((None, symbol.scope.end), |owner| (Some(&owner.name.text), owner.scope.end));
+                locals
+                    .entry(scope)
+                    .or_insert_with(|| Group { neighbours: local_neighbours(&tree, symbol), ..Group::default() })
+            }
             None if tree.meaning(at) == Meaning::None => continue,
             None if words::is_builtin_function(name) => &mut built_in,
             None => &mut global,
@@ -227,7 +236,46 @@ fn in_unit(unit: &Unit, name: &str, groups: &mut Vec<Group>) -> Option<(Group, R
     }
     global.neighbours = names_in(&tree, 0..tokens.len());
     groups.extend(locals.into_values().chain([built_in]));
+    groups.extend(joined_by_macros(&tree, name));
     Some((global, reach))
+}
+
+fn occurrence_at(tree: &Tree<'_>, at: usize) -> Option<Occurrence> {
+    let is_declaration = matches!(tree.meaning(at), Meaning::Declares(_));
+    Some(Occurrence { span: tree.tokens[at].written()?.clone(), is_declaration })
+}
+
+/// By the token that declares each field of this name, its struct.
+fn owners_of_field<'t, 'a>(tree: &'t Tree<'a>, name: &str) -> HashMap<usize, &'t Symbol<'a>> {
+    let mut owners = HashMap::new();
+    for owner in &tree.symbols {
+        let SymbolKind::Struct(members) = &owner.kind else { continue };
+        for field in members.iter().map(|member| &tree[*member]).filter(|field| field.name.is(name)) {
+            owners.insert(tree.index_of(field.name), owner);
+        }
+    }
+    owners
+}
+
+/// A word in a macro means another thing at each call, so all that it can mean must keep one name.
+fn joined_by_macros(tree: &Tree<'_>, name: &str) -> [Group; 2] {
+    let words = MacroWords::of(tree, name);
+    let (mut locals, mut fields) = (Vec::new(), Vec::new());
+    for symbol in tree.symbols.iter().filter(|symbol| symbol.name.is(name) && !symbol.is_global) {
+        if symbol.kind == SymbolKind::Field {
+            fields.push(tree.index_of(symbol.name));
+        } else if words.is_called_in(&symbol.scope) {
+            locals.push(tree.index_of(symbol.name));
+        }
+    }
+    let group = |declared: &[usize], used: &[usize], is_unsure: bool| {
+        if declared.is_empty() || (used.is_empty() && !is_unsure) {
+            return Group::default();
+        }
+        let occurrences = declared.iter().chain(used).filter_map(|at| occurrence_at(tree, *at)).collect();
+        Group { occurrences, is_unsure, ..Group::default() }
+    };
+    [group(&locals, &words.free, false), group(&fields, &words.fields, words.may_be_field)]
 }
 
 fn is_pragma_word(tree: &Tree<'_>, at: usize) -> bool {

@@ -33,12 +33,16 @@ pub fn own_name(view: &View, usage: Option<Usage>, buffers: &Buffers) -> Result<
     let is_ours = [frame::VERTEX_PROGRAM, frame::FRAGMENT_PROGRAM, "PerSprite"].contains(&name)
         || frame::is_own_name(name)
         || frame::is_in_own_code(name);
-    let is_engines = ["main", "USE_TEXTURE", rules.sprite_sampler].contains(&name)
+    let is_engines = ["main", rules.sprite_sampler].contains(&name)
+        || rules.unprefixed_macros.contains(&name)
         || rules.sprite_attributes().contains(&name)
         || has_engine_prefix(name)
         || usage.occurrences.iter().any(|occurrence| buffers.is_engines(&occurrence.span.file.path));
     if is_ours || is_engines || !(is_declared || usage.is_settable) {
         return Err(ServerProblem::NotOwnName { name: name.into() }.error());
+    }
+    if usage.is_unsure {
+        return Err(ServerProblem::UnsureInMacro { name: name.into() }.error());
     }
     Ok(usage)
 }
@@ -69,6 +73,7 @@ pub fn rename(view: &View, offset: usize, new: &str, buffers: &Buffers) -> Resul
     let (before, mut after) = (buffers.workspace.files(), buffers.workspace.files());
     let mut changes: HashMap<Uri, Vec<TextEdit>> = HashMap::new();
     for (path, (edits, sent)) in by_file {
+        buffers.check_editable(path)?;
         after = after.with(path, edits.apply()?);
         changes.extend(buffers.uri_of(path).map(|uri| (uri, sent)));
     }
@@ -77,6 +82,7 @@ pub fn rename(view: &View, offset: usize, new: &str, buffers: &Buffers) -> Resul
     }
     let setters = if usage.is_settable { Setters::of(old, new, &usage.effects, buffers) } else { Setters::default() };
     for key in &setters.keys {
+        buffers.check_editable(&key.file.path)?;
         if let Some(uri) = buffers.uri_of(&key.file.path) {
             changes.entry(uri).or_default().push(positions::edit(key, new));
         }

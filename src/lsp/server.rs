@@ -17,6 +17,7 @@ use super::view::View;
 use super::{
     Options, ServerProblem, actions, colors, completion, definition, hover, outline, positions, rename, signatures,
 };
+use crate::game::{Lack, ScriptSearch};
 use crate::source::{Diagnostic, Workspace, lock, on_large_stack};
 use crate::words::Language;
 
@@ -68,7 +69,7 @@ fn capabilities() -> Value {
             "documentSymbolProvider": true,
             "colorProvider": true,
             "codeActionProvider": { "codeActionKinds": ["quickfix", "source", "source.fixAll"] },
-            "executeCommandProvider": { "commands": [preview::COMMAND] },
+            "executeCommandProvider": { "commands": [preview::COMMAND, actions::ADD_SCRIPT] },
         },
     })
 }
@@ -176,6 +177,12 @@ impl Server<'_, '_> {
                 self.preview.open(&view.partial.effect.file.path, buffers)?;
                 Ok(Value::Null)
             }
+            Asked::WorkspaceExecuteCommand if params["command"] == actions::ADD_SCRIPT => {
+                if let Some(view) = self.view(&read(params["arguments"][0].clone())?, buffers)? {
+                    self.add_script(&view, buffers)?;
+                }
+                Ok(Value::Null)
+            }
             Asked::TextDocumentCodeAction => {
                 let asked: types::CodeActionParams = read(params)?;
                 let found = lock(self.publisher).all();
@@ -194,6 +201,23 @@ impl Server<'_, '_> {
             }
             asked => self.answer_at_cursor(asked, &params, buffers),
         }
+    }
+
+    fn add_script(&self, view: &View, buffers: &Buffers) -> Result<(), Diagnostic> {
+        let (path, dialect) = (&view.partial.effect.file.path, view.partial.effect.dialect);
+        match ScriptSearch::default().lack(path, dialect, &buffers.workspace) {
+            Some(Lack::Missing(script)) => script.write()?,
+            Some(lack) => return Err(lack.diagnostic(path)),
+            None => {}
+        }
+        // The script serves every effect of the project, and no check watches for it.
+        lock(&self.buffers).revision += 1;
+        for buffer in &buffers.open {
+            for checker in &self.checkers {
+                checker.notice(&buffer.file.path);
+            }
+        }
+        Ok(())
     }
 
     fn answer_at_cursor(&mut self, asked: Asked<'_>, params: &Value, buffers: &Buffers) -> Result<Value, Refusal> {

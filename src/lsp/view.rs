@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::buffers::{Buffer, Buffers, chunk_dialect};
+use super::buffers::{Buffer, Buffers};
 use super::includers;
-use crate::effect::{self, LoadOptions, Macro, Partial, Rules, Unit};
+use crate::effect::{self, LoadOptions, Macro, Partial, Rules, Unit, chunk_dialect};
 use crate::glsl::{self, Kind, Token};
 use crate::source::{Files, SourceFile, Span, paths};
 
@@ -32,7 +32,9 @@ pub struct Cursor<'a> {
 impl View {
     pub fn of(buffer: &Buffer, buffers: &Buffers, files: &Files) -> Option<Self> {
         let path = &buffer.file.path;
-        let Some(dialect) = chunk_dialect(path) else { return Self::of_effect(path, files) };
+        if chunk_dialect(path).is_none() {
+            return Self::of_effect(path, files);
+        }
         let through = |effect: &Path| Self::of_effect(effect, files)?.into_chunk(&buffer.identity);
         if !buffers.is_engines(path) {
             let on_disk = buffer.includers.get_or_init(|| includers::on_disk(path, buffers));
@@ -40,10 +42,7 @@ impl View {
                 return Some(view);
             }
         }
-        let host = paths::with_suffix(path, ".effect");
-        let text = format!("CCProgram host %{{\n#include <./{}>\n}}%", paths::file_name(path));
-        let options = LoadOptions { dialect: Some(dialect), ..LoadOptions::default() };
-        let partial = effect::load_partial(&host, &options, &files.workspace().files().with(&host, text)).ok()?;
+        let partial = effect::load_lone_chunk(path, files).ok()?;
         Self { file: partial.effect.file.clone(), partial, is_alone: true }.into_chunk(&buffer.identity)
     }
 

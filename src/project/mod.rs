@@ -23,7 +23,7 @@ pub use assets::{Asset, Listing, Scope};
 pub use atlas::Atlas;
 pub use engine_assets::{EngineAsset, is_engine_property};
 pub use frame_list::{FrameList, FrameSource};
-pub use json::{json_number, parse_json};
+pub use json::{json_keys, json_number, parse_json};
 pub use kind::{AssetKind, FONT_EXTENSIONS, IMAGE_EXTENSIONS, SCENE_EXTENSIONS};
 pub use mentions::Mentions;
 pub use meta::{Meta, MetaFrame, Trim};

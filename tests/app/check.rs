@@ -457,14 +457,16 @@ fn a_project_kept_under_a_folder_called_assets_still_has_its_library_skipped() {
 
 #[cfg(unix)]
 #[test]
-fn a_linked_folder_is_searched_and_a_dead_link_is_no_fault() {
+fn a_linked_folder_is_searched_and_a_dead_link_gets_a_note() {
     let folder = Folder::new();
     folder.write("shared/glow.effect", "");
     folder.write("assets/notes.txt", "");
     for (target, link) in [("shared", "assets/linked"), ("assets", "assets/round"), ("nowhere", "assets/gone.effect")] {
         std::os::unix::fs::symlink(folder.path(target), folder.path(link)).unwrap();
     }
-    assert_eq!(check::assets_under(&folder.path("assets")), [Ok(folder.path("assets/linked/glow.effect"))]);
+    std::os::unix::fs::symlink("nowhere", folder.path("assets/.#lock.effect")).unwrap();
+    let dead = check::CheckProblem::DeadLink.note().in_file(&folder.path("assets/gone.effect"));
+    assert_eq!(check::assets_under(&folder.path("assets")), [Err(dead), Ok(folder.path("assets/linked/glow.effect"))]);
 }
 
 #[test]

@@ -1,4 +1,5 @@
 check_unreadable_folder = cannot read this folder: { $reason }
+check_dead_link = this link leads nowhere, so whatever it stood for is unchecked
 check_retired_chunk = the chunk "cc-fog" has been retired
 check_retired_chunk_help = include <legacy/fog-vs> or <legacy/fog-fs>
 check_project_chunk = Creator 2.4 does not load a project's own chunks
@@ -12,9 +13,11 @@ check_named_as_engine_chunk_help = give your chunk another name
 check_lost_technique = { $effect } has no technique { $technique }
 check_lost_technique_help = choose the material's technique again in Creator, and set its values
 check_unknown_code = there is no code "{ $code }", so this allows nothing
+check_no_code = this names no code, so it allows nothing
 check_unknown_code_help = write the codes that `spritefx check` shows in square brackets, and any reason after a colon
 check_allowed = { $code } is allowed here, so what Creator does with this is unchecked
 check_glsl_out_of_reach = this script has GLSL, but not as the `frag` of a Creator 2.0 shader
+check_syntax_only = a chunk is judged in the effects that include it; by itself, only its syntax is checked
 check_stale_names = { $effect } has no { $names }, so the material sets { $count ->
         [one] it
        *[other] them
@@ -22,6 +25,8 @@ check_stale_names = { $effect } has no { $names }, so the material sets { $count
 check_renamed_value_help = if it is now called "{ $near }", that has lost its value: set it again in Creator
 check_set_in_vain = no effect of this project, and none of Creator's, has "{ $name }", so this sets nothing
 check_set_in_vain_help = use the property's present name, or bring back the effect that had it
+check_moved_in_vain = { $effect } has no "{ $name }", so the driver or clip on it moves nothing
+check_moved_in_vain_help = if the property was renamed, rename it here too; otherwise remove its driver and its keys
 check_stale_names_help = if one was renamed, set it again under its new name; otherwise it does no harm
 check_summary = { $effect }{ $technique ->
         [0] {""}
@@ -48,6 +53,7 @@ check_verdict_refuses = { $judge } refuses this effect
 check_verdict_unsure = no certain refusal by the rules of { $judge }
 check_verdict_stopped = this did not pass the check
 check_verdict_only_glsl = the GLSL is valid
+check_verdict_syntax_only = only the syntax was checked
 check_verdict_glsl_unread = the GLSL was not checked, because spritefx lacks a chunk
 check_verdict_does_not_draw = this material will not draw in the game
 check_verdict_built_in = its effect is Creator's own { $name }

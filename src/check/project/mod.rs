@@ -1,6 +1,8 @@
 //! Checks many files at once. An effect is judged once and a variant compiled once, however many materials use them.
 
 mod scripts;
+mod set_calls;
+mod settable;
 mod stale;
 mod summary;
 
@@ -16,15 +18,15 @@ use self::summary::Summaries;
 use super::runtime::FlawProblem;
 use super::sprite::Setters;
 use super::{
-    CheckProblem, FrameReader, Report, SpriteProblem, Verdict, allowed, frame_readers, missed_scripts, on_sprite,
-    report, report_of_stack,
+    CheckProblem, FrameReader, Report, SpriteProblem, Verdict, allowed, frame_readers, missed_scripts, of_lone_chunk,
+    on_sprite, report, report_of_stack,
 };
 use crate::document::{Document, DocumentProblem, Missing, Origin, Overrides};
 use crate::effect::{self, Dialect, Effect, EffectProblem, LoadOptions};
 use crate::game::ScriptSearch;
 use crate::material::{MaterialProblem, Preset};
 use crate::project::{self, AssetKind, Scope, Uuids};
-use crate::source::{Diagnostic, Files, SourceFile, SourceProblem, Workspace, on_large_stack};
+use crate::source::{Diagnostic, Files, SourceFile, SourceProblem, Workspace, on_large_stack, paths};
 use crate::words::text;
 
 /// All that there is to say of one file.
@@ -39,6 +41,8 @@ pub struct Checked {
     /// The effects whose comments allow codes for it.
     effects: Vec<Arc<SourceFile>>,
     frame_readers: Vec<FrameReader>,
+    /// By identity, the chunks that were judged with its effect. Of the users of one effect, the first has them.
+    pub chunks: Vec<PathBuf>,
 }
 
 /// What is judged once.
@@ -110,9 +114,14 @@ fn open_all(paths: &[&Path], overrides: &Overrides, workspace: &Workspace) -> Ve
 
 /// With what is amiss in the file itself.
 fn open(path: &Path, overrides: &Overrides, workspace: &Workspace) -> Checked {
-    let (document, diagnostics) = match Document::open(path, workspace) {
-        Err(fault) => (None, vec![fault]),
-        Ok(mut document) => {
+    let opened = effect::chunk_dialect(path).is_none().then(|| Document::open(path, workspace));
+    let (document, diagnostics) = match opened {
+        None => {
+            let note = CheckProblem::SyntaxOnly.note().in_file(path);
+            (None, [of_lone_chunk(path, &workspace.files()), vec![note]].concat())
+        }
+        Some(Err(fault)) => (None, vec![fault]),
+        Some(Ok(mut document)) => {
             let remarks = document.remarks().iter().filter_map(as_finding).collect();
             // The plain sprite effect stands in for one that we lack, and a verdict on that would mislead.
             let has_effect = document.missing_effect().is_none();
@@ -121,7 +130,15 @@ fn open(path: &Path, overrides: &Overrides, workspace: &Workspace) -> Checked {
         }
     };
     let report = Report { judge: None, diagnostics };
-    Checked { path: path.to_owned(), document, report, summary: None, effects: Vec::new(), frame_readers: Vec::new() }
+    Checked {
+        path: path.to_owned(),
+        document,
+        report,
+        summary: None,
+        effects: Vec::new(),
+        frame_readers: Vec::new(),
+        chunks: Vec::new(),
+    }
 }
 
 /// What only spritefx lacks is no fault of a material's.
@@ -154,14 +171,18 @@ fn check_users(users: &mut [&mut Checked], files: &Files) {
         true => report_of_stack(&first.request().load(files), files),
         false => report(&preset.effect, &options, files),
     };
+    let read = files.wanted();
+    users[0].chunks =
+        read.iter().filter(|path| effect::chunk_dialect(path).is_some()).map(|path| paths::identity(path)).collect();
     let effects: Vec<_> = layers.iter().filter_map(|layer| files.text(&layer.effect).ok()).collect();
     // Outside a project no script is missed.
     if layers.iter().any(|layer| project::root_of(&layer.effect).is_some()) {
         users[0].frame_readers = frame_readers(preset, files);
     }
     let is_material = |document: &Document| matches!(document.origin, Origin::Material { .. });
-    let has_materials = !preset.is_stack() && users.iter().flat_map(|user| &user.document).any(is_material);
-    let effect = if has_materials { effect::load(&preset.effect, &options, files).ok() } else { None };
+    let has_names = |document: &Document| is_material(document) || stale::moved(document).next().is_some();
+    let needs_effect = !preset.is_stack() && users.iter().flat_map(|user| &user.document).any(has_names);
+    let effect = if needs_effect { effect::load(&preset.effect, &options, files).ok() } else { None };
     let mut summaries = Summaries::default();
     for user in users {
         let Checked { document: Some(document), report, .. } = user else { continue };
@@ -170,6 +191,9 @@ fn check_users(users: &mut [&mut Checked], files: &Files) {
         // A file that Creator refuses is never on a Sprite.
         if !shared.diagnostics.iter().any(Diagnostic::is_error) {
             report.diagnostics.extend(on_sprite(document, files));
+        }
+        if let Some(effect) = &effect {
+            report.diagnostics.extend(stale::lost_motion(document, effect));
         }
         if let Some(effect) = &effect
             && is_material(document)

@@ -1,43 +1,46 @@
 //! Properties that a project's scripts set on a material, and that none of its effects has.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::set_calls::{SETTER, names_set_by};
+use super::settable::settable_names;
 use crate::check::CheckProblem;
 use crate::check::inputs::files_under;
-use crate::effect::is_script_path;
-use crate::glsl::{Kind, Token, lex};
-use crate::project::{self, is_engine_property};
-use crate::source::{Diagnostic, SourceFile, disk, nearest_name, paths};
+use crate::effect::{self, LoadOptions, is_script_path};
+use crate::project::{AssetKind, Scope, is_engine_property};
+use crate::source::{Diagnostic, SourceFile, Span, Workspace, disk, nearest_name, on_large_stack};
 use crate::words::text;
 
-const SETTER: &str = "setProperty";
-/// Other objects have that method too, so a word this near before it must speak of a material.
-const TOKENS_OF_RECEIVER: usize = 12;
-/// Each is compared with every word of the project's shaders.
+/// Each is compared with every name of the project's effects.
 const MAX_SUGGESTIONS: usize = 100;
+const UNIFORM: &str = "uniform";
 
 /// For the scripts under a folder. Which material a script holds is not followed, so any effect of its project will do.
-pub fn stale_names_in_scripts(folder: &Path) -> Vec<Diagnostic> {
-    let scripts = texts_under(folder, |path| is_script_path(path) && holds(path, SETTER));
-    let mut by_project: BTreeMap<&Path, Vec<Token>> = BTreeMap::new();
-    for script in &scripts {
-        if let Some(root) = project::root_of(&script.path) {
-            by_project.entry(root).or_default().extend(names_set_by(script));
+pub fn stale_names_in_scripts(folder: &Path, workspace: &Workspace) -> Vec<Diagnostic> {
+    on_large_stack(|| stale_names(folder, workspace)).unwrap_or_else(|bug| vec![bug.in_file(folder)])
+}
+
+fn stale_names(folder: &Path, workspace: &Workspace) -> Vec<Diagnostic> {
+    let mut by_project: BTreeMap<PathBuf, Vec<Span>> = BTreeMap::new();
+    for script in texts_under(folder, |path| is_script_path(path) && holds(path, SETTER)) {
+        let scope = Scope::around(&script.path);
+        // Elsewhere, its effects may lie anywhere.
+        if scope.is_project || scope.folder.ends_with("assets") {
+            let names = names_set_by(&script).into_iter().filter(|name| !is_engine_property(name.text()));
+            by_project.entry(scope.folder).or_default().extend(names);
         }
     }
     let mut found = Vec::new();
     for (root, names) in by_project.into_iter().filter(|(_, names)| !names.is_empty()) {
-        let shaders = texts_under(root, may_declare_uniforms);
-        let is_in_name = |character: char| character.is_ascii_alphanumeric() || character == '_';
-        let words: BTreeSet<&str> = shaders.iter().flat_map(|file| file.text.split(|c| !is_in_name(c))).collect();
-        for name in names.iter().filter(|name| !words.contains(name.text.as_str())) {
-            let near =
-                if found.len() < MAX_SUGGESTIONS { nearest_name(&name.text, words.iter().copied()) } else { None };
+        let shaders = texts_under(&root, may_declare_uniforms);
+        let known: BTreeSet<String> = shaders.iter().flat_map(|file| names_in(file, workspace)).collect();
+        for span in names.iter().filter(|name| !known.contains(name.text())) {
+            let candidates = known.iter().map(String::as_str);
+            let near = if found.len() < MAX_SUGGESTIONS { nearest_name(span.text(), candidates) } else { None };
             let help = near.map_or(text!(check_set_in_vain_help), |name| text!(did_you_mean, name));
-            found
-                .push(CheckProblem::SetInVain { name: name.text.to_string() }.warning().at(&name.span).with_help(help));
+            found.push(CheckProblem::SetInVain { name: span.text().into() }.warning().at(span).with_help(help));
         }
     }
     found
@@ -53,26 +56,27 @@ fn holds(path: &Path, word: &str) -> bool {
 }
 
 fn may_declare_uniforms(path: &Path) -> bool {
-    matches!(paths::extension(path).as_str(), "effect" | "chunk" | "inc")
-        || (is_script_path(path) && holds(path, "gl_"))
+    AssetKind::of(path) == Some(AssetKind::Effect) || (is_script_path(path) && holds(path, UNIFORM))
 }
 
-/// A script's comments, words and brackets are those of GLSL, which is all that this needs.
-fn names_set_by(script: &Arc<SourceFile>) -> Vec<Token> {
-    let mut tokens = lex(&script.span(0..script.text.len()));
-    tokens.retain(|token| token.kind != Kind::Newline);
-    let mut names = Vec::new();
-    for (at, run) in tokens.windows(7).enumerate() {
-        let [dot, method, open, quote, name, unquote, comma] = run else { continue };
-        let is_quoted = ["'", "\"", "`"].iter().any(|mark| quote.is(mark) && unquote.is(mark));
-        if !(dot.is(".") && method.is(SETTER) && open.is("(") && is_quoted && name.is_word() && comma.is(",")) {
-            continue;
-        }
-        let statement = tokens[..at].iter().rev().take_while(|token| !token.is(";") && !token.is("{"));
-        let is_of_material = statement.take(TOKENS_OF_RECEIVER).any(|token| token.text.to_lowercase().contains("mat"));
-        if is_of_material && !is_engine_property(&name.text) {
-            names.push(name.clone());
-        }
+/// The properties and uniforms. Where those cannot be told, any word that may be one.
+fn names_in(file: &SourceFile, workspace: &Workspace) -> Vec<String> {
+    let words = |text: &str| Vec::from_iter(text.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_owned));
+    if is_script_path(&file.path) {
+        // A script may put its GLSL together in any way.
+        let end = |rest: &str| match rest.find([';', '{']) {
+            Some(at) if rest[at..].starts_with('{') => rest.find('}'),
+            end => end,
+        };
+        return file
+            .text
+            .split(UNIFORM)
+            .skip(1)
+            .flat_map(|rest| words(&rest[..end(rest).unwrap_or(rest.len())]))
+            .collect();
     }
-    names
+    match effect::load(&file.path, &LoadOptions::default(), &workspace.files()) {
+        Ok(effect) => settable_names(&effect),
+        Err(_) => words(&file.text),
+    }
 }

@@ -1,11 +1,15 @@
 //! Values that a material keeps for techniques, properties and macros that its effect no longer has.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::settable::settable_names;
 use crate::check::CheckProblem;
 use crate::document::{self, Document, DocumentProblem, Origin};
 use crate::effect::{Dialect, Effect};
 use crate::material::mtl::MaterialFile;
 use crate::material::{Controls, Material, MaterialProblem, Passes};
-use crate::source::{Diagnostic, Severity, SourceFile, builtin, nearest_name, paths};
+use crate::source::{Diagnostic, Severity, SourceFile, builtin, disk, nearest_name, paths};
 use crate::words::text;
 
 /// Most materials start as copies of a sprite's, and keep its switch whatever effect they are given.
@@ -16,9 +20,7 @@ const FIRST_SWITCH: &str = "USE_TEXTURE";
 pub fn check(document: &Document, effect: &Effect) -> Vec<Diagnostic> {
     let Origin::Material { path, bytes } = &document.origin else { return Vec::new() };
     let Ok(file) = MaterialFile::parse(SourceFile::decode(path, bytes)) else { return Vec::new() };
-    // A chunk that we lack may have any name, and Creator's sprite effect has more than our stand-in.
-    let lacks_chunk = effect.units().flat_map(|unit| &unit.includes).any(|include| !include.found);
-    if lacks_chunk || builtin::name(&effect.file.path).is_some() {
+    if may_have_any_name(effect) {
         return Vec::new();
     }
     let material = &document.preset.material;
@@ -43,6 +45,47 @@ pub fn check(document: &Document, effect: &Effect) -> Vec<Diagnostic> {
     }
     if let Some(first) = left_over.first().cloned() {
         found.push(file.locate(stale(left_over).note().with_help(text!(check_stale_names_help)), &first));
+    }
+    found
+}
+
+/// A chunk that we lack may have any name, and Creator's sprite effect has more than our stand-in.
+fn may_have_any_name(effect: &Effect) -> bool {
+    let lacks_chunk = effect.units().flat_map(|unit| &unit.includes).any(|include| !include.found);
+    lacks_chunk || builtin::name(&effect.file.path).is_some()
+}
+
+/// The properties that a document has drivers or clips for.
+pub fn moved(document: &Document) -> impl Iterator<Item = &String> {
+    let material = &document.preset.material;
+    material.drivers.keys().chain(material.clips.values().flat_map(|clip| clip.keys.keys()))
+}
+
+/// A warning for each of those that the effect lacks, in the file that holds the curves.
+pub fn lost_motion(document: &Document, effect: &Effect) -> Vec<Diagnostic> {
+    let mut lost: BTreeSet<&String> = moved(document).collect();
+    if lost.is_empty() || may_have_any_name(effect) {
+        return Vec::new();
+    }
+    for name in settable_names(effect) {
+        lost.remove(&name);
+    }
+    let path = match &document.origin {
+        Origin::Material { path, .. } => document::companion_of(path).unwrap_or_else(|| path.clone()),
+        _ => document.path().to_owned(),
+    };
+    let (file, mut found) = (disk::text(&path).ok(), Vec::new());
+    for name in lost {
+        let problem = CheckProblem::MovedInVain { effect: paths::file_name(&effect.file.path), name: name.clone() };
+        let warning = problem.warning().with_help(text!(check_moved_in_vain_help));
+        let key = |file: &Arc<SourceFile>| {
+            let start = file.text.find(&format!("\"{name}\""))? + 1;
+            Some(file.span(start..start + name.len()))
+        };
+        found.push(match file.as_ref().and_then(key) {
+            Some(span) => warning.at(&span),
+            None => warning.in_file(&path),
+        });
     }
     found
 }

@@ -3,6 +3,7 @@
 mod output;
 mod rows;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
@@ -50,7 +51,11 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     check::read_projects_once(&workspace);
     let all = check::check_files(&files, overrides, &workspace);
     output.variants(&all);
+    let included: HashSet<PathBuf> = all.iter().flat_map(|checked| checked.chunks.clone()).collect();
     for (input, mut checked) in inputs.iter().zip(all) {
+        if input.is_found_chunk() && included.contains(&paths::identity(&input.path)) {
+            continue;
+        }
         if !input.is_named {
             checked.pass_over_if_foreign();
         }
@@ -65,7 +70,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         output.file(&checked, input.is_named);
     }
     for folder in arguments.paths.iter().filter(|path| path.is_dir()) {
-        let mut found = check::stale_names_in_scripts(&paths::absolute(folder));
+        let mut found = check::stale_names_in_scripts(&paths::absolute(folder), &workspace);
         check::silence(&mut found, &[], &allowed);
         output.findings(&found, None);
     }

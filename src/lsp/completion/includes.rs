@@ -5,6 +5,7 @@ use std::path::Path;
 use gen_lsp_types::{CompletionItem, CompletionItemKind as Kind};
 
 use super::item;
+use crate::effect::chunk_folder;
 use crate::lsp::describe::code_block;
 use crate::lsp::view::{Cursor, View};
 use crate::source::{Files, Span, builtin, paths};
@@ -34,6 +35,9 @@ pub fn complete(view: &View, cursor: &Cursor<'_>, typed: &str, files: &Files) ->
         items.push(item(name, Kind::Reference, Some(code_block("glsl", code.trim_end()))));
     }
     if rules.importer.is_some_and(|importer| importer.loads_project_chunks) {
+        if let Some(folder) = chunk_folder(&effect.file.path) {
+            names.extend(chunks_in(&folder, rules.chunk_extension));
+        }
         // Creator starts a relative path from the effect's folder, even inside a chunk.
         let climb = "../".repeat(typed.split('/').take_while(|part| *part == "..").count());
         let start = if climb.is_empty() { "./" } else { &climb };

@@ -244,12 +244,47 @@ fn a_comment_allows_a_code_and_never_buys_acceptance() {
     };
     let (warned, accepts) =
         ("@vertex #include <cc-local> @body float sample = 1.0;", Verdict::Accepts { judge: "Creator 3.8" });
-    for comment in ["// spritefx-allow cc-local, WEBGL2: WebGL 1 only", "/*spritefx-allow cc-local webgl2 for now */"] {
+    for comment in [
+        "// spritefx-allow cc-local, WEBGL2: WebGL 1 only",
+        "/*spritefx-allow cc-local webgl2 for now */",
+        "// spritefx-allow: cc-local、webgl2",
+        "/** spritefx-allow\u{3000}cc-local webgl2 */",
+        "/**\r\n * spritefx-allow：cc-local, webgl2\r\n */",
+    ] {
         assert_eq!(report(comment, warned), (vec![], accepts));
     }
     assert_eq!(report("// spritefx-allow webgl2，cc-locl", warned).0, ["unknown-code", "cc-local"]);
+    assert_eq!(report("// spritefx-allow 全部", "").0, ["unknown-code"]);
     assert_eq!(report("// never write spritefx-allow webgl2", warned).0, ["cc-local", "webgl2"]);
     let unchecked = (vec!["allowed"], Verdict::Unchecked(Doubt::Allowed));
     assert_eq!(report("// spritefx-allow EFX2406", "@body float a = 1;"), unchecked);
     assert_eq!(report("// spritefx-allow unsupported", "@global #include <common/math/coordinates>"), unchecked);
+}
+
+#[test]
+fn a_pasted_read_of_the_sprite_goes_through_the_frame() {
+    let folder = Folder::new();
+    for dialect in [Dialect::V3, Dialect::V2] {
+        folder.run(&["new", "a.effect", "--force", "--dialect", dialect.rules().name]);
+        let (right, own) = (folder.read("a.effect"), dialect.rules().sprite_sampler);
+        let with = |read: &str| right.replace(&format!("fxReadImage({own}, v_uv)"), &read.replace("OWN", own));
+        for pasted in ["texture(TEXTURE, UV)", "texture(OWN, UV)", "tex2D(_MainTex, v_uv)", "tex2D(OWN, UV)"] {
+            assert_ne!(with(pasted), right);
+            folder.write("a.effect", with(pasted));
+            folder.run(&["fix", "a.effect"]);
+            assert_eq!(folder.read("a.effect"), right, "{pasted}");
+        }
+        assert_eq!(followed(with("texture(TEXTURE, fxImageUv(v_uv))"), dialect), with("texture(OWN, fxImageUv(v_uv))"));
+        let found = verdict(&with("texture(TEXTURE, v_uv, 1.0)"), dialect);
+        assert!(shown(&found).contains("fxReadImage") && found[0].fix.is_none(), "{}", shown(&found));
+    }
+}
+
+#[test]
+fn only_a_varying_that_comes_from_the_uv_stands_for_it() {
+    let parts = "@vertex out vec2 world; @place world = a_position.xy; @global in vec2 world; @body c.rg = GODOTS;";
+    let text = effect(Dialect::V3, parts).replace("GODOTS", "UV");
+    assert!(followed(text.clone(), Dialect::V3).contains("c.rg = st;"));
+    let found = verdict(&text.replace("st = a_texCoord", "st = a_position.yx"), Dialect::V3);
+    assert!(shown(&found).contains("passes it on") && found[0].fix.is_none(), "{}", shown(&found));
 }

@@ -168,12 +168,14 @@ fn includes_resolve_as_creators_do_and_draw_where_it_refuses() {
         for (name, code) in chunks {
             folder.write(&format!("assets/{name}.chunk"), code);
         }
-        let found = rows(&folder, "assets");
+        // A chunk that another one hides is included by nothing.
+        let judged = || Vec::from_iter(rows(&folder, "assets").into_iter().filter(|row| row["code"] != "unchecked"));
+        let found = judged();
         let fixes: Vec<_> = found.iter().map(|row| json!([row["code"], row["fix"]["edits"][0]["text"]])).collect();
         assert_eq!(fixes, Vec::from_iter(mended.map(|name| json!(["EFX2001", name]))), "{included}");
         assert_eq!(folder.run(&["inspect", "assets/fx/a.effect"]).status, 0, "{included}");
         folder.run(&["fix", "assets"]);
-        assert_eq!(rows(&folder, "assets"), [] as [Value; 0], "{included}");
+        assert_eq!(judged(), [] as [Value; 0], "{included}");
     }
 }
 
@@ -266,4 +268,61 @@ fn every_code_in_the_manual_can_be_allowed() {
         }
     }
     assert!(count > 80, "{count}");
+}
+
+#[test]
+fn a_script_is_parsed_and_only_properties_and_uniforms_count() {
+    let folder = project("@global uniform More { float bare; }; @body // was strength\nfloat level = bare;");
+    let lines = [
+        "this.format.el.style.setProperty('fade', '1'); mat.setProperty('bare', 1);",
+        "const m = sp?.getMaterial(0)",
+        "document.body.style.setProperty('background', 'red')",
+        "const glob = 'fx/*'; m.setProperty('strength', 1);",
+        "const url = 'http://x'; sp.customMaterial?.setProperty('level', 1);",
+        "(this.mats[0] as Material).setProperty('gian', 1);",
+    ];
+    folder.write("assets/Hero.ts", lines.join("\n"));
+    let told = || {
+        let rows = rows(&folder, "assets").into_iter().filter(|row| row["code"] == "unused-value");
+        Vec::from_iter(rows.map(|row| row["line"].clone()))
+    };
+    assert_eq!(told(), [4, 5, 6]);
+    std::fs::remove_file(folder.path("package.json")).unwrap();
+    assert_eq!(told(), [4, 5, 6]);
+}
+
+#[test]
+fn a_chunk_that_nothing_includes_has_its_syntax_checked() {
+    let folder = project("@global #include <used>");
+    folder.write("assets/chunks/used.chunk", "float used (float x) { return x; }\n");
+    for (code, is_broken) in [
+        ("float f (float x) { return x }", true),
+        ("#if SOFT\nfloat f (float x) { return (x + ; }\n#endif\n", true),
+        ("#if SOFT\nfloat f (float x) { return x; }\n#else\nfloat f (float x) { return 1 1; }\n#endif\n", true),
+        ("Surface f (float x) { CC_APPLY(x)\n return theirs; }", false),
+        ("if (c.a < 0.5) { discard; }\nc.r = 1.0;", false),
+    ] {
+        folder.write("assets/chunks/lib.chunk", code);
+        let wanted = &["lib.chunk error EFX2406", "lib.chunk note unchecked"][usize::from(!is_broken)..];
+        for path in ["assets", "assets/chunks/lib.chunk"] {
+            assert_eq!(findings(&folder, path), wanted, "{code}");
+        }
+    }
+    assert_eq!(folder.run(&["fix", "assets"]).status, 0);
+}
+
+#[test]
+fn a_driver_or_a_clip_on_a_property_that_is_gone_is_told() {
+    let folder = project("@body float old = 1.0;");
+    material(&folder, "a", EFFECT, json!({}), json!({}));
+    let keys = json!([{"time": 0, "value": 0}, {"time": 1, "value": 1}]);
+    let driver = json!({"kind": "keyframes", "keys": keys});
+    let preset = |effect: &str| {
+        let (drivers, clips) = (json!({"gain": driver, "old": driver}), json!({"hit": {"keys": {"gone": keys}}}));
+        json!({"version": 1, "effect": effect, "drivers": drivers, "clips": clips}).to_string()
+    };
+    folder.write("assets/.spritefx/a.mtl.json", preset("../fx/a.effect"));
+    folder.write("p.json", preset("assets/fx/a.effect"));
+    assert_eq!(findings(&folder, "assets"), ["a.mtl.json warning unused-value"; 2]);
+    assert_eq!(findings(&folder, "p.json"), ["p.json warning unused-value"; 2]);
 }

@@ -145,3 +145,78 @@ fn the_outline_has_the_header_and_each_programs_own_names() {
     let outline = desk.editor.ask_at("documentSymbol", &uri(&desk.folder.path("lone.chunk")), CHUNK);
     assert_eq!(each(&outline, "name"), ["TWICE", "wave"]);
 }
+
+/// Of an effect with these globals and this body.
+fn renamed_code(desk: &mut Desk, globals: &str, body: &str) -> Result<String, String> {
+    let code =
+        |globals: &str, body: &str| format!("{globals}\nvec4 shade () {{\nvec4 c = vec4(1.0);\n{body}\nreturn c;\n}}");
+    let mut params = desk.editor.write(&desk.effect, &crate::support::effect("", &code(globals, body)));
+    params["newName"] = "fresh".into();
+    let edit = desk.editor.ask("textDocument/rename", params).map_err(|refusal| refusal.message)?;
+    Ok(desk.editor.outcome(&edit).remove("a.effect").unwrap())
+}
+
+#[test]
+fn a_rename_reaches_macros_and_every_branch() {
+    let mut desk = Desk::new();
+    for (globals, body, left) in [
+        ("", "#if SOFT\nfloat ‸old = 1.0;\n#else\nfloat old = 2.0;\n#endif\nc *= old;", 0),
+        ("#if SOFT\nstruct S { float ‸old; };\n#else\nstruct S { float old; int j; };\n#endif", "S s; c *= s.old;", 0),
+        ("#define DIM c *= old\n#define TWICE DIM; DIM", "float ‸old = 1.0;\n#if !SOFT\nTWICE;\n#endif", 0),
+        ("float old = 0.25;\n#define DIM c *= old", "float ‸old = 2.0; DIM;", 0),
+        ("float ‸old = 0.25;\n#define DIM c *= old", "float old = 2.0; DIM;", 0),
+        ("struct S { float ‸old; };\n#define GET(s) s.old", "S s; c *= GET(s);", 0),
+        ("#define HALF(old) (old * 0.5)", "float ‸old = 2.0; c *= HALF(old);", 2),
+        ("float old = 0.25;\n#define DIM c *= old", "DIM; { float ‸old = 2.0; c *= old; }", 2),
+    ] {
+        let text = renamed_code(&mut desk, globals, body).unwrap();
+        assert_eq!(text.matches("old").count(), left, "{text}");
+    }
+    let refusal =
+        renamed_code(&mut desk, "struct S { float ‸x; };\n#define GET(s) s.x", "S s; c *= GET(s);").unwrap_err();
+    assert!(refusal.contains("vector's components"), "{refusal}");
+}
+
+#[test]
+fn a_macro_that_the_engine_sets_keeps_its_name() {
+    let mut desk = Desk::new();
+    for name in ["SAMPLE_FROM_RT", "USE_LOCAL", "TWO_COLORED", "USE_ALPHA_TEST"] {
+        let mut params = desk.editor.write(&desk.effect, &changed("USE_RED", &format!("‸{name}")));
+        params["newName"] = "FRESH".into();
+        assert!(desk.editor.ask("textDocument/rename", params).unwrap_err().message.contains("cannot be renamed"));
+    }
+}
+
+#[test]
+fn a_closed_file_that_is_not_utf8_is_never_edited() {
+    let mut desk = Desk::new();
+    let chunk = [b"/* \xd1\xd5\xc9\xab */ ", CHUNK.replace("* height", "* heigth").as_bytes()].concat();
+    desk.folder.write(&format!("{HOME}/wave.chunk"), chunk);
+    let refusal = rename(&mut desk, "= wa‸ve(", "ripple").unwrap_err();
+    assert!(refusal.contains("wave.chunk") && refusal.contains("UTF-8"), "{refusal}");
+    let start = json!({ "line": 0, "character": 0 });
+    let context = json!({ "diagnostics": [], "only": ["source.fixAll"] });
+    let params = json!({ "textDocument": { "uri": desk.effect }, "range": { "start": start, "end": start }, "context": context });
+    let offered = desk.editor.ask("textDocument/codeAction", params).unwrap();
+    assert_eq!((&offered[0]["edit"], &offered[0]["disabled"]["reason"]), (&Value::Null, &json!(refusal)));
+}
+
+#[test]
+fn a_property_is_renamed_in_a_materials_curves_and_presets_outside_assets_are_pointed_out() {
+    let mut desk = Desk::new();
+    let (effect, material) = ("11111111-1111-4111-8111-111111111111", "22222222-2222-4222-8222-222222222222");
+    let kept = r#"{"version": 1, "drivers": {"gain": {"keys": []}}, "clips": {"gain": {"keys": {"gain": []}}}}"#;
+    desk.folder.write("game/package.json", r#"{"creator": {"version": "3.8.5"}}"#);
+    desk.effect = uri(&desk.folder.write("game/assets/a.effect", EFFECT));
+    desk.folder.write("game/assets/wave.chunk", CHUNK);
+    desk.folder.write("game/assets/a.effect.meta", json!({ "uuid": effect }).to_string());
+    let unset = json!({ "__type__": "cc.Material", "_effectAsset": { "__uuid__": effect }, "_props": [] });
+    desk.folder.write("game/assets/m.mtl", unset.to_string());
+    desk.folder.write("game/assets/m.mtl.meta", json!({ "uuid": material }).to_string());
+    desk.folder.write(&format!("game/.spritefx/{material}.json"), kept);
+    desk.folder.write("game/looks/p.json", r#"{"effect": "../assets/a.effect", "properties": {"gain": 1}}"#);
+    let files = rename(&mut desk, "ga‸in: {", "power").unwrap();
+    let wanted = kept.replacen("gain", "power", 1).replace("\"gain\": []", "\"power\": []");
+    assert_eq!(files[&format!("{material}.json")], wanted);
+    assert!(desk.editor.messages[0].contains("p.json"), "{:?}", desk.editor.messages);
+}

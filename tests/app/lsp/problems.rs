@@ -104,8 +104,10 @@ fn a_chunk_is_judged_in_an_effect_on_disk_and_with_none_is_spared_its_unknown_na
     let lone = uri(&desk.folder.path("lone.chunk"));
     desk.editor.write(&lone, &needy);
     assert_eq!(desk.editor.problems(&lone), [""; 0]);
-    desk.editor.write(&lone, &needy.replace(';', "；"));
-    assert!(has_error(&desk.editor.problems(&lone)));
+    for broken in [needy.replace(';', "；"), CHUNK.replace(';', ""), CHUNK.replace("* height", "* (height")] {
+        desk.editor.write(&lone, &broken);
+        assert!(has_error(&desk.editor.problems(&lone)), "{broken}");
+    }
 }
 
 #[test]
@@ -114,4 +116,20 @@ fn a_buffer_with_no_file_or_a_byte_order_mark_is_checked_like_any_other() {
     let text = format!("\u{feff}{}", crate::support::effect("", "vec4 shade () { return vec4(uw, 0.0, 1.0); }"));
     desk.editor.write("untitled:Untitled-1", &text);
     assert_eq!(within(&text, &desk.editor.problems("untitled:Untitled-1")[0]["range"]), "uw");
+}
+
+#[test]
+fn the_missing_script_is_added_by_a_quick_fix() {
+    let mut desk = Desk::new();
+    desk.folder.write("game/package.json", r#"{"creator": {"version": "3.8.5"}}"#);
+    desk.folder.run(&["new", "new.effect"]);
+    let text = desk.folder.read("new.effect");
+    desk.effect = uri(&desk.folder.write("game/assets/a.effect", &text));
+    desk.editor.write(&desk.effect, &text);
+    let problem = desk.editor.problems_when(&desk.effect, |shown| !shown.is_empty()).remove(0);
+    let offered = actions(&mut desk, &problem["range"], json!({ "diagnostics": [], "only": ["quickfix"] }));
+    assert_eq!(offered[0]["diagnostics"][0]["code"], "no-script");
+    desk.editor.ask("workspace/executeCommand", offered[0]["command"].clone()).unwrap();
+    assert!(desk.folder.path("game/assets/SpriteFx.ts").is_file());
+    desk.editor.problems_when(&desk.effect, <[Value]>::is_empty);
 }

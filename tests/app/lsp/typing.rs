@@ -122,3 +122,12 @@ fn colours_have_swatches_and_a_picked_one_keeps_its_form() {
     }
     assert_eq!(forms, ["[1, 0.5, 0, 1] [0.2, 1.0, 0.0, 0.5]", "vec3(1.0, 0.0, 0.0) vec3(0.2, 1.0, 0.0)"]);
 }
+
+#[test]
+fn an_include_is_offered_the_projects_chunk_folder() {
+    let mut desk = Desk::new();
+    desk.folder.write("game/package.json", r#"{"creator": {"version": "3.8.5"}}"#);
+    desk.folder.write("game/assets/chunks/lib/tone.chunk", "");
+    desk.effect = super::uri(&desk.folder.write("game/assets/fx/a.effect", EFFECT));
+    assert!(each(&desk.ask("completion", "<./wave>", "<‸"), "label").contains(&"lib/tone"));
+}
