@@ -7,12 +7,12 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::Failure;
-use crate::document::{Loaded, Overrides, load_world};
+use crate::document::{Document, Loaded, Overrides, load_world, load_world_showing};
 use crate::effect::Dialect;
 use crate::material::Preset;
 use crate::nodes::{Content, Undrawn, is_scene_path};
 use crate::scene::Scene;
-use crate::source::{Diagnostic, paths};
+use crate::source::{Diagnostic, Workspace, paths};
 use crate::stage::Stage;
 use crate::words::{text, tr};
 use crate::world::{Batch, Trial, Wearers, World, WorldProblem, WorldShot};
@@ -56,25 +56,43 @@ impl Trying {
         }
         let workspace = overrides.workspace();
         let files = workspace.files();
-        let world = load_world(path, canvas, &files)?;
-        super::report(&world.remarks);
-        let (mut trial, mut read) = (None, files.wanted());
-        if let Some(tried) = &self.tried {
-            let wearers = self.wearers(&world, tried).map_err(|fault| fault.in_file(path))?;
-            let (mut document, loaded) = super::open(tried, overrides, &workspace)?;
-            read.extend(document.preset.paths_mut().map(std::mem::take));
-            trial = Some((loaded, wearers));
+        let mut world = load_world(path, canvas, &files)?;
+        let Some(tried) = &self.tried else {
+            super::report(&world.remarks);
+            return Ok(OpenScene { world, trial: None, stage, read: files.wanted() });
+        };
+        let groups = self.wearers(&world, tried, &workspace).map_err(|fault| {
+            super::report(&world.remarks);
+            fault.in_file(path)
+        })?;
+        // Where some of a name's nodes show, the hidden ones stay so.
+        let hidden = first_of_unseen(&world, &groups);
+        if !hidden.is_empty() {
+            world = load_world_showing(path, canvas, &hidden, &files)?;
         }
+        super::report(&world.remarks);
+        for node in first_of_unseen(&world, &groups) {
+            super::report(&[WorldProblem::TrialUnseen { node: world.tree.path_of(node) }.warning().in_file(path)]);
+        }
+        let (nodes, material) = (groups.concat(), paths::absolute(tried));
+        let is_own = self.on.is_empty() && world.material_of(nodes[0]) == Some(&material);
+        let wearers = if is_own { Wearers::Material(material) } else { Wearers::Nodes(nodes) };
+        let (mut document, loaded) = super::open(tried, overrides, &workspace)?;
+        let mut read = files.wanted();
+        read.extend(document.preset.paths_mut().map(std::mem::take));
+        read.extend(loaded.scene.iter().flat_map(|scene| scene.read.iter().cloned()));
+        let trial = Some((loaded, wearers));
         Ok(OpenScene { world, trial, stage, read })
     }
 
-    fn wearers(&self, world: &World, tried: &Path) -> Result<Wearers, Diagnostic> {
+    /// The nodes of each `--on`, or else those that use the file. No list is empty.
+    fn wearers(&self, world: &World, tried: &Path, workspace: &Workspace) -> Result<Vec<Vec<usize>>, Diagnostic> {
         if self.on.is_empty() {
-            let wearers = Wearers::Material(paths::absolute(tried));
-            if !world.marks(&wearers).contains(&true) {
+            let users = users_of(&paths::absolute(tried), world, workspace);
+            if users.is_empty() {
                 return Err(WorldProblem::NoWearer { file: paths::file_name(tried) }.error());
             }
-            return Ok(wearers);
+            return Ok(vec![users]);
         }
         let mut all = Vec::new();
         for path in &self.on {
@@ -89,10 +107,31 @@ impl Trying {
             if found.is_empty() {
                 return Err(WorldProblem::NothingToTryOn { path: path.clone() }.error());
             }
-            all.extend(found);
+            all.push(found);
         }
-        Ok(Wearers::Nodes(all))
+        Ok(all)
     }
+}
+
+/// The nodes whose material is this file, or has it as its effect.
+fn users_of(file: &Path, world: &World, workspace: &Workspace) -> Vec<usize> {
+    let (mut users, mut known) = (Vec::new(), BTreeMap::new());
+    let (real, is_effect) = (paths::real(file), paths::extension(file) == "effect");
+    let has_effect = |material: &Path| {
+        Document::open(material, workspace).is_ok_and(|document| paths::real(&document.preset.effect) == real)
+    };
+    for node in 0..world.tree.nodes.len() {
+        let Some(material) = world.material_of(node) else { continue };
+        if *known.entry(material).or_insert_with(|| material == file || (is_effect && has_effect(material))) {
+            users.push(node);
+        }
+    }
+    users
+}
+
+/// The first node of each group of which none is drawn.
+fn first_of_unseen(world: &World, groups: &[Vec<usize>]) -> Vec<usize> {
+    groups.iter().filter(|nodes| !world.shows_any(&Wearers::Nodes(nodes.to_vec()))).map(|nodes| nodes[0]).collect()
 }
 
 impl OpenScene {

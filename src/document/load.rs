@@ -11,7 +11,7 @@ use super::misfits::misfits;
 use super::worlds::whole_screen;
 use super::{DocumentProblem, Loaded, Request};
 use crate::effect::{self, Effect, EffectProblem, LoadOptions};
-use crate::label;
+use crate::label::{self, LabelProblem};
 use crate::material::{
     CompiledPass, Controls, Material, Passes, Preset, Value, fit_lengths, starter_macros, starter_values,
 };
@@ -20,7 +20,7 @@ use crate::recipe::RecipePictures;
 use crate::scene::Scene;
 use crate::shader::ShaderProblem;
 use crate::source::{Diagnostic, Files, Severity, builtin, on_large_stack, sort_and_dedup};
-use crate::stage::{ImageCache, Sprite, Stage, Texture, Wrap};
+use crate::stage::{ImageCache, Sprite, Stage, StageText, Texture, Wrap};
 use crate::words::text;
 
 /// Of each kind, faults and remarks.
@@ -28,6 +28,15 @@ const MAX_DIAGNOSTICS: usize = 200;
 
 impl Request {
     pub fn load(self, files: &Files) -> Loaded {
+        let mut loaded = self.load_as_part(files);
+        if let Some(scene) = &mut loaded.scene {
+            scene.read = Arc::new(files.wanted());
+        }
+        loaded
+    }
+
+    /// For one of the many materials of a world, which lists the files of them all once.
+    pub(super) fn load_as_part(self, files: &Files) -> Loaded {
         let mut loaded = Loaded {
             request: self,
             effect: None,
@@ -69,6 +78,12 @@ fn fill(loaded: &mut Loaded, files: &Files) -> Result<(), Vec<Diagnostic>> {
         loaded.lacks_sprite = true;
         Sprite::load(&Stage::default(), &images, files)
     })?;
+    if let (Some(lettering), Some(StageText { font: Some(font), .. })) =
+        (&sprite.lettering, &loaded.request.preset.stage.text)
+        && !lettering.lacked.is_empty()
+    {
+        loaded.remarks.push(LabelProblem::LackedLetters { letters: lettering.lacked.clone() }.warning().in_file(font));
+    }
     let backdrop = loaded.request.preset.stage.backdrop.as_ref().and_then(|path| {
         images.load(path, Treatment::default(), files).map_err(|fault| loaded.faults.push(fault)).ok()
     });
@@ -84,6 +99,7 @@ fn fill(loaded: &mut Loaded, files: &Files) -> Result<(), Vec<Diagnostic>> {
         backdrop,
         screen,
         textures,
+        read: Arc::default(),
         workspace: files.workspace().clone(),
     });
     Ok(())

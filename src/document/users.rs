@@ -134,7 +134,7 @@ fn drawable_stage(tree: &Tree, node: &Node, files: &Files) -> Option<(Stage, Spr
             if label.string.trim().is_empty() {
                 return None;
             }
-            stage.text = Some(label.to_text());
+            stage.text = Some(label.to_text(node.size));
         }
         Content::Other => return None,
     }

@@ -16,16 +16,21 @@ use crate::world::{Look, LookLoader, USUAL_SIZE_PX, World};
 
 /// With no `size_px`, the picture has the size of the Canvas, or holds the whole prefab.
 pub fn load_world(path: &Path, size_px: Option<[u32; 2]>, files: &Files) -> Result<World, Diagnostic> {
-    World::load(Tree::read(&paths::absolute(path), files)?, size_px, files, &Materials(files))
+    load_world_showing(path, size_px, &[], files)
 }
 
-/// At its own size, with a node shown although the scene hides it.
-pub fn load_world_showing(path: &Path, node: Option<usize>, files: &Files) -> Result<World, Diagnostic> {
+/// With some nodes shown although the scene hides them.
+pub fn load_world_showing(
+    path: &Path,
+    size_px: Option<[u32; 2]>,
+    nodes: &[usize],
+    files: &Files,
+) -> Result<World, Diagnostic> {
     let mut tree = Tree::read(&paths::absolute(path), files)?;
-    if let Some(node) = node {
-        tree.wake(node);
+    for node in nodes {
+        tree.wake(*node);
     }
-    World::load(tree, None, files, &Materials(files))
+    World::load(tree, size_px, files, &Materials(files))
 }
 
 struct Materials<'a>(&'a Files);
@@ -34,7 +39,7 @@ impl Materials<'_> {
     /// Each node brings its own picture, so the stage gets the smallest.
     fn load(&self, mut request: Request) -> (Option<Look>, Vec<Diagnostic>) {
         request.preset.stage = Stage { sprite: Some(builtin::path("white-square")), ..Stage::default() };
-        let Loaded { scene, request, faults, .. } = request.load(self.0);
+        let Loaded { scene, request, faults, .. } = request.load_as_part(self.0);
         (scene.map(|scene| Look { scene, material: request.preset.material, unfilled: Vec::new() }), faults)
     }
 }

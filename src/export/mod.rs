@@ -25,7 +25,7 @@ struct Sources {
 impl Sources {
     fn of(scene: &Scene, preset: &Preset) -> Self {
         let mut paths: Vec<PathBuf> = preset.clone().paths_mut().map(std::mem::take).collect();
-        paths.extend(scene.sprite.pictures(&preset.stage).cloned());
+        paths.extend(scene.sprite.pictures(&preset.stage).chain(scene.read.iter()).cloned());
         Self { effect: Some(scene.effect.file.clone()), ..Self::of_files(paths) }
     }
 

@@ -80,22 +80,22 @@ pub fn lay_out(
     files: &Files,
 ) -> Result<Lettered, Diagnostic> {
     let load = |page: &Path| Texture::load(page, Wrap::Clamp, images, files);
-    let (texture, laid) = if paths::extension(path) == "fnt" {
+    let (texture, laid, lacked) = if paths::extension(path) == "fnt" {
         let font = BitmapFont::load(path, files)?;
         let texture = load(&font.page).or_else(|fault| {
             // Creator keeps its link to a page that is moved or renamed.
             load(&FontMeta::read(path, files).and_then(|meta| meta.picture(files)).or(Err(fault))?)
         })?;
-        (texture, glyph_layout::lay_out(label, place, &font.glyphs))
+        (texture, glyph_layout::lay_out(label, place, &font.glyphs), font.glyphs.lacked_of(&label.string))
     } else {
         let meta = FontMeta::read(path, files)?;
         let texture = load(&meta.picture(files)?)?;
         let glyphs = meta.cells(&label.string, texture.image.size_px());
-        (texture, glyph_layout::lay_out(label, place, &glyphs))
+        (texture, glyph_layout::lay_out(label, place, &glyphs), glyphs.lacked_of(&label.string))
     };
     let page_px = texture.image.size_px();
     let quads = laid.pieces.iter().map(|piece| Quad { rect: piece.rect, uv: piece.uv([0; 2], page_px) }).collect();
-    Ok(Lettered { size: laid.size, quads, texture, tint: place.color, has_glyph_quads: true, letters: None })
+    Ok(Lettered { size: laid.size, quads, texture, tint: place.color, lacked, has_glyph_quads: true, letters: None })
 }
 
 fn entries(file: &Arc<SourceFile>) -> impl Iterator<Item = Entry<'_>> {

@@ -2,7 +2,12 @@
 
 use std::collections::HashMap;
 
+use indexmap::IndexSet;
+
 use super::{Label, Overflow, Place, hundredths, largest_fitting};
+
+/// Enough to show what kind of letter a font lacks.
+const MAX_LETTERS_NAMED: usize = 20;
 
 #[derive(Default)]
 pub struct GlyphSet {
@@ -12,6 +17,15 @@ pub struct GlyphSet {
     pub kerning: HashMap<(char, char), f32>,
     /// The width of an outline that is painted into each glyph.
     pub margin: f32,
+}
+
+impl GlyphSet {
+    /// The first few visible characters of a text that have no glyph, each once.
+    pub fn lacked_of(&self, text: &str) -> String {
+        let visible = text.chars().filter(|character| !character.is_whitespace() && !character.is_control());
+        let lacked: IndexSet<char> = visible.filter(|character| !self.by_character.contains_key(character)).collect();
+        lacked.into_iter().take(MAX_LETTERS_NAMED).collect()
+    }
 }
 
 /// In texels, with y down.

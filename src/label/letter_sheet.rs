@@ -73,7 +73,15 @@ pub fn lay_out(label: &Label, place: Place, typeface: &Typeface) -> Lettered {
     // Until it is shared, the sheet is only as large as these letters need.
     let texture = sheet.texture(sheet.extent_px.map(|side| side.max(1)));
     let quads = letters.quads(&corners, &texture);
-    Lettered { size: laid.size, quads, texture, tint: Color::WHITE, has_glyph_quads: true, letters: Some(letters) }
+    Lettered {
+        size: laid.size,
+        quads,
+        texture,
+        tint: Color::WHITE,
+        lacked: String::new(),
+        has_glyph_quads: true,
+        letters: Some(letters),
+    }
 }
 
 /// Moves the letters of every Label in the cache mode CHAR onto one sheet of the engine's size, in the order given.

@@ -23,6 +23,7 @@ pub use self::sprite::load_sprite;
 pub use self::typeface::Typeface;
 use crate::project::{AssetKind, FONT_EXTENSIONS};
 use crate::source::{Diagnostic, Files, paths};
+pub use crate::stage::{Align, CacheMode, Overflow, Shadow};
 use crate::stage::{Color, ImageCache, Texture, Vertex};
 
 /// A few pages of a book. A game's longest Labels, its terms of use, are about as long.
@@ -67,41 +68,10 @@ pub enum Font {
     File(PathBuf),
 }
 
-/// `Start` is the left or the top.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Align {
-    Start,
-    Centre,
-    End,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Overflow {
-    None,
-    Clamp,
-    Shrink,
-    ResizeHeight,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CacheMode {
-    None,
-    Bitmap,
-    Char,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Outline {
     pub color: Color,
     pub width: f32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Shadow {
-    pub color: Color,
-    /// With y up.
-    pub offset: [f32; 2],
-    pub blur: f32,
 }
 
 /// What a Label takes from its node and the view.
@@ -123,6 +93,8 @@ pub struct Lettered {
     pub texture: Texture,
     /// The RGB of `a_color`: white where the colour is painted into the texture.
     pub tint: Color,
+    /// The first few letters that a bitmap font lacks, and so leaves out.
+    pub lacked: String,
     /// Whether each glyph is a quad, and not the whole text.
     has_glyph_quads: bool,
     /// Only in the cache mode CHAR.

@@ -49,7 +49,15 @@ pub fn lay_out(label: &Label, place: Place, typeface: &Typeface) -> Lettered {
     if !label.string.is_empty() {
         quads.push(Quad { rect: painter.rect(&setting), uv: [0.0, 1.0, 1.0, 0.0] });
     }
-    Lettered { size: setting.box_size, quads, texture, tint: Color::WHITE, has_glyph_quads: false, letters: None }
+    Lettered {
+        size: setting.box_size,
+        quads,
+        texture,
+        tint: Color::WHITE,
+        lacked: String::new(),
+        has_glyph_quads: false,
+        letters: None,
+    }
 }
 
 impl<'a> Painter<'a> {

@@ -11,6 +11,7 @@ problems! {
         MissingValue { key: &'static str } = "font" => text!(label_missing_value, key),
         ZeroFontSize = "font" => text!(label_zero_font_size),
         NoPicture = "font" => text!(label_no_picture),
+        LackedLetters { letters: String } = "font" => text!(label_lacked_letters, letters),
         TooLong { limit: usize } = "limit" => text!(label_too_long, limit),
         SizeOutOfRange { limit: u32 } = "limit" => text!(label_size_out_of_range, limit),
     }

@@ -2,15 +2,18 @@
 
 use std::sync::Arc;
 
-use super::{Font, Label, Lettered, Outline, Place};
+use super::{Font, Label, Lettered, Outline, Overflow, Place};
 use crate::source::{Diagnostic, Files};
-use crate::stage::{Atlases, Glyphs, ImageCache, Lettering, Point, Slot, Sprite, Stage, StageText, Vertex};
+use crate::stage::{
+    Atlases, Glyphs, ImageCache, Lettering, MAX_SIDE_PX, Point, Slot, Sprite, Stage, StageText, TextStyle, Vertex,
+};
 
 /// The stage's text, or else its picture.
 pub fn load_sprite(stage: &Stage, images: &ImageCache, files: &Files) -> Result<Sprite, Diagnostic> {
     let Some(text) = &stage.text else { return Sprite::load(stage, images, files) };
     let label = Label { premultiplied: stage.premultiply == Some(true), ..Label::of_text(text) };
-    let place = Place { size: [0.0; 2], anchor: [0.0; 2], color: stage.node_color(), view_scale: 1.0 };
+    let size = text.style.box_size.unwrap_or_default().map(|side| (side as f32).clamp(0.0, MAX_SIDE_PX as f32));
+    let place = Place { size, anchor: [0.0; 2], color: stage.node_color(), view_scale: 1.0 };
     let mut lettered = label.lay_out(place, images, files)?;
     let corner = lettered.enclose_glyphs();
     let mut sprite = lettered.sprite(corner);
@@ -21,18 +24,30 @@ pub fn load_sprite(stage: &Stage, images: &ImageCache, files: &Files) -> Result<
 
 impl Label {
     fn of_text(text: &StageText) -> Self {
+        let style = &text.style;
         Self {
             string: text.string.clone(),
             font: text.font.clone().map_or(Font::BuiltIn, Font::File),
             font_size: text.size as f32,
             line_height: text.line_height.unwrap_or(text.size) as f32,
             outline: (text.outline != 0.0).then_some(Outline { color: text.outline_color, width: text.outline as f32 }),
+            overflow: if style.box_size.is_some() { style.overflow } else { Overflow::None },
+            wraps: !style.no_wrap,
+            horizontal: style.horizontal,
+            vertical: style.vertical,
+            spacing_x: style.spacing as f32,
+            cache: style.cache,
+            bold: style.bold,
+            italic: style.italic,
+            underline: style.underline.is_some(),
+            underline_height: style.underline.unwrap_or_default() as f32,
+            shadow: style.shadow,
             ..Self::default()
         }
     }
 
-    /// As much of it as a stage can hold. The built-in font stands for an installed one.
-    pub fn to_text(&self) -> StageText {
+    /// On a node of this size. The built-in font stands for an installed one.
+    pub fn to_text(&self, node_size: [f64; 2]) -> StageText {
         let usual = StageText::default();
         StageText {
             string: self.string.clone(),
@@ -41,6 +56,20 @@ impl Label {
             line_height: (self.line_height != self.font_size).then_some(self.line_height.into()),
             outline: self.outline_width().into(),
             outline_color: self.outline.map_or(usual.outline_color, |outline| outline.color),
+            style: TextStyle {
+                box_size: (self.overflow != Overflow::None).then_some(node_size),
+                overflow: self.overflow,
+                no_wrap: !self.wraps,
+                horizontal: self.horizontal,
+                vertical: self.vertical,
+                spacing: self.spacing_x.into(),
+                cache: self.cache,
+                bold: self.bold,
+                italic: self.italic,
+                underline: self.underline.then_some(self.underline_height.into()),
+                shadow: self.shadow,
+                ..TextStyle::default()
+            },
             ..usual
         }
     }
@@ -56,7 +85,11 @@ impl Lettered {
         };
         let glyphs = || Arc::new(Glyphs { size: self.size, points: self.triangles().into_iter().map(point).collect() });
         let is_bitmap = self.has_glyph_quads && self.letters.is_none();
-        let lettering = Lettering { is_colored: !is_bitmap, glyphs: self.has_glyph_quads.then(glyphs) };
+        let lettering = Lettering {
+            is_colored: !is_bitmap,
+            glyphs: self.has_glyph_quads.then(glyphs),
+            lacked: self.lacked.clone(),
+        };
         // The dynamic atlas takes a bitmap font's page, but not a painted Label's own texture.
         Sprite { lettering: Some(lettering), packable: is_bitmap, ..Sprite::whole(self.texture.clone()) }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::entries::{class, color, is_enabled, number, numbers, uuid};
+use super::entries::{class, color, is_enabled, is_script, number, numbers, uuid};
 use crate::effect::state::{Factor, Named};
 use crate::project::{EngineAsset, Generation};
 use crate::stage::{Color, Fill, FillType, SpriteType};
@@ -92,6 +92,8 @@ pub struct Camera {
     pub target: Option<String>,
     /// Half the height that it sees.
     pub half_height: f64,
+    /// Its part of the target, as shares of it: left, bottom, width and height.
+    pub viewport: [f64; 4],
     pub clear_color: Option<Color>,
     /// A lower one draws earlier.
     pub priority: f64,
@@ -111,6 +113,11 @@ pub enum Undrawn {
     Embedded,
     /// A user's own kind of renderer.
     ScriptedRenderer,
+    /// What a camera draws into a render texture, unless it looks straight at the nodes' plane without perspective.
+    CameraView,
+    Skew,
+    Sorting,
+    PostProcess,
     Script,
     /// What cannot be found or read.
     Lost,
@@ -211,7 +218,10 @@ impl Mask {
                 MaskShape::Sprite { sprite, threshold: number(&component["_N$alphaThreshold"], 0.1) }
             }
             (3, Generation::Three) => {
-                let sprite = sprite.filter(|sprite| sprite.frame.is_some())?.clone();
+                // Before 3.6 the frame was the Mask's own. The editor moves it to a Sprite as it opens the file.
+                let own =
+                    SpriteFields { frame: uuid(&component["_spriteFrame"]), trims: true, ..SpriteFields::default() };
+                let sprite = sprite.into_iter().chain([&own]).find(|sprite| sprite.frame.is_some())?.clone();
                 MaskShape::Sprite { sprite, threshold: STENCIL_THRESHOLD_IN_3X }
             }
             _ => return None,
@@ -238,6 +248,8 @@ impl Camera {
             is_orthographic: generation == Generation::Two || component["_projection"] == 0,
             target: uuid(&component["_targetTexture"]),
             half_height: number(&component["_orthoHeight"], 10.0),
+            viewport: [("x", 0.0), ("y", 0.0), ("width", 1.0), ("height", 1.0)]
+                .map(|(key, usual)| number(&component["_rect"][key], usual)),
             clear_color: clears.then(|| color(&component["_color"])),
             priority: number(&component["_priority"], 0.0),
         }
@@ -258,20 +270,34 @@ impl Undrawn {
             | "cc.SkinnedMeshRenderer"
             | "cc.SkinnedMeshBatchRenderer"
             | "cc.Model"
+            | "cc.SkinningModel"
+            | "cc.BatchedSkinningModel"
             | "cc.Terrain"
             | "cc.Billboard"
             | "cc.SpriteRenderer" => Self::Model,
             "cc.VideoPlayer" | "cc.WebView" => Self::Embedded,
-            // A script's class is its compressed UUID, which has no dot.
-            other if other.is_empty() || other.contains('.') => return None,
+            "cc.UISkew" if numbers(&component["_skew"], ["x", "y"], 0.0) != [0.0; 2] => Self::Skew,
+            "cc.Sorting2D" => Self::Sorting,
+            "cc.PostProcess" => Self::PostProcess,
+            "cc.Sprite" | "cc.Label" | "cc.Mask" | "cc.UIStaticBatch" => return None,
             _ if has_material(component) => Self::ScriptedRenderer,
-            _ => Self::Script,
+            _ if is_script(component) => Self::Script,
+            _ => return None,
         })
     }
 
     /// Whether the engine draws it among the Sprites. A Graphics is empty until a script draws in it.
     pub fn is_drawn_by_engine(self) -> bool {
-        !matches!(self, Self::Graphics | Self::Model | Self::Embedded | Self::Script | Self::Lost)
+        matches!(
+            self,
+            Self::Spine
+                | Self::DragonBones
+                | Self::Particles
+                | Self::RichText
+                | Self::TiledMap
+                | Self::Streak
+                | Self::ScriptedRenderer
+        )
     }
 
     pub fn name(self) -> Text {
@@ -286,6 +312,10 @@ impl Undrawn {
             Self::Model => text!(nodes_model),
             Self::Embedded => text!(nodes_embedded),
             Self::ScriptedRenderer => text!(nodes_scripted_renderer),
+            Self::CameraView => text!(nodes_camera_view),
+            Self::Skew => text!(nodes_skew),
+            Self::Sorting => text!(nodes_sorting),
+            Self::PostProcess => text!(nodes_post_process),
             Self::Script => text!(nodes_script),
             Self::Lost => text!(nodes_lost),
         }

@@ -44,9 +44,7 @@ impl Entries {
         let is_three = match paths::extension(self.path()).as_str() {
             "fire" => false,
             "scene" => true,
-            _ => {
-                self.list.iter().any(|entry| ["_lpos", "_layer", "instance"].iter().any(|key| entry.get(key).is_some()))
-            }
+            _ => self.list.iter().any(|entry| is_only_in_3x(entry)),
         };
         if is_three { Generation::Three } else { Generation::Two }
     }
@@ -77,6 +75,19 @@ impl Entries {
             None => diagnostic.in_file(self.path()),
         }
     }
+}
+
+/// A script's fields can have any name, so only the engine's own classes tell.
+fn is_only_in_3x(entry: &Value) -> bool {
+    if is_node(entry) {
+        return entry.get("_lpos").is_some() || entry.get("_layer").is_some();
+    }
+    class(entry) == "cc.PrefabInfo" && entry.get("instance").is_some()
+}
+
+/// A script's class is its compressed UUID, which has no dot.
+pub(super) fn is_script(component: &Value) -> bool {
+    !class(component).is_empty() && !class(component).contains('.')
 }
 
 pub(super) fn place(link: &Value) -> Option<usize> {

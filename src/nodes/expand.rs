@@ -8,22 +8,17 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::entries::{Entries, class, is_node, list, place, uuid};
-use super::{Assets, NodesProblem, Undrawn, at_uuid};
+use super::{Assets, NodesProblem, Undrawn, at_uuid, overrides};
 use crate::project::AssetKind;
 use crate::source::{Diagnostic, Files, SourceFile, paths};
 
 pub const MAX_NODES: usize = 100_000;
 /// Counting each prefab instance as one more. Expanding recurses this deeply, on any thread.
 pub const MAX_DEPTH: usize = 256;
-/// Of a scene and its prefabs together. Parsed, they take about five times as much.
+/// Of a scene, its prefabs and what their instances copy to override it. Parsed, they take about five times as much.
 pub const MAX_BYTES: u64 = 128 << 20;
 /// Children, components and overrides, each counted for every instance that repeats it.
 const MAX_PARTS: usize = 2_000_000;
-
-/// Overrides that some versions of Creator write under the public name.
-const PUBLIC_NAMES: [(&str, &str); 3] = [("position", "_lpos"), ("rotation", "_lrot"), ("scale", "_lscale")];
-/// What a synchronised 2.x instance keeps of its own, besides its position.
-const KEPT_IN_SYNC: [&str; 5] = ["_name", "_active", "_eulerAngles", "_rotationX", "_position"];
 
 /// A node as it is saved.
 pub(super) struct Saved {
@@ -98,7 +93,8 @@ impl<'a> Expansion<'a> {
         match asset.as_ref().map(|asset| self.prefab(asset, entries)).transpose()?.flatten() {
             Some(prefab) if is_synced => {
                 self.add(&prefab, prefab.root, scope)?;
-                keep_in_sync(Arc::make_mut(&mut self.nodes[node].fields), &fields);
+                let copied = overrides::keep_in_sync(&mut self.nodes[node].fields, &fields);
+                self.spend(copied)?;
             }
             Some(prefab) => {
                 self.last_scope += 1;
@@ -174,6 +170,14 @@ impl<'a> Expansion<'a> {
         Ok(list(items))
     }
 
+    fn spend(&mut self, bytes: u64) -> Result<(), Diagnostic> {
+        self.bytes += bytes;
+        if self.bytes > MAX_BYTES {
+            return Err(self.fault(NodesProblem::TooLarge { limit: MAX_BYTES }));
+        }
+        Ok(())
+    }
+
     /// Nothing, after one remark, if it is lost or damaged.
     fn prefab(&mut self, uuid: &str, user: &Entries) -> Result<Option<Rc<Entries>>, Diagnostic> {
         if let Some(known) = self.prefabs.get(uuid) {
@@ -188,10 +192,7 @@ impl<'a> Expansion<'a> {
             }
             None => Err(at_uuid(NodesProblem::LostPrefab { uuid: uuid.into() }.error(), &user.file, uuid)),
         };
-        self.bytes += file.as_ref().map_or(0, |file| file.text.len() as u64);
-        if self.bytes > MAX_BYTES {
-            return Err(self.fault(NodesProblem::TooLarge { limit: MAX_BYTES }));
-        }
+        self.spend(file.as_ref().map_or(0, |file| file.text.len() as u64))?;
         let prefab = match file.and_then(Entries::parse) {
             Ok(entries) => Some(Rc::new(entries)),
             Err(fault) => {
@@ -300,7 +301,8 @@ impl<'a> Expansion<'a> {
                 }
                 _ => continue,
             };
-            set(Arc::make_mut(object), path, value);
+            let copied = overrides::apply(object, path, value);
+            self.spend(copied)?;
         }
         Ok(())
     }
@@ -308,33 +310,4 @@ impl<'a> Expansion<'a> {
 
 fn name_at(entries: &Entries, at: usize) -> String {
     entries.get(at).and_then(|entry| entry["_name"].as_str()).unwrap_or_default().to_owned()
-}
-
-/// No list is drawn from, so a path into one changes nothing.
-fn set(object: &mut Value, path: &[Value], value: &Value) {
-    let (Some(fields), Some((step, rest))) = (object.as_object_mut(), path.split_first()) else { return };
-    let Some(name) = step.as_str() else { return };
-    let key = match PUBLIC_NAMES.iter().find(|(public, _)| *public == name) {
-        Some((_, saved)) => (*saved).to_owned(),
-        None if name.starts_with('_') || fields.contains_key(name) => name.to_owned(),
-        None => format!("_{name}"),
-    };
-    if rest.is_empty() {
-        fields.insert(key, value.clone());
-    } else if let Some(inner) = fields.get_mut(&key) {
-        set(inner, rest, value);
-    }
-}
-
-fn keep_in_sync(copy: &mut Value, own: &Value) {
-    for key in KEPT_IN_SYNC {
-        if let Some(value) = own.get(key) {
-            copy[key] = value.clone();
-        }
-    }
-    if let Some(Value::Array(numbers)) = copy.pointer_mut("/_trs/array") {
-        for (number, own) in numbers.iter_mut().zip(list(&own["_trs"]["array"])).take(3) {
-            number.clone_from(own);
-        }
-    }
 }

@@ -8,6 +8,7 @@ mod expand;
 mod look_alikes;
 mod matrix;
 mod node;
+mod overrides;
 mod problem;
 mod tree;
 mod widget;

@@ -123,6 +123,17 @@ impl Tree {
         Extent { position, scale, ..self.extent(target, axis) }
     }
 
+    /// How far a node is turned counter-clockwise, whatever its scale. Nothing if it is tilted out of the plane, or faces away.
+    pub fn turn_radians(&self, index: usize) -> Option<f64> {
+        const LEAST_SLOPE: f64 = 1e-6;
+        let [across, up] = [0, 1].map(|axis| {
+            let scale: f64 = self.line_of(index).map(|index| self.nodes[index].scale[axis]).product();
+            self.nodes[index].world.axes[axis].map(|part| part / scale)
+        });
+        let is_flat = across[2].abs() < LEAST_SLOPE && up[2].abs() < LEAST_SLOPE;
+        (is_flat && across[0] * up[1] > across[1] * up[0]).then(|| across[1].atan2(across[0]))
+    }
+
     /// A node, then its ancestors.
     pub fn line_of(&self, index: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(index), |index| self.nodes[*index].parent)

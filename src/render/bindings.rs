@@ -81,9 +81,7 @@ impl Gpu {
         let view = match source {
             TextureSource::Image(texture) => self.view(&texture.image, sampler.is_cube, texture.sampling.mip.is_some()),
             TextureSource::Drawn(earlier, _) => earlier.color.clone(),
-            TextureSource::Earlier(earlier, _) => {
-                earlier.drawn.get_or_init(|| self.draw(&earlier.frame, None)).clone()?.color
-            }
+            TextureSource::Earlier(earlier, _) => self.draw_earlier(earlier)?.color,
         };
         Ok((view, self.sampler(source.sampling())))
     }

@@ -67,9 +67,10 @@ impl Gpu {
             overrun: frame.has_loops(),
         };
         self.checked(|| {
-            let target = reuse.filter(|target| target.has() == needs).unwrap_or_else(|| Target::new(self, needs));
+            let mut target = reuse.filter(|target| target.has() == needs).unwrap_or_else(|| Target::new(self, needs));
             let draws = frame.draws.iter().map(|draw| self.prepare(frame, draw, &target));
             self.submit(frame, &draws.collect::<Result<Vec<_>, _>>()?, &target, rows);
+            target.inherit_overruns_of_textures(frame);
             Ok(target)
         })
     }
@@ -99,7 +100,7 @@ impl Gpu {
         let whole = |(draw, prepared): (usize, &Prepared)| Step { draw, vertices: 0..prepared.vertex_count };
         let steps = frame.order.clone().unwrap_or_else(|| draws.iter().enumerate().map(whole).collect());
         let [width, _] = target.size_px();
-        for rows in bands(width, rows, target.can_overrun()) {
+        for rows in bands(width, rows, target.overrun.is_some()) {
             let is_first = rows.start == 0;
             let mut encoder =
                 self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });

@@ -22,30 +22,31 @@ const V2_HEIGHT_PER_DISTANCE: f64 = 1.1566;
 /// Keeps a very tall canvas in front of the far plane.
 const V2_MAX_DISTANCE: f64 = 4000.0;
 
-/// Scales each axis, then moves along it. A canvas camera needs no more than this.
+/// Maps the plane, and apart from it scales and moves z. A camera that faces the plane needs no more than this.
 #[derive(Clone, Copy)]
 struct Transform {
-    scale: [f64; 3],
-    shift: [f64; 3],
+    plane: Affine,
+    z_scale: f64,
+    z_shift: f64,
 }
 
 impl Transform {
-    const IDENTITY: Self = Self { scale: [1.0; 3], shift: [0.0; 3] };
-
     fn then(self, next: Self) -> Self {
         Self {
-            scale: [0, 1, 2].map(|axis| self.scale[axis] * next.scale[axis]),
-            shift: [0, 1, 2].map(|axis| self.shift[axis] * next.scale[axis] + next.shift[axis]),
+            plane: next.plane * self.plane,
+            z_scale: self.z_scale * next.z_scale,
+            z_shift: self.z_shift * next.z_scale + next.z_shift,
         }
     }
 
     fn inverse(self) -> Self {
-        Self { scale: self.scale.map(f64::recip), shift: [0, 1, 2].map(|axis| -self.shift[axis] / self.scale[axis]) }
+        Self { plane: self.plane.inverse(), z_scale: self.z_scale.recip(), z_shift: -self.z_shift / self.z_scale }
     }
 
     fn columns(self) -> Vec<f64> {
-        let Self { scale: [x, y, z], shift: [dx, dy, dz] } = self;
-        vec![x, 0.0, 0.0, 0.0, 0.0, y, 0.0, 0.0, 0.0, 0.0, z, 0.0, dx, dy, dz, 1.0]
+        let mut columns = columns_of(self.plane);
+        (columns[2][2], columns[3][2]) = (self.z_scale, self.z_shift);
+        columns.concat()
     }
 }
 
@@ -58,7 +59,7 @@ fn columns_of(transform: Affine) -> [[f64; 4]; 4] {
 pub fn engine_value(name: &str, frame: &Frame<'_>, draw: &Draw<'_>) -> Vec<f64> {
     let dialect = draw.material.dialect;
     let [width, height] = frame.canvas_px.map(f64::from);
-    let Camera { centre: [x, y], height: seen_height } = frame.camera;
+    let Camera { centre: [x, y], height: seen_height, .. } = frame.camera;
     let y_signs = if frame.flip == Flip::Metal { METAL_Y_SIGNS } else { WEBGL_Y_SIGNS };
     let upwards = if frame.starts_at_top() { -1.0 } else { 1.0 };
     let fills = dialect.rules().fills_screen_values;
@@ -67,10 +68,11 @@ pub fn engine_value(name: &str, frame: &Frame<'_>, draw: &Draw<'_>) -> Vec<f64> 
     } else {
         ((seen_height / V2_HEIGHT_PER_DISTANCE).min(V2_MAX_DISTANCE) + V2_CLIP_PLANES[0], V2_CLIP_PLANES)
     };
-    let view = Transform { shift: [-x, -y, -distance], ..Transform::IDENTITY };
+    let view = Transform { plane: frame.camera.view_from_world(), z_scale: 1.0, z_shift: -distance };
     let projection = Transform {
-        scale: [2.0 / (seen_height * width / height), upwards * 2.0 / seen_height, 2.0 / (near - far)],
-        shift: [0.0, 0.0, (near + far) / (near - far)],
+        plane: Affine::scale_non_uniform(2.0 / (seen_height * width / height), upwards * 2.0 / seen_height),
+        z_scale: 2.0 / (near - far),
+        z_shift: (near + far) / (near - far),
     };
     let time = frame.time_secs;
     match name {

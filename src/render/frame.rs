@@ -37,6 +37,8 @@ pub struct Camera {
     pub centre: [f64; 2],
     /// In units of the world. The width follows from the picture's shape.
     pub height: f64,
+    /// Counter-clockwise.
+    pub turn_radians: f64,
 }
 
 /// Some of a draw's vertices.
@@ -80,19 +82,38 @@ pub enum TextureSource<'a> {
 /// A frame that is drawn when a draw first reads it.
 pub struct Earlier<'a> {
     pub(super) frame: Frame<'a>,
+    /// They replace parts of it, in turn.
+    pub(super) insets: Vec<Inset<'a>>,
     pub(super) drawn: OnceLock<Result<Target, Diagnostic>>,
+}
+
+/// A frame that lies wholly within another of its kind.
+#[derive(Clone)]
+pub struct Inset<'a> {
+    pub earlier: Arc<Earlier<'a>>,
+    /// Its first column and row.
+    pub corner_px: [u32; 2],
 }
 
 impl<'a> Earlier<'a> {
     pub fn new(frame: Frame<'a>) -> Arc<Self> {
-        Arc::new(Self { frame, drawn: OnceLock::new() })
+        Self::with_insets(frame, Vec::new())
+    }
+
+    pub fn with_insets(frame: Frame<'a>, insets: Vec<Inset<'a>>) -> Arc<Self> {
+        Arc::new(Self { frame, insets, drawn: OnceLock::new() })
     }
 }
 
 impl Camera {
     /// Makes one unit one pixel, with the origin at the bottom-left.
     pub fn of_canvas(canvas_px: [u32; 2]) -> Self {
-        Self { centre: canvas_px.map(|side| f64::from(side) / 2.0), height: canvas_px[1].into() }
+        Self { centre: canvas_px.map(|side| f64::from(side) / 2.0), height: canvas_px[1].into(), turn_radians: 0.0 }
+    }
+
+    /// Puts the centre at the origin, and the picture's edges along the axes.
+    pub fn view_from_world(&self) -> Affine {
+        Affine::translate((-self.centre[0], -self.centre[1])).then_rotate(-self.turn_radians)
     }
 }
 

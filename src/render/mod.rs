@@ -8,6 +8,7 @@ mod bindings;
 mod blending;
 mod cuts;
 mod draw;
+mod earlier;
 mod engine_values;
 mod frame;
 mod gpu;
@@ -23,7 +24,7 @@ mod textures;
 
 pub use backend::Backend;
 pub use cuts::Cut;
-pub use frame::{Camera, Draw, DrawMaterial, DrawSource, Earlier, Frame, Step, TextureSource};
+pub use frame::{Camera, Draw, DrawMaterial, DrawSource, Earlier, Frame, Inset, Step, TextureSource};
 pub use gpu::Gpu;
 pub use gradual::Gradual;
 pub use mesh::Mesh;

@@ -10,7 +10,9 @@ use crate::words::text;
 
 /// How far, of 255, a transparent picture may be from the preview before it counts as inexact.
 const TOLERANCE: u8 = 3;
-const FLAG_BYTES: u64 = wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as u64;
+const FLAG_BYTES: u64 = 4;
+/// Room for the flags of more render textures than a scene may have. It keeps the rows aligned.
+const FLAGS_BYTES: u64 = 2 * wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as u64;
 
 #[derive(Clone, Debug)]
 pub struct Picture {
@@ -22,7 +24,7 @@ pub struct Picture {
 /// A copy that is under way. Later frames can be drawn meanwhile.
 pub struct PendingPicture {
     gpu: Gpu,
-    /// The overrun flag, the colour rows, then any rows drawn on white.
+    /// The overrun flags, the colour rows, then any rows drawn on white.
     buffer: wgpu::Buffer,
     kind: TargetKind,
     size_px: [u32; 2],
@@ -53,14 +55,14 @@ impl Gpu {
             let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
             let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
                 label: Some("read-back"),
-                size: 2 * FLAG_BYTES + plane * views.len() as u64,
+                size: FLAGS_BYTES + plane * views.len() as u64,
                 usage,
                 mapped_at_creation: false,
             });
             let mut encoder =
                 self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("read-back") });
-            if let Some(overrun) = &target.overrun {
-                encoder.copy_buffer_to_buffer(&overrun.flag, 0, &buffer, 0, 4);
+            for (index, flag) in (0..FLAGS_BYTES / FLAG_BYTES).zip(target.overrun_flags()) {
+                encoder.copy_buffer_to_buffer(flag, 0, &buffer, index * FLAG_BYTES, FLAG_BYTES);
             }
             for (index, view) in (0..).zip(&views) {
                 let origin = wgpu::Origin3d {
@@ -69,7 +71,7 @@ impl Gpu {
                     z: 0,
                 };
                 let layout = wgpu::TexelCopyBufferLayout {
-                    offset: 2 * FLAG_BYTES + plane * index,
+                    offset: FLAGS_BYTES + plane * index,
                     bytes_per_row: Some(stride(size_px, target.kind)),
                     rows_per_image: None,
                 };
@@ -132,7 +134,7 @@ impl PendingPicture {
     /// From the bottom up, without their padding.
     fn rows<'a>(&self, bytes: &'a [u8]) -> impl DoubleEndedIterator<Item = &'a [u8]> + ExactSizeIterator + use<'a> {
         let length = (self.size_px[0] * pixel_bytes(self.kind)) as usize;
-        bytes[2 * FLAG_BYTES as usize..].chunks(stride(self.size_px, self.kind) as usize).map(move |row| &row[..length])
+        bytes[FLAGS_BYTES as usize..].chunks(stride(self.size_px, self.kind) as usize).map(move |row| &row[..length])
     }
 
     fn mapped_bytes(&self) -> Result<wgpu::BufferView, Diagnostic> {
@@ -148,7 +150,7 @@ impl PendingPicture {
             return Err(failed());
         }
         let bytes = self.buffer.get_mapped_range(..).map_err(|_| failed())?;
-        if bytes[0] != 0 {
+        if bytes[..FLAGS_BYTES as usize].iter().any(|byte| *byte != 0) {
             return Err(RenderProblem::EndlessLoop.error().with_help(text!(render_endless_loop_help)));
         }
         Ok(bytes)

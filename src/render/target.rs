@@ -35,6 +35,8 @@ pub struct Target {
     /// With the stencil.
     pub(super) depth: Option<wgpu::TextureView>,
     pub(super) overrun: Option<Overrun>,
+    /// The flags of the render textures that it was drawn from.
+    pub(super) inherited_overruns: Vec<wgpu::Buffer>,
 }
 
 #[derive(Clone)]
@@ -63,10 +65,12 @@ impl Target {
                 .create_texture(&descriptor("canvas", size, format, TextureUsages::RENDER_ATTACHMENT | usage))
                 .create_view(&Default::default())
         };
-        let color = || view(needs.kind.format(), TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC);
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
+        let color = || view(needs.kind.format(), usage);
         let flag = |usage| gpu.buffer(&[0_u32; 4], usage | BufferUsages::COPY_SRC | BufferUsages::COPY_DST);
         Self {
             kind: needs.kind,
+            inherited_overruns: Vec::new(),
             color: color(),
             on_white: needs.on_white.then(color),
             depth: needs.depth.then(|| view(DEPTH_FORMAT, TextureUsages::empty())),
@@ -80,9 +84,13 @@ impl Target {
         [self.color.texture().width(), self.color.texture().height()]
     }
 
-    /// Whether the effect has loops that could have been cut short.
+    /// Whether it, or a render texture that it read, has loops that could have been cut short.
     pub fn can_overrun(&self) -> bool {
-        self.overrun.is_some()
+        self.overrun_flags().next().is_some()
+    }
+
+    pub(super) fn overrun_flags(&self) -> impl Iterator<Item = &wgpu::Buffer> {
+        self.overrun.iter().map(|overrun| &overrun.flag).chain(&self.inherited_overruns)
     }
 
     pub(super) fn has(&self) -> Needs {

@@ -5,7 +5,7 @@ mod draws;
 mod meshes;
 mod whole_screen;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -34,6 +34,8 @@ pub struct Scene {
     /// Present if the effect runs over the whole screen, in place of the sprite and its backdrop.
     pub screen: Option<WholeScreen>,
     pub textures: HashMap<PathBuf, Texture>,
+    /// Every file that its load asked for, found or not.
+    pub read: Arc<BTreeSet<PathBuf>>,
     /// The one that it was loaded in, where its variants are compiled too.
     pub workspace: Workspace,
 }

@@ -12,6 +12,7 @@ mod problem;
 mod screen;
 mod sprite;
 mod text;
+mod text_style;
 
 use std::path::PathBuf;
 
@@ -28,6 +29,7 @@ pub use screen::{Flip, Screen};
 use serde::{Deserialize, Serialize};
 pub use sprite::{Run, Sprite};
 pub use text::{Glyphs, Lettering, StageText};
+pub use text_style::{Align, CacheMode, Overflow, Shadow, TextStyle};
 
 use crate::project::AssetKind;
 pub use crate::project::{Filter, Sampling, Wrap};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Color, Point, Unknown};
+use super::{Color, Point, TextStyle, Unknown};
 
 /// Drawn as a Label draws it, in the node's colour.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -24,6 +24,8 @@ pub struct StageText {
     /// The outline's width in pixels. A bitmap font has none.
     pub outline: f64,
     pub outline_color: Color,
+    #[serde(skip_serializing_if = "TextStyle::is_usual")]
+    pub style: TextStyle,
     #[serde(flatten)]
     pub unknown: Unknown,
 }
@@ -37,6 +39,7 @@ impl Default for StageText {
             line_height: None,
             outline: 0.0,
             outline_color: Color::BLACK,
+            style: TextStyle::default(),
             unknown: Unknown::new(),
         }
     }
@@ -49,6 +52,8 @@ pub struct Lettering {
     pub is_colored: bool,
     /// Nothing if the text is one quad over its whole texture.
     pub glyphs: Option<Arc<Glyphs>>,
+    /// The first few letters that its bitmap font lacks.
+    pub lacked: String,
 }
 
 /// A quad for each letter, cut from the sprite's frame.

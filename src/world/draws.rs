@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use indexmap::IndexMap;
+use kurbo::Point;
 
 use super::art::{Art, Kind};
 use super::figure::Figure;
@@ -17,7 +18,7 @@ use crate::effect::state::{Blend, Factor};
 use crate::material::{DriverInputs, Motion};
 use crate::nodes::Node;
 use crate::project::Generation;
-use crate::render::{Draw, DrawSource, Earlier, Frame, Gpu, Stencil, Step, TargetKind, TextureSource};
+use crate::render::{Draw, DrawSource, Earlier, Frame, Gpu, Inset, Stencil, Step, TargetKind, TextureSource};
 use crate::scene::{MeshWriter, Shot, Underlay, Wishes};
 use crate::source::Diagnostic;
 use crate::stage::{Color, Flip, Layout, Stage};
@@ -65,6 +66,8 @@ struct Painter<'a> {
     tried: Vec<bool>,
     /// By texture, the render textures that have been drawn.
     drawn: HashMap<usize, Arc<Earlier<'a>>>,
+    /// By texture, what cameras have drawn in each area of it, from the earliest.
+    parts: HashMap<usize, IndexMap<[u32; 4], Inset<'a>>>,
 }
 
 impl DrawSource for WorldShot<'_> {
@@ -106,15 +109,12 @@ impl<'a> WorldShot<'a> {
     }
 
     fn flipped(self, flip: Flip) -> Frame<'a> {
-        let mut painter = Painter { shot: self, flip, tried: self.tried(), drawn: HashMap::new() };
+        let mut painter =
+            Painter { shot: self, flip, tried: self.tried(), drawn: HashMap::new(), parts: HashMap::new() };
         // A camera sees what a later one drew in the frame before. Of that frame, only what is read gets drawn.
         let eyes = &self.world.offscreen;
         for eye in eyes.iter().skip(1).chain(eyes) {
-            let Some(art) = &eye.target else { continue };
-            painter.drawn.remove(&art.texture_id());
-            let frame = painter.frame(eye, art.sprite.size_px());
-            let frame = Frame { target: TargetKind::Texture, background: eye.clear_color, ..frame };
-            painter.drawn.insert(art.texture_id(), Earlier::new(frame));
+            painter.draw_into_texture(eye);
         }
         Frame { background: self.background, ..painter.frame(&self.world.screen, self.world.canvas_px) }
     }
@@ -146,6 +146,24 @@ impl<'a> WorldShot<'a> {
 }
 
 impl<'a> Painter<'a> {
+    fn draw_into_texture(&mut self, eye: &Eye) {
+        let [left, bottom, width, height] = eye.area_px;
+        let Some(art) = eye.target.as_ref().filter(|_| width > 0 && height > 0) else { return };
+        let (texture, size_px) = (art.texture_id(), art.sprite.size_px());
+        self.drawn.remove(&texture);
+        let frame = self.frame(eye, [width, height]);
+        let mut earlier = Earlier::new(Frame { target: TargetKind::Texture, background: eye.clear_color, ..frame });
+        let first_row = if self.flip == Flip::Metal { size_px[1] - bottom - height } else { bottom };
+        let parts = self.parts.entry(texture).or_default();
+        parts.shift_remove(&eye.area_px);
+        parts.insert(eye.area_px, Inset { earlier: earlier.clone(), corner_px: [left, first_row] });
+        if [width, height] != size_px {
+            let clear = Frame { target: TargetKind::Texture, ..Frame::empty(size_px, self.shot.time_secs) };
+            earlier = Earlier::with_insets(clear, parts.values().cloned().collect());
+        }
+        self.drawn.insert(texture, earlier);
+    }
+
     fn frame(&self, eye: &Eye, canvas_px: [u32; 2]) -> Frame<'a> {
         let world = self.shot.world;
         let (mut groups, mut shown) = (IndexMap::new(), Vec::new());
@@ -264,11 +282,15 @@ fn is_out_of_view(node: &Node, figure: &Figure, eye: &Eye, [width, height]: [u32
         return false;
     }
     let reach = [f64::from(width) / f64::from(height), 1.0].map(|share| share * eye.camera.height.abs() / 2.0);
+    let view_from_world = eye.camera.view_from_world();
     let corners = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(|share| {
-        node.world.place([0, 1].map(|axis| (figure.origin[axis] + share[axis] * figure.size[axis]).into()))
+        let [x, y, _] =
+            node.world.place([0, 1].map(|axis| (figure.origin[axis] + share[axis] * figure.size[axis]).into()));
+        let Point { x, y } = view_from_world * Point::new(x, y);
+        [x, y]
     });
     (0..2).any(|axis| {
-        let offsets = corners.map(|corner| corner[axis] - eye.camera.centre[axis]);
+        let offsets = corners.map(|corner| corner[axis]);
         offsets.iter().all(|offset| *offset > reach[axis]) || offsets.iter().all(|offset| *offset < -reach[axis])
     })
 }

@@ -12,7 +12,7 @@ use super::labels::{self, Setting};
 use super::looks::{LookId, LookLoader, LookName, Looks};
 use super::view::{self, Eye};
 use super::{World, WorldProblem, order};
-use crate::label::{Label, Place};
+use crate::label::{Font, Label, LabelProblem, Place};
 use crate::nodes::{Assets, Content, MaskShape, Node, NodesProblem, SizeMode, SpriteFields, Tree, Undrawn, at_uuid};
 use crate::project::{AssetKind, Generation};
 use crate::render::{Camera, Stencil};
@@ -93,7 +93,7 @@ impl Loading<'_> {
         }
         tree.move_root(Camera::of_canvas(canvas_px).centre);
 
-        let (screen, offscreen) = (Eye::of_screen(&tree, canvas_px), self.offscreen(&tree, &gallery)?);
+        let (screen, offscreen) = (Eye::of_screen(&tree, canvas_px), self.offscreen(&mut tree, &gallery)?);
         let mut remarks: Vec<_> = self.remarks.into_iter().map(|remark| remark.in_file(&tree.path)).collect();
         for remark in remarks.iter_mut().filter(|remark| remark.is_error()) {
             *remark = remark.clone().into_warning();
@@ -158,10 +158,18 @@ impl Loading<'_> {
             wanted.push((label, Place { size, anchor, color: renderer.color.opaque(), view_scale }));
         }
         let mut settings = HashMap::new();
-        for (index, setting) in nodes.into_iter().zip(labels::set(&wanted, self.files, &self.budget)) {
+        let laid = labels::set(&wanted, self.files, &self.budget);
+        for ((index, setting), (label, _)) in nodes.into_iter().zip(laid).zip(&wanted) {
             match setting {
                 Ok(setting) => {
                     tree.nodes[index].size = setting.size.map(f64::from);
+                    if let (Font::File(font), Some(lettering)) = (&label.font, &setting.art.sprite.lettering)
+                        && !lettering.lacked.is_empty()
+                        && self.remarks.len() < MAX_REMARKS
+                    {
+                        let letters = lettering.lacked.clone();
+                        self.remarks.push(LabelProblem::LackedLetters { letters }.note().in_file(font));
+                    }
                     settings.insert(index, setting);
                 }
                 Err(fault) => self.lose(tree, index, fault),
@@ -235,21 +243,18 @@ impl Loading<'_> {
         found
     }
 
-    fn offscreen(&self, tree: &Tree, gallery: &Gallery) -> Result<Vec<Eye>, Diagnostic> {
+    fn offscreen(&self, tree: &mut Tree, gallery: &Gallery) -> Result<Vec<Eye>, Diagnostic> {
         let mut eyes = Vec::new();
-        for node in tree.nodes.iter().filter(|node| node.is_active) {
-            let Some(saved) = &node.camera else { continue };
+        for index in 0..tree.nodes.len() {
+            let Node { camera: Some(saved), is_active: true, .. } = &tree.nodes[index] else { continue };
             let Some(target) = gallery.get(saved.target.as_ref()).filter(|art| art.kind == Kind::RenderTexture) else {
                 continue;
             };
-            let [x, y, _] = node.world.origin;
-            let eye = Eye {
-                camera: Camera { centre: [x, y], height: 2.0 * saved.half_height },
-                visibility: if saved.is_orthographic { saved.visibility } else { 0 },
-                target: Some(target.clone()),
-                clear_color: saved.clear_color,
-            };
-            eyes.push((saved.priority, eye));
+            let (priority, eye) = (saved.priority, Eye::of_texture(tree, index, saved, target.clone()));
+            if !eye.is_drawn {
+                tree.nodes[index].undrawn = Some(Undrawn::CameraView);
+            }
+            eyes.push((priority, eye));
         }
         if eyes.len() > MAX_CAMERAS {
             return Err(WorldProblem::TooManyCameras { limit: MAX_CAMERAS }.error());

@@ -133,6 +133,13 @@ impl World {
         marks
     }
 
+    /// Whether a camera draws one of them.
+    pub fn shows_any(&self, wearers: &Wearers) -> bool {
+        let marks = self.marks(wearers);
+        let mut drawn = self.order.iter().filter(|item| marks[item.node] && self.figures[item.node].is_some());
+        drawn.any(|item| self.offscreen.iter().chain([&self.screen]).any(|eye| eye.sees(&self.tree.nodes[item.node])))
+    }
+
     fn vertex_count(&self) -> usize {
         self.order.iter().filter_map(|item| self.figures[item.node].as_ref()).map(|figure| figure.vertex_count).sum()
     }

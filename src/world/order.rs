@@ -8,6 +8,7 @@ use crate::nodes::{Tree, Undrawn};
 use crate::project::Generation;
 use crate::render::Stencil;
 use crate::source::Diagnostic;
+use crate::words::text;
 
 /// With an effect that asks for its frame, these nearly fill the largest buffer that every device offers.
 const MAX_TRIANGLES: usize = 600_000;
@@ -65,7 +66,19 @@ pub(super) fn of(
     {
         remarks.push(WorldProblem::OutsideCanvas { node: tree.path_of(node) }.warning());
     }
+    if walk.items.is_empty()
+        && let Some(node) = hider(tree)
+    {
+        let note = WorldProblem::AllHidden { node: tree.path_of(node) }.note();
+        remarks.push(note.with_help(text!(world_all_hidden_help)));
+    }
     Ok(walk.items)
+}
+
+/// The outermost node that hides the first hidden renderer.
+fn hider(tree: &Tree) -> Option<usize> {
+    let hidden = (0..tree.nodes.len()).find(|node| tree.nodes[*node].renderer.is_some() && !tree.shows(*node))?;
+    tree.line_of(hidden).take_while(|node| !tree.shows(*node)).last()
 }
 
 /// Fails past the limit.

@@ -11,6 +11,8 @@ problems! {
         TooManyCameras { limit: usize } = "limit" => text!(world_too_many_cameras, limit),
         MasksTooDeep { node: String, limit: usize } = "limit" => text!(world_masks_too_deep, node, limit),
         OutsideCanvas { node: String } = "scene" => text!(world_outside_canvas, node),
+        AllHidden { node: String } = "scene" => text!(world_all_hidden, node),
+        TrialUnseen { node: String } = "scene" => text!(world_trial_unseen, node),
         NotDrawn { kind: Undrawn, count: usize, node: String } = "not-drawn" =>
             text!(world_not_drawn, kind = kind.name(), count, node),
         OneWayUp = "flip" => text!(world_one_way_up),

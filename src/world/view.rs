@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use kurbo::Point;
+
 use super::art::Art;
-use crate::nodes::{Node, Tree};
+use crate::nodes::{self, Node, Tree};
 use crate::render::Camera;
 use crate::stage::Color;
 
@@ -20,7 +22,11 @@ pub(super) struct Eye {
     pub visibility: u32,
     /// Nothing for the screen.
     pub target: Option<Arc<Art>>,
+    /// Its part of what it draws into: left, bottom, width and height.
+    pub area_px: [u32; 4],
     pub clear_color: Option<Color>,
+    /// Whether its view is one that we can draw. Otherwise it only clears, and costs its draw calls.
+    pub is_drawn: bool,
 }
 
 impl Eye {
@@ -29,16 +35,46 @@ impl Eye {
         let camera = match first_canvas(tree) {
             Some(canvas) => {
                 let [low, _, high, _] = canvas.corners();
-                Camera { centre: [0, 1].map(|axis| low[axis].midpoint(high[axis])), height: canvas.size[1] }
+                Camera {
+                    centre: [0, 1].map(|axis| low[axis].midpoint(high[axis])),
+                    height: canvas.size[1],
+                    turn_radians: 0.0,
+                }
             }
             None => Camera::of_canvas(canvas_px),
         };
         let visibility = screen_cameras(tree).reduce(|all, layers| all | layers).unwrap_or(u32::MAX);
-        Self { camera, visibility, target: None, clear_color: None }
+        let area_px = [0, 0, canvas_px[0], canvas_px[1]];
+        Self { camera, visibility, target: None, area_px, clear_color: None, is_drawn: true }
+    }
+
+    /// A node's camera, with its view cut down to the part of its viewport that lies on the texture.
+    pub fn of_texture(tree: &Tree, node: usize, saved: &nodes::Camera, target: Arc<Art>) -> Self {
+        let (size_px, turn) = (target.sprite.size_px().map(f64::from), tree.turn_radians(node));
+        let [x, y, _] = tree.nodes[node].world.origin;
+        let whole = Camera { centre: [x, y], height: 2.0 * saved.half_height, turn_radians: turn.unwrap_or(0.0) };
+        let viewport_px: [f64; 4] = std::array::from_fn(|index| (saved.viewport[index] * size_px[index % 2]).trunc());
+        let units_per_pixel = whole.height / viewport_px[3];
+        let (mut area_px, mut offset) = ([0; 4], [0.0; 2]);
+        for axis in 0..2 {
+            let ends = [viewport_px[axis], viewport_px[axis] + viewport_px[axis + 2]];
+            let [low, high] = ends.map(|end| end.clamp(0.0, size_px[axis]));
+            (area_px[axis], area_px[axis + 2]) = (low as u32, (high - low) as u32);
+            offset[axis] = (low.midpoint(high) - ends[0].midpoint(ends[1])) * units_per_pixel;
+        }
+        let Point { x, y } = whole.view_from_world().inverse() * Point::new(offset[0], offset[1]);
+        Self {
+            camera: Camera { centre: [x, y], height: f64::from(area_px[3]) * units_per_pixel, ..whole },
+            visibility: saved.visibility,
+            target: Some(target),
+            area_px,
+            clear_color: saved.clear_color,
+            is_drawn: saved.is_orthographic && turn.is_some(),
+        }
     }
 
     pub fn sees(&self, node: &Node) -> bool {
-        self.visibility & node.layer != 0
+        self.is_drawn && self.visibility & node.layer != 0
     }
 }
 

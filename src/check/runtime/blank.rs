@@ -36,6 +36,11 @@ pub fn blank(gpu: &Gpu, shot: &Shot<'_>, times_secs: &[f64]) -> Result<Option<Di
     if shot.scene.screen.is_some() {
         return Ok(None);
     }
+    // The load has said which letters the font lacks.
+    let lacks_letters = shot.scene.sprite.lettering.as_ref().is_some_and(|lettering| !lettering.lacked.is_empty());
+    if lacks_letters && shot.scene.sprite.glyphs().is_some_and(|glyphs| glyphs.points.is_empty()) {
+        return Ok(None);
+    }
     if shot.stage.node_color().0[3] == 0 {
         let note = BlankProblem::Empty { reason: text!(blank_no_opacity) }.note();
         return Ok(Some(note.in_file(&shot.scene.effect.file.path)));

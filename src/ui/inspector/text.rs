@@ -13,6 +13,7 @@ use crate::ui::widgets::{color_field, padded, row_with, slider_field};
 use crate::words::tr;
 
 const SIZES: Range = Range { min: 8.0, max: 200.0, step: Some(1.0), stated: false };
+const BOX_WIDTHS: Range = Range { min: 16.0, max: 1024.0, step: Some(1.0), stated: false };
 const OUTLINES: Range = Range { min: 0.0, max: 16.0, step: Some(0.5), stated: false };
 
 pub fn text_ui(ui: &mut Ui, session: &mut Session) {
@@ -30,6 +31,11 @@ pub fn text_ui(ui: &mut Ui, session: &mut Session) {
     if text.string.contains('\n') {
         optional(ui, tr!(text_line_height), &mut text.line_height, text.size, |ui, label, height| {
             slider_field(ui, label, height, SIZES)
+        });
+    }
+    if let Some(size) = text.style.box_size {
+        optional(ui, tr!(text_box_width), &mut text.style.box_size, size, |ui, label, size| {
+            slider_field(ui, label, &mut size[0], BOX_WIDTHS)
         });
     }
     if text.font.as_deref().is_some_and(Font::is_bitmap_path) {

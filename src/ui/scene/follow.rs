@@ -43,7 +43,7 @@ impl Reloads for WorldLoader {
         }
         let files = self.workspace.files();
         let load = || {
-            let world = load_world_showing(path, *woken, &files)?;
+            let world = load_world_showing(path, None, woken.as_slice(), &files)?;
             // Pipelines are built and pictures sent to the device here, so that the window's first frame has them.
             self.gpu.try_out(&WorldShot { world: &world, time_secs: 0.0, background: None, trial: None })?;
             Ok(Arc::new(world))

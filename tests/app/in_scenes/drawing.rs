@@ -12,10 +12,10 @@ use super::game::{GREEN, MAIN, RED, game, link};
 use super::nested::{Node, UI_LAYER, frame, node, square, world_of, write_picture, write_render_texture, write_scene};
 use crate::support::{Folder, effect, gpu};
 
-const BLACK: [u8; 3] = [0; 3];
-const WHITE: [u8; 3] = [255; 3];
+pub const BLACK: [u8; 3] = [0; 3];
+pub const WHITE: [u8; 3] = [255; 3];
 
-fn draw(world: &World) -> RgbaImage {
+pub fn draw(world: &World) -> RgbaImage {
     gpu().picture(&WorldShot { world, time_secs: 0.0, background: Some(Color::BLACK), trial: None }).unwrap().pixels
 }
 
@@ -32,7 +32,7 @@ fn sheet() -> Node {
     square("sheet", [0, 0]).own("_lscale", json!({"x": 9, "y": 9}))
 }
 
-fn render(folder: &Folder, options: &str) -> RgbaImage {
+pub fn render(folder: &Folder, options: &str) -> RgbaImage {
     let run = folder.run(&Vec::from_iter(format!("render {MAIN} -o a.png {options}").split_whitespace()));
     assert_eq!(run.status, 0, "{}", run.stderr);
     image::open(folder.path("a.png")).unwrap().into_rgba8()

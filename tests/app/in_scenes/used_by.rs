@@ -2,11 +2,13 @@
 
 use egui::{Key, Modifiers};
 use serde_json::{Value, json};
-use spritefx::stage::{Color, SpriteType, Stage};
+use spritefx::document::Users;
+use spritefx::source::Workspace;
+use spritefx::stage::{Align, Color, SpriteType, Stage};
 
 use super::game::{GREEN, MAIN, RED, game, link, material, scene, write_asset};
 use crate::driver::Window;
-use crate::support::Folder;
+use crate::support::{Folder, open};
 
 /// Each file, with its nodes' paths.
 fn used_by(folder: &Folder, asset: &str) -> Vec<String> {
@@ -92,4 +94,22 @@ fn a_new_user_is_found_as_its_scene_is_saved_and_a_label_lends_its_text() {
     window.wait_for("the new user", |window| window.shows("banner"));
     let text = stage(&mut window).text.unwrap();
     assert_eq!((text.string.as_str(), text.size), ("胜利", 24.0));
+}
+
+#[test]
+fn a_label_lends_its_box_and_style_which_a_preset_keeps() {
+    let folder = game();
+    let label = json!({
+        "__type__": "cc.Label", "_string": "word ".repeat(30), "_fontSize": 16, "_lineHeight": 18, "_overflow": 3,
+        "_horizontalAlign": 0, "_isBold": true, "_customMaterial": link('3'),
+    });
+    folder.write(MAIN, scene(vec![(json!({"_name": "paragraph"}), label)], false));
+    let stage = Users::of(&folder.path(RED), &Workspace::default(), || true).unwrap().first_stage.unwrap();
+    let style = &stage.text.as_ref().unwrap().style;
+    assert_eq!((style.horizontal, style.bold), (Align::Start, true));
+    let preset = json!({"version": 1, "effect": "builtin:sprite", "stage": stage});
+    let (document, loaded) = open(&folder.write("a.json", preset.to_string()));
+    assert_eq!(document.preset.stage.text, stage.text);
+    let [width, height] = loaded.scene.unwrap().sprite.size_px();
+    assert!(width == 100 && height > 200, "{width} x {height}");
 }

@@ -65,3 +65,10 @@ fn a_stack_over_a_scene_follows_its_file() {
     document.request().load(&files);
     assert!(files.wanted().contains(&folder.path("assets/white.png")));
 }
+
+#[test]
+fn no_export_replaces_a_picture_of_the_scene_beneath() {
+    let folder = game();
+    let run = folder.run(&["render", "builtin:sprite", "--screen", MAIN, "-o", "assets/white.png"]);
+    assert_eq!((run.status, image::image_dimensions(folder.path("assets/white.png")).unwrap()), (1, (8, 8)));
+}

@@ -84,3 +84,22 @@ fn text_is_typed_in_the_window_and_a_dropped_font_takes_it_over() {
     window.choose("Picture", "UV test texture");
     assert_eq!(node(&mut window), [512, 512]);
 }
+
+#[test]
+fn no_export_replaces_a_fonts_page() {
+    let folder = Folder::new();
+    write_bitmap_font(&folder);
+    let run = folder.run(&["render", "builtin:sprite", "--text", "A", "--font", "blocks.fnt", "-o", "字 page.png"]);
+    assert_eq!((run.status, image::image_dimensions(folder.path("字 page.png")).unwrap()), (1, (16, 10)));
+}
+
+#[test]
+fn letters_that_a_bitmap_font_lacks_are_named_and_not_blamed_on_the_effect() {
+    let folder = Folder::new();
+    write_bitmap_font(&folder);
+    for text in ["胜利\n胜", "A胜 B利"] {
+        let said =
+            folder.run(&["render", "builtin:outline", "--text", text, "--font", "blocks.fnt", "-o", "a.png"]).stderr;
+        assert!(said.contains("lacks \"胜利\"") && !said.contains("nothing is drawn"), "{said}");
+    }
+}
