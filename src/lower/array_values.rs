@@ -95,6 +95,9 @@ fn name_first(
     constructor: &Expression<'_>,
     elements: &[ExpressionId],
 ) {
+    if program.is_changed_since(statement.range.start, constructor) {
+        return fill_in_place(program, plan, statement, constructor, elements);
+    }
     let is_declared_here = |at: usize| statement.variables().iter().any(|own| program.symbol(at) == Some(own.symbol));
     let can_go_first = !statement.is_loop()
         && !elements.iter().any(|element| program.has_effects(*element))
@@ -110,5 +113,33 @@ fn name_first(
         let rest = format!("{}{name}{}", before.text(), after.text());
         // Braces keep apart the lists of one step, but would end the scope of what the statement declares.
         Some(layout::statements(&[declared, rest], indent, statement.variables().is_empty()))
+    });
+}
+
+/// For an argument whose elements the statement changes first: `(list[0] = x, list[1] = y, call(list))`.
+fn fill_in_place(
+    program: &Program<'_>,
+    plan: &mut Plan<'_>,
+    statement: &Statement<'_>,
+    constructor: &Expression<'_>,
+    elements: &[ExpressionId],
+) {
+    let Some(call) = program.around(constructor, statement).first().copied() else { return };
+    let gives_value = matches!(call.kind, ExpressionKind::Call { .. }) && call.ty.value().is_some();
+    if !gives_value || program.is_changed_since(call.range.start, constructor) {
+        return;
+    }
+    let (name, ty) = (program.free_name("list"), &program.tree.tokens[constructor.range.start].text);
+    plan.replace(&statement.range, |site, indent| {
+        let (whole, call, own) =
+            (site.span(&statement.range)?, site.span(&call.range)?, site.span(&constructor.range)?);
+        let mut text = format!("{}(", layout::between(&layout::start_of(&whole), &call).text());
+        for (index, element) in elements.iter().enumerate() {
+            text += &format!("{name}[{index}] = {}, ", site.written(*element)?);
+        }
+        let (before, after) = (layout::between(&layout::start_of(&call), &own), layout::between(&own, &call.after()));
+        text += &format!("{}{name}{}){}", before.text(), after.text(), layout::between(&call, &whole.after()).text());
+        let declared = format!("{ty} {name}[{}];", elements.len());
+        Some(layout::statements(&[declared, text], indent, statement.variables().is_empty()))
     });
 }

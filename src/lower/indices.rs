@@ -6,8 +6,9 @@ use super::functions::unless_webgl1;
 use super::layout;
 use super::plan::Plan;
 use super::program::Program;
+use super::site::Site;
 use crate::glsl::tree::{Expression, ExpressionId, ExpressionKind, StatementKind, Storage, SymbolId, SymbolKind};
-use crate::glsl::{Base, Type};
+use crate::glsl::{Base, Tree, Type};
 use crate::shader::ShaderStage;
 
 pub fn lower(program: &Program<'_>, plan: &mut Plan<'_>) {
@@ -84,11 +85,18 @@ fn write(program: &Program<'_>, plan: &mut Plan<'_>, expression: &Expression<'_>
     let statement = program.statement_at(expression.range.start);
     let Some(statement) = statement.filter(|statement| !program.starts_loop(statement)) else { return };
     let StatementKind::Expression(whole) = statement.kind else { return };
-    if let ExpressionKind::Binary { left, operator, right } = tree[whole].kind
-        && operator.is(",")
-    {
+    let whole = ungrouped(tree, whole);
+    let may_be_skipped = program.around(expression, statement).iter().any(|outer| match outer.kind {
+        ExpressionKind::Choice { condition, .. } => tree[condition].range.end <= expression.range.start,
+        ExpressionKind::Binary { left, operator, .. } => {
+            (operator.is("&&") || operator.is("||")) && tree[left].range.end <= expression.range.start
+        }
+        _ => false,
+    });
+    let is_sequence = matches!(tree[whole].kind, ExpressionKind::Binary { operator, .. } if operator.is(","));
+    if is_sequence || may_be_skipped || program.is_changed_since(statement.range.start, &tree[index]) {
         return plan.replace(&statement.range, |site, indent| {
-            let parts = [format!("{};", site.written(left)?), format!("{};", site.written(right)?)];
+            let parts = as_statements(program, site, whole)?;
             Some(layout::statements(&parts, indent, !program.is_in_block(statement)))
         });
     }
@@ -105,4 +113,37 @@ fn write(program: &Program<'_>, plan: &mut Plan<'_>, expression: &Expression<'_>
         parts.push(format!("for (int {each} = 0; {each} < {length}; {each}++) {}", layout::block(&[turn], indent)));
         Some(layout::statements(&parts, indent, parts.len() > 1))
     });
+}
+
+/// The outermost `,`, `?:`, `&&` or `||` of a statement, or of the value that it assigns, as statements.
+fn as_statements(program: &Program<'_>, site: &Site<'_>, whole: ExpressionId) -> Option<Vec<String>> {
+    let tree = program.tree;
+    let (start, value) = match tree[whole].kind {
+        ExpressionKind::Assignment { target, operator, value } if !program.has_effects(target) => {
+            (format!("{} {} ", site.written(target)?, operator.text), ungrouped(tree, value))
+        }
+        _ => (String::new(), whole),
+    };
+    let ending = |last: ExpressionId| Some(format!("{start}{};", site.argument(last)?));
+    match tree[value].kind {
+        ExpressionKind::Choice { condition, then, otherwise } => {
+            Some(vec![format!("if ({}) {} else {}", site.argument(condition)?, ending(then)?, ending(otherwise)?)])
+        }
+        ExpressionKind::Binary { left, operator, right } if operator.is(",") => {
+            Some(vec![format!("{};", site.written(left)?), ending(right)?])
+        }
+        ExpressionKind::Binary { left, operator, right } if operator.is("&&") || operator.is("||") => {
+            let (not, decided) = if operator.is("&&") { ("", false) } else { ("!", true) };
+            let otherwise = if start.is_empty() { String::new() } else { format!(" else {start}{decided};") };
+            Some(vec![format!("if ({not}{}) {}{otherwise}", site.operand(left)?, ending(right)?)])
+        }
+        _ => None,
+    }
+}
+
+fn ungrouped(tree: &Tree<'_>, mut expression: ExpressionId) -> ExpressionId {
+    while let ExpressionKind::Group(inner) = tree[expression].kind {
+        expression = inner;
+    }
+    expression
 }

@@ -17,6 +17,7 @@ mod overloads;
 mod plan;
 mod problem;
 mod program;
+mod scopes;
 mod site;
 mod sizes;
 mod source;
@@ -49,12 +50,14 @@ pub type Edit = (Span, String);
 pub type Step = Vec<Edit>;
 
 /// A later one relies on the earlier ones having nothing left to do.
-const REWRITES: [fn(&Program<'_>, &mut Plan<'_>); 12] = [
+const REWRITES: [fn(&Program<'_>, &mut Plan<'_>); 14] = [
     overloads::rename,
     integers::lower,
     functions::lower,
     textures::lower,
     array_values::lower_lengths,
+    scopes::rename,
+    scopes::hoist,
     switch::lower,
     constants::lower,
     loops::lower,

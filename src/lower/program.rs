@@ -7,7 +7,7 @@ use super::source::Source;
 use crate::effect::{Dialect, Unit};
 use crate::glsl::tree::{
     Expression, ExpressionId, ExpressionKind, Function, Item, Meaning, Statement, StatementKind, Storage, SymbolId,
-    Variable,
+    SymbolKind, Variable,
 };
 use crate::glsl::{Origin, Token, Tree, words};
 use crate::shader::ShaderStage;
@@ -125,6 +125,30 @@ impl<'a> Program<'a> {
 
     pub fn is_written_in(&self, variable: SymbolId, mut tokens: Range<usize>) -> bool {
         tokens.any(|at| self.written_names.contains(&at) && self.symbol(at) == Some(variable))
+    }
+
+    /// Whether code that runs between the token at `from` and an expression may write to a variable that it reads.
+    pub fn is_changed_since(&self, from: usize, expression: &Expression<'a>) -> bool {
+        let tree = self.tree;
+        let read: HashSet<SymbolId> = expression.range.clone().filter_map(|at| self.symbol(at)).collect();
+        let reads_global =
+            read.iter().any(|own| tree[*own].is_global && tree[*own].kind == SymbolKind::Variable(Storage::Plain));
+        let before = tree.expressions[..self.index(expression)].iter().rev();
+        before.take_while(|earlier| earlier.range.start >= from).any(|earlier| {
+            let is_own_call =
+                matches!(earlier.kind, ExpressionKind::Call { .. }) && self.symbol(earlier.range.start).is_some();
+            earlier.range.end <= expression.range.start
+                && self.facts[self.index(earlier)].has_effects
+                && (is_own_call && reads_global
+                    || read.iter().any(|own| self.is_written_in(*own, earlier.range.clone())))
+        })
+    }
+
+    /// The expressions round one in its statement, innermost first.
+    pub fn around(&self, inner: &Expression<'a>, statement: &Statement<'a>) -> Vec<&'a Expression<'a>> {
+        let later = self.tree.expressions[self.index(inner) + 1..].iter();
+        let own = later.take_while(|outer| outer.range.end <= statement.range.end);
+        own.filter(|outer| outer.range.contains(&inner.range.start)).collect()
     }
 
     /// Its value, if it is a whole number that no material can change.

@@ -2,7 +2,7 @@
 //!
 //! The `if`s stay inside a `switch` with only a default, so that `break` keeps its meaning.
 
-use crate::glsl::tree::{ExpressionId, Statement, StatementKind};
+use crate::glsl::tree::{ExpressionId, Statement, StatementKind, Storage};
 use crate::glsl::{Rewrite, Tree, join};
 
 pub fn apply(tree: &Tree<'_>, rewrite: &mut Rewrite<'_>) {
@@ -25,8 +25,36 @@ pub fn apply(tree: &Tree<'_>, rewrite: &mut Rewrite<'_>) {
             rewrite.replace_token(label.range.start, &format!("}} if ({entered} || {condition}"));
             rewrite.replace_token(label.range.end - 1, &format!("))) {{ {entered} = true;"));
         }
+        for declaration in tree.shared_by_cases(&tree[body]) {
+            share(tree, rewrite, declaration, &entered);
+        }
         rewrite.replace_token(braces.end - 1, "} break; } }");
     }
+}
+
+/// Leaves a case's `if` for one declaration, so that later cases see it. Its values still wait for the case.
+fn share(tree: &Tree<'_>, rewrite: &mut Rewrite<'_>, declaration: &Statement<'_>, entered: &str) {
+    let (first, last) = (declaration.range.start, declaration.range.end - 1);
+    if !tree.tokens[last].is(";") {
+        return;
+    }
+    rewrite.replace_token(first, &format!("}} {}", tree.tokens[first].text));
+    for variable in declaration.variables().iter().filter(|variable| variable.storage() != Storage::Const) {
+        let Some(value) = variable.initializer.map(|value| &tree[value].range) else { continue };
+        let name = variable.declarator.start;
+        let otherwise = match variable.resolved.value() {
+            Some(ty) => format!("{ty}(0)"),
+            // Such an array takes its length from its value.
+            None if matches!(variable.length, Some([])) => continue,
+            None => {
+                let brackets = join(&tree.tokens[name + 1..variable.declarator.end]);
+                rewrite.insert_before(name, &format!("_unset{name}{brackets},"));
+                format!("_unset{name}")
+            }
+        };
+        rewrite.replace_token(value.start - 1, &format!("= !{entered} ? {otherwise} :"));
+    }
+    rewrite.replace_token(last, &format!("; if ({entered}) {{"));
 }
 
 /// Each `case` with its value, and `default` with none.

@@ -238,3 +238,39 @@ fn line_ends_and_comments_stay() {
     assert_has(&plain, &["// 条纹", "/* 步长 */", "// 余数", "/* 三 */"]);
     assert_eq!(windows, format!("\u{feff}{}", plain.replace('\n', "\r\n")));
 }
+
+#[test]
+fn cases_share_their_variables() {
+    let top = "struct S { float v; };";
+    let body = "float t = 0.25; switch (x % 3) {
+      case 0: c.b = t; const float K = 0.5; float t = t + K, u; S s = S(c.g += 0.5); float a[2] = float[2](t, K);
+      case 1: u = 0.25; c.r = t + u; break;
+      default: t = K; s.v = t; a[1] = s.v; c.g = a[1];
+    }
+    c.b += t;";
+    assert_has(&lowered(top, body), &["float t2;"]);
+}
+
+#[test]
+fn an_array_may_start_from_the_one_that_it_hides() {
+    lowered("", "float a[2] = float[2](uv.x, uv.y); { float a[2] = float[2](a[1], a[0]); c.rg = vec2(a[0], a[1]); }");
+}
+
+#[test]
+fn an_array_is_built_after_what_its_statement_does_first() {
+    let top = "float g; float first (float a[2]) { return a[0]; } float set (float to) { g = to; return 0.0; }";
+    lowered(top, "float v = 0.1; c.r = (v = uv.x, first(float[2](v, 0.0))); c.g = set(uv.y) + first(float[2](g, v));");
+}
+
+#[test]
+fn a_write_by_index_keeps_its_condition_and_its_turn() {
+    for statement in [
+        "x < 4 ? (a[x] = 1.0) : (c.r = 0.9);",
+        "c.r = x < 4 ? (a[x] = 0.5) : 0.9;",
+        "(c.r = uv.y) > 0.5 && x < 4 && (a[x] = 1.0) > 0.0;",
+        "bool b = false; b = x > 3 || (a[x] = 1.0) < 0.0; c.r = float(b);",
+        "c.r = (x /= 4, a[x] = uv.y);",
+    ] {
+        lowered("", &format!("vec4 a = vec4(0.0); {statement} c.gb = a.xz;"));
+    }
+}

@@ -20,7 +20,7 @@ mod tests;
 mod types;
 mod typing;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::{Index, Range};
 
 pub use self::nodes::*;
@@ -135,6 +135,23 @@ impl<'a> Tree<'a> {
     pub fn block_statements(&self, block: &Statement<'a>) -> Vec<&Statement<'a>> {
         let StatementKind::Block(statements) = &block.kind else { return Vec::new() };
         statements.iter().map(|statement| &self[*statement]).collect()
+    }
+
+    /// The declarations directly in the body of a `switch` that a later case uses.
+    pub fn shared_by_cases(&self, body: &Statement<'a>) -> Vec<&Statement<'a>> {
+        let mut statements = self.block_statements(body);
+        let (mut case, mut shared) = (body.range.start, HashSet::new());
+        for statement in &statements {
+            if matches!(statement.kind, StatementKind::Label(_)) {
+                case = statement.range.start;
+            }
+            let declared_at = statement.range.clone().filter_map(|at| Some(self.symbol_at(at)?.scope.start));
+            shared.extend(declared_at.filter(|at| (body.range.start..case).contains(at)));
+        }
+        statements.retain(|own| {
+            matches!(own.kind, StatementKind::Declaration(_)) && own.range.clone().any(|at| shared.contains(&at))
+        });
+        statements
     }
 
     /// The statements round one, innermost first.
