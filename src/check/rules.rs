@@ -69,7 +69,9 @@ impl Ruled for EffectProblem {
             | IncludeCycle { .. } | ProgramTooLong { .. } | TooManyPrograms { .. } | Compute | EffectTooLarge { .. }
             | HeaderTooLarge { .. } | UsualVertex | NoSuchShader { .. } | ForCreator1 | NoShader | ScriptTooLarge { .. }
             | ScriptSyntax { .. } | TooManyShaders { .. } | NoMainImage | OldAnnotation { .. }
-            | GuessedDialect { .. } | Buffer { .. } | SeveralPasses | LikelyBuffer { .. } | ChannelIsSprite | CubeMap
+            | GuessedDialect { .. } | Buffer { .. } | SeveralPasses | LikelyBuffer { .. } | ChannelIsSprite
+            | ChannelStandIn { .. } | UnreadValue { .. } | UnknownVarying { .. } | AlphaIgnored | AlphaCounts
+            | MainLeftOut | CubeMap
             => None,
             RenamedChunk { .. } | LinkedInclude | NoSuchChunk { .. } | MalformedInclude | MissingProgram { .. }
             | EndlessIncludes { .. } => Some(Rule::Include),

@@ -90,6 +90,8 @@ fn by_component(name: &str, arguments: &[Lane]) -> Option<Lane> {
         ("max", &[x, y]) => x.greatest(y),
         ("clamp", &[x, low, high]) => x.greatest(low).least(high),
         ("step", &[edge, x]) => edge.at_most(x),
+        ("dFdx" | "dFdy" | "fwidth", &[x]) if x.constant().is_some_and(f64::is_finite) => Lane::ZERO,
+        ("pow", &[x, y]) if x.low > 0.0 && x.constant().and(y.constant()).is_some() => Lane::of(x.low.powf(y.low)),
         ("pow", &[_, Lane::ZERO]) => Lane::ONE,
         ("pow", &[Lane::ZERO, exponent]) if exponent.low > 0.0 => Lane::ZERO,
         ("pow", &[x, exponent]) if x.high <= 1.0 && exponent.low > 0.0 => Lane::new(0.0, 1.0, from),

@@ -212,7 +212,8 @@ impl<'a> Run<'_, 'a> {
             Some(sampler) if !self.inputs.is_sprite(sampler) => [Sources::TEXTURE; 2],
             _ => [Sources::SPRITE_COLOR, Sources::SPRITE_ALPHA],
         };
-        [color, color, color, alpha].map(|channel| Lane::share(from | channel)).into()
+        let color = Lane::share(from | color);
+        vec![color, color, color, if self.inputs.is_opaque() { Lane::ONE } else { Lane::share(from | alpha) }]
     }
 
     fn note_uv_arithmetic(&mut self, operator: &Token, from: Sources) {

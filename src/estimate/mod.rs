@@ -29,6 +29,11 @@ pub trait Inputs {
 
     fn is_sprite(&self, sampler: &str) -> bool;
 
+    /// Whether every texel's alpha is taken to be 1.
+    fn is_opaque(&self) -> bool {
+        false
+    }
+
     /// Whether the author wrote the function of this name. What any other does is laid to its call.
     fn is_authors(&self, function: &Token) -> bool;
 }

@@ -203,3 +203,104 @@ fn a_line_comment_opens_no_block_comment_for_creator() {
     let text = faithful(&folder.write("toy.glsl", code), None).text;
     assert_has(&text, &["// *Title****/", "// a / * b", "// c /* d */"]);
 }
+
+/// The middle of a picture of 8 by 8, on an opaque sprite of one colour.
+fn middle(code: &str) -> [u8; 4] {
+    let folder = Folder::new();
+    image::RgbaImage::from_pixel(8, 8, image::Rgba([51, 102, 204, 255])).save(folder.path("sprite.png")).unwrap();
+    folder.write("toy.glsl", code);
+    let picture = rendered(&folder, "toy.glsl --sprite sprite.png");
+    picture.get_pixel(picture.width() / 2, picture.height() / 2).0
+}
+
+fn said(code: &str) -> String {
+    let folder = Folder::new();
+    let found = check::verdict(&folder.write("toy.glsl", code), &Default::default(), &Workspace::default().files());
+    found.iter().map(|remark| remark.render(false)).collect()
+}
+
+#[test]
+fn alpha_counts_only_where_the_code_means_it() {
+    for (body, alpha, note) in [
+        ("o = vec4(1.) - c;", 255, "alpha is ignored"),
+        ("o = abs(c - AT(u + .1)) * 4.;", 255, "alpha is ignored"),
+        ("o = fwidth(c);", 255, "alpha is ignored"),
+        ("o = vec4(c.r);", 255, "alpha is ignored"),
+        ("o = vec4(length(c - AT(u + .1)));", 255, "alpha is ignored"),
+        ("o.rgb = c.rgb; o.a = c.a * .4;", 102, ""),
+        ("o = vec4(c.rgb, c.g);", 102, "counts here"),
+        ("o = mix(c, vec4(0), c.r);", 204, "counts here"),
+    ] {
+        let top = "#define AT(uv) texture(iChannel0, uv)";
+        let code = toy(top, &format!("vec2 u = p / iResolution.xy; vec4 c = AT(u); {body}"));
+        assert_eq!(middle(&code)[3], alpha, "{body}");
+        assert_has(&said(&code), &[note]);
+    }
+}
+
+#[test]
+fn a_channel_that_the_sprite_stands_in_for_is_named() {
+    assert_has(&said(&toy("", "o = texture(iChannel1, p);")), &["iChannel1 is a property", "the sprite in its place"]);
+}
+
+#[test]
+fn the_sprite_has_its_size_on_webgl1_without_the_script() {
+    let folder = Folder::new();
+    write_picture(&folder, "sprite.png", 40, 24);
+    folder.write("toy.glsl", toy("", "o = vec4(vec3(textureSize(iChannel0, 0), 0) / 255.0, 1);"));
+    let run = folder.run(&["convert", "toy.glsl", "-o", "new.effect", "--sprite", "sprite.png"]);
+    assert_eq!(run.status, 0, "{}", run.stderr);
+    let text = spritefx::lower::as_on_webgl1(&folder.read("new.effect")).unwrap();
+    let signs_of_script = ["flags <= -1000000.0", "fxScale.x > 0.0"];
+    assert_has(&text, &signs_of_script);
+    folder.write("bare.effect", signs_of_script.iter().fold(text, |text, sign| text.replace(sign, "false")));
+    assert_eq!(rendered(&folder, "bare.effect --sprite sprite.png").get_pixel(12, 12).0, [40, 24, 0, 255]);
+}
+
+#[test]
+fn a_uniforms_value_is_worked_out() {
+    let code = "#define FULL 255.0\nconst float TWO = 2.0;\nuniform float u_h = TWO / 10.0, u_k = -(0.5 - 1.5);
+uniform vec3 u_c = vec3(255., 102., 0.) / FULL;\nvoid main () { gl_FragColor = vec4(u_h, u_c.y, u_k, 1.); }";
+    assert_eq!(middle(code), [51, 102, 255, 255]);
+    let code = "uniform float u_a, u_b = u_a;\nvoid main () { gl_FragColor = vec4(u_b); }";
+    assert_has(&said(code), &["\"u_b\" could not be worked out"]);
+}
+
+#[test]
+fn a_variable_of_one_case_is_known_in_the_next() {
+    let cases = "case 0: float t = (o.r = 1.); break; default: t = .4; o.g = t;";
+    let body = format!("float t = .2; o = vec4(0); switch (int(iResolution.z)) {{ {cases} }} o.b = t;");
+    assert_eq!(middle(&toy("", &body)), [0, 102, 51, 255]);
+}
+
+#[test]
+fn any_index_finds_a_channels_size() {
+    let body = "o = vec4(0); for (int i = 0; i < 1; i++) o.rgb = iChannelResolution[i] / 255.;";
+    assert_eq!(middle(&toy("", body)), [8, 8, 1, 255]);
+}
+
+#[test]
+fn a_main_that_works_on_the_result_runs() {
+    let with = |main: &str| toy("", "o = vec4(1, 0, 0, 1);") + &format!("void main () {{ vec4 c; {main} }}");
+    assert_eq!(middle(&with("mainImage(c, gl_FragCoord.xy); gl_FragColor = 1. - c;")), [0, 255, 255, 255]);
+    let of_another_player = with("mainImage(c, gl_FragCoord.xy + hostOffset); gl_FragColor = c;");
+    assert_eq!(middle(&of_another_player), [255, 0, 0, 255]);
+    assert_has(&said(&of_another_player), &["main is left out"]);
+}
+
+#[test]
+fn the_sandboxs_surface_is_supplied_and_another_varying_is_named() {
+    let code = "varying vec2 surfacePosition;\nuniform vec2 surfaceSize;
+void main () { gl_FragColor = vec4(surfacePosition * 3.2, surfaceSize.x, 1.); }";
+    assert_eq!(middle(code), [51, 0, 255, 255]);
+    let code = "varying vec3 v_normal;\nvoid main () { gl_FragColor = vec4(v_normal, 1.); }";
+    assert_has(&said(code), &["no value for the varying \"v_normal\""]);
+}
+
+#[test]
+fn the_code_may_use_the_wrappers_names() {
+    let top = "float nodeSize = .2;\nuniform float sprite_uv = .4;\nfloat fxSize () { return 1.; }";
+    assert_eq!(middle(&toy(top, "o = vec4(nodeSize, sprite_uv, fxSize(), 1);")), [51, 102, 255, 255]);
+    let folder = Folder::new();
+    faithful(&folder.write("toy.glsl", toy(top, "o = vec4(nodeSize, sprite_uv, fxSize() / p.x, 1);")), None);
+}

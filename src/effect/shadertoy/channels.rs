@@ -74,6 +74,10 @@ pub fn id(channel: &str) -> String {
     format!("{channel}Id")
 }
 
+pub fn declares(name: &str) -> bool {
+    READS.iter().any(|read| read.1 == name) || matches!(name, "channelFullSize" | "panoramaUv")
+}
+
 pub fn read_for(word: &str) -> Option<&'static str> {
     let modern = words::modern_texture_function(word);
     READS.iter().find(|(name, ..)| *name == modern.as_deref().unwrap_or(word)).map(|read| read.1)
@@ -82,10 +86,7 @@ pub fn read_for(word: &str) -> Option<&'static str> {
 impl Channels {
     pub fn of(port: &Port<'_>) -> Self {
         let declared = port.declared.iter().filter(|own| is_channel(own)).map(|own| own.name.text.as_str());
-        let sized: HashSet<&str> = (port.tree.tokens.array_windows().enumerate())
-            .filter(|(at, [list, open, _])| list.is("iChannelResolution") && open.is("[") && !port.is_superseded(*at))
-            .filter_map(|(_, [.., index])| SHADERTOY.get(index.text.parse::<usize>().ok()?).copied())
-            .collect();
+        let sized = sized(port);
         let is_used = |name: &&str| {
             sized.contains(name) || port.first_use(name).or(port.first_use(&format!("{name}Resolution"))).is_some()
         };
@@ -170,8 +171,10 @@ impl Channels {
         let of_sprite = format!(
             "#if __VERSION__ >= 300
     // A frame that is its whole texture needs no script to tell its size.
-    if (v_fxMode.z < 0.5) return textureSize({}, 0);
+    if (v_fxMode.z < 0.5) return textureSize({0}, 0);
   #endif
+  // No script has told it.
+  if (sprite_size.z < 0.5) return textureSize({0}, 0);
   return ivec2(fxSize() + 0.5);",
             Dialect::V3.rules().sprite_sampler
         );
@@ -194,6 +197,21 @@ ivec2 {SIZE} (int channel, int level) {{\n  return {at_level};\n}}\n"
         let tests = tested.iter().map(|name| format!("  if (channel == {}) return {};\n", id(name), of_other(name)));
         tests.chain([format!("  {last}\n")]).collect()
     }
+}
+
+/// The channels whose sizes the code may take from `iChannelResolution`.
+fn sized(port: &Port<'_>) -> HashSet<&'static str> {
+    let mut sized = HashSet::new();
+    for (at, [list, open, index, close]) in port.tree.tokens.array_windows().enumerate() {
+        if !list.is("iChannelResolution") || port.is_superseded(at) {
+            continue;
+        }
+        match index.text.parse::<usize>() {
+            Ok(index) if open.is("[") && close.is("]") => sized.extend(SHADERTOY.get(index).copied()),
+            _ => sized.extend(SHADERTOY),
+        }
+    }
+    sized
 }
 
 /// Only with the macros expanded are the types known.

@@ -4,11 +4,12 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
-use super::Port;
 use super::channels::{self, SHADERTOY, SIZE};
 use super::port::FRAG_COORD;
+use super::{Port, forecast};
 use crate::glsl::tree::{Storage, Variable};
-use crate::glsl::{self, Scalar, Tree, ValueType};
+use crate::glsl::{Scalar, ValueType};
+use crate::source::Span;
 
 const SHADERTOY_INPUTS: [(&str, &str, &str); 8] = [
     ("iResolution", "vec3", "vec3(sprite_resolution, 1.0)"),
@@ -42,6 +43,8 @@ pub struct Inputs {
     pub members: Vec<(usize, String)>,
     pub globals: Vec<String>,
     pub assignments: Vec<String>,
+    /// The uniforms whose stated values could not be worked out.
+    pub unread_values: Vec<Span>,
 }
 
 /// Whether the wrapper can declare it in the code's place.
@@ -57,6 +60,8 @@ pub fn can_supply(variable: &Variable<'_>) -> bool {
 fn varying(variable: &Variable<'_>) -> Option<&'static str> {
     let name = variable.name.text.to_lowercase();
     match variable.resolved.value()?.to_string().as_str() {
+        // GLSL Sandbox's, before any pan or zoom.
+        "vec2" if name == "surfaceposition" => Some("(sprite_uv - 0.5) * sprite_resolution / sprite_resolution.y"),
         "vec2" if ["uv", "coord", "tex", "st"].iter().any(|word| name.contains(word)) => Some("sprite_uv"),
         "vec4" if name.contains("color") => Some("vec4(1.0)"),
         "vec4" if name.contains("position") => Some("vec4(sprite_uv * 2.0 - 1.0, 0.0, 1.0)"),
@@ -75,7 +80,7 @@ impl Inputs {
         let is_implied = |name: &str| is_wanted(name) && !declared.contains_key(name);
 
         let mut inputs = Self::default();
-        inputs.assign("vec2", "sprite_resolution", "nodeSize.x > 0.0 ? nodeSize : floor(sprite_size + 0.5)");
+        inputs.assign("vec2", "sprite_resolution", "nodeSize.x > 0.0 ? nodeSize : floor(sprite_size.xy + 0.5)");
         inputs.assign("vec4", FRAG_COORD, "vec4(sprite_uv * sprite_resolution, 0.5, 1.0)");
         for (name, ty, value) in SHADERTOY_INPUTS.into_iter().filter(|(name, ..)| is_implied(name)) {
             inputs.assign(ty, name, value);
@@ -83,8 +88,9 @@ impl Inputs {
         if is_implied("iMouse") {
             inputs.add_property("iMouse", ValueType::vector(Scalar::Float, 4), &[]);
         }
+        let stated = forecast::stated_values(port);
         for variable in declared.values().filter(|variable| is_wanted(&variable.name.text)) {
-            inputs.add_declared(port, variable);
+            inputs.add_declared(port, variable, stated.get(variable.name.text.as_str()).map(Vec::as_slice));
         }
         if is_wanted(LISTS[0]) {
             inputs.globals.push(format!("float {}[4];", LISTS[0]));
@@ -110,8 +116,9 @@ impl Inputs {
         self.assignments.iter().any(|line| line.contains(SIZE))
     }
 
-    fn add_declared(&mut self, port: &Port<'_>, variable: &Variable<'_>) {
-        let (Some(ty), name) = (variable.resolved.value(), variable.name.text.as_str()) else { return };
+    fn add_declared(&mut self, port: &Port<'_>, variable: &Variable<'_>, stated: Option<&[f64]>) {
+        let own_name = port.own_name(&variable.name.text);
+        let (Some(ty), name) = (variable.resolved.value(), own_name.as_str()) else { return };
         let written_ty = ty.to_string();
         if variable.storage() == Storage::Out {
             return self.globals.push(format!("{ty} {name};"));
@@ -129,7 +136,15 @@ impl Inputs {
             }
             (Some((_, _, value)), _) if ty.rows == 1 => self.assign(&written_ty, name, &format!("{ty}({value})")),
             (_, Some(size)) if ty.rows == 2 => self.assign(&written_ty, name, &format!("{ty}({size})")),
-            _ => self.add_property(name, ty, &stated_numbers(port.tree, variable)),
+            _ if name == "surfaceSize" && written_ty == "vec2" => {
+                self.assign(&written_ty, name, "sprite_resolution / sprite_resolution.y")
+            }
+            _ => {
+                if stated.is_none() && variable.initializer.is_some() {
+                    self.unread_values.push(variable.name.span.clone());
+                }
+                self.add_property(name, ty, stated.unwrap_or_default());
+            }
         }
     }
 
@@ -140,7 +155,7 @@ impl Inputs {
 
     /// A material sets only floats, and a block holds no three of them.
     fn add_property(&mut self, name: &str, ty: ValueType, stated: &[f64]) {
-        let number = |at: usize| format!("{:?}", stated.get(at).or(stated.last()).copied().unwrap_or(0.0));
+        let number = |at: usize| format!("{:?}", stated.get(at).copied().unwrap_or(0.0) as f32);
         let numbers = (0..ty.rows).map(number).collect::<Vec<_>>().join(", ");
         let value = if ty.rows == 1 { numbers } else { format!("[{numbers}]") };
         let stored = ValueType::vector(Scalar::Float, if ty.rows == 3 { 4 } else { ty.rows });
@@ -158,14 +173,4 @@ impl Inputs {
 
 fn size_of(port: &Port<'_>, channel: &str) -> Option<String> {
     port.channels.has(channel).then(|| format!("{SIZE}({}, 0)", channels::id(channel)))
-}
-
-/// Those that a uniform starts from, as desktop GLSL lets it.
-fn stated_numbers(tree: &Tree<'_>, variable: &Variable<'_>) -> Vec<f64> {
-    let written = glsl::join(variable.initializer.map_or(&[], |value| tree.tokens_of(value))).replace(' ', "");
-    let number = |word: &str| match word {
-        "true" | "false" => Some(f64::from(word == "true")),
-        _ => word.trim_end_matches(['f', 'F']).parse().ok().filter(|number: &f64| number.is_finite()),
-    };
-    written.split(['(', ',', ')']).filter_map(number).collect()
 }

@@ -1,7 +1,10 @@
 //! Single-pass Shadertoy code, or a plain fragment shader, as an effect: a 3.x one that supplies its inputs and calls it.
 
+mod alpha;
 mod channels;
+mod forecast;
 mod inputs;
+mod own_main;
 mod port;
 mod unsupported;
 mod wrapper;

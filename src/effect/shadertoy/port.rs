@@ -1,10 +1,13 @@
 //! What a piece of code asks of its player, and what must change in it for the wrapper to be that player.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use super::alpha::Alpha;
 use super::channels::{self, Channels};
 use super::inputs::{self, Inputs};
+use super::own_main::OwnMain;
+use super::wrapper;
 use crate::glsl::tree::{Item, ItemKind, Meaning, Storage, SymbolKind, Variable};
 use crate::glsl::{Token, Tree, words};
 
@@ -15,7 +18,7 @@ pub const FRAG_COLOR: &str = "sprite_fragColor";
 
 pub struct Port<'a> {
     pub tree: &'a Tree<'a>,
-    /// `mainImage`, or the `main` of a plain fragment shader.
+    /// `mainImage`, or a `main` that runs in its place.
     pub entry: &'a Token,
     /// Ranges of tokens, in order, that the wrapper stands in for.
     pub superseded: Vec<Range<usize>>,
@@ -25,15 +28,20 @@ pub struct Port<'a> {
     pub(super) first_uses: HashMap<&'a str, usize>,
     pub(super) channels: Channels,
     pub(super) inputs: Inputs,
+    pub(super) alpha: Alpha,
+    /// The author's globals that the wrapper has too.
+    clashes: HashSet<&'a str>,
 }
 
 impl<'a> Port<'a> {
     /// Nothing if the code has no entry.
     pub fn of(tree: &'a Tree<'a>) -> Option<Self> {
-        let main_image = tree.tokens.iter().find(|token| token.is(MAIN_IMAGE));
+        let runs_main = OwnMain::of(tree).is_some_and(|main| main.must_run);
+        let main_image = tree.tokens.iter().find(|token| token.is(MAIN_IMAGE)).filter(|_| !runs_main);
         let main = || tree.tokens.array_windows().find(|[ty, name]| ty.is("void") && name.is("main"));
         let entry = main_image.or_else(|| Some(&main()?[1]))?;
         let items: Vec<&Item<'_>> = tree.items.iter().filter(|item| is_supplied(item, main_image.is_some())).collect();
+        let globals = tree.symbols.iter().filter(|symbol| symbol.is_global).map(|symbol| symbol.name.text.as_str());
         let mut port = Self {
             tree,
             entry,
@@ -42,6 +50,8 @@ impl<'a> Port<'a> {
             first_uses: HashMap::new(),
             channels: Channels::default(),
             inputs: Inputs::default(),
+            alpha: Alpha::default(),
+            clashes: globals.filter(|name| wrapper::declares(name)).collect(),
         };
         for (at, token) in tree.tokens.iter().enumerate() {
             if token.is_word() && !port.is_superseded(at) {
@@ -50,6 +60,7 @@ impl<'a> Port<'a> {
         }
         port.channels = Channels::of(&port);
         port.inputs = Inputs::of(&port);
+        port.alpha = Alpha::of(&port);
         Some(port)
     }
 
@@ -82,8 +93,14 @@ impl<'a> Port<'a> {
             "smooth" | "flat" | "centroid" | "layout" => format!("{word}Value"),
             _ if words::is_sampler(word) => "int".into(),
             _ if self.channels.has(word) => channels::id(word),
+            _ if self.clashes.contains(word) => self.own_name(word),
             _ => self.read_at(at)?.into(),
         })
+    }
+
+    /// What a global of the author's is called inside the wrapper.
+    pub(super) fn own_name(&self, name: &str) -> String {
+        if self.clashes.contains(name) { format!("my_{name}") } else { name.to_owned() }
     }
 
     /// The wrapper's function for the texture function at an index.

@@ -4,9 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Port;
+use super::alpha::Alpha;
 use super::channels::SHADERTOY;
+use super::own_main::OwnMain;
 use super::port::MAIN_IMAGE;
 use crate::effect::EffectProblem;
+use crate::glsl::tree::{Meaning, Storage};
 use crate::source::{Diagnostic, SourceFile, Span, paths};
 use crate::words::text;
 
@@ -29,11 +32,56 @@ pub fn find(port: &Port<'_>, file: &Arc<SourceFile>) -> Vec<Diagnostic> {
     if let Some(read) = &port.channels.read_by_direction {
         found.push(EffectProblem::CubeMap.warning().at(read));
     }
-    let Some(channel) = SHADERTOY.into_iter().find_map(|name| port.first_use(name)) else { return found };
-    if let Some(sign) = buffer_named_in(&file.text).or_else(|| buffer_beside(&file.path)) {
+    if let Some(channel) = SHADERTOY.into_iter().find_map(|name| port.first_use(name))
+        && let Some(sign) = buffer_named_in(&file.text).or_else(|| buffer_beside(&file.path))
+    {
         found.push(EffectProblem::LikelyBuffer { sign }.warning().at(&channel.span).with_help(help()));
-    } else if channel.is(SHADERTOY[0]) && found.is_empty() {
-        found.push(EffectProblem::ChannelIsSprite.note().at(&channel.span));
+    } else if !found.iter().any(Diagnostic::is_error) {
+        found.extend(stand_ins(port));
+    }
+    found.extend(lacking_inputs(port));
+    found.extend(choices(port));
+    found
+}
+
+/// The channels that show the sprite. Where the code reads none of its own, the preview gives it to a property.
+fn stand_ins(port: &Port<'_>) -> Vec<Diagnostic> {
+    if let Some(channel) = port.first_use(SHADERTOY[0]) {
+        return vec![EffectProblem::ChannelIsSprite.note().at(&channel.span)];
+    }
+    if port.channels.sprite.as_ref().is_some_and(|name| port.first_use(name).is_some()) {
+        return Vec::new();
+    }
+    let used = port.channels.others.iter().filter_map(|name| port.first_use(name));
+    used.map(|name| EffectProblem::ChannelStandIn { name: name.text.to_string() }.note().at(&name.span)).collect()
+}
+
+fn lacking_inputs(port: &Port<'_>) -> Vec<Diagnostic> {
+    let (tree, mut found) = (port.tree, Vec::new());
+    for span in &port.inputs.unread_values {
+        found.push(EffectProblem::UnreadValue { name: span.text().into() }.warning().at(span));
+    }
+    let is_read = |at: &usize| !port.is_superseded(*at) && tree.outline.branch_at(*at).is_none();
+    for varying in tree.globals().filter(|global| matches!(global.storage(), Storage::In | Storage::Varying)) {
+        let mut uses = (0..tree.tokens.len()).filter(|at| tree.meaning(*at) == Meaning::Uses(varying.symbol));
+        if is_read(&varying.declarator.start) && uses.any(|at| is_read(&at)) {
+            let name = varying.name.text.to_string();
+            found.push(EffectProblem::UnknownVarying { name }.warning().at(&varying.name.span));
+        }
+    }
+    found
+}
+
+/// Where the wrapper had to choose what the code means.
+fn choices(port: &Port<'_>) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    match port.alpha {
+        Alpha::Spoilt => found.push(EffectProblem::AlphaIgnored.note().at(&port.entry.span)),
+        Alpha::MayHide => found.push(EffectProblem::AlphaCounts.note().at(&port.entry.span)),
+        Alpha::Ignored | Alpha::Kept => {}
+    }
+    if let Some(main) = OwnMain::of(port.tree).filter(|main| main.computes && !port.is_plain()) {
+        found.push(EffectProblem::MainLeftOut.note().at(&main.name.span));
     }
     found
 }

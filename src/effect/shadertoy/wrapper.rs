@@ -2,15 +2,32 @@
 
 use std::cmp::Reverse;
 
-use super::Port;
 use super::port::{FRAG_COLOR, FRAG_COORD, MAIN, MAIN_IMAGE};
+use super::{Port, channels};
 use crate::effect::{Dialect, frame_code};
-use crate::glsl::Kind;
-use crate::glsl::tree::{ExpressionKind, Storage};
+use crate::glsl::tree::Storage;
 use crate::source::edit::indented;
 
 /// It has to run before anything of the author's.
 pub const SET_INPUTS: &str = "setSpriteInputs";
+
+/// What the wrapper declares at its top level, besides the channels' functions and the frame's code.
+#[rustfmt::skip]
+const OWN_NAMES: [&str; 12] = [
+    "nodeSize", "SpriteInputs", "shadeSprite", "sprite_uv", "sprite_size", "sprite_color", "sprite_resolution",
+    "sprite_early", SET_INPUTS, MAIN, FRAG_COORD, FRAG_COLOR,
+];
+
+/// Whether a global of the author's would clash with one of the wrapper's.
+pub fn declares(name: &str) -> bool {
+    let is_of_frame = || {
+        let code = frame_code::programs(Dialect::V3);
+        code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == name)
+    };
+    OWN_NAMES.contains(&name)
+        || channels::declares(name)
+        || (name.starts_with("fx") || name.starts_with("v_fx")) && is_of_frame()
+}
 
 impl Port<'_> {
     /// `top` goes before the fragment program's precision line. Both it and `code` end their last line.
@@ -64,14 +81,15 @@ CCProgram sprite-vs %{{
   in vec4 a_color;
 
   out vec2 sprite_uv;
-  out vec2 sprite_size;
+  out vec3 sprite_size;
   out vec4 sprite_color;
 
   vec4 vert () {{
     fxReadFrame(a_position, a_texCoord);
     sprite_uv = vec2(fxPlace.x, 1.0 - fxPlace.y);
     // Without the SpriteFx script, the sprite is taken to fill the screen.
-    sprite_size = fxIsGiven(a_fxPlace.z) || fxIsGiven(fxOrigin.z) ? v_fxSize.xy : cc_screenSize.xy;
+    bool hasScript = fxIsGiven(a_fxPlace.z) || fxIsGiven(fxOrigin.z);
+    sprite_size = hasScript ? vec3(v_fxSize.xy, 1.0) : vec3(cc_screenSize.xy, 0.0);
     sprite_color = a_color;
     return cc_matViewProj * vec4(fxPosition, 1.0);
   }}
@@ -84,7 +102,7 @@ CCProgram sprite-fs %{{
   #include <fx-frame-fs>
 
   in vec2 sprite_uv;
-  in vec2 sprite_size;
+  in vec3 sprite_size;
   in vec4 sprite_color;
 
   uniform SpriteInputs {{
@@ -106,7 +124,7 @@ CCProgram sprite-fs %{{
     }
 
     /// The output that a plain shader declares and writes.
-    fn own_output(&self) -> Option<&str> {
+    pub(super) fn own_output(&self) -> Option<&str> {
         let outputs = self.declared.iter().filter(|variable| variable.storage() == Storage::Out);
         outputs.map(|output| output.name.text.as_str()).find(|name| self.first_use(name).is_some())
     }
@@ -122,25 +140,9 @@ CCProgram sprite-fs %{{
         } else {
             (format!("vec4 {FRAG_COLOR} = vec4(0.0);\n{MAIN_IMAGE}({FRAG_COLOR}, {FRAG_COORD}.xy);"), FRAG_COLOR)
         };
-        if self.is_plain() || self.keeps_alpha() {
+        if self.alpha.counts() {
             return format!("{call}\nreturn clamp({result}, 0.0, 1.0) * sprite_color;");
         }
         format!("{call}\n// Shadertoy ignores alpha.\nreturn vec4(clamp({result}.rgb, 0.0, 1.0), 1.0) * sprite_color;")
-    }
-
-    /// Shadertoy ignores alpha, so most code leaves anything in it. Code that passes the sprite's on means it.
-    fn keeps_alpha(&self) -> bool {
-        let tree = self.tree;
-        let main = tree.functions().find(|(function, _)| function.name.is(MAIN_IMAGE));
-        let Some(output) = main.and_then(|(function, _)| function.parameters.first()) else { return false };
-        let passes_on = tree.expressions.iter().any(|expression| {
-            let ExpressionKind::Assignment { target, operator, value } = expression.kind else { return false };
-            let sets_output =
-                matches!(tree.tokens_of(target), [name] if name.is(&output.name.text) && operator.is("="));
-            let is_literal_alpha = matches!(tree.tokens_of(value), [first, .., comma, last, _]
-                if first.is("vec4") && (comma.is(",") || comma.is("(")) && last.kind == Kind::Number);
-            sets_output && expression.range.start > output.declarator.start && !is_literal_alpha
-        });
-        self.channels.sprite.as_ref().is_some_and(|name| self.first_use(name).is_some()) && passes_on
     }
 }
