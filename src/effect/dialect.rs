@@ -57,7 +57,7 @@ pub struct Rules {
     pub macros_start_at_first: bool,
     /// Whether a macro that is off is defined as 0 rather than left undefined.
     pub defines_false_macros: bool,
-    /// A macro that the Sprite turns on whatever the material says.
+    /// A macro that the Sprite turns on if the material leaves it off.
     pub forced_macro: Option<&'static str>,
     /// The engine's own macros that are not 0 in a new scene.
     pub engine_macros: &'static [(&'static str, i64)],

@@ -11,7 +11,7 @@ impl Material {
         let mut values = IndexMap::new();
         for declared in &pass.macros {
             let value = match (&declared.kind, self.define_in(passes, index, &declared.name)) {
-                _ if rules.forced_macro == Some(&declared.name) => MacroValue::Bool(true),
+                _ if self.sprite_turns_on(passes, &declared.name) => MacroValue::Bool(true),
                 (MacroKind::Bool, Some(MacroValue::Text(_))) => MacroValue::Bool(true),
                 // The engine falls back to the first option when the material names none of them.
                 (MacroKind::Options(options), Some(set)) if !options.contains(&set.to_string()) => {
@@ -31,6 +31,15 @@ impl Material {
         }
         values.extend(pass.embedded_macros.iter().cloned());
         values
+    }
+
+    /// A 2.x Sprite asks only the first pass that has the macro. If it is on there, later passes keep what they have.
+    fn sprite_turns_on(&self, passes: Passes<'_>, name: &str) -> bool {
+        if passes.dialect.rules().forced_macro != Some(name) {
+            return false;
+        }
+        let first = passes.all.iter().position(|pass| pass.macros.iter().any(|declared| declared.name == name));
+        !first.and_then(|first| self.define_in(passes, first, name)).is_some_and(MacroValue::is_on)
     }
 
     /// What the engine puts before the pass's code, as name and replacement. Nothing if a Sprite does not draw the pass.

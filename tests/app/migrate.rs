@@ -242,3 +242,25 @@ fn what_is_no_project_and_options_for_one_effect_are_refused() {
     assert_eq!(folder.run(&["convert", "old", "-o", "new.effect"]).status, 2);
     assert!(!folder.path("new").exists());
 }
+
+#[test]
+fn a_second_pass_that_was_a_white_box_in_2_4_is_named() {
+    let folder = Folder::new();
+    start(&folder);
+    let fragment = "vec4 shade () {\n#if USE_TEXTURE\n  return texture(texture, uv);\n#endif\n  return vec4(1.0);\n}";
+    let second = "    - *first\n}%\nCCProgram quad";
+    let text = effect_text("", fragment).replace("- vert:", "- &first\n      vert:");
+    effect(&folder, "two.effect", 1, &text.replace("}%\nCCProgram quad", second));
+    let on = json!({"defines": {"USE_TEXTURE": true}});
+    material(&folder, "first.mtl", 2, &uuid(1), json!({"0": on}));
+    material(&folder, "both.mtl", 3, &uuid(1), json!({"0": on, "1": on}));
+    material(&folder, "neither.mtl", 4, &uuid(1), json!({}));
+    let is_white = |name: &str| {
+        let picture = crate::support::draw_file(&folder.path(&format!("old/assets/{name}.mtl")));
+        picture.pixels().all(|pixel| pixel.0 == [255; 4])
+    };
+    assert_eq!(["first", "both", "neither"].map(is_white), [true, false, false]);
+    let report = convert(&folder);
+    assert_outcome(&report, "first.mtl", Outcome::Differs);
+    assert_outcome(&report, "neither.mtl", Outcome::Matches);
+}
