@@ -71,13 +71,13 @@ impl Ruled for EffectProblem {
             | ScriptSyntax { .. } | TooManyShaders { .. } | NoMainImage | OldAnnotation { .. }
             | GuessedDialect { .. } | Buffer { .. } | SeveralPasses | LikelyBuffer { .. } | ChannelIsSprite
             | ChannelStandIn { .. } | UnreadValue { .. } | UnknownVarying { .. } | AlphaIgnored | AlphaCounts
-            | MainLeftOut | CubeMap
+            | MainLeftOut | CubeMap | CodeInComment { .. }
             => None,
             RenamedChunk { .. } | LinkedInclude | NoSuchChunk { .. } | MalformedInclude | MissingProgram { .. }
             | EndlessIncludes { .. } => Some(Rule::Include),
             BadTarget { .. } | ScatteredTarget { .. } | NoHeader | UnclosedBlock | HeaderNeeds { .. } | NotAList { .. }
             | MissingList { .. } | InvalidYaml { .. } | DuplicateKey { .. } => Some(Rule::Timeless),
-            NotAMapping { .. } => Some(Rule::Since24),
+            NotAMapping { .. } | StraySlash => Some(Rule::Since24),
             UnnamedAnnotation | UnclosedAnnotation { .. } | AnnotationNotYaml { .. } | BadRange | BadOptions
             | UnknownAnnotation { .. } => Some(Rule::Recent),
         }

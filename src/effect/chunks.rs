@@ -49,6 +49,11 @@ impl<'a> Chunks<'a> {
         Self { dialect, effect, programs, files, ours, installed, read: RefCell::default(), tokens_read: Cell::new(0) }
     }
 
+    /// Shadertoy code is read as GLSL reads it, and its conversion is reworded to mean the same.
+    pub fn has_creators_comments(&self) -> bool {
+        self.dialect.rules().importer.is_some() && !super::is_shadertoy_path(self.effect)
+    }
+
     /// Says so when the install folder that was given has no chunks for this dialect.
     pub fn note_if_unused(&self, folder: &Path) -> Option<Diagnostic> {
         let extension = self.dialect.rules().chunk_extension;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::chunks::Chunks;
-use super::{EffectProblem, Rules};
+use super::{EffectProblem, Rules, comments};
 use crate::glsl::macros::{Definition, Macros};
 use crate::glsl::{Directive, GlslProblem, Kind, Token, lex, lines};
 use crate::source::{Diagnostic, Span};
@@ -119,7 +119,10 @@ impl Unit {
             return Ok(());
         }
         progress.seen.entry(chunk.id.clone()).or_insert(progress.depth == 0);
-        let tokens = lex(&chunk.body);
+        let mut tokens = lex(&chunk.body);
+        if !chunk.from_engine && chunks.has_creators_comments() {
+            self.faults.extend(comments::strip_as_creator(&chunk.body, &mut tokens));
+        }
         if !chunks.admit(tokens.len()) || self.tokens.len() + tokens.len() > MAX_TOKENS {
             return Err(EffectProblem::ProgramTooLong { limit: MAX_TOKENS }.error().at(at));
         }

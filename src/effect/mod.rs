@@ -2,6 +2,7 @@
 
 mod assemble;
 mod chunks;
+mod comments;
 pub mod container;
 mod detect;
 mod dialect;

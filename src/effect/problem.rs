@@ -61,6 +61,8 @@ problems! {
         AlphaCounts = "shadertoy" => text!(effect_alpha_counts),
         MainLeftOut = "shadertoy" => text!(effect_main_left_out),
         CubeMap = "shadertoy" => text!(effect_cube_map),
+        CodeInComment { line: usize } = "comment" => text!(effect_code_in_comment, line),
+        StraySlash = "EFX2406" => text!(effect_stray_slash),
         UnnamedAnnotation = "EFX2101" => text!(effect_unnamed_annotation),
         OldAnnotation { keyword: String } = "old-pragma" => text!(effect_old_annotation, keyword),
         UnclosedAnnotation { name: String } = "EFX2102" => text!(effect_unclosed_annotation, name),
