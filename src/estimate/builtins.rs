@@ -28,6 +28,7 @@ pub fn binary(operator: &str, left: &[Lane], right: &[Lane]) -> Vec<Lane> {
             "-" => a.minus(b),
             "*" => a.times(b),
             "/" => a.over(b),
+            "<=" | ">=" | "<" | ">" | "==" | "!=" if a.is_nan() || b.is_nan() => Lane::ZERO,
             "<=" => a.at_most(b),
             ">=" => b.at_most(a),
             "<" => b.at_most(a).flipped(),

@@ -133,7 +133,8 @@ impl<'a> Run<'_, 'a> {
         if self.call.is_authors {
             self.note_uv_arithmetic(operator, Sources::of(&left) | Sources::of(&right));
             if sign == "*" {
-                self.note_premultiplying(is_assignment.then_some(id), operator, sides, [&left, &right]);
+                let is_removable = is_assignment && self.call.block_statement == Some(id);
+                self.note_premultiplying(is_removable.then_some(id), operator, sides, [&left, &right]);
             } else if sign == "/" {
                 self.note_screen_division(operator, &left, &right);
             }
@@ -199,7 +200,7 @@ impl<'a> Run<'_, 'a> {
 
     fn read(&mut self, site: ExpressionId, sampler: Lane, place: &[Lane]) -> Vec<Lane> {
         let sampler = sampler.constant().and_then(|index| self.samplers.get(index as usize)).copied();
-        let mut from = Sources::of(place).without(Sources::SPRITE | Sources::NODE_COLOR);
+        let mut from = Sources::of(place).without(Sources::SPRITE | Sources::NODE_COLOR | Sources::NAN);
         if place.iter().any(|lane| lane.is_undefined()) {
             from |= Sources::UNDEFINED;
         }
@@ -224,7 +225,7 @@ impl<'a> Run<'_, 'a> {
 
     fn note_premultiplying(
         &mut self,
-        assignment: Option<ExpressionId>,
+        removable: Option<ExpressionId>,
         operator: &Token,
         sides: [ExpressionId; 2],
         values: [&[Lane]; 2],
@@ -232,12 +233,21 @@ impl<'a> Run<'_, 'a> {
         for (alpha, color) in [(0, 1), (1, 0)] {
             let from = values[alpha][0].from;
             let is_alpha = from.has_any(Sources::SPRITE_ALPHA) && !from.has_any(Sources::SPRITE_COLOR);
-            if is_alpha && values[color].len() >= 3 && values[color][0].from.has_any(Sources::SPRITE_COLOR) {
-                self.found.premultiplying = Some(Premultiplying {
-                    operator: operator.span.clone(),
-                    factor: if values[alpha].len() == 1 { self.text_of(sides[alpha]) } else { None },
-                    assignment: assignment.and_then(|whole| self.text_of(whole)),
-                });
+            if !is_alpha || !values[color][0].from.has_any(Sources::SPRITE_COLOR) {
+                continue;
+            }
+            let place = Premultiplying {
+                operator: operator.span.clone(),
+                is_of_whole_color: values[color].len() >= 3,
+                factor: if values[alpha].len() == 1 { self.text_of(sides[alpha]) } else { None },
+                statement: removable.and_then(|whole| self.text_of(whole)),
+            };
+            // A whole colour's product outranks those of single channels, which only count together.
+            let places = &mut self.found.premultiplying;
+            if place.is_of_whole_color {
+                *places = vec![place];
+            } else if places.iter().all(|known| !known.is_of_whole_color && known.operator != place.operator) {
+                places.push(place);
             }
         }
     }

@@ -27,6 +27,10 @@ impl Sources {
     pub const COMPUTED: Self = Self(1 << 11);
     /// It moves ever further one way, as a clock does and its sine does not.
     pub const DRIFT: Self = Self(1 << 12);
+    /// Undefined, and known to be no infinity, so that every comparison with it fails.
+    pub const NAN: Self = Self(1 << 13);
+    /// Both marks of an undefined number.
+    pub const SPOILT: Self = Self(Self::UNDEFINED.0 | Self::NAN.0);
     /// Whatever differs from pixel to pixel.
     pub const PLACE: Self = Self(Self::UV.0 | Self::VERTEX.0 | Self::FRAG_COORD.0);
     pub const SPRITE: Self = Self(Self::SPRITE_COLOR.0 | Self::SPRITE_ALPHA.0);
@@ -73,7 +77,7 @@ impl Lane {
     /// A constant depends on nothing.
     pub fn new(low: f64, high: f64, from: Sources) -> Self {
         if low.is_nan() || high.is_nan() {
-            Self::any(from | Sources::UNDEFINED)
+            Self::any(from | Sources::SPOILT)
         } else if low == high {
             Self { low, high, from: Sources::NONE }
         } else if low.is_finite() && high.is_finite() {
@@ -104,9 +108,19 @@ impl Lane {
         self.from.has_any(Sources::UNDEFINED) || self.constant().is_some_and(f64::is_infinite)
     }
 
-    /// One or the other, by a choice that depends on `cause`.
+    pub fn is_nan(self) -> bool {
+        self.from.has_any(Sources::NAN)
+    }
+
+    /// One or the other, by a choice that depends on `cause`. It is undefined only if both are: the picture may
+    /// take the sound way in every pixel.
     pub fn either(self, other: Self, cause: Sources) -> Self {
-        let from = self.from | other.from | cause | Sources::PLATEAU;
+        let mut from = (self.from | other.from).without(Sources::SPOILT) | cause | Sources::PLATEAU;
+        if self.is_nan() && other.is_nan() {
+            from |= Sources::SPOILT;
+        } else if self.is_undefined() && other.is_undefined() {
+            from |= Sources::UNDEFINED;
+        }
         Self::new(self.low.min(other.low), self.high.max(other.high), from)
     }
 
@@ -203,7 +217,7 @@ impl Lane {
 
     /// A limit or a comparison makes an ordinary number of an infinity.
     fn bounded_by(self, other: Self) -> Sources {
-        (self.from | other.from | Sources::PLATEAU | Sources::COMPUTED).without(Sources::UNDEFINED)
+        (self.from | other.from | Sources::PLATEAU | Sources::COMPUTED).without(Sources::SPOILT)
     }
 
     fn at_corners(self, other: Self, operation: fn(f64, f64) -> f64) -> Self {

@@ -44,12 +44,14 @@ pub struct Estimate {
     pub outputs: Option<Vec<(String, Vec<Lane>)>>,
     /// What decides whether a pixel is discarded.
     pub discards_by: Sources,
+    /// What the conditions round each `discard` test, without those that merely come before it.
+    pub discard_tests: Sources,
     pub reads: Vec<Read>,
     pub divides_by_zero: bool,
     /// The author's first arithmetic on a UV.
     pub uv_arithmetic: Option<Span>,
-    /// Where the sprite's colour is last multiplied by its alpha.
-    pub premultiplying: Option<Premultiplying>,
+    /// Where the sprite's colour is last multiplied by its alpha, or else each place where a channel or a grey is.
+    pub premultiplying: Vec<Premultiplying>,
     /// Where `gl_FragCoord` is divided by constants, and by which.
     pub screen_divisions: Vec<(Span, Vec<f64>)>,
 }
@@ -68,10 +70,11 @@ pub struct Read {
 #[derive(Debug)]
 pub struct Premultiplying {
     pub operator: Span,
+    pub is_of_whole_color: bool,
     /// The text of the alpha, unless a macro made it.
     pub factor: Option<Span>,
-    /// The text of the whole operation, if it is a `*=`.
-    pub assignment: Option<Span>,
+    /// The text of the whole operation, if it is a `*=` that a block can do without. The bare body of an `if` is not.
+    pub statement: Option<Span>,
 }
 
 struct Run<'t, 'a> {
@@ -84,6 +87,8 @@ struct Run<'t, 'a> {
     call: Call<'a>,
     /// The author's call that is being made.
     site: Option<ExpressionId>,
+    /// What the conditions round this point test, in the callers too.
+    tests: Sources,
     steps: usize,
     found: Estimate,
 }
@@ -95,6 +100,8 @@ struct Call<'a> {
     is_authors: bool,
     /// What has decided its way so far.
     guards: Sources,
+    /// The expression of the latest statement that stands directly in a block.
+    block_statement: Option<ExpressionId>,
     result: Option<Value>,
     at_return: Memory<'a>,
     at_break: Memory<'a>,
@@ -115,6 +122,7 @@ pub fn estimate(tree: &Tree<'_>, inputs: &dyn Inputs) -> Option<Estimate> {
         memory: Memory::at_start(),
         call: Call::default(),
         site: None,
+        tests: Sources::NONE,
         steps: 0,
         found: Estimate::default(),
     };

@@ -28,6 +28,8 @@ impl<'a> Run<'_, 'a> {
         let values: Vec<Value> = arguments.iter().map(|argument| self.value(*argument)).collect();
         self.site = site;
         for (parameter, value) in function.parameters.iter().zip(values) {
+            // An `out` parameter starts as a new variable does.
+            let value = if parameter.storage() == Storage::Out { [Lane::ZERO].into() } else { value };
             self.memory.set(Slot::Declared(parameter.symbol), fitted(&value, parameter.resolved));
         }
         let is_authors = self.inputs.is_authors(function.name);
@@ -55,6 +57,9 @@ impl<'a> Run<'_, 'a> {
         match &statement.kind {
             StatementKind::Block(statements) => {
                 for inner in statements {
+                    if let StatementKind::Expression(expression) = tree[*inner].kind {
+                        self.call.block_statement = Some(expression);
+                    }
                     self.run(&tree[*inner]);
                 }
             }
@@ -74,7 +79,9 @@ impl<'a> Run<'_, 'a> {
             StatementKind::Break => self.call.at_break.join(take(&mut self.memory), self.call.guards),
             StatementKind::Continue => self.call.at_continue.join(take(&mut self.memory), self.call.guards),
             StatementKind::Discard => {
-                self.found.discards_by |= self.call.guards;
+                self.found.discards_by |= self.call.guards | self.tests;
+                // With no condition round it, it is what an earlier `return` has left.
+                self.found.discard_tests |= if self.tests == Sources::NONE { self.call.guards } else { self.tests };
                 take(&mut self.memory);
             }
             StatementKind::Precision(_) | StatementKind::Empty => {}
@@ -98,12 +105,14 @@ impl<'a> Run<'_, 'a> {
 
     fn choose(&mut self, branches: &[(ExpressionId, StatementId)], otherwise: Option<StatementId>) {
         let (mut ends, mut cause) = (Vec::new(), Sources::NONE);
+        let outer_tests = self.tests;
         for (condition, body) in branches {
             let truth = self.value(*condition)[0];
             if truth == Lane::ZERO {
                 continue;
             }
             cause |= truth.from;
+            self.tests |= truth.from;
             self.call.guards |= truth.from;
             self.steps += self.memory.size();
             let if_false = if truth == Lane::ONE { Default::default() } else { self.memory.clone() };
@@ -116,6 +125,7 @@ impl<'a> Run<'_, 'a> {
         if let Some(otherwise) = otherwise {
             self.run(&self.tree[otherwise]);
         }
+        self.tests = outer_tests;
         for end in ends {
             self.memory.join(end, cause);
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::draft::{Draft, Patch};
 use super::{Cured, Outcome, Wanted};
-use crate::source::{Diagnostic, Fix, Span, builtin};
+use crate::source::{Diagnostic, Fix, Severity, Span, builtin};
 use crate::words::Text;
 
 /// A compiler may report one mistake at a time. A cure that is still offered after this many is going round in circles.
@@ -29,7 +29,10 @@ pub fn cure<'a>(start: Draft<'a>, wanted: &Wanted, outcome: &mut Outcome) -> Dra
             if batch.is_empty() {
                 // In a file that cannot be read, the wanted codes were never looked for.
                 let is_unread = !wanted.only.is_empty() && state.draft.effect().is_err();
-                let is_left = |fault: &Diagnostic| fault.is_error() && (is_unread || wanted.has_code(fault.code()));
+                let is_left = |fault: &Diagnostic| {
+                    (fault.severity != Severity::Note && wanted.has_code(fault.code()))
+                        || (is_unread && fault.is_error())
+                };
                 outcome.left.extend(state.found.into_iter().filter(is_left));
                 outcome.cured.extend(cured);
                 return state.draft;

@@ -67,7 +67,7 @@ pub struct Outcome {
     pub changes: Vec<Change>,
     pub cured: Vec<Cured>,
     pub offers: Vec<Offer>,
-    /// The wanted errors that stay, and for each hazard that stays, why.
+    /// The wanted errors and warnings that stay, and for each hazard that stays, why.
     pub left: Vec<Diagnostic>,
 }
 

@@ -42,6 +42,13 @@ float _probeDivide(int guard, float x, float y) {
 
 float _probeMod(int guard, float x, float y) { return _probeUnless(y == 0.0, mod(x, y), guard, 0.0, _probeOdd.x, x); }
 
+// An integer has no NaN. GPUs give zero, all bits set, or some other number.
+int _probeAnyInt(int guard) { return int(_probePick(guard, 0.0, -1.0, 1001.0)); }
+int _probeDivideInt(int guard, int x, int y) { return y == 0 ? _probeAnyInt(guard) : x / y; }
+int _probeModInt(int guard, int x, int y) { return y == 0 ? _probeAnyInt(guard) : x % y; }
+uint _probeDivideUint(int guard, uint x, uint y) { return y == 0u ? uint(_probeAnyInt(guard)) : x / y; }
+uint _probeModUint(int guard, uint x, uint y) { return y == 0u ? uint(_probeAnyInt(guard)) : x % y; }
+
 float _probeSqrt(int guard, float x) {
   float root = sqrt(abs(x));
   return _probeUnless(x < 0.0, root, guard, 0.0, _probeOdd.x, root);

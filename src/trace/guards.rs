@@ -20,6 +20,7 @@ pub enum Undefined {
     Angle,
     Direction,
     Division,
+    IntegerDivision,
     Edges,
     Bounds,
     Unwritten { name: String },
@@ -36,7 +37,7 @@ impl Undefined {
             Self::OutOfDomain { function } => text!(undefined_out_of_domain, function),
             Self::Angle => text!(undefined_angle),
             Self::Direction => text!(undefined_direction),
-            Self::Division => text!(undefined_division),
+            Self::Division | Self::IntegerDivision => text!(undefined_division),
             Self::Edges => text!(undefined_edges),
             Self::Bounds => text!(undefined_bounds),
             Self::Unwritten { name } => text!(undefined_unwritten, name),
@@ -48,6 +49,7 @@ impl Undefined {
     pub fn cure(&self) -> Text {
         match self {
             Self::Root | Self::Logarithm | Self::Division => text!(undefined_floor_help),
+            Self::IntegerDivision => text!(undefined_integer_help),
             Self::Power => text!(undefined_power_help),
             Self::OutOfDomain { .. } | Self::NotFinite => text!(undefined_clamp_help),
             Self::Angle | Self::Direction => text!(undefined_nudge_help),
@@ -103,15 +105,18 @@ impl<'a> Guarding<'_, 'a> {
     fn operation(&mut self, expression: &Expression<'a>) {
         let (tree, range) = (self.tree, expression.range.clone());
         match expression.kind {
-            ExpressionKind::Binary { left, operator, right } if operator.is("/") => {
-                if let Some(call) = self.call("Divide", Undefined::Division, operator, expression, &[left, right]) {
+            ExpressionKind::Binary { left, operator, right } => {
+                if let Some((stand_in, cause)) = division(&operator.text, expression.ty)
+                    && let Some(call) = self.call(stand_in, cause, operator, expression, &[left, right])
+                {
                     self.patch.replace(tree.index_of(operator), ",");
                     self.patch.wrap(range, call, ")");
                 }
             }
-            ExpressionKind::Assignment { target, operator, value } if operator.is("/=") => {
-                if is_repeatable(tree, &tree[target])
-                    && let Some(call) = self.call("Divide", Undefined::Division, operator, expression, &[target, value])
+            ExpressionKind::Assignment { target, operator, value } => {
+                if let Some((stand_in, cause)) = division(operator.text.trim_end_matches('='), expression.ty)
+                    && is_repeatable(tree, &tree[target])
+                    && let Some(call) = self.call(stand_in, cause, operator, expression, &[target, value])
                 {
                     self.patch.replace(tree.index_of(operator), &format!("= {call}{},", join(tree.tokens_of(target))));
                     self.patch.wrap(range, "", ")");
@@ -143,8 +148,14 @@ impl<'a> Guarding<'_, 'a> {
         if token.origin == Origin::Generated || is_always_defined(&cause, &known) {
             return None;
         }
-        let types: Vec<_> = arguments.iter().map(|argument| floats(tree[*argument].ty)).collect::<Option<_>>()?;
-        self.patch.declare(for_vectors(stand_in, floats(expression.ty)?, &types));
+        let guarded = |ty: Type| match cause {
+            Undefined::IntegerDivision => {
+                ty.value().filter(|value| Some(value.scalar) == expression.ty.value().map(|result| result.scalar))
+            }
+            _ => floats(ty),
+        };
+        let types: Vec<_> = arguments.iter().map(|argument| guarded(tree[*argument].ty)).collect::<Option<_>>()?;
+        self.patch.declare(for_vectors(stand_in, guarded(expression.ty)?, &types));
         let guard = self.add(cause, span_of(&tree.tokens[expression.range.clone()]));
         Some(format!("_probeEach{stand_in}({guard}, "))
     }
@@ -254,6 +265,18 @@ fn floats(ty: Type) -> Option<ValueType> {
     ty.value().filter(|ty| ty.scalar == Scalar::Float && ty.columns == 1)
 }
 
+/// The end of the name that an operator's guard has.
+fn division(operator: &str, result: Type) -> Option<(&'static str, Undefined)> {
+    Some(match (operator, result.value()?.scalar) {
+        ("/", Scalar::Float) => ("Divide", Undefined::Division),
+        ("/", Scalar::Int) => ("DivideInt", Undefined::IntegerDivision),
+        ("/", Scalar::Uint) => ("DivideUint", Undefined::IntegerDivision),
+        ("%", Scalar::Int) => ("ModInt", Undefined::IntegerDivision),
+        ("%", Scalar::Uint) => ("ModUint", Undefined::IntegerDivision),
+        _ => return None,
+    })
+}
+
 /// The end of the name that a built-in function's guard has.
 fn stand_in(function: &str, arguments: usize) -> Option<(&'static str, Undefined)> {
     let out_of_domain = Undefined::OutOfDomain { function: function.into() };
@@ -279,14 +302,14 @@ fn stand_in(function: &str, arguments: usize) -> Option<(&'static str, Undefined
 /// Whether the arguments that are constants already rule the fault out.
 fn is_always_defined(cause: &Undefined, known: &[Option<f64>]) -> bool {
     match (cause, known) {
-        (Undefined::Division, [_, Some(divisor)]) => *divisor != 0.0,
+        (Undefined::Division | Undefined::IntegerDivision, [_, Some(divisor)]) => *divisor != 0.0,
         (Undefined::Edges, [Some(low), Some(high), _]) | (Undefined::Bounds, [_, Some(low), Some(high)]) => low < high,
         (Undefined::Root | Undefined::Logarithm | Undefined::Power, [Some(first), ..]) => *first > 0.0,
         _ => false,
     }
 }
 
-/// A function that gives each component to the guard for floats.
+/// A function that gives each component to the guard for one number.
 fn for_vectors(stand_in: &str, result: ValueType, arguments: &[ValueType]) -> String {
     let mut parameters = String::new();
     let mut calls = vec![format!("_probe{stand_in}(guard"); result.rows];

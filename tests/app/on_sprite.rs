@@ -121,6 +121,26 @@ fn a_sampler_that_no_sprite_fills_becomes_the_sprites() {
 }
 
 #[test]
+fn the_sprites_declaration_moves_above_a_stand_ins_first_read() {
+    let early = "uniform sampler2D mainTexture;\nvec4 read () { return texture(mainTexture, uv); }";
+    for early in [early.to_owned(), format!("#if 1\n{early}\n#endif")] {
+        let code = format!("\n{early}\n  {SPRITE}\nvec4 shade () {{ return read(); }}");
+        let after = cured(&effect("mainTexture: { value: white }", &code), "no-sprite", "sampler2D mainTexture");
+        assert_eq!(["#pragma builtin", "sampler2D"].map(|part| after.matches(part).count()), [1, 1], "{after}");
+        assert!(after.find("#if 1").is_none_or(|at| after.find("sampler2D") < Some(at)), "{after}");
+    }
+}
+
+#[test]
+fn a_warning_that_fix_leaves_is_listed_and_counted() {
+    let folder = Folder::new();
+    folder.write("a.effect", effect("", "uniform sampler2D map, other;\nvec4 shade () { return texture(map, uv); }"));
+    let run = folder.run(&["fix", "a.effect"]);
+    let said = run.stdout + &run.stderr;
+    assert!(run.status == 0 && said.contains("[no-sprite]") && said.contains("Problems left: 1"), "{said}");
+}
+
+#[test]
 fn a_texture_that_helps_or_is_assigned_is_no_stand_in() {
     assert_eq!(found(&effect("", "uniform sampler2D noiseTex;\nvec4 shade () { return texture(noiseTex, uv); }")), []);
     assert_eq!(found(&v3("", "uniform sampler2D mainTexture;", "c *= texture(mainTexture, uv);")), []);
@@ -160,6 +180,7 @@ fn a_zero_that_breaks_the_picture_gets_a_default() {
         "c = texture(cc_spriteTexture, uv * k);",
         "if (distance(uv, vec2(0.5)) > k) discard;",
         "float sum = 0.0; for (int i = 0; i < 4; i++) { sum += k * c.r; } c.a *= sum;",
+        "float t = k / k; if (t > 1.0) return c; c = texture(cc_spriteTexture, uv + t);",
     ];
     for body in bodies {
         let after = cured(&v3("", "uniform P { float k; float spare; };", body), "unset-uniform", "float k");
@@ -196,6 +217,8 @@ fn a_harmless_zero_is_quiet() {
         "c.a *= clamp((0.4 - length(uv - 0.5)) / k, 0.0, 1.0);",
         "c.a *= smoothstep(0.0, k, uv.x - 0.5);",
         "c.rgb *= sin(k + uv.x);",
+        "vec2 p = uv + k / k; c = texture(cc_spriteTexture, p.x > 0.0 && p.x < 1.0 ? p : uv);",
+        "vec2 p = (uv - 0.5) / k; if (abs(p.x) < 1.0) c = texture(cc_spriteTexture, p);",
     ];
     for body in bodies {
         assert_eq!(found(&v3("", "uniform P { float k; };", body)), [], "{body}");
@@ -248,6 +271,35 @@ fn transparency_needs_blending_unless_it_is_discarded() {
     assert_eq!(found(&backdrop.replace(BLENDING, "")), []);
     let old = v2("texture: { value: white }", "uniform sampler2D texture;", "vec4 c = texture2D(texture, uv);");
     cured(&old.replace("      blendState: { targets: [{ blend: true }] }\n", ""), "no-blend", "frag:");
+}
+
+#[test]
+fn only_a_discard_that_tests_the_alpha_stands_for_blending() {
+    let top = "uniform sampler2D noise;\nvoid drop () { discard; }";
+    let unblended = |body: &str| v3("", top, body).replace(BLENDING, "");
+    for body in [
+        "if (texture(noise, uv).r < 0.2) discard;",
+        "if (uv.x > 0.9) discard;",
+        "if (c.a > 0.5) c.r = 1.0; if (uv.x > 0.9) discard;",
+        "c.a = 0.5; if (uv.x > 0.9) discard;",
+    ] {
+        cured(&unblended(body), "no-blend", "frag:");
+    }
+    for body in ["if (c.a < 0.5) drop();", "if (c.a > 0.5) return c; discard;", "c.a = uv.x; if (uv.x < 0.5) discard;"]
+    {
+        assert_eq!(found(&unblended(body)), [], "{body}");
+    }
+}
+
+#[test]
+fn factors_that_replace_what_is_behind_are_no_blending() {
+    let with = |factors: &str| v3("", "", "").replace("blendSrc: src_alpha, blendDst: one_minus_src_alpha", factors);
+    for factors in
+        ["blendSrc: one, blendDst: zero", "blendSrc: src_alpha", "blendSrc: one, blendDst: zero, blendDstAlpha: one"]
+    {
+        assert!(cured(&with(factors), "no-blend", "blendState").contains("blendDst: one_minus_src_alpha"));
+    }
+    assert_eq!(found(&with("blendSrc: dst_color, blendDst: zero")), []);
 }
 
 #[test]

@@ -25,6 +25,7 @@ undefined_bounds = `clamp` gets a lower bound above its upper bound, and the res
 undefined_unwritten = `{ $name }` is used before it is written, and that reaches the picture
 undefined_no_return = `{ $name }` can end without a `return`, and its value reaches the picture
 undefined_not_finite = a NaN or an infinity first appears here, and reaches the picture
+undefined_integer_help = GPUs differ in what they draw for it. Test the divisor first, as in `n == 0 ? 0 : x / n`.
 undefined_floor_help = GPUs differ in what they draw for it. Keep the number above zero, as in `max(x, 0.0001)`.
 undefined_power_help = GPUs differ in what they draw for it. Write `x * x` for a square, or keep the base above zero, as in `max(x, 0.0001)`.
 undefined_clamp_help = GPUs differ in what they draw for it. Keep the numbers in range with `clamp`.

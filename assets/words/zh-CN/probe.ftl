@@ -25,6 +25,7 @@ undefined_bounds = `clamp` 的下限大于上限，其结果影响了画面
 undefined_unwritten = `{ $name }` 在赋值之前就被使用，并影响了画面
 undefined_no_return = `{ $name }` 可能不经 `return` 就结束，其返回值影响了画面
 undefined_not_finite = NaN 或无穷大首次出现在这里，并影响了画面
+undefined_integer_help = 不同的 GPU 会画出不同的结果。请先判断除数，例如 `n == 0 ? 0 : x / n`。
 undefined_floor_help = 不同的 GPU 会画出不同的结果。请让这个数保持大于零，例如 `max(x, 0.0001)`。
 undefined_power_help = 不同的 GPU 会画出不同的结果。求平方请写 `x * x`，或让底数保持大于零，例如 `max(x, 0.0001)`。
 undefined_clamp_help = 不同的 GPU 会画出不同的结果。请用 `clamp` 把数值限制在范围内。

@@ -99,11 +99,14 @@ fn reason(shot: &Shot<'_>, Followed { index, result, outlook }: &Followed, is_em
         (Some(Breakage::Empty), _) => return (text!(blank_no_area), Some(pass.vert.span.clone())),
         (Some(Breakage::Undefined), _) => text!(blank_undefined),
         (Some(Breakage::Flat), _) if outlook.sources().has_any(Sources::SPRITE) => text!(blank_one_texel),
-        (Some(Breakage::Flat), _) => text!(blank_constant),
-        (None, _) => match outlook.fragment.reads.iter().find(|read| is_unassigned(&read.sampler)) {
-            Some(read) => return (text!(blank_default_texture, name = read.sampler), Some(read.call.clone())),
-            None => text!(blank_these_values),
-        },
+        // That a result is the same everywhere does not say why it cannot be seen.
+        (Some(Breakage::Flat), _) if !is_empty => text!(blank_constant),
+        (Some(Breakage::Flat) | None, _) => {
+            match outlook.fragment.reads.iter().find(|read| is_unassigned(&read.sampler)) {
+                Some(read) => return (text!(blank_default_texture, name = read.sampler), Some(read.call.clone())),
+                None => text!(blank_these_values),
+            }
+        }
     };
     (reason, Some(result.clone()))
 }

@@ -1,5 +1,7 @@
 //! Whether two versions of an effect draw the same picture in the editor.
 
+use image::{Rgba, RgbaImage};
+
 use super::probe::Probe;
 use crate::convert;
 use crate::document::{Loaded, Request};
@@ -43,6 +45,18 @@ pub fn draw_alike(gpu: &Gpu, before: &Shot<'_>, after: &Shot<'_>, effort: Effort
             if before.frame(time_secs)?.share_apart(&after.frame(time_secs)?) > OUTLIERS {
                 return Ok(false);
             }
+        }
+    }
+    Ok(true)
+}
+
+/// For a rewrite that is meant to change only what is partly clear.
+pub fn draw_alike_on_opaque_art(gpu: &Gpu, before: &Shot<'_>, after: &Shot<'_>) -> Result<bool, Diagnostic> {
+    let ramps = RgbaImage::from_fn(16, 16, |x, y| Rgba([x as u8 * 17, y as u8 * 17, 150, u8::MAX]));
+    let [before, after] = [before, after].map(|shot| Probe::new(gpu, shot).on_picture(ramps.clone()));
+    for &time_secs in before.moments_secs() {
+        if before.frame(time_secs)?.share_apart(&after.frame(time_secs)?) > OUTLIERS {
+            return Ok(false);
         }
     }
     Ok(true)

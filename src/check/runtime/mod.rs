@@ -22,9 +22,9 @@ pub use cost::{Cost, LineCosts, Shares, Timing, Work};
 pub use detect::detect;
 pub use fading::uses_opacity_as_data;
 pub use finding::{Finding, Symptom};
-pub use flaws::{Flaw, FlawProblem, reach_share, runs_off, scrolls};
+pub use flaws::{Flaw, FlawProblem, reach_share, runs_off, scrolls, times_alpha_applies};
 pub use followed::{Followed, codes, follow};
-pub use likeness::{Effort, draw_alike, variants};
+pub use likeness::{Effort, draw_alike, draw_alike_on_opaque_art, variants};
 pub use problem::RuntimeProblem;
 pub use search::Search;
 

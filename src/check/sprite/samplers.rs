@@ -4,11 +4,11 @@ use super::{Drawn, SpriteProblem, Switches, expanded, switched};
 use crate::check::fixes::{self, Edit};
 use crate::effect::{Macro, MacroKind, MacroValue, Unit};
 use crate::estimate::{Read, Sources};
-use crate::glsl::tree::{ItemKind, Storage};
+use crate::glsl::tree::{Item, ItemKind, Storage};
 use crate::glsl::{Origin, Tree};
 use crate::material::{Material, Outlook, PassCode, PassUniforms, Passes, TextureChoice, naming};
-use crate::source::Diagnostic;
 use crate::source::edit::indent_of;
+use crate::source::{Diagnostic, Span};
 use crate::words::text;
 
 /// Each try follows the pass's code again.
@@ -108,23 +108,66 @@ fn rename_in(unit: &Unit, old: &str, drawn: &Drawn<'_>, edits: &mut Vec<Edit>) -
     for word in tree.global_uses().filter(|word| word.is(old)) {
         edits.push((word.written()?.clone(), sprite.into()));
     }
-    let is_declared = tree.globals().any(|variable| variable.name.is(sprite));
-    for item in tree.items.iter().filter(|item| item.variables().iter().any(|variable| variable.name.is(old))) {
-        let (ItemKind::Variables(_), [only]) = (&item.kind, item.variables()) else { return None };
-        if only.name.origin != Origin::InPlace {
-            return None;
-        }
-        let whole = tree.tokens[item.range.start].span.to(&tree.tokens[item.range.end - 1].span);
+    let declares = |item: &Item<'_>, name: &str| item.variables().iter().any(|variable| variable.name.is(name));
+    let existing = tree.items.iter().find(|item| declares(item, sprite));
+    let first_use = tree.global_uses().find(|word| word.is(old)).map(|word| tree.index_of(word));
+    let mut late = existing.filter(|item| first_use.is_some_and(|first| first < item.range.start));
+    for item in tree.items.iter().filter(|item| declares(item, old)) {
+        let whole = lone_declaration(&tree, item)?;
         let line = whole.file.line_text(whole.line());
-        edits.push(if is_declared {
-            (if line.trim() == whole.text() { fixes::whole_lines(&whole) } else { whole.clone() }, String::new())
+        if let Some(late) = late.take() {
+            edits.extend(moved_up(&lone_declaration(&tree, late)?, &whole)?);
+        }
+        edits.push(if existing.is_some() {
+            removal(&whole)
         } else if rules.marks_sprite_sampler {
             let (indent, lead) = (indent_of(line), if line.trim_start().starts_with(whole.text()) { "" } else { "\n" });
             let declaration = format!("layout(set = 2, binding = 12) uniform sampler2D {sprite};");
             (whole.clone(), format!("{lead}#pragma builtin(local)\n{indent}{declaration}"))
         } else {
-            (only.name.span.clone(), sprite.into())
+            (item.variables()[0].name.span.clone(), sprite.into())
         });
     }
     Some(())
+}
+
+/// The text of an item that declares one variable, unless a macro made it.
+fn lone_declaration(tree: &Tree<'_>, item: &Item<'_>) -> Option<Span> {
+    let (ItemKind::Variables(_), [only]) = (&item.kind, item.variables()) else { return None };
+    let whole = tree.tokens[item.range.start].span.to(&tree.tokens[item.range.end - 1].span);
+    (only.name.origin == Origin::InPlace).then_some(whole)
+}
+
+fn removal(span: &Span) -> Edit {
+    let is_alone = span.file.line_text(span.line()).trim() == span.text();
+    (if is_alone { fixes::whole_lines(span) } else { span.clone() }, String::new())
+}
+
+/// Takes a declaration and its pragma to above `earlier`, and above each `#if` round that, so no variant loses it.
+fn moved_up(declaration: &Span, earlier: &Span) -> Option<Vec<Edit>> {
+    let file = &declaration.file;
+    if file.path != earlier.file.path || earlier.file.line_text(earlier.line()).contains("%{") {
+        return None;
+    }
+    let (mut edits, mut lines) = (vec![removal(declaration)], vec![declaration.text()]);
+    let before = file.text[..declaration.range().start].trim_end();
+    let above = before.lines().next_back()?.trim_start();
+    if above.starts_with("#pragma") && above.contains("builtin") {
+        edits.push(removal(&file.span(before.len() - above.len()..before.len())));
+        lines.insert(0, above);
+    }
+    let mut start = file.text[..earlier.range().start].rfind('\n')? + 1;
+    let (mut top, mut closed) = (start, 0);
+    for line in file.text[..top].split_inclusive('\n').rev().take_while(|line| !line.contains("CCProgram")) {
+        start -= line.len();
+        match line.trim_start().strip_prefix('#').map(str::trim_start) {
+            Some(directive) if directive.starts_with("endif") => closed += 1,
+            Some(directive) if directive.starts_with("if") && closed > 0 => closed -= 1,
+            Some(directive) if directive.starts_with("if") => top = start,
+            _ => {}
+        }
+    }
+    let indent = indent_of(file.text[top..].lines().next()?);
+    edits.push((file.span(top..top), lines.iter().map(|line| format!("{indent}{line}\n")).collect()));
+    Some(edits)
 }

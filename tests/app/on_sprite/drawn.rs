@@ -18,6 +18,13 @@ fn outline() -> String {
     v3("width: { value: 0.05 }", "uniform P { float width; };", &body)
 }
 
+/// The node's colour is applied after `body`.
+fn tinted(body: &str) -> String {
+    v3("", "in vec4 tint;", &format!("{body}\nc *= tint;"))
+        .replace("out vec2 uv;", "out vec2 uv; in vec4 a_color; out vec4 tint;")
+        .replace("uv = a_texCoord;", "uv = a_texCoord; tint = a_color;")
+}
+
 /// Each flaw's code, and the text of its line.
 fn flaws(path: &std::path::Path) -> Vec<(&'static str, String)> {
     let loaded = open(path).1;
@@ -51,6 +58,7 @@ fn the_library_and_its_stacks_have_no_flaw() {
 fn sound_effects_have_no_flaw() {
     let bodies = [
         "c.a *= c.a;",
+        "c.a *= dot(c.rgb, vec3(0.3));",
         "c.rgb = mix(c.rgb, vec3(1.0), 0.2 * c.a);",
         "c = texture(cc_spriteTexture, fract(uv + cc_time.x));",
         "c = texture(cc_spriteTexture, uv + 0.05 * sin(uv.yx * 9.0 + cc_time.x));",
@@ -77,10 +85,33 @@ fn sound_effects_have_no_flaw() {
 fn alpha_is_applied_once_and_the_node_still_fades() {
     let folder = cure(&v3("", "", "c.rgb *= c.a;"), "double-alpha", "c.rgb *= c.a");
     assert!(folder.read("a.effect").contains("blendSrc: one,"));
-    let tinted = v3("", "in vec4 tint;", "c.rgb *= c.a;\nc *= tint;")
-        .replace("out vec2 uv;", "out vec2 uv; in vec4 a_color; out vec4 tint;")
-        .replace("uv = a_texCoord;", "uv = a_texCoord; tint = a_color;");
+    let tinted = tinted("c.rgb *= c.a;");
     assert_eq!(cure(&tinted, "double-alpha", "c.rgb").read("a.effect"), tinted.replace("c.rgb *= c.a;\n", ""));
+}
+
+#[test]
+fn each_form_of_the_product_loses_its_factor_and_nothing_else() {
+    let bodies = [
+        "if (uv.x >= 0.0)\nc.rgb *= ALPHA;",
+        "if (uv.x < -1.0) c.r = 0.0; else\nc.rgb *= ALPHA;",
+        "for (int i = 0; i < 1; i++)\nc.rgb *= ALPHA;",
+        "c.rgb = vec3(dot(c.rgb, vec3(0.3)) * ALPHA);",
+        "c.r *= ALPHA; c.g *= ALPHA; c.b *= ALPHA;",
+        "c = c * ALPHA;",
+    ];
+    for body in bodies {
+        let folder = cure(&tinted(&body.replace("ALPHA", "c.a")), "double-alpha", "c.a");
+        assert_eq!(folder.read("a.effect"), tinted(&body.replace("ALPHA", "1.0")));
+    }
+}
+
+#[test]
+fn a_cure_of_alpha_that_changes_opaque_art_is_only_offered() {
+    let (folder, text) = (Folder::new(), tinted("c.rgb *= c.a * 0.6;"));
+    folder.write("a.effect", &text);
+    let run = folder.run(&["fix", "a.effect", "--only", "double-alpha"]);
+    assert!(run.stderr.contains("-c.rgb *= c.a * 0.6;"), "{}", run.stderr);
+    assert_eq!(folder.read("a.effect"), text);
 }
 
 #[test]
@@ -168,6 +199,10 @@ fn a_blank_picture_is_explained() {
         )
         .contains("cullMode")
     );
+    let half_written = said(v3("", "void paint (out vec4 o) { o.rgb = vec3(0.5); }", "c = vec4(1.0); paint(c);"));
+    assert!(half_written.contains("nothing is drawn: the alpha"), "{half_written}");
+    let faint = said(v3("", "", "c = vec4(0.00001);"));
+    assert!(faint.contains("nothing is drawn: the code gives"), "{faint}");
     for body in ["", "c.a *= cc_time.x;", "c.rg = fract(gl_FragCoord.xy / 16.0);"] {
         assert_eq!(said(v3("", "", body)), "", "{body}");
     }

@@ -44,6 +44,17 @@ fn each_operation_is_blamed_for_its_own_bad_arguments() {
 }
 
 #[test]
+fn an_integer_division_by_zero_is_blamed_unless_it_is_tested_for() {
+    let guilty = ["4 / n", "5 % n", "ivec2(4, 5) / n", "4u / uint(n)", "5u % uint(n)", "m /= n", "m %= n"];
+    let start = "int n = int(abs(p.x)); int m = 5;\n";
+    let strips: String = (guilty.iter().enumerate())
+        .map(|(strip, code)| format!("if (int(gl_FragCoord.y) % 7 == {strip}) k = vec2({code}).x;\n"))
+        .collect();
+    assert_eq!(blamed("", &format!("{start}{strips}")), guilty);
+    assert_eq!(blamed("", &format!("{start}k = float(n == 0 ? 0 : 1 / n) + float(m / (n + 9));")), [""; 0]);
+}
+
+#[test]
 fn what_never_reaches_the_picture_is_not_reported() {
     let innocent = "float root = sqrt(p.x); k = p.x > 0.0 ? root : 0.0;
         k += clamp(0.1 / p.x, 0.0, 0.2) + smoothstep(0.5, 0.5, p.x) * 0.1 + pow(abs(p.x), 2.0) * 0.01;

@@ -5,6 +5,7 @@ mod double_alpha;
 mod wrap;
 
 pub use clipped::reach_share;
+pub use double_alpha::times_alpha_applies;
 pub use wrap::{runs_off, scrolls};
 
 use super::followed::Followed;
