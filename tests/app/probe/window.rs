@@ -119,9 +119,9 @@ fn an_undefined_result_leads_from_the_problems_to_its_pixels() {
     window.wait_for("the search", |window| window.shows("Show the pixels"));
     // It is below the hazards, out of the pointer's reach.
     window.widget("Show the pixels").click_accesskit();
+    window.wait_for("the marked pixel's values", |window| window.shows("Line 24 gives side = NaN"));
     window.settle();
     assert!(window.shows("a.effect:24  The root of a negative number"));
-    assert!(window.shows("Line 24 gives side = NaN"));
     let is_marked = |window: &mut Window, side: f32| {
         let (at, picture) = (beside_centre(window, side), window.screenshot());
         (0..40).any(|step| picture.get_pixel(at.x as u32, at.y as u32 - step).0 == [255, 0, 212, 255])
