@@ -12,12 +12,11 @@ use super::layout::indent;
 use super::proof::{Attempt, Subject};
 use crate::check::ProgramProblem;
 use crate::effect::{Effect, Unit};
-use crate::frame;
+use crate::frame::{self, PER_SPRITE_BLOCK};
 use crate::glsl::tree::{Block, Item, Variable};
 use crate::glsl::{Scalar, Tree, ValueType};
 use crate::shader::ShaderStage;
 
-const BLOCK: &str = "PerSprite";
 /// The numbers that a vertex has room for.
 const ROOM: usize = 4;
 
@@ -27,7 +26,7 @@ type Members = IndexMap<String, usize>;
 pub fn cure<'a>(subject: &Subject<'a>) -> Result<Attempt<'a>, Reason> {
     let effect = &subject.shot().scene.effect;
     let Some(pass) = effect.passes().find(|pass| frame::is_held_by(pass)) else { return Ok(Attempt::Needless) };
-    let held = members(&pass.vert, |block| block.name.is(BLOCK));
+    let held = members(&pass.vert, |block| block.name.is(PER_SPRITE_BLOCK));
     let mut room = ROOM.saturating_sub(held.values().sum());
     let plain: Members = effect.units().flat_map(|unit| members(unit, |_| true)).collect();
     let (mut moved, mut left) = (Members::new(), Vec::new());
@@ -112,12 +111,12 @@ fn moving(effect: &Effect, held: &Members, moved: &Members) -> Patch {
     }
     for code in &vertex {
         let mut lines = Vec::from_iter(varyings.iter().map(|varying| format!("out {varying}")));
-        let block = code.tree.items.iter().filter_map(Item::block).find(|block| block.name.is(BLOCK));
+        let block = code.tree.items.iter().filter_map(Item::block).find(|block| block.name.is(PER_SPRITE_BLOCK));
         match block.and_then(|block| block.members.last()) {
             Some(last) => {
                 code.add_statements_after(&mut patch, last.statement.end - 1, indent(&last.name.span), &members)
             }
-            None => lines.push(format!("uniform {BLOCK} {{ {} }};", members.join(" "))),
+            None => lines.push(format!("uniform {PER_SPRITE_BLOCK} {{ {} }};", members.join(" "))),
         }
         code.add_declarations(&mut patch, &lines);
         for (_, body) in code.entries() {

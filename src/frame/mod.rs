@@ -14,6 +14,9 @@ use crate::shader::Program;
 /// In the order of [`FramedVertex::frame`].
 pub const ATTRIBUTES: [&str; 5] = ["a_fxPlace", "a_fxRectMin", "a_fxRectMax", "a_fxSize", "a_fxValues"];
 
+/// The block whose members travel in the vertices, so that sprites with different values share a draw.
+pub const PER_SPRITE_BLOCK: &str = "PerSprite";
+
 const UNIFORMS: [&str; 10] = [
     "fxRect",
     "fxScale",

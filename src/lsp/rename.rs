@@ -30,7 +30,7 @@ pub fn own_name(view: &View, usage: Option<Usage>, buffers: &Buffers) -> Result<
     let usage = usage.ok_or_else(|| ServerProblem::NothingToRename.error())?;
     let (name, rules) = (usage.here.text(), view.rules());
     let is_declared = usage.occurrences.iter().any(|occurrence| occurrence.is_declaration);
-    let is_ours = [frame::VERTEX_PROGRAM, frame::FRAGMENT_PROGRAM, "PerSprite"].contains(&name)
+    let is_ours = [frame::VERTEX_PROGRAM, frame::FRAGMENT_PROGRAM, frame::PER_SPRITE_BLOCK].contains(&name)
         || frame::is_own_name(name)
         || frame::is_in_own_code(name);
     let is_engines = ["main", rules.sprite_sampler].contains(&name)

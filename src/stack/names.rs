@@ -3,13 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Layer;
+use crate::frame::PER_SPRITE_BLOCK;
 use crate::glsl::Tree;
 use crate::glsl::tree::Meaning;
 
 /// What the merged programs themselves declare.
 #[rustfmt::skip]
 const OWN_NAMES: &[&str] = &[
-    "main", "vert", "frag", "texture", "Params", "PerSprite", "a_position", "a_texCoord", "a_uv0", "a_color",
+    "main", "vert", "frag", "texture", "Params", PER_SPRITE_BLOCK, "a_position", "a_texCoord", "a_uv0", "a_color",
     "v_stackPlace", "v_stackColor", "v_stackValues", "v_stackPosition", "stackPlace", "clearOutside", "place", "drawn",
     "plain", "moved",
 ];

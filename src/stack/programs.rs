@@ -9,6 +9,7 @@ use super::section::Section;
 use super::writer::Uniform;
 use crate::effect::state::Factor;
 use crate::effect::{Dialect, PassState};
+use crate::frame::PER_SPRITE_BLOCK;
 use crate::frame::{FRAGMENT_PROGRAM, VERTEX_PROGRAM};
 use crate::glsl::Scalar;
 
@@ -80,7 +81,7 @@ impl Programs<'_> {
         }
         if !self.per_sprite.is_empty() {
             code += "// Sprites that differ only in these still batch.\n";
-            code += &block("PerSprite", self.per_sprite.iter().map(|uniform| uniform.declaration.clone()));
+            code += &block(PER_SPRITE_BLOCK, self.per_sprite.iter().map(|uniform| uniform.declaration.clone()));
             let mut values: Vec<&str> = self.per_sprite.iter().map(|uniform| uniform.name.as_str()).collect();
             let spare = PER_SPRITE_NUMBERS - self.per_sprite.iter().map(|uniform| size_of(uniform)).sum::<usize>();
             values.extend(["0.0"].repeat(spare));

@@ -9,6 +9,7 @@ use super::inputs::Inputs;
 use super::layout::{indented, lay_out};
 use super::names::Names;
 use crate::frame;
+use crate::frame::PER_SPRITE_BLOCK;
 use crate::glsl::tree::{Item, ItemKind, Storage, Variable};
 use crate::glsl::{Base, Tree, ValueType};
 use crate::shader::ShaderStage;
@@ -177,7 +178,7 @@ impl<'w> Writer<'w> {
             {
                 return Err(StackProblem::StructUniform { name: instance.text.to_string() }.error().at(&instance.span));
             }
-            let is_per_sprite = item.block().is_some_and(|block| block.name.is("PerSprite"));
+            let is_per_sprite = item.block().is_some_and(|block| block.name.is(PER_SPRITE_BLOCK));
             for variable in item.variables() {
                 let name = variable.name.text.as_str();
                 let is_given = name.starts_with("cc_")

@@ -46,7 +46,7 @@ fn per_sprite_properties(scene: &Scene) -> HashSet<String> {
     let mut names = HashSet::new();
     for compiled in scene.passes() {
         let tree = Tree::parse(&compiled.program.vertex.source);
-        let blocks = tree.items.iter().filter_map(Item::block).filter(|block| block.name.is("PerSprite"));
+        let blocks = tree.items.iter().filter_map(Item::block).filter(|block| block.name.is(frame::PER_SPRITE_BLOCK));
         for member in blocks.flat_map(|block| &block.members) {
             let properties = compiled.pass.properties.iter().filter(|property| member.name.is(property.uniform()));
             names.extend(properties.map(|property| property.name.clone()));
