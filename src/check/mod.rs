@@ -22,7 +22,7 @@ mod versions;
 use std::collections::HashMap;
 use std::path::Path;
 
-pub use allowed::{allowed_by, silence, stands_for_allowed};
+pub use allowed::{allowed_by, silence, stands_for_allowed, unknown_codes};
 pub use chunk::of_lone_chunk;
 pub use codes::{code_named, codes};
 pub use header::{HeaderProblem, keys as header_keys};
@@ -30,7 +30,7 @@ pub use inputs::assets_under;
 pub use layers::{report_of_stack, texture_reads};
 pub use problem::CheckProblem;
 pub use programs::ProgramProblem;
-pub use project::{Checked, Summary, Variant, check_files, stale_names_in_scripts, verdict_on};
+pub use project::{Checked, Summary, Variant, check_files, names_set_by, stale_names_in_scripts, verdict_on};
 pub use script::{FrameReader, frame_readers, missed_scripts};
 pub use sprite::{SpriteProblem, Switches, on_sprite, on_sprite_of, read_projects_once};
 pub use verdict::{Doubt, Verdict};

@@ -31,6 +31,7 @@ problems! {
         StaleNames { effect: String, names: Vec<String> } = "unused-value" =>
             text!(check_stale_names, effect, names, count = names.len()),
         SetInVain { name: String } = "unused-value" => text!(check_set_in_vain, name),
+        ScriptUnread { reason: Text } = "unchecked" => text!(check_script_unread, reason),
         Summary { summary: Summary } = "summary" => summary.text(),
         /// A syntax error, which Creator 2.4 meets in a parser of its own.
         Unparsed { fault: Diagnostic } = "EFX2404" => fault.message(),

@@ -108,6 +108,7 @@ impl Ruled for CheckProblem {
         match self {
             UnreadableFolder { .. } | PlainGlsl { .. } | UnknownCode { .. } | Allowed { .. } | EngineEffect { .. }
             | LostTechnique { .. } | PassedOver { .. } | StaleNames { .. } | SetInVain { .. } | Summary { .. }
+            | ScriptUnread { .. }
             | SyntaxOnly | DeadLink | NoCode | MovedInVain { .. } => None,
             RetiredChunk | IncludedTwice { .. } | MayBeNewer { .. } => Some(Rule::Recent),
             ProjectChunk | NamedAsEngineChunk { .. } | DatabaseInclude | IncludeFromChunk => Some(Rule::Include),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
 
-use super::{Problem, Span};
+use super::{Problem, SourceFile, Span};
 use crate::words::{Text, text, tr};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -100,6 +100,14 @@ impl Diagnostic {
         self.path = Some(span.file.path.clone());
         self.span = Some(span.clone());
         self
+    }
+
+    /// Points at the first place where a JSON file has this string.
+    pub fn at_string(self, file: &Arc<SourceFile>, string: &str) -> Self {
+        match file.text.find(&format!("\"{string}\"")) {
+            Some(quote) => self.at(&file.span(quote + 1..quote + 1 + string.len())),
+            None => self.in_file(&file.path),
+        }
     }
 
     /// Names the file, unless the diagnostic already names one.

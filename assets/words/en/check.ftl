@@ -18,13 +18,14 @@ check_unknown_code_help = write the codes that `spritefx check` shows in square 
 check_allowed = { $code } is allowed here, so what Creator does with this is unchecked
 check_glsl_out_of_reach = this script has GLSL, but not as the `frag` of a Creator 2.0 shader
 check_syntax_only = a chunk is judged in the effects that include it; by itself, only its syntax is checked
-check_stale_names = { $effect } has no { $names }, so the material sets { $count ->
+check_stale_names = { $effect } has no { $names }, so this file sets { $count ->
         [one] it
        *[other] them
     } in vain
-check_renamed_value_help = if it is now called "{ $near }", that has lost its value: set it again in Creator
+check_renamed_value_help = if it is now called "{ $near }", that has lost its value: set it again under that name
 check_set_in_vain = no effect of this project, and none of Creator's, has "{ $name }", so this sets nothing
 check_set_in_vain_help = use the property's present name, or bring back the effect that had it
+check_script_unread = the names that this script gives to setProperty are unchecked: { $reason }
 check_moved_in_vain = { $effect } has no "{ $name }", so the driver or clip on it moves nothing
 check_moved_in_vain_help = if the property was renamed, rename it here too; otherwise remove its driver and its keys
 check_stale_names_help = if one was renamed, set it again under its new name; otherwise it does no harm

@@ -12,6 +12,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 pub use scripts::stale_names_in_scripts;
+pub use set_calls::names_set_by;
 pub use summary::{Summary, Variant};
 
 use self::summary::Summaries;
@@ -180,7 +181,7 @@ fn check_users(users: &mut [&mut Checked], files: &Files) {
         users[0].frame_readers = frame_readers(preset, files);
     }
     let is_material = |document: &Document| matches!(document.origin, Origin::Material { .. });
-    let has_names = |document: &Document| is_material(document) || stale::moved(document).next().is_some();
+    let has_names = |document: &Document| !matches!(document.origin, Origin::Effect);
     let needs_effect = !preset.is_stack() && users.iter().flat_map(|user| &user.document).any(has_names);
     let effect = if needs_effect { effect::load(&preset.effect, &options, files).ok() } else { None };
     let mut summaries = Summaries::default();
@@ -194,6 +195,7 @@ fn check_users(users: &mut [&mut Checked], files: &Files) {
         }
         if let Some(effect) = &effect {
             report.diagnostics.extend(stale::lost_motion(document, effect));
+            report.diagnostics.extend(stale::check(document, effect));
         }
         if let Some(effect) = &effect
             && is_material(document)
@@ -201,7 +203,6 @@ fn check_users(users: &mut [&mut Checked], files: &Files) {
             for fault in &mut report.diagnostics {
                 stale::restate_lost_technique(fault, effect);
             }
-            report.diagnostics.extend(stale::check(document, effect));
             user.summary = Some(summaries.of(effect, &document.preset.material, files));
         }
         user.effects.clone_from(&effects);

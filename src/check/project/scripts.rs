@@ -23,16 +23,25 @@ pub fn stale_names_in_scripts(folder: &Path, workspace: &Workspace) -> Vec<Diagn
 }
 
 fn stale_names(folder: &Path, workspace: &Workspace) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
     let mut by_project: BTreeMap<PathBuf, Vec<Span>> = BTreeMap::new();
     for script in texts_under(folder, |path| is_script_path(path) && holds(path, SETTER)) {
         let scope = Scope::around(&script.path);
         // Elsewhere, its effects may lie anywhere.
-        if scope.is_project || scope.folder.ends_with("assets") {
-            let names = names_set_by(&script).into_iter().filter(|name| !is_engine_property(name.text()));
-            by_project.entry(scope.folder).or_default().extend(names);
+        if !scope.is_project && !scope.folder.ends_with("assets") {
+            continue;
+        }
+        match names_set_by(&script) {
+            Ok(names) => {
+                let own = names.into_iter().filter(|name| !is_engine_property(name.text()));
+                by_project.entry(scope.folder).or_default().extend(own);
+            }
+            Err(fault) => {
+                let note = CheckProblem::ScriptUnread { reason: fault.message() }.note();
+                found.push(note.in_file(&script.path));
+            }
         }
     }
-    let mut found = Vec::new();
     for (root, names) in by_project.into_iter().filter(|(_, names)| !names.is_empty()) {
         let shaders = texts_under(&root, may_declare_uniforms);
         let known: BTreeSet<String> = shaders.iter().flat_map(|file| names_in(file, workspace)).collect();

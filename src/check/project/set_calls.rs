@@ -8,7 +8,7 @@ use oxc_ast::ast::{Argument, CallExpression, ChainElement, Expression, VariableD
 use oxc_ast_visit::{Visit, walk};
 
 use crate::effect::parse_script;
-use crate::source::{SourceFile, Span};
+use crate::source::{Diagnostic, SourceFile, Span};
 
 pub const SETTER: &str = "setProperty";
 /// Other objects have that method too, so the receiver's name must have one of these words.
@@ -16,14 +16,12 @@ const MATERIAL_WORDS: [&str; 5] = ["mat", "mats", "mtl", "material", "materials"
 /// A long sum nests as deep as it is long, with no bracket to count.
 const MAX_DEPTH: usize = 1000;
 
-/// Without their quotes. A script that does not parse has none. Needs a large stack.
-pub fn names_set_by(script: &Arc<SourceFile>) -> Vec<Span> {
+/// Without their quotes. Needs a large stack.
+pub fn names_set_by(script: &Arc<SourceFile>) -> Result<Vec<Span>, Diagnostic> {
     let allocator = Allocator::default();
     let mut finder = Finder { script, holders: HashSet::new(), names: Vec::new(), depth: 0 };
-    if let Ok(program) = parse_script(script, &allocator) {
-        finder.visit_program(&program);
-    }
-    finder.names
+    finder.visit_program(&parse_script(script, &allocator)?);
+    Ok(finder.names)
 }
 
 struct Finder<'s> {

@@ -1,13 +1,11 @@
-//! Values that a material keeps for techniques, properties and macros that its effect no longer has.
+//! Values that a material or a preset keeps for techniques, properties and macros that its effect no longer has.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use super::settable::settable_names;
 use crate::check::CheckProblem;
 use crate::document::{self, Document, DocumentProblem, Origin};
 use crate::effect::{Dialect, Effect};
-use crate::material::mtl::MaterialFile;
 use crate::material::{Controls, Material, MaterialProblem, Passes};
 use crate::source::{Diagnostic, Severity, SourceFile, builtin, disk, nearest_name, paths};
 use crate::words::text;
@@ -18,11 +16,13 @@ const FIRST_SWITCH: &str = "USE_TEXTURE";
 /// A name that is nearly one which the material leaves unset is a warning: a tuned value is likely lost. Creator itself
 /// leaves old names behind, so the others share a note.
 pub fn check(document: &Document, effect: &Effect) -> Vec<Diagnostic> {
-    let Origin::Material { path, bytes } = &document.origin else { return Vec::new() };
-    let Ok(file) = MaterialFile::parse(SourceFile::decode(path, bytes)) else { return Vec::new() };
+    let (Origin::Material { path, bytes } | Origin::Preset { path, bytes }) = &document.origin else {
+        return Vec::new();
+    };
     if may_have_any_name(effect) {
         return Vec::new();
     }
+    let file = SourceFile::decode(path, bytes);
     let material = &document.preset.material;
     let controls = Controls::new(Passes::of(effect, material.technique), &[]);
     let mut unset: Vec<&str> = controls.properties.keys().chain(controls.macros.keys()).map(String::as_str).collect();
@@ -38,13 +38,13 @@ pub fn check(document: &Document, effect: &Effect) -> Vec<Diagnostic> {
         match nearest_name(name, unset.iter().copied()) {
             Some(near) => {
                 let warning = stale(vec![name.clone()]).warning().with_help(text!(check_renamed_value_help, near));
-                found.push(file.locate(warning, name));
+                found.push(warning.at_string(&file, name));
             }
             None => left_over.push(name.clone()),
         }
     }
     if let Some(first) = left_over.first().cloned() {
-        found.push(file.locate(stale(left_over).note().with_help(text!(check_stale_names_help)), &first));
+        found.push(stale(left_over).note().with_help(text!(check_stale_names_help)).at_string(&file, &first));
     }
     found
 }
@@ -56,7 +56,7 @@ fn may_have_any_name(effect: &Effect) -> bool {
 }
 
 /// The properties that a document has drivers or clips for.
-pub fn moved(document: &Document) -> impl Iterator<Item = &String> {
+fn moved(document: &Document) -> impl Iterator<Item = &String> {
     let material = &document.preset.material;
     material.drivers.keys().chain(material.clips.values().flat_map(|clip| clip.keys.keys()))
 }
@@ -78,12 +78,8 @@ pub fn lost_motion(document: &Document, effect: &Effect) -> Vec<Diagnostic> {
     for name in lost {
         let problem = CheckProblem::MovedInVain { effect: paths::file_name(&effect.file.path), name: name.clone() };
         let warning = problem.warning().with_help(text!(check_moved_in_vain_help));
-        let key = |file: &Arc<SourceFile>| {
-            let start = file.text.find(&format!("\"{name}\""))? + 1;
-            Some(file.span(start..start + name.len()))
-        };
-        found.push(match file.as_ref().and_then(key) {
-            Some(span) => warning.at(&span),
+        found.push(match &file {
+            Some(file) => warning.at_string(file, name),
             None => warning.in_file(&path),
         });
     }

@@ -54,11 +54,7 @@ impl MaterialFile {
         value::uuid(&self.json["_effectAsset"])
     }
 
-    /// Points a diagnostic at the first place where the file has this string.
     pub fn locate(&self, diagnostic: Diagnostic, string: &str) -> Diagnostic {
-        match self.file.text.find(&format!("\"{string}\"")) {
-            Some(at) => diagnostic.at(&self.file.span(at + 1..at + 1 + string.len())),
-            None => diagnostic.in_file(&self.file.path),
-        }
+        diagnostic.at_string(&self.file, string)
     }
 }

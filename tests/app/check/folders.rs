@@ -44,6 +44,17 @@ fn findings(folder: &Folder, path: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_preset_is_told_of_a_misspelt_property() {
+    let folder = project("");
+    for (name, properties) in [("wrong", json!({"gian": 1})), ("right", json!({"gain": 1}))] {
+        let preset = json!({"version": 1, "effect": "assets/fx/a.effect", "properties": properties});
+        folder.write(&format!("{name}.json"), preset.to_string());
+    }
+    assert_eq!(findings(&folder, "wrong.json"), ["wrong.json warning unused-value"]);
+    assert_eq!(findings(&folder, "right.json"), [""; 0]);
+}
+
+#[test]
 fn materials_are_read_for_lost_assets_and_stale_names() {
     let folder = project("@property noise: { value: white } @global uniform sampler2D noise;");
     let lost = "0f0f0f0f-1111-4222-8333-444444444444";
@@ -148,6 +159,13 @@ fn a_script_that_sets_a_name_which_no_effect_has_is_told() {
     assert_eq!(told, [json!(["unused-value", 7, "did you mean \"gain\"?"])]);
     folder.write("assets/Hero.ts", format!("// spritefx-allow unused-value\n{code}"));
     assert_eq!(rows(&folder, "assets"), [] as [Value; 0]);
+}
+
+#[test]
+fn a_script_that_cannot_be_searched_for_what_it_sets_is_called_unchecked() {
+    let folder = project("");
+    folder.write("assets/Hero.ts", "material.setProperty('gian', 1); class {{{ `");
+    assert_eq!(findings(&folder, "assets"), ["Hero.ts note unchecked"]);
 }
 
 #[test]
