@@ -1,7 +1,7 @@
 //! What each target does with its bytes. A panic, a hang or a wrong round trip is a finding.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request};
@@ -12,10 +12,11 @@ use spritefx::glsl::{self, Tree, functions};
 use spritefx::label::{Font, Label, Overflow, Place};
 use spritefx::material::mtl::{Contents, MaterialFile};
 use spritefx::material::{CompiledPass, Controls, Material, PassCode, Passes, Preset, Value, starter_macros, starter_values};
-use spritefx::project::{Atlas, Meta};
+use spritefx::project::{Atlas, FrameList, Meta};
+use spritefx::recipe::Recipe;
 use spritefx::render::DrawSource;
-use spritefx::{convert, lower, shader};
-use spritefx::source::{Diagnostic, Workspace, SourceFile, builtin, edit};
+use spritefx::{check, convert, lower, shader};
+use spritefx::source::{Diagnostic, Workspace, SourceFile, builtin, edit, on_large_stack};
 use spritefx::stage::Color;
 use spritefx::world::WorldShot;
 
@@ -119,12 +120,49 @@ pub fn atlas(bytes: &[u8]) {
     }
 }
 
-/// As a bitmap font and as a TrueType one.
+/// The `assets` folder of a project on disk, whose one picture the bytes can link to.
+static ASSETS: LazyLock<PathBuf> = LazyLock::new(|| {
+    let assets = std::env::temp_dir().join("spritefx-fuzz/game/assets");
+    let picture = builtin::asset("textures/frost-palette.png").unwrap_or_default();
+    let meta = r#"{"uuid": "aaaaaaaa-0000-4000-8000-000000000000", "importer": "image"}"#;
+    std::fs::create_dir_all(&assets).expect("the temporary folder is writable");
+    for (name, bytes) in [("a.png", picture), ("a.png.meta", meta.as_bytes())] {
+        std::fs::write(assets.join(name), bytes).expect("the temporary folder is writable");
+    }
+    assets
+});
+
+pub fn animation(bytes: &[u8]) {
+    let path = &ASSETS.join("a.anim");
+    let list = shown(FrameList::of_clip(path, &Workspace::default().files().with(path, bytes)).map_err(Vec::from));
+    let Some(FrameList { frames, timing: Some(timing), .. }) = list else { return };
+    for time_secs in [0.0, 0.3, 86_400.0] {
+        assert!(timing.frame_at(time_secs).is_none_or(|frame| frame < frames.len()));
+    }
+}
+
+/// A gradient, noise or palette, which must come back from its JSON with the same pixels.
+pub fn recipe(bytes: &[u8]) {
+    let Some(Ok(recipe)) = Recipe::from_text(&String::from_utf8_lossy(bytes)) else { return };
+    let again = Recipe::from_json(&json!(recipe)).expect("it is a recipe").expect("a saved recipe opens");
+    assert!(again.pixels() == recipe.pixels());
+}
+
+/// A game's script, for its `setProperty` calls and its `spritefx-allow` comments.
+pub fn game_script(bytes: &[u8]) {
+    let file = SourceFile::decode(Path::new("/fuzz/a.ts"), bytes);
+    let names = on_large_stack(|| check::names_set_by(&file)).expect("nothing panics");
+    for name in shown(names.map_err(Vec::from)).unwrap_or_default() {
+        std::hint::black_box(name.text());
+    }
+    show(&check::unknown_codes(&file));
+}
+
+/// As a bitmap font, as a TrueType one, and as the `.meta` of a label atlas.
 pub fn font(bytes: &[u8]) {
-    let page = builtin::asset("textures/frost-palette.png").unwrap_or_default();
-    for path in ["/fuzz/a.fnt", "/fuzz/a.ttf"] {
-        let files = Workspace::default().files().with(path, bytes).with("/fuzz/a.png", page);
-        let (string, font) = ("AV ab\n中 1".to_owned(), Font::File(path.into()));
+    for (font, source) in [("a.fnt", "a.fnt"), ("a.ttf", "a.ttf"), ("a.labelatlas", "a.labelatlas.meta")] {
+        let files = Workspace::default().files().with(ASSETS.join(font), "{}").with(ASSETS.join(source), bytes);
+        let (string, font) = ("AV ab\n中 1".to_owned(), Font::File(ASSETS.join(font)));
         let label = Label { string, font, overflow: Overflow::Shrink, ..Label::default() };
         let place = Place { size: [90.0, 60.0], anchor: [0.5; 2], color: Color::WHITE, view_scale: 1.0 };
         shown(label.lay_out(place, &files.cache(), &files).map_err(Vec::from));
