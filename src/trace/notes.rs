@@ -1,4 +1,8 @@
-//! Has a program hand its values, as it computes them, to a function `_probeKeep(int slot, vec3 numbers)`.
+//! Has a program offer its values as it computes them. Each slot has up to three numbers, which go into `_probeKept` if
+//! a function `bool _probeWants(int slot)` says so.
+//!
+//! The added code has no branch and moves no spare number: it is many times the author's own once calls are inlined,
+//! and the driver's time to compile it is most of a first probe.
 
 use std::fmt;
 use std::ops::Range;
@@ -99,7 +103,7 @@ pub struct Notes<'t, 'a> {
 }
 
 impl<'t, 'a> Notes<'t, 'a> {
-    /// `patch` has declared `_probeKeep`.
+    /// `patch` has declared `_probeWants`.
     pub fn new(patch: Patch<'t, 'a>) -> Self {
         Self { tree: patch.tree, patch, sites: Vec::new() }
     }
@@ -240,10 +244,12 @@ fn note_function(ty: ValueType) -> String {
             Scalar::Uint => floats.extend([format!("{number} >> 16u"), format!("{number} & 65535u")]),
         }
     }
-    floats.resize(slots_of(ty) * SLOT_FLOATS, "0.0".into());
     let mut code = format!("{ty} _probeNote(int slot, {ty} value) {{");
     for (offset, floats) in floats.chunks(SLOT_FLOATS).enumerate() {
-        code += &format!("_probeKeep(slot + {offset}, vec3({}));", floats.join(", "));
+        let kept = format!("_probeKept.{}", &"xyz"[..floats.len()]);
+        let [numbers, flags] = [Scalar::Float, Scalar::Bool].map(|scalar| ValueType::vector(scalar, floats.len()));
+        let floats = floats.join(", ");
+        code += &format!("{kept} = mix({kept}, {numbers}({floats}), {flags}(_probeWants(slot + {offset})));");
     }
     code + "return value; }"
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::code::{Code, is_authors};
 use super::notes::{Notes, Number, Site, SiteKind};
@@ -16,20 +16,27 @@ use crate::scene::Shot;
 use crate::shader::Program;
 use crate::source::Diagnostic;
 
-const KEEP: &str = "void _probeKeep(int slot, vec3 numbers) {
-    if (slot == _probeTile && !_probeIsGone) {
-      _probeCount++;
-      _probeKept = _probeIsOn ? vec4(numbers, 1.0) : _probeKept;
-    }
+const WANTS: &str = "bool _probeWasWanted = false;
+  bool _probeWants(int slot) {
+    bool isOwn = all(bvec2(slot == _probeTile, !_probeIsGone)), isWanted = all(bvec2(isOwn, _probeIsOn));
+    _probeCount += int(isOwn);
+    _probeWasWanted = any(bvec2(_probeWasWanted, isWanted));
+    return isWanted;
   }";
-/// The fourth float is twice the runs, and one more if any was in the chosen turns.
-const ANSWER: &str = "vec4(_probeKept.xyz, _probeKept.w + float(_probeCount * 2))";
 
 pub struct Reader {
     pub code: Arc<Code>,
     /// For each pass, in the order of the code.
     pub sites: Vec<Vec<Site>>,
-    programs: Vec<(Program, usize)>,
+    unstepped: Vec<Noting>,
+    /// Slower to compile, so made only once a turn or a call is chosen.
+    stepped: OnceLock<Result<Vec<Noting>, Diagnostic>>,
+}
+
+/// A pass's program, with a note at each site.
+struct Noting {
+    program: Program,
+    slots: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -49,21 +56,14 @@ pub struct Seen {
 
 impl Reader {
     pub fn new(code: Arc<Code>) -> Result<Self, Diagnostic> {
-        let (mut sites, mut programs) = (Vec::new(), Vec::new());
-        for pass in &code.passes {
-            let tree = Tree::parse(&pass.tokens);
-            let mut notes = Notes::new(tiles::begin(&tree, &[steps::DECLARATIONS, KEEP]));
-            note_all(&mut notes);
-            let slots = notes.slot_count();
-            if slots > MAX_TILES {
-                return Err(TraceProblem::TooManyValues { limit: MAX_TILES }.error());
-            }
-            let tokens = tiles::finish(notes.patch, ANSWER)?;
-            programs.push((code.compile(pass, tokens)?, slots));
-            notes.sites.sort_by_key(|site| site.range.start);
-            sites.push(notes.sites);
-        }
-        Ok(Self { code, sites, programs })
+        let (unstepped, sites) = compile(&code, false)?;
+        Ok(Self { code, sites, unstepped, stepped: OnceLock::new() })
+    }
+
+    /// Has the driver compile the programs, which it finishes only at their first draw.
+    pub fn warm_up(&self, gpu: &Gpu, shot: &Shot<'_>) {
+        // A reading that is asked for will meet the same fault, and report it.
+        self.read(gpu, shot, shot.layout().canvas.map(|side| side / 2), &Steps::default()).ok();
     }
 
     /// For each pass. `shot` is of the scene that the code came from, and `pixel` is counted from its top-left.
@@ -76,8 +76,14 @@ impl Reader {
     ) -> Result<Vec<PassReading>, Diagnostic> {
         let frame = shot.frame()?;
         tiles::check_pixel(pixel, frame.canvas_px)?;
+        let passes = if steps.0.is_empty() {
+            &self.unstepped
+        } else {
+            let stepped = self.stepped.get_or_init(|| Ok(compile(&self.code, true)?.0));
+            stepped.as_ref().map_err(Diagnostic::clone)?
+        };
         let mut readings = Vec::new();
-        for (draw, (program, slots)) in self.programs.iter().enumerate() {
+        for (draw, Noting { program, slots }) in passes.iter().enumerate() {
             let question =
                 Question::new(&frame, draw, program, pixel).with(steps.uniforms(&self.code.passes[draw].tokens));
             let answers = question.ask(gpu, *slots)?;
@@ -91,6 +97,28 @@ impl Reader {
         }
         Ok(readings)
     }
+}
+
+/// Both forms have the same sites and slots.
+fn compile(code: &Code, is_stepped: bool) -> Result<(Vec<Noting>, Vec<Vec<Site>>), Diagnostic> {
+    let (stepping, was_chosen) =
+        if is_stepped { (steps::DECLARATIONS, "_probeWasWanted") } else { (steps::UNSTEPPED, "_probeCount > 0") };
+    // The fourth float is twice the runs, and one more if any was in the chosen turns.
+    let answer = format!("vec4(_probeKept.xyz, float(_probeCount * 2 + int({was_chosen})))");
+    let (mut passes, mut sites) = (Vec::new(), Vec::new());
+    for pass in &code.passes {
+        let tree = Tree::parse(&pass.tokens);
+        let mut notes = Notes::new(tiles::begin(&tree, &[stepping, WANTS]));
+        note_all(&mut notes);
+        let slots = notes.slot_count();
+        if slots > MAX_TILES {
+            return Err(TraceProblem::TooManyValues { limit: MAX_TILES }.error());
+        }
+        passes.push(Noting { program: code.compile(pass, tiles::finish(notes.patch, &answer)?)?, slots });
+        notes.sites.sort_by_key(|site| site.range.start);
+        sites.push(notes.sites);
+    }
+    Ok((passes, sites))
 }
 
 /// Gives every statement that does anything a site.

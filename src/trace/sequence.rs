@@ -8,11 +8,11 @@ use crate::render::{DrawSource, Gpu};
 use crate::scene::Shot;
 use crate::source::{Diagnostic, Span};
 
-const KEEP: &str = "void _probeKeep(int slot, vec3 numbers) {
-    if (!_probeIsGone) {
-      if (_probeCount == _probeTile) _probeKept = vec4(numbers, float(slot));
-      _probeCount++;
-    }
+const WANTS: &str = "bool _probeWants(int slot) {
+    bool isWanted = all(bvec2(_probeCount == _probeTile, !_probeIsGone));
+    _probeKept.w = mix(_probeKept.w, float(slot), isWanted);
+    _probeCount += int(!_probeIsGone);
+    return isWanted;
   }";
 
 #[derive(Default)]
@@ -40,7 +40,7 @@ impl Sequence {
         let mut sequence = Self::default();
         for (draw, pass) in code.passes.iter().enumerate() {
             let tree = Tree::parse(&pass.tokens);
-            let mut notes = Notes::new(tiles::begin(&tree, &[KEEP]));
+            let mut notes = Notes::new(tiles::begin(&tree, &[WANTS]));
             notes.assignments(|_| false);
             let program = code.compile(pass, tiles::finish(notes.patch, "_probeKept")?)?;
             let question = Question::new(&frame, draw, &program, pixel);

@@ -17,6 +17,8 @@ pub const DECLARATIONS: &str = "uniform vec4 _probeStepped; uniform vec4 _probeS
     float chosen = dot(vec4(equal(_probeStepped, vec4(stepped))), _probeSteps);
     return chosen == 0.0 || chosen == count;
   }";
+/// In place of those, while nothing is chosen. The driver then drops all that is added for stepping.
+pub const UNSTEPPED: &str = "bool _probeIsOn = true; bool _probeIsChosen(float stepped, float count) { return true; }";
 
 /// The chosen turns and calls, counted from 1, by the span of the loop's keyword or the function's name.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -35,8 +35,8 @@ pub struct Answers {
     pub kept: Vec<[f32; 4]>,
 }
 
-/// `keep` declares `_probeKeep`, which fills `_probeKept` with what `_probeTile` asks for.
-pub fn begin<'t, 'a>(tree: &'t Tree<'a>, keep: &[&str]) -> Patch<'t, 'a> {
+/// `wants` declares `_probeWants`, which is true of the slot that `_probeTile` asks for.
+pub fn begin<'t, 'a>(tree: &'t Tree<'a>, wants: &[&str]) -> Patch<'t, 'a> {
     let mut patch = Patch::new(tree);
     patch.declare(format!(
         "uniform vec2 _probeSquare;
@@ -44,7 +44,7 @@ pub fn begin<'t, 'a>(tree: &'t Tree<'a>, keep: &[&str]) -> Patch<'t, 'a> {
          int _probeTile = int(gl_FragCoord.x * 0.5) + int(gl_FragCoord.y * 0.5) * {TILES_ACROSS} - {OWN_TILES};
          int _probeCount = 0; vec4 _probeKept = vec4(0.0); bool _probeIsGone = false;"
     ));
-    patch.declare(keep.concat());
+    patch.declare(wants.concat());
     ready(&mut patch);
     patch
 }
