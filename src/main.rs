@@ -5,6 +5,11 @@ fn main() -> std::process::ExitCode {
         // SAFETY: no other thread has started.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
+    // Vulkan's loader opens every installed driver, although those of graphics cards cannot work without this folder.
+    if cfg!(target_os = "linux") && !std::path::Path::new("/dev/dri").exists() && !is_set("VK_LOADER_DRIVERS_DISABLE") {
+        // SAFETY: as above.
+        unsafe { std::env::set_var("VK_LOADER_DRIVERS_DISABLE", "*intel*,*radeon*,*nouveau*") };
+    }
     // Graphics libraries are loaded by name. The current folder may be a download, so Windows must not look there.
     #[cfg(windows)]
     // SAFETY: the argument is a constant, empty string.

@@ -23,7 +23,8 @@ pub struct Surface {
 }
 
 impl Surface {
-    /// Call it just before the window is made: its first configuring cannot be mended.
+    /// Call it before any other thread has the device. The window's first configuring cannot be mended, and would wait
+    /// for whatever was being drawn.
     pub fn await_first_configuring(gpu: &Gpu) {
         gpu.hold_other_threads(FIRST_HOLD);
     }

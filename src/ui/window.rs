@@ -38,14 +38,11 @@ fn show_window(mut launch: Launch) -> Result<(), Diagnostic> {
     let window = || {
         let opened = start.open_device(launch.settings.graphics)?;
         launch.remarks.extend(opened.remark);
-        let mut options = window_options(opened.setup);
+        let options = window_options(opened.setup);
         if let Some(device) = opened.gpu {
-            // The driver compiles the effect while the window system starts.
-            gpu.get_or_init(|| device.clone().shared_with_window());
-            options.window_builder = Some(Box::new(move |window| {
-                Surface::await_first_configuring(&device);
-                window
-            }));
+            // The effect's pipeline is built while the window system starts.
+            Surface::await_first_configuring(&device);
+            gpu.get_or_init(|| device.shared_with_window());
         }
         let create: eframe::AppCreator<'_> = Box::new(|context| Ok(Box::new(App::new(context, launch)?)));
         eframe::run_native(APP_ID, options, create).map_err(|error| window_fault(&error, &start))
