@@ -1,18 +1,22 @@
 //! Times a probe of each effect in the library, on the built-in character.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
 use spritefx::check::runtime::LineCosts;
-use spritefx::document::Document;
+use spritefx::document::{Document, Overrides};
 use spritefx::source::{Workspace, builtin};
 use spritefx::trace::{Code, Listing, Reader, Steps};
 
+use crate::driver::Window;
 use crate::support::{Folder, gpu};
 
-const ROWS: [&str; 4] = [
-    "the first pixel in the window, with compiling",
-    "each later pixel",
+const ROWS: [&str; 6] = [
+    "in the window with the source open, from the first click to the values",
+    "reading a pixel",
+    "compiling the probe's copy, once a load",
+    "compiling the effect itself, for comparison",
     "`spritefx probe`, the whole process",
     "`spritefx render`, for comparison",
 ];
@@ -29,17 +33,16 @@ pub fn print_table() {
 }
 
 /// In milliseconds, for each row.
-fn time_effect(name: &str) -> [f64; 4] {
+fn time_effect(name: &str) -> [f64; 6] {
     let (path, workspace, folder) = (builtin::path(name), Workspace::default(), Folder::new());
     let mut document = Document::open(&path, &workspace).expect("the effect is built in");
     document.preset.stage.set_sprite(Some(builtin::path("character")));
     let loaded = document.load(&workspace);
     let shot = loaded.shot(0.5).expect("the library draws");
-    // The window has drawn the picture before anyone clicks it.
-    gpu().picture(&shot).expect("the library draws");
+    let (_, own) = timed(|| gpu().try_out(&shot).expect("the library draws"));
     let centre = shot.layout().canvas.map(|side| side / 2);
     let read = |reader: &Reader, pixel| reader.read(gpu(), &shot, pixel, &Steps::default()).expect("it can be probed");
-    let (reader, first) = timed(|| {
+    let (reader, copy) = timed(|| {
         let reader = Reader::new(Arc::new(Code::of(shot.scene))).expect("it can be probed");
         Listing::new(&reader, [&*shot.scene.effect]);
         LineCosts::new(&reader).shares(&read(&reader, centre));
@@ -50,7 +53,27 @@ fn time_effect(name: &str) -> [f64; 4] {
         let line = crate::run_on(&format!("{command} --sprite builtin:character"), path.clone());
         timed(|| assert_eq!(folder.run(&line).status, 0, "{line:?}")).1
     });
-    [first, later, probe, render]
+    [time_first_click(&folder, &path), later, copy, own, probe, render]
+}
+
+fn time_first_click(folder: &Folder, path: &Path) -> f64 {
+    let overrides = Overrides { sprite: Some(builtin::path("character")), ..Overrides::default() };
+    let mut window = Window::open_with(folder, Some(path), overrides);
+    window.session().settings.show_source();
+    // The window's clock moves only with its frames.
+    for _ in 0..3 {
+        window.settle();
+    }
+    let at = window.viewport().center() + egui::vec2(-40.0, -30.0);
+    window.harness.hover_at(at);
+    window.harness.drag_at(at);
+    window.step();
+    let click = || {
+        window.harness.drop_at(at);
+        window.step();
+        window.wait_for("the values", |window| window.shows(" gives "));
+    };
+    timed(click).1
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {

@@ -18,6 +18,16 @@ pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Dia
     })
 }
 
+/// Lets the window and a reload have the cores first. Threads that this one starts, a driver's among them, do the same.
+pub fn lower_priority() {
+    // Only on Linux is this a thread's own. Windows and macOS favour a window's thread by themselves.
+    // SAFETY: it takes no pointer.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::nice(15);
+    }
+}
+
 /// Takes the lock even after another thread panicked with it, so that one bad file does not spoil a shared cache.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -139,6 +139,17 @@ impl Layout {
 }
 
 impl Stage {
+    /// Makes the node and its margin smaller, if the canvas of this layout does not fit a square. Gives the scale.
+    pub fn shrink(&mut self, layout: &Layout, side_px: u32) -> Option<f64> {
+        let scale = f64::from(side_px) / f64::from(layout.canvas[0].max(layout.canvas[1]));
+        if scale >= 1.0 {
+            return None;
+        }
+        let scaled = |length: u32| (f64::from(length) * scale).round() as u32;
+        (self.size, self.margin) = (Some(layout.node.map(|side| scaled(side).max(1))), self.margin.map(scaled));
+        Some(scale)
+    }
+
     pub fn sprite_path(&self) -> PathBuf {
         self.sprite.clone().unwrap_or_else(|| builtin::path(TEST_TEXTURE))
     }
@@ -219,5 +230,19 @@ impl Stage {
         let origin = [0, 1]
             .map(|axis| (((f64::from(canvas[axis]) - f64::from(node[axis])) / 2.0).floor() + position[axis]) as f32);
         Layout { canvas, node, origin, sprite: sprite.size_px() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stage_shrinks_with_its_margin_and_never_grows() {
+        let layout = Layout { canvas: [4096, 98], node: [4000, 2], origin: [48.0; 2], sprite: [4000, 2] };
+        let mut stage = Stage { margin: Some(48), ..Stage::default() };
+        assert_eq!((stage.shrink(&layout, 4096), stage.size), (None, None));
+        assert_eq!(stage.shrink(&layout, 512), Some(0.125));
+        assert_eq!((stage.size, stage.margin), (Some([500, 1]), Some(6)));
     }
 }

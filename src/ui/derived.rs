@@ -7,6 +7,7 @@ use crate::scene::Shot;
 use crate::source::Diagnostic;
 use crate::ui::Session;
 use crate::ui::job::Job;
+use crate::ui::session::Purpose;
 
 /// How long the values must rest before slow work starts, so that it never competes with a drag or a reload.
 const REST_SECS: f64 = 0.6;
@@ -14,9 +15,10 @@ const REST_SECS: f64 = 0.6;
 /// What a result depends on.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Follows {
-    /// The programs and pictures. The work starts at once.
+    /// The programs and pictures. The work starts at once, on the window's device.
     Scene,
-    /// Those, the material without its clips, and the stage. The work waits for them to rest, and stops if they change.
+    /// Those, the material without its clips, and the stage. The work waits for them to rest, runs on the second
+    /// device, and stops if they change.
     Values,
 }
 
@@ -63,7 +65,8 @@ impl<T: Send + 'static> Derived<T> {
         }
         if self.job.is_due(&session.workers) {
             let still = Still::from(shot);
-            session.start_drawing(&mut self.job, move |gpu| work(gpu, &still.shot()));
+            let purpose = if follows == Follows::Scene { Purpose::Showing } else { Purpose::Reading };
+            session.start_drawing(&mut self.job, purpose, move |gpu| work(gpu, &still.shot()));
         }
     }
 

@@ -123,6 +123,10 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub fn is_showing_source(&self) -> bool {
+        self.shows_details && self.details_tab == DetailsTab::Source
+    }
+
     pub fn show_source(&mut self) {
         (self.shows_details, self.details_tab) = (true, DetailsTab::Source);
     }

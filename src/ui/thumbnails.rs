@@ -10,7 +10,7 @@ use super::job::{Job, Workers};
 use super::theme::palette;
 use super::widgets::Icon;
 use crate::document::{Document, Loaded};
-use crate::render::{Gpu, Gradual, Target};
+use crate::render::{Gpu, Gradual, SecondDevice, Target};
 use crate::source::Workspace;
 use crate::stage::{Filter, Sprite, Stage};
 
@@ -61,6 +61,7 @@ struct Entry {
 
 pub struct Thumbnails {
     gpu: Gpu,
+    second_device: SecondDevice,
     screen: Screen,
     workspace: Workspace,
     entries: HashMap<PathBuf, Entry>,
@@ -73,9 +74,10 @@ pub struct Thumbnails {
 }
 
 impl Thumbnails {
-    pub fn new(gpu: Gpu, screen: Screen, workspace: Workspace, workers: Workers) -> Self {
+    pub fn new(gpu: Gpu, second_device: SecondDevice, screen: Screen, workspace: Workspace, workers: Workers) -> Self {
         Self {
             gpu,
+            second_device,
             screen,
             workspace,
             entries: HashMap::new(),
@@ -165,12 +167,12 @@ impl Thumbnails {
         };
         let entry = Entry { stage: order.stage.clone(), made: None, is_current: true, last_seen: self.frame };
         self.ordered = Some((order.path.clone(), entry));
-        let gpu = self.gpu.clone();
-        self.making.start(&self.workers, move || make(&order, &gpu));
+        let (gpu, second_device) = (self.gpu.clone(), self.second_device.clone());
+        self.making.start(&self.workers, move || make(&order, &gpu, &second_device));
     }
 }
 
-fn make(order: &Order, gpu: &Gpu) -> Option<Made> {
+fn make(order: &Order, gpu: &Gpu, second_device: &SecondDevice) -> Option<Made> {
     let mut document = if Sprite::is_sprite_path(&order.path) {
         let mut plain = Document::plain_sprite();
         plain.preset.stage.sprite = Some(order.path.clone());
@@ -188,6 +190,7 @@ fn make(order: &Order, gpu: &Gpu) -> Option<Made> {
     let mut loaded = document.load(&order.workspace);
     shrink(&mut loaded)?;
     let shot = loaded.shot(loaded.request.preset.stage.time.unwrap_or(STILL_SECS)).ok()?;
+    second_device.rehearse(&shot);
     gpu.try_out(&shot).ok()?;
     let (target, time_secs) = (gpu.draw_gradually(&shot, &mut Gradual::new(None), || Ok(())).ok()?, shot.time_secs);
     let moves = order.is_live && shot.scene.is_animated(shot.material);
@@ -197,11 +200,7 @@ fn make(order: &Order, gpu: &Gpu) -> Option<Made> {
 /// Draws the node smaller, from mipmaps, so that a huge sprite costs no more than a small one.
 fn shrink(loaded: &mut Loaded) -> Option<()> {
     let (scene, stage) = (loaded.scene.as_mut()?, &mut loaded.request.preset.stage);
-    let layout = scene.layout(stage);
-    let scale = f64::from(SIDE_PX) / f64::from(layout.canvas[0].max(layout.canvas[1]));
-    if scale < 1.0 {
-        let scaled = |length: u32| (f64::from(length) * scale).round() as u32;
-        (stage.size, stage.margin) = (Some(layout.node.map(|side| scaled(side).max(1))), stage.margin.map(scaled));
+    if let Some(scale) = stage.shrink(&scene.layout(stage), SIDE_PX) {
         scene.sprite.set_mipmaps(if scale < MIPMAP_SCALE { Some(Filter::Linear) } else { None });
     }
     Some(())

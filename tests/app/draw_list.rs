@@ -7,7 +7,7 @@ use kurbo::Affine;
 use spritefx::document;
 use spritefx::effect::state::{Blend, Cull, Factor};
 use spritefx::effect::{Effect, PassState};
-use spritefx::render::{Draw, DrawMaterial, Frame, Mesh, Stencil, TargetKind, TextureSource};
+use spritefx::render::{Draw, DrawMaterial, Frame, Mesh, SecondDevice, Stencil, TargetKind, TextureSource};
 use spritefx::shader::{Options, Program};
 use spritefx::stage::{Sampling, Wrap};
 
@@ -78,4 +78,15 @@ fn a_render_texture_blends_alpha_by_the_passs_own_factors() {
     };
     assert_eq!(alpha_after_two(Blend::adding(Factor::One, Factor::Zero)), [163, 163, 163, 102]);
     assert_eq!(alpha_after_two(Blend::adding(Factor::One, Factor::One)), [163, 163, 163, 204]);
+}
+
+#[test]
+fn a_second_device_is_opened_once_and_draws_what_the_first_does() {
+    let plain = compile("", "extra");
+    let red = frame(TargetKind::Screen, vec![square(&plain, Affine::IDENTITY, [1.0, 0.0, 0.0])]);
+    let second = SecondDevice::beside(gpu());
+    assert_eq!(second.gpu().picture(&red).unwrap().pixels, gpu().picture(&red).unwrap().pixels);
+    assert_eq!(second.gpu().device, second.clone().gpu().device);
+    let is_opengl = gpu().adapter.get_info().backend == wgpu::Backend::Gl;
+    assert_eq!(second.gpu().device == gpu().device, is_opengl);
 }

@@ -65,11 +65,11 @@ impl Convert {
         let suggested = conversion::suggested_path(effect);
         let mut request = session.document.request();
         request.preset.stage.time = Some(session.clock.time_secs);
-        let (workspace, gpu, ctx) = (session.workspace.clone(), session.gpu.clone(), session.ctx.clone());
+        let (workspace, device, ctx) = (session.workspace.clone(), session.second_device.clone(), session.ctx.clone());
         let output = suggested.clone();
         let convert = move || {
             let old = request.load(&workspace.files());
-            match Conversion::new(&old, &workspace, Ok(&gpu), &output) {
+            match Conversion::new(&old, &workspace, Ok(&device.gpu()), &output) {
                 Ok(conversion) => Step::Ready {
                     pictures: conversion.comparison.as_ref().ok().map(|pair| Pictures::new(&ctx, pair)),
                     conversion: Arc::new(conversion),

@@ -17,6 +17,7 @@ use crate::stage::Stage;
 use crate::ui::Session;
 use crate::ui::job::Job;
 use crate::ui::session::Pick;
+use crate::ui::session::Purpose;
 use crate::ui::theme::palette;
 use crate::ui::widgets::{self, Icon, banner, diagnostics_list, dialog_buttons, primary_button, text_button};
 use crate::words::{Language, tr};
@@ -48,7 +49,7 @@ enum Step {
     Working(Arc<Tally>),
     Stopped,
     Done {
-        report: Report,
+        report: Box<Report>,
         thumbnails: Vec<Vec<TextureHandle>>,
     },
 }
@@ -151,7 +152,7 @@ impl ProjectDialog {
         self.step = Step::Working(tally.clone());
         // The files on disk are converted, and not what the Source tab has unsaved.
         let workspace = Workspace::with_chunks(session.workspace.chunks());
-        session.start_drawing(&mut self.working, move |gpu| {
+        session.start_drawing(&mut self.working, Purpose::Reading, move |gpu| {
             let run = Migration::plan(&project, &output, &workspace).and_then(|migration| {
                 tally.steps.store(migration.steps(), Ordering::Relaxed);
                 migration.run(Ok(gpu), &options, &tally.progress)
@@ -159,7 +160,7 @@ impl ProjectDialog {
             match run {
                 Ok(report) => {
                     let thumbnails = listed(&report).map(|entry| thumbnails(&ctx, entry)).collect();
-                    Step::Done { report, thumbnails }
+                    Step::Done { report: Box::new(report), thumbnails }
                 }
                 Err(_) if tally.progress.is_cancelled() => Step::Stopped,
                 Err(fault) => Step::Choosing(Some(fault)),

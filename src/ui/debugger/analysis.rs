@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::check::runtime::{LineCosts, Shares};
 use crate::document::Loaded;
 use crate::render::Gpu;
-use crate::scene::{Scene, Shot};
+use crate::scene::Shot;
 use crate::source::Diagnostic;
 use crate::trace::{Code, Detector, Listing, Marks, PassReading, Reader, Steps};
 
@@ -14,6 +14,8 @@ pub struct Analysis {
     pub listing: Listing,
     pub costs: LineCosts,
     detector: OnceLock<Result<Detector, Diagnostic>>,
+    /// Keeps it open, with the pipelines that it has built.
+    _device: Gpu,
 }
 
 /// One pixel.
@@ -23,10 +25,11 @@ pub struct Reading {
 }
 
 impl Analysis {
-    pub fn new(scene: &Scene, loaded: &Loaded) -> Result<Self, Diagnostic> {
-        let reader = Reader::new(Arc::new(Code::of(scene)))?;
+    pub fn new(gpu: &Gpu, shot: &Shot<'_>, loaded: &Loaded) -> Result<Self, Diagnostic> {
+        let reader = Reader::new(Arc::new(Code::of(shot.scene)))?;
+        reader.warm_up(gpu, shot);
         let listing = Listing::new(&reader, loaded.own_effects().into_iter().map(Arc::as_ref));
-        Ok(Self { costs: LineCosts::new(&reader), listing, reader, detector: OnceLock::new() })
+        Ok(Self { costs: LineCosts::new(&reader), listing, reader, detector: OnceLock::new(), _device: gpu.clone() })
     }
 
     pub fn read(&self, gpu: &Gpu, shot: &Shot<'_>, pixel: [u32; 2], steps: &Steps) -> Result<Reading, Diagnostic> {

@@ -56,7 +56,7 @@ impl Debugger {
 
     /// Where the source should scroll to, once after the debugger is turned on.
     pub fn take_entry(&mut self) -> Option<Span> {
-        let entry = self.analysis()?.listing.entry.clone();
+        let entry = self.analysis().filter(|_| self.is_on)?.listing.entry.clone();
         entry.filter(|_| std::mem::take(&mut self.wants_code))
     }
 }

@@ -24,10 +24,15 @@ use self::watch::{View, Watch};
 use super::Session;
 use super::canvas::Channel;
 use super::job::Job;
+use super::session::Purpose;
+use super::still::Still;
 use crate::scene::Shot;
 use crate::shader::Program;
 use crate::source::{Diagnostic, Span};
 use crate::trace::{Spot, Steps};
+
+/// After a load, a probe that no one has asked for yet leaves the cores to the new picture for this long.
+const READYING_DELAY_SECS: f64 = 0.2;
 
 #[derive(Default)]
 pub struct Debugger {
@@ -88,11 +93,16 @@ impl Debugger {
 
     /// Keeps all that is shown in step with what the viewport draws. Called on each frame that draws it.
     pub fn update(&mut self, session: &Session, shot: &Shot<'_>, channel: Channel) {
+        // While the source is open, any click on the picture begins a probe, so the compiling is done beforehand.
+        if self.is_on || session.settings.is_showing_source() {
+            self.follow_programs(session, shot);
+        } else {
+            (self.programs, self.analysing, self.analysis) = Default::default();
+        }
         if !self.is_on {
             return;
         }
         self.is_live = true;
-        self.follow_programs(session, shot);
         let canvas_px = shot.layout().canvas;
         let wanted = self.pixel.unwrap_or(canvas_px.map(|side| side / 2));
         let pixel = [0, 1].map(|axis| wanted[axis].min(canvas_px[axis].saturating_sub(1)));
@@ -139,9 +149,13 @@ impl Debugger {
             self.programs = programs.cloned().collect();
             (self.analysis, self.reading, self.marks) = Default::default();
             self.watches.iter_mut().for_each(Watch::restart);
-            let (scene, loaded, steps) = (shot.scene.clone(), loaded.clone(), self.steps.clone());
-            self.analysing.start(&session.workers, move || {
-                let analysis = Analysis::new(&scene, &loaded)?;
+            self.analysing.cancel();
+            self.analysing.schedule(&session.workers, READYING_DELAY_SECS);
+        }
+        if (self.is_on && self.analysing.is_scheduled()) || self.analysing.is_due(&session.workers) {
+            let (still, loaded, steps) = (Still::from(*shot), loaded.clone(), self.steps.clone());
+            session.start_drawing(&mut self.analysing, Purpose::Reading, move |gpu| {
+                let analysis = Analysis::new(gpu, &still.shot(), &loaded)?;
                 let steps = steps.successor(&analysis.reader);
                 Ok((analysis, steps))
             });

@@ -8,7 +8,6 @@ use crate::source::paths;
 use crate::trace::{Number, Outcome};
 use crate::ui::canvas::size_of_px;
 use crate::ui::overlay::{sensing_tag, tag};
-use crate::ui::settings::DetailsTab;
 use crate::ui::theme::{OVERLAY_INK, OVERLAY_SHADE, UNDEFINED_MARK, palette};
 use crate::ui::widgets::{Icon, capitalized};
 use crate::ui::{Command, Session};
@@ -24,8 +23,7 @@ const RING_RADIUS: f32 = 12.0;
 impl Debugger {
     /// A click on the picture. While the source is open, that is enough to begin.
     pub fn pick(&mut self, session: &mut Session, pixel: [u32; 2]) {
-        let shows_source = session.settings.shows_details && session.settings.details_tab == DetailsTab::Source;
-        if shows_source && !self.is_on {
+        if session.settings.is_showing_source() && !self.is_on {
             self.turn_on(session);
         }
         if self.is_on {

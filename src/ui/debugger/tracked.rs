@@ -9,6 +9,7 @@ use crate::scene::Shot;
 use crate::source::Diagnostic;
 use crate::ui::Session;
 use crate::ui::job::Job;
+use crate::ui::session::Purpose;
 use crate::ui::still::Still;
 
 /// Numbers that change more often than this cannot be read.
@@ -71,7 +72,7 @@ impl<K: Clone + PartialEq + Send + 'static, T: Send + 'static> Tracked<K, T> {
         }
         let still = Arc::new(Still::from(*shot));
         (self.asked, self.began_secs) = (Some((still.clone(), key.clone())), now_secs);
-        session.start_drawing(&mut self.job, move |gpu| work(gpu, &still.shot(), &key));
+        session.start_drawing(&mut self.job, Purpose::Reading, move |gpu| work(gpu, &still.shot(), &key));
     }
 
     /// Has the work done again. The last result stands meanwhile.

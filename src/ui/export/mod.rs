@@ -101,9 +101,9 @@ pub fn copy_picture(
     session: &mut Session,
     draw: impl FnOnce(&Gpu) -> Result<Picture, Vec<Diagnostic>> + Send + 'static,
 ) {
-    let (gpu, ctx) = (session.gpu.clone(), session.ctx.clone());
+    let (device, ctx) = (session.second_device.clone(), session.ctx.clone());
     let draw = move || {
-        let picture = draw(&gpu)?;
+        let picture = draw(&device.gpu())?;
         let size = [picture.pixels.width(), picture.pixels.height()].map(|side| side as usize);
         Ok((ColorImage::from_rgba_unmultiplied(size, &picture.pixels), picture.is_exact))
     };

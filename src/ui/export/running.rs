@@ -66,12 +66,12 @@ impl Running {
     ) {
         let folder = job.path.parent().filter(|folder| folder.to_str().is_some());
         (session.settings.export_folder, session.has_urgent_settings) = (folder.map(paths::absolute), true);
-        let (gpu, task) = (session.gpu.clone(), Arc::new(Task { job, progress: Progress::default() }));
+        let (device, task) = (session.second_device.clone(), Arc::new(Task { job, progress: Progress::default() }));
         self.tasks().push(task.clone());
         let listing = Listing(self.clone(), task.clone());
         let export = move || {
             let Task { job, progress } = &*listing.1;
-            let outcome = run(job, &gpu, progress);
+            let outcome = run(job, &device.gpu(), progress);
             drop(listing);
             outcome
         };

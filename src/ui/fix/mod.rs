@@ -12,6 +12,7 @@ use super::widgets::{Icon, banner, diagnostics_list, dialog, dialog_buttons, pri
 use crate::fix::{self, Change, Cured, FixProblem, Outcome, Supply, Wanted};
 use crate::game::{MissingScript, ScriptSearch};
 use crate::source::paths;
+use crate::ui::session::Purpose;
 use crate::words::{text, tr};
 
 const WIDTH: f32 = 720.0;
@@ -38,7 +39,7 @@ impl Fix {
         let (mut request, workspace) = (session.document.request(), session.workspace.clone());
         request.preset.material.playing = None;
         self.proposal = None;
-        session.start_drawing(&mut self.working, move |gpu| {
+        session.start_drawing(&mut self.working, Purpose::Reading, move |gpu| {
             let mut search = ScriptSearch::default();
             let outcome = fix::cures(&request, &workspace, &wanted, Some(gpu));
             Proposal::new(outcome, |changes| Supply::plan(&request, changes, &workspace, &wanted, &mut search))

@@ -11,6 +11,7 @@ use crate::source::Diagnostic;
 use crate::ui::Session;
 use crate::ui::job::Job;
 use crate::ui::pacer::SOFTWARE_FRAME;
+use crate::ui::session::Purpose;
 
 /// A batch ends after this long, so that slow cells show as they come and a new scroll position is soon followed.
 const BATCH: Duration = Duration::from_millis(120);
@@ -98,7 +99,7 @@ impl Painter {
             Vec::from_iter(outdated.into_iter().map(|(_, key, wanted)| (self.spares.remove(&key), key, wanted)));
         let (began, longest) = (Instant::now(), if is_step { BATCH_IN_STEP } else { BATCH });
         (self.last_began, self.is_stepping) = (Some(began), is_step);
-        session.start_drawing(&mut self.drawing, move |gpu| {
+        session.start_drawing(&mut self.drawing, Purpose::Showing, move |gpu| {
             let (mut tiles, mut queued) = (Vec::new(), 0);
             for (reuse, key, wanted) in batch {
                 let picture = wanted.draw(gpu, reuse);

@@ -26,6 +26,7 @@ impl Exposure {
             self.conditions.clone_from(&conditions);
             self.scene.invalidate();
         }
+        let second_device = session.second_device.clone();
         self.scene.update(session, Follows::Scene, move |gpu, shot| {
             let (mut scene, fresh) = (shot.scene.clone(), fresh_material(shot));
             let shot = &Shot { material: if is_fresh { &fresh } else { shot.material }, ..*shot };
@@ -38,7 +39,9 @@ impl Exposure {
                 scene = condition.scene(&scene, shot.material)?;
             }
             // Builds the pipeline and uploads the atlas here, not on the window's thread.
-            gpu.try_out(&Shot { scene: &scene, ..*shot })?;
+            let exposed = Shot { scene: &scene, ..*shot };
+            second_device.rehearse(&exposed);
+            gpu.try_out(&exposed)?;
             Ok(scene)
         });
         let mut still = Still::from(Shot { scene: self.scene.value()?, ..session.shot()? });

@@ -9,6 +9,7 @@ use super::{cost, words};
 use crate::check::runtime::{Cost, Hazard};
 use crate::scene::Shot;
 use crate::source::Diagnostic;
+use crate::stage::Stage;
 use crate::ui::Session;
 use crate::ui::canvas::Canvas;
 use crate::ui::derived::{Derived, Follows};
@@ -21,6 +22,8 @@ const CARD_GAP: f32 = 8.0;
 const CARD_MARGIN: f32 = 10.0;
 const MIN_CARD_WIDTH: f32 = 190.0;
 const MIN_PICTURE_HEIGHT: f32 = 110.0;
+/// More than a card shows on any screen.
+const MAX_DRAWN_SIDE_PX: u32 = 1024;
 
 #[derive(Default)]
 pub struct Overview {
@@ -141,9 +144,18 @@ fn picture_ui(
     ui.painter().rect_filled(rect, CORNER, if is_lit { palette(ui).hover } else { palette(ui).band });
     if ui.is_rect_visible(rect)
         && let Some(shot) = shot
-        && let Some(target) = canvas.draw(&session.screen, &shot)
+        && let Some(target) = canvas.draw(&session.screen, &Shot { stage: &stage_for_card(&shot), ..shot })
     {
         session.screen.paint_fitted(ui, rect.shrink(3.0), target);
     }
     response.on_hover_cursor(egui::CursorIcon::ZoomIn).clicked()
+}
+
+/// A node that stands alone is drawn smaller if it is huge. In a backdrop or a canvas of its own, it keeps its place.
+fn stage_for_card(shot: &Shot<'_>) -> Stage {
+    let mut stage = shot.stage.clone();
+    if stage.backdrop.is_none() && stage.screen.is_none() && stage.canvas.is_none() && stage.position.is_none() {
+        stage.shrink(&shot.layout(), MAX_DRAWN_SIDE_PX);
+    }
+    stage
 }

@@ -24,7 +24,7 @@ impl PeriodSearch {
         session: &Session,
         find: impl FnOnce(&Gpu) -> Result<Period, Diagnostic> + Send + 'static,
     ) {
-        session.start_drawing(&mut self.0, find);
+        session.start_drawing(&mut self.0, super::Purpose::Reading, find);
     }
 
     /// The result, once. A fault is reported, and leaves the usual length.

@@ -24,7 +24,7 @@ use crate::effect::Effect;
 use crate::export::ExportProblem;
 use crate::live::Preview;
 use crate::material::Material;
-use crate::render::Gpu;
+use crate::render::{Gpu, SecondDevice};
 use crate::scene::Shot;
 use crate::source::{Diagnostic, Workspace};
 use crate::ui::canvas::Screen;
@@ -40,9 +40,18 @@ const LOAD_PATIENCE: Duration = Duration::from_secs(1);
 
 type Continuation = Box<dyn FnOnce(&mut Session) + Send>;
 
+/// What a job draws for, which decides its device.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    /// The window shows its targets, or uses its pipelines.
+    Showing,
+    Reading,
+}
+
 pub struct Session {
     pub ctx: egui::Context,
     pub gpu: Gpu,
+    pub second_device: SecondDevice,
     pub screen: Screen,
     pub thumbnails: Thumbnails,
     pub workspace: Workspace,
@@ -87,9 +96,17 @@ impl Session {
     pub(in crate::ui) fn new(ctx: egui::Context, format: wgpu::TextureFormat, gpu: Gpu, launch: super::Launch) -> Self {
         let workers = Workers::new(&ctx);
         let screen = Screen::new(workers.clone(), gpu.clone(), format);
+        let second_device = SecondDevice::beside(&gpu);
         let super::Launch { home, settings, document, workspace, preview, .. } = launch;
         Self {
-            thumbnails: Thumbnails::new(gpu.clone(), screen.clone(), workspace.clone(), workers.clone()),
+            thumbnails: Thumbnails::new(
+                gpu.clone(),
+                second_device.clone(),
+                screen.clone(),
+                workspace.clone(),
+                workers.clone(),
+            ),
+            second_device,
             ctx,
             gpu,
             screen,
@@ -196,10 +213,15 @@ impl Session {
     pub(super) fn start_drawing<T: Send + 'static>(
         &self,
         job: &mut Job<T>,
+        purpose: Purpose,
         work: impl FnOnce(&Gpu) -> T + Send + 'static,
     ) {
-        let (gpu, loading) = (self.gpu.clone(), self.preview.activity());
+        let (own, second, loading) = (self.gpu.clone(), self.second_device.clone(), self.preview.activity());
         job.start_heeding(&self.workers, move |wish| {
+            let gpu = match purpose {
+                Purpose::Showing => own,
+                Purpose::Reading => second.gpu(),
+            };
             work(&gpu.heeding(move || {
                 loading.wait_until_idle(LOAD_PATIENCE);
                 if wish.stands() { Ok(()) } else { Err(ExportProblem::Cancelled.error()) }

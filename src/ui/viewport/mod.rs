@@ -112,7 +112,11 @@ impl Viewport {
         });
         let pixel = pointed.map(|pointer| ((pointer - rect.min) / rect.size() * size_of_px(target.size_px())).floor());
         let pixel = pixel.map(|pixel| [pixel.x as u32, pixel.y as u32]);
-        self.probe.update(ui.ctx(), &session.gpu, &target, self.canvas.version, pixel);
+        self.probe.update(&session.gpu, &target, self.canvas.version, pixel);
+        // An animation brings its own frames, and more of them would outrun the pacer.
+        if self.probe.is_waiting() && !(is_animated && session.clock.is_playing) {
+            ui.ctx().request_repaint_after(probe::POLL);
+        }
         let main_pane = &mut clipped(ui, panes[0]);
         if session.settings.shows_uv {
             uv_labels(main_pane, frame, &shot);

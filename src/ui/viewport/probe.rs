@@ -6,7 +6,7 @@ use crate::render::{Gpu, PendingPicture, Target};
 use crate::source::Diagnostic;
 
 /// The device does not say when it is done, and a readout this late still seems to follow the pointer.
-const POLL: Duration = Duration::from_millis(30);
+pub const POLL: Duration = Duration::from_millis(30);
 
 #[derive(Default)]
 pub struct Probe {
@@ -22,7 +22,8 @@ impl Probe {
         self.pending.is_some()
     }
 
-    pub fn update(&mut self, ctx: &egui::Context, gpu: &Gpu, target: &Target, version: u64, pixel: Option<[u32; 2]>) {
+    /// Call it on each frame, and again within [`POLL`] while it [is waiting](Self::is_waiting).
+    pub fn update(&mut self, gpu: &Gpu, target: &Target, version: u64, pixel: Option<[u32; 2]>) {
         if let Some(outcome) = self.pending.take_if(|pending| pending.is_ready()).map(PendingPicture::wait) {
             self.color = outcome.as_ref().ok().map(|picture| picture.pixels.get_pixel(0, 0).0);
             self.fault = outcome.err();
@@ -32,9 +33,6 @@ impl Probe {
         } else if self.pending.is_none() && self.asked != (version, pixel) {
             let inside = [0, 1].map(|axis| pixel.unwrap_or_default()[axis].min(target.size_px()[axis] - 1));
             (self.asked, self.pending) = ((version, pixel), gpu.read_part(target, inside, [1, 1]).ok());
-        }
-        if self.pending.is_some() {
-            ctx.request_repaint_after(POLL);
         }
     }
 }

@@ -88,6 +88,20 @@ fn lines_follow_the_pixel_the_sliders_the_clock_and_the_chosen_turn() {
 }
 
 #[test]
+fn an_open_source_shows_nothing_of_the_probe_until_a_click_which_reads_the_latest_code() {
+    let folder = Folder::new();
+    let mut window = open(&folder, CODE);
+    window.session().settings.show_source();
+    for _ in 0..3 {
+        window.settle();
+    }
+    assert!(!window.shows(" gives ") && !window.shows("(not run"));
+    rewrite(&mut window, &folder, "* gain", "* gain * 3.0");
+    click_picture(&mut window, 1.0);
+    assert!(window.shows("Line 24 gives side = 1.500"));
+}
+
+#[test]
 fn a_clicked_expression_covers_the_picture_and_its_pin_outlives_edits() {
     let folder = Folder::new();
     let mut window = open(&folder, &CODE.replace("cc_time.x", "0.0"));
