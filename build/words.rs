@@ -15,8 +15,8 @@ pub fn generate(catalogue: &Path) -> Result<String, Box<dyn Error>> {
     let mut files = catalogue.read_dir()?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
     files.sort();
     let (mut code, mut table, mut count) = (String::new(), String::new(), 0);
-    for file in files {
-        let text = std::fs::read_to_string(&file)?;
+    for (place, file) in files.iter().enumerate() {
+        let text = std::fs::read_to_string(file)?;
         let resource = fluent_syntax::parser::parse(text.as_str())
             .map_err(|(_, errors)| format!("{}: {errors:?}", file.display()))?;
         let (first, is_library) = (count, file.ends_with(LIBRARY_FILE));
@@ -30,14 +30,17 @@ pub fn generate(catalogue: &Path) -> Result<String, Box<dyn Error>> {
                 writeln!(code, "pub struct {id} {{ {fields}}}")?;
                 writeln!(code, "impl {id} {{ pub fn text(self) -> Text {{ Text::new({count}, vec![{values}]) }} }}")?;
             }
-            writeln!(table, "({id:?}, &{:?}),", Vec::from_iter(names))?;
+            writeln!(table, "({id:?}, &{:?}, {place}),", Vec::from_iter(names))?;
             count += 1;
         }
         if is_library {
             writeln!(code, "pub const LIBRARY: std::ops::Range<usize> = {first}..{count};")?;
         }
     }
-    writeln!(code, "pub static ALL: [(&str, &[&str]); {count}] = [{table}];")?;
+    let names: Vec<_> = files.iter().filter_map(|file| file.file_name()).collect();
+    writeln!(code, "pub static FILES: [&str; {}] = {names:?};", names.len())?;
+    writeln!(code, "/// Each message's id, its variables, and its place in [`FILES`].")?;
+    writeln!(code, "pub static ALL: [(&str, &[&str], usize); {count}] = [{table}];")?;
     Ok(code)
 }
 

@@ -4,27 +4,24 @@ use std::sync::OnceLock;
 
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 
 use super::{Argument, Text, messages, text};
 
 static CATALOGUES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/words");
 
 pub struct Catalogue {
-    bundle: FluentBundle<FluentResource>,
+    locale: &'static str,
+    /// One for each file, parsed when it is first needed: all of them take megabytes, and most runs use a few.
+    bundles: Vec<OnceLock<FluentBundle<FluentResource>>>,
     /// The messages with no arguments, which the window asks for on every frame.
     plain: Vec<OnceLock<String>>,
 }
 
 impl Catalogue {
-    pub fn load(locale: &str) -> Self {
-        let mut bundle = FluentBundle::new_concurrent(Vec::from_iter(locale.parse().ok()));
-        // The marks that isolate right-to-left text would show in terminals, and neither language has any.
-        bundle.set_use_isolating(false);
-        for resource in resources(locale) {
-            bundle.add_resource_overriding(resource);
-        }
-        Self { bundle, plain: vec![OnceLock::new(); messages::ALL.len()] }
+    pub fn new(locale: &'static str) -> Self {
+        let bundles = messages::FILES.iter().map(|_| OnceLock::new()).collect();
+        Self { locale, bundles, plain: vec![OnceLock::new(); messages::ALL.len()] }
     }
 
     pub fn plain(&self, text: &Text) -> &str {
@@ -32,11 +29,20 @@ impl Catalogue {
     }
 
     pub fn format(&self, text: &Text) -> String {
-        let (id, names) = messages::ALL[text.message];
-        let Some(pattern) = self.bundle.get_message(id).and_then(|message| message.value()) else { return id.into() };
+        let (id, names, file) = messages::ALL[text.message];
+        let bundle = self.bundles[file].get_or_init(|| self.load(messages::FILES[file]));
+        let Some(pattern) = bundle.get_message(id).and_then(|message| message.value()) else { return id.into() };
         let arguments: FluentArgs<'_> =
             names.iter().copied().zip(text.arguments.iter().map(|argument| self.value(argument))).collect();
-        self.bundle.format_pattern(pattern, Some(&arguments), &mut Vec::new()).into_owned()
+        bundle.format_pattern(pattern, Some(&arguments), &mut Vec::new()).into_owned()
+    }
+
+    fn load(&self, file: &str) -> FluentBundle<FluentResource> {
+        let mut bundle = FluentBundle::new_concurrent(Vec::from_iter(self.locale.parse().ok()));
+        // The marks that isolate right-to-left text would show in terminals, and neither language has any.
+        bundle.set_use_isolating(false);
+        bundle.add_resource_overriding(resource(self.locale, file));
+        bundle
     }
 
     fn value(&self, argument: &Argument) -> FluentValue<'static> {
@@ -59,10 +65,9 @@ impl Catalogue {
 }
 
 /// An entry that does not parse is left out, which the tests notice.
-fn resources(locale: &str) -> impl Iterator<Item = FluentResource> {
-    let files = CATALOGUES.get_dir(locale).into_iter().flat_map(Dir::files);
-    let sources = files.filter_map(|file| file.contents_utf8());
-    sources.map(|source| FluentResource::try_new(source.into()).unwrap_or_else(|(rest, _)| rest))
+fn resource(locale: &str, file: &str) -> FluentResource {
+    let source = CATALOGUES.get_file(format!("{locale}/{file}")).and_then(File::contents_utf8);
+    FluentResource::try_new(source.unwrap_or_default().into()).unwrap_or_else(|(rest, _)| rest)
 }
 
 #[cfg(test)]
@@ -76,10 +81,11 @@ mod tests {
     fn both_languages_have_the_same_entries() {
         let ids = |locale| {
             let mut ids = Vec::new();
-            for resource in resources(locale) {
-                for entry in resource.entries() {
+            for file in CATALOGUES.get_dir(locale).unwrap().files() {
+                let name = file.path().file_name().unwrap().to_str().unwrap();
+                for entry in resource(locale, name).entries() {
                     match entry {
-                        Entry::Message(message) => ids.push(message.id.name.to_owned()),
+                        Entry::Message(message) => ids.push(format!("{name}: {}", message.id.name)),
                         Entry::Junk { content } => panic!("{locale}: {content}"),
                         _ => {}
                     }
@@ -93,12 +99,13 @@ mod tests {
             all.iter().filter(|id| !others.contains(id)).cloned().collect::<Vec<_>>()
         };
         assert_eq!((lacking(&english, &chinese), lacking(&chinese, &english)), (vec![], vec![]));
-        assert_eq!([english.len(), chinese.len()], [messages::ALL.len(); 2], "an id is used twice");
+        let distinct = std::collections::HashSet::<&str>::from_iter(messages::ALL.iter().map(|(id, ..)| *id));
+        assert_eq!([english.len(), chinese.len()], [distinct.len(); 2], "an id is used twice");
     }
 
     #[test]
     fn the_chinese_has_every_argument_and_is_not_the_english_sentence() {
-        for (message, (id, names)) in messages::ALL.iter().enumerate() {
+        for (message, (id, names, _)) in messages::ALL.iter().enumerate() {
             let markers: Vec<i64> = (70_001..).take(names.len()).collect();
             let text = Text::new(message, markers.iter().map(|marker| Argument::Number(*marker)).collect());
             let [english, chinese] = [Language::English, Language::Chinese].map(|language| text.in_language(language));

@@ -46,8 +46,8 @@ impl Language {
     }
 
     pub(super) fn catalogue(self) -> &'static Catalogue {
-        static ENGLISH: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::load("en"));
-        static CHINESE: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::load("zh-CN"));
+        static ENGLISH: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::new("en"));
+        static CHINESE: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::new("zh-CN"));
         if self.resolved() == Self::Chinese { &CHINESE } else { &ENGLISH }
     }
 }
