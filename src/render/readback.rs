@@ -106,6 +106,16 @@ impl PendingPicture {
         self.gpu.device.poll(wgpu::PollType::Poll).is_err() || self.mapped.get().is_some()
     }
 
+    /// Whether it arrived. If not, [`Self::wait`] says why.
+    pub fn await_arrival(&self) -> bool {
+        let until_done = wgpu::PollType::Wait { submission_index: Some(self.submission.clone()), timeout: None };
+        if self.mapped.get().is_none() && self.gpu.device.poll(until_done).is_err() {
+            return false;
+        }
+        // Another thread's poll may be the one that runs the callback.
+        *self.mapped.wait()
+    }
+
     pub fn wait(self) -> Result<Picture, Diagnostic> {
         if self.kind != TargetKind::Screen {
             return Ok(Picture { pixels: DynamicImage::from(self.wait_for_values()?).into_rgba8(), is_exact: true });
@@ -139,14 +149,7 @@ impl PendingPicture {
 
     fn mapped_bytes(&self) -> Result<wgpu::BufferView, Diagnostic> {
         let failed = || self.gpu.lost().unwrap_or_else(|| RenderProblem::NotHandedBack.error());
-        if self.mapped.get().is_none() {
-            self.gpu
-                .device
-                .poll(wgpu::PollType::Wait { submission_index: Some(self.submission.clone()), timeout: None })
-                .map_err(|_| failed())?;
-        }
-        // Another thread's poll may be the one that runs the callback.
-        if !*self.mapped.wait() {
+        if !self.await_arrival() {
             return Err(failed());
         }
         let bytes = self.buffer.get_mapped_range(..).map_err(|_| failed())?;

@@ -11,13 +11,15 @@ use image::RgbaImage;
 use super::{Error, Timing};
 use crate::export::ExportProblem;
 use crate::grid::Sheet;
-use crate::render::{DrawSource, Gpu, Gradual, Picture, Target};
+use crate::render::{DrawSource, Gpu, Gradual, PendingPicture, Picture, Target};
 use crate::scene::Shot;
 use crate::source::Diagnostic;
 use crate::world::WorldShot;
 
 /// Large frames are taken fewer at a time.
 const MAX_PIXELS_IN_FLIGHT: usize = 32 << 20;
+/// Enough that the device has work while the oldest is handed on.
+const FRAMES_ON_DEVICE: usize = 3;
 
 /// Shared between an export and whoever watches it.
 #[derive(Debug, Default)]
@@ -38,8 +40,11 @@ pub(super) enum Subject<'a> {
     },
 }
 
-/// Gives a frame's picture, on any thread, once the device has handed it back.
-type Pending<'a> = Box<dyn FnOnce() -> Result<Picture, Diagnostic> + Send + 'a>;
+enum Drawn<'a> {
+    /// With the file at which a fault is laid.
+    OnDevice(PendingPicture, &'a Path),
+    Ready(RgbaImage),
+}
 
 pub(super) struct Frames<'a> {
     gpu: &'a Gpu,
@@ -99,28 +104,39 @@ impl<'a> Frames<'a> {
         encode: impl Fn(usize, RgbaImage) -> Result<T, Error> + Sync,
         mut write: impl FnMut(T) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let finish = &|frame: usize, pending: Pending<'a>| {
+        let finish = &|frame: usize, drawn: Drawn<'a>| {
             self.progress.go_on()?;
-            let picture = pending()?;
+            let picture = match drawn {
+                Drawn::OnDevice(pending, file) => pending.wait().map_err(|fault| fault.in_file(file))?,
+                Drawn::Ready(pixels) => Picture { pixels, is_exact: true },
+            };
             self.are_exact.fetch_and(picture.is_exact, Relaxed);
             encode(frame, picture.pixels)
         };
         let pixels = self.size_px().map(|side| side.max(1) as usize).iter().product::<usize>();
         let most_in_flight = (MAX_PIXELS_IN_FLIGHT / pixels).clamp(1, 2 * rayon::current_num_threads());
         rayon::in_place_scope_fifo(|scope| {
-            let (mut undrawn, mut in_flight, mut target) = (0..self.timing.frames, VecDeque::new(), None);
-            let mut gradual = Gradual::new(None);
+            let (mut undrawn, mut gradual, mut target) = (0..self.timing.frames, Gradual::new(None), None);
+            let (mut drawing, mut encoding) = (VecDeque::new(), VecDeque::new());
             loop {
-                for frame in undrawn.by_ref().take(most_in_flight - in_flight.len()) {
+                for frame in undrawn.by_ref().take(FRAMES_ON_DEVICE.min(most_in_flight) - drawing.len()) {
                     self.progress.go_on()?;
-                    let pending = self.draw(self.timing.time_secs(frame), &mut gradual, &mut target)?;
-                    let (sender, receiver) = mpsc::sync_channel(1);
-                    scope.spawn_fifo(move |_| drop(sender.send(finish(frame, pending))));
-                    in_flight.push_back(receiver);
+                    drawing.push_back((frame, self.draw(self.timing.time_secs(frame), &mut gradual, &mut target)?));
                 }
-                let Some(oldest) = in_flight.pop_front() else { return Ok(()) };
-                write(oldest.recv()??)?;
-                self.progress.advance();
+                if let Some((frame, drawn)) = drawing.pop_front() {
+                    // Only this thread waits on the device, which leaves the pool free to encode.
+                    if let Drawn::OnDevice(pending, _) = &drawn {
+                        pending.await_arrival();
+                    }
+                    let (sender, receiver) = mpsc::sync_channel(1);
+                    scope.spawn_fifo(move |_| drop(sender.send(finish(frame, drawn))));
+                    encoding.push_back(receiver);
+                }
+                if encoding.len() >= most_in_flight || drawing.is_empty() {
+                    let Some(oldest) = encoding.pop_front() else { return Ok(()) };
+                    write(oldest.recv()??)?;
+                    self.progress.advance();
+                }
             }
         })
     }
@@ -130,7 +146,7 @@ impl<'a> Frames<'a> {
         time_secs: f64,
         gradual: &mut Gradual,
         target: &mut Option<Target>,
-    ) -> Result<Pending<'a>, Diagnostic> {
+    ) -> Result<Drawn<'a>, Diagnostic> {
         let go_on = || self.progress.go_on();
         match self.subject {
             Subject::Shot(first) => {
@@ -142,7 +158,7 @@ impl<'a> Frames<'a> {
             Subject::Grid { sheet, still } => {
                 let mut pixels = still.clone();
                 sheet.draw_cells(self.gpu, &mut pixels, Some(time_secs), &go_on)?;
-                Ok(Box::new(move || Ok(Picture { pixels, is_exact: true })))
+                Ok(Drawn::Ready(pixels))
             }
         }
     }
@@ -154,11 +170,11 @@ impl<'a> Frames<'a> {
         file: &'a Path,
         gradual: &mut Gradual,
         target: &mut Option<Target>,
-    ) -> Result<Pending<'a>, Diagnostic> {
+    ) -> Result<Drawn<'a>, Diagnostic> {
         let in_file = move |fault: Diagnostic| fault.in_file(file);
         *gradual = gradual.next_frame(target.take());
         let drawn = self.gpu.draw_gradually(source, gradual, || self.progress.go_on()).map_err(in_file)?;
         let pending = self.gpu.read(target.insert(drawn)).map_err(in_file)?;
-        Ok(Box::new(move || pending.wait().map_err(in_file)))
+        Ok(Drawn::OnDevice(pending, file))
     }
 }
