@@ -38,7 +38,10 @@ fn stale_names(folder: &Path, workspace: &Workspace) -> Vec<Diagnostic> {
             }
             Err(fault) => {
                 let note = CheckProblem::ScriptUnread { reason: fault.message() }.note();
-                found.push(note.in_file(&script.path));
+                found.push(match &fault.span {
+                    Some(span) => note.at(span),
+                    None => note.in_file(&script.path),
+                });
             }
         }
     }

@@ -29,10 +29,12 @@ pub fn check(document: &Document, effect: &Effect) -> Vec<Diagnostic> {
     unset.retain(|name| !sets(material, name));
     let stale = |names: Vec<String>| CheckProblem::StaleNames { effect: paths::file_name(&effect.file.path), names };
 
+    // A value is kept for a technique that is not the chosen one.
+    let settable = settable_names(effect);
     let (mut found, mut left_over) = (Vec::new(), Vec::new());
     for note in document::stale_names(&document.preset, &controls, effect) {
         let Some(DocumentProblem::UnusedValue { name }) = note.problem() else { continue };
-        if name == FIRST_SWITCH || !sets(material, name) || left_over.contains(name) {
+        if name == FIRST_SWITCH || !sets(material, name) || settable.contains(name) || left_over.contains(name) {
             continue;
         }
         match nearest_name(name, unset.iter().copied()) {

@@ -55,6 +55,17 @@ fn a_preset_is_told_of_a_misspelt_property() {
 }
 
 #[test]
+fn a_value_that_another_technique_takes_is_not_stale() {
+    let folder = project("");
+    let second =
+        "  - passes: [{ vert: quad:place, frag: paint:shade, properties: { gains: { value: 1, target: gain } } }]\n}%";
+    folder.write("assets/fx/a.effect", folder.read("assets/fx/a.effect").replacen("}%", second, 1));
+    folder
+        .write("a.json", json!({"version": 1, "effect": "assets/fx/a.effect", "properties": {"gains": 2}}).to_string());
+    assert_eq!(findings(&folder, "a.json"), [""; 0]);
+}
+
+#[test]
 fn materials_are_read_for_lost_assets_and_stale_names() {
     let folder = project("@property noise: { value: white } @global uniform sampler2D noise;");
     let lost = "0f0f0f0f-1111-4222-8333-444444444444";
