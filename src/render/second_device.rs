@@ -46,10 +46,10 @@ impl SecondDevice {
         gpu
     }
 
-    /// Call it before the first device draws with new programs. A software renderer compiles them in its queue, where
-    /// the window's frames wait, unless it finds them in the cache on disk that this fills.
+    /// Call it before the first device draws with new programs. Mesa's software renderer compiles them in its queue,
+    /// where the window's frames wait, unless it finds them in the cache on disk that this fills.
     pub fn rehearse(&self, source: &impl DrawSource) {
-        if self.first.is_software() {
+        if self.first.is_software() && self.first.backend == wgpu::Backend::Vulkan {
             // The first device will meet the same fault, and report it.
             self.gpu().try_out(source).ok();
         }

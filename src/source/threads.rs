@@ -20,6 +20,8 @@ pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Dia
 
 /// Lets the window and a reload have the cores first. Threads that this one starts, a driver's among them, do the same.
 pub fn lower_priority() {
+    // The shared pool starts at its first use, and loads need it too.
+    rayon::current_num_threads();
     // Only on Linux is this a thread's own. Windows and macOS favour a window's thread by themselves.
     // SAFETY: it takes no pointer.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

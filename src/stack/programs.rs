@@ -9,8 +9,7 @@ use super::section::Section;
 use super::writer::Uniform;
 use crate::effect::state::Factor;
 use crate::effect::{Dialect, PassState};
-use crate::frame::PER_SPRITE_BLOCK;
-use crate::frame::{FRAGMENT_PROGRAM, VERTEX_PROGRAM};
+use crate::frame::{FRAGMENT_PROGRAM, PER_SPRITE_BLOCK, VERTEX_PROGRAM};
 use crate::glsl::Scalar;
 
 /// How many numbers of its own a sprite's vertices carry.

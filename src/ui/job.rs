@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use crate::source::{Diagnostic, lower_priority, on_large_stack};
+use crate::source::{Diagnostic, on_large_stack};
 
 /// What a window's jobs share: its clock, the way to wake it, and a count. Clones are the same.
 #[derive(Clone)]
@@ -77,7 +77,6 @@ impl<T: Send + 'static> Job<T> {
         let (workers, wish) = (workers.clone(), Wish(Arc::downgrade(&self.wish)));
         workers.counts.unseen.fetch_add(1, Ordering::SeqCst);
         std::thread::spawn(move || {
-            lower_priority();
             sender.send(on_large_stack(|| work(wish))).ok();
             workers.counts.ended.fetch_add(1, Ordering::SeqCst);
             workers.ctx.request_repaint();

@@ -11,7 +11,7 @@ use super::theme::palette;
 use super::widgets::Icon;
 use crate::document::{Document, Loaded};
 use crate::render::{Gpu, Gradual, SecondDevice, Target};
-use crate::source::Workspace;
+use crate::source::{Workspace, lower_priority};
 use crate::stage::{Filter, Sprite, Stage};
 
 const SIDE_PX: u32 = 192;
@@ -173,6 +173,7 @@ impl Thumbnails {
 }
 
 fn make(order: &Order, gpu: &Gpu, second_device: &SecondDevice) -> Option<Made> {
+    lower_priority();
     let mut document = if Sprite::is_sprite_path(&order.path) {
         let mut plain = Document::plain_sprite();
         plain.preset.stage.sprite = Some(order.path.clone());

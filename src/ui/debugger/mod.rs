@@ -139,7 +139,7 @@ impl Debugger {
 
     fn follow_programs(&mut self, session: &Session, shot: &Shot<'_>) {
         let Some(loaded) = session.preview.good() else { return };
-        if self.effect != loaded.request.preset.effect {
+        if self.is_on && self.effect != loaded.request.preset.effect {
             self.effect.clone_from(&loaded.request.preset.effect);
             (self.watches, self.steps, self.draw) = Default::default();
             self.wants_code = self.sought.is_none();

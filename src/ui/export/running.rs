@@ -10,7 +10,7 @@ use super::moments::{Moments, name_of};
 use crate::export::pictures::{Format, Job, Progress, numbered_path};
 use crate::render::Gpu;
 use crate::source::save::Consent;
-use crate::source::{Diagnostic, lock, paths};
+use crate::source::{Diagnostic, lock, lower_priority, paths};
 use crate::ui::Session;
 use crate::ui::theme::{GAP, PADDING, palette};
 use crate::ui::widgets::{Icon, icon_button};
@@ -70,6 +70,7 @@ impl Running {
         self.tasks().push(task.clone());
         let listing = Listing(self.clone(), task.clone());
         let export = move || {
+            lower_priority();
             let Task { job, progress } = &*listing.1;
             let outcome = run(job, &device.gpu(), progress);
             drop(listing);

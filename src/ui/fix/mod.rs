@@ -7,12 +7,12 @@ use egui::{RichText, Ui};
 use self::diff::Diff;
 use super::Session;
 use super::job::Job;
+use super::session::Purpose;
 use super::theme::palette;
 use super::widgets::{Icon, banner, diagnostics_list, dialog, dialog_buttons, primary_button};
 use crate::fix::{self, Change, Cured, FixProblem, Outcome, Supply, Wanted};
 use crate::game::{MissingScript, ScriptSearch};
 use crate::source::paths;
-use crate::ui::session::Purpose;
 use crate::words::{text, tr};
 
 const WIDTH: f32 = 720.0;

@@ -26,7 +26,7 @@ use crate::live::Preview;
 use crate::material::Material;
 use crate::render::{Gpu, SecondDevice};
 use crate::scene::Shot;
-use crate::source::{Diagnostic, Workspace};
+use crate::source::{Diagnostic, Workspace, lower_priority};
 use crate::ui::canvas::Screen;
 use crate::ui::clock::Clock;
 use crate::ui::command::Command;
@@ -218,6 +218,7 @@ impl Session {
     ) {
         let (own, second, loading) = (self.gpu.clone(), self.second_device.clone(), self.preview.activity());
         job.start_heeding(&self.workers, move |wish| {
+            lower_priority();
             let gpu = match purpose {
                 Purpose::Showing => own,
                 Purpose::Reading => second.gpu(),

@@ -123,6 +123,14 @@ fn a_clicked_expression_covers_the_picture_and_its_pin_outlives_edits() {
     assert!(window.shows("is no longer in the fragment program"));
     rewrite(&mut window, &folder, "side = gain", "side = step(0.5, uv.x) * 1.5");
     assert!(window.shows("line 26 (0.000 … 1.500)"));
+
+    window.press(Modifiers::NONE, Key::P);
+    for path in [folder.write("b.effect", folder.read("a.effect")), folder.write("a.effect", folder.read("a.effect"))] {
+        window.drop_file(&path);
+        window.settle();
+    }
+    window.press(Modifiers::NONE, Key::P);
+    window.wait_for("the pin, after a look at another effect", |window| window.shows("line 26 (0.000 … 1.500)"));
 }
 
 #[test]
