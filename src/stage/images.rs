@@ -84,8 +84,10 @@ impl ImageCache {
         if treatment.premultiply {
             premultiply(&mut pixels);
         }
-        let image = Image::new(pixels);
         let mut images = lock(&self.images);
+        // Another thread may have read it meanwhile. To replace that image would lose it to later loads while it is held.
+        let twin = images.get(&key).and_then(|(_, image)| image.upgrade()).filter(|image| image.pixels == pixels);
+        let image = twin.unwrap_or_else(|| Image::new(pixels));
         images.retain(|_, (_, image)| image.strong_count() > 0);
         images.insert(key, (stamp, Arc::downgrade(&image)));
         Ok(image)
@@ -117,5 +119,25 @@ fn premultiply(pixels: &mut RgbaImage) {
         for channel in [red, green, blue] {
             *channel = ((u32::from(*channel) * u32::from(*alpha) + 127) / 255) as u8;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use super::*;
+    use crate::source::{Workspace, builtin};
+
+    #[test]
+    fn threads_that_read_a_picture_at_once_share_one_image() {
+        let (images, workspace, start) = (ImageCache::default(), Workspace::default(), Barrier::new(4));
+        let load = || {
+            start.wait();
+            images.load(&builtin::path("character"), Treatment::default(), &workspace.files()).unwrap()
+        };
+        let loaded =
+            std::thread::scope(|scope| [(); 4].map(|()| scope.spawn(load)).map(|thread| thread.join().unwrap()));
+        assert!(loaded.iter().all(|image| Arc::ptr_eq(image, &loaded[0])));
     }
 }
