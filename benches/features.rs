@@ -270,9 +270,10 @@ fn long_shadertoy(folder: &Folder, lines: usize) -> PathBuf {
 }
 
 /// Each function has a loop and an operator that WebGL 1 lacks.
+/// It has no loops: Mesa's software renderer takes minutes to compile dozens in a row, for any program.
 fn newer_shadertoy(folder: &Folder, lines: usize) -> PathBuf {
     let code = std::fs::read_to_string(long_shadertoy(folder, lines)).unwrap();
-    let newer = "float x = p.x * p.y; for (int i = 0; i < int(p.x * 9.0) % 3; i++) x *= 0.5;";
+    let newer = "float x = p.x * p.y; x *= round(p.y) + float(int(p.x * 9.0) % 3);";
     folder.write("long.glsl", code.replace("float x = p.x * p.y;", newer))
 }
 
