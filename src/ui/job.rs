@@ -1,6 +1,6 @@
 //! The window's one kind of background work.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
@@ -19,6 +19,7 @@ struct Counts {
     /// The jobs that had not ended when this frame began.
     unseen: AtomicUsize,
     ended: AtomicUsize,
+    has_frame_waited: AtomicBool,
 }
 
 impl Workers {
@@ -28,6 +29,12 @@ impl Workers {
 
     pub fn begin_frame(&self) {
         self.counts.unseen.fetch_sub(self.counts.ended.swap(0, Ordering::SeqCst), Ordering::SeqCst);
+        self.counts.has_frame_waited.store(false, Ordering::SeqCst);
+    }
+
+    /// True once a frame, so that the short waits of several pictures do not add up to a long one.
+    pub fn claim_wait(&self) -> bool {
+        !self.counts.has_frame_waited.swap(true, Ordering::SeqCst)
     }
 
     /// Whether there is a result that no frame has yet had the chance to take.
@@ -199,5 +206,14 @@ mod tests {
         job.start(&workers, || panic!("on purpose"));
         finish(&workers);
         assert_eq!(job.take().unwrap().unwrap_err().code(), "internal");
+    }
+
+    #[test]
+    fn each_frame_has_one_wait() {
+        let workers = Workers::new(&egui::Context::default());
+        for _ in 0..2 {
+            workers.begin_frame();
+            assert_eq!([workers.claim_wait(), workers.clone().claim_wait()], [true, false]);
+        }
     }
 }

@@ -130,7 +130,9 @@ impl<T: Kept> Canvas<T> {
         };
         let unfinished = Unfinished { began: Instant::now(), spell: Job::default(), so_far: None };
         self.unfinished.insert(unfinished).draw_more(screen, drawn, gradual);
-        self.go_on(screen, SHORT_WAIT);
+        if screen.workers.claim_wait() {
+            self.go_on(screen, SHORT_WAIT);
+        }
     }
 
     fn go_on(&mut self, screen: &Screen, patience: Duration) {
