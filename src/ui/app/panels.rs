@@ -77,6 +77,9 @@ impl App {
                 });
         }
         Panel::bottom("timeline").frame(Frame::NONE).show(ui, |ui| self.timeline.ui(ui, &mut self.session));
+        if self.grid.is_on() || self.scene.is_some() {
+            self.viewport.debugger.rest();
+        }
         CentralPanel::no_frame().show(ui, |ui| {
             flush(ui);
             if self.grid.is_on() {

@@ -97,7 +97,7 @@ impl Debugger {
         if self.is_on || session.settings.is_showing_source() {
             self.follow_programs(session, shot);
         } else {
-            (self.programs, self.analysing, self.analysis) = Default::default();
+            self.rest();
         }
         if !self.is_on {
             return;
@@ -134,6 +134,13 @@ impl Debugger {
         {
             self.pixel = marked.pixel_of(&sought).or(self.pixel);
             session.ctx.request_repaint();
+        }
+    }
+
+    /// Drops a probe that was readied and never asked for, which would keep the second device open.
+    pub fn rest(&mut self) {
+        if !self.is_on {
+            (self.programs, self.analysing, self.analysis) = Default::default();
         }
     }
 
