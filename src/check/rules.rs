@@ -77,7 +77,7 @@ impl Ruled for EffectProblem {
             | EndlessIncludes { .. } => Some(Rule::Include),
             BadTarget { .. } | ScatteredTarget { .. } | NoHeader | UnclosedBlock | HeaderNeeds { .. } | NotAList { .. }
             | MissingList { .. } | InvalidYaml { .. } | DuplicateKey { .. } => Some(Rule::Timeless),
-            NotAMapping { .. } | StraySlash => Some(Rule::Since24),
+            NotAMapping { .. } | StraySlash | ProgramInComment { .. } => Some(Rule::Since24),
             UnnamedAnnotation | UnclosedAnnotation { .. } | AnnotationNotYaml { .. } | BadRange | BadOptions
             | UnknownAnnotation { .. } => Some(Rule::Recent),
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::container::ProgramSource;
-use super::{Dialect, EffectProblem, MAX_SOURCE_BYTES, lacked_chunks};
+use super::{Dialect, EffectProblem, MAX_SOURCE_BYTES, comments, lacked_chunks};
 use crate::project;
 use crate::source::{Diagnostic, Files, SourceFile, Span, builtin, paths};
 use crate::words::text;
@@ -80,6 +80,9 @@ impl<'a> Chunks<'a> {
         let suffix = format!(".{}", self.dialect.rules().chunk_extension);
         let name = written.strip_suffix(&suffix).unwrap_or(written);
         if let Some(program) = self.programs.iter().rfind(|program| program.name == name) {
+            if let Some(mark) = program.lost_at.as_ref().filter(|_| self.has_creators_comments()) {
+                diagnostics.push(comments::program_lost(name, mark));
+            }
             let (id, body) = (format!("program {name}"), program.body.clone());
             return Some(Chunk { id, body, from_engine: false, is_repeatable: false });
         }

@@ -1,8 +1,10 @@
 //! Finds the header and the programs in an effect file.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::EffectProblem;
+use super::comments::BlockComments;
 use crate::source::{Diagnostic, SourceFile, Span};
 use crate::words::text;
 
@@ -14,6 +16,14 @@ pub struct ProgramSource {
     pub body: Span,
     /// The code, where a script builds it, so that it is not simply the text of `body`.
     pub text: Option<String>,
+    /// The `/*` from which Creator reads a comment over this program's beginning or end.
+    pub lost_at: Option<Span>,
+}
+
+impl ProgramSource {
+    pub(super) fn new(name: impl Into<String>, body: Span) -> Self {
+        Self { name: name.into(), body, text: None, lost_at: None }
+    }
 }
 
 pub struct Container {
@@ -27,11 +37,14 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Container, Diagnostic> {
     let code = blank_comments(&file.text);
     let without_hashes = blank_hash_comments(&file.text);
     if let Some(start) = header_start(&without_hashes) {
-        return Ok(Container {
-            header: block(file, &without_hashes, start)?,
-            programs: programs(&code, |start| block(file, &code, start))?,
-            old_syntax: false,
-        });
+        let header = block(file, &without_hashes, start)?;
+        let mut programs = programs(&code, |start| block(file, &code, start))?;
+        let blocks = BlockComments::of(file);
+        for program in &mut programs {
+            let Range { start, end } = program.body.range();
+            program.lost_at = blocks.mark_over(start - 1).or(blocks.mark_over(end));
+        }
+        return Ok(Container { header, programs, old_syntax: false });
     }
     match after(&code, 0, "%{") {
         Some(start) => Ok(Container {
@@ -99,7 +112,7 @@ fn programs(
         if let Some((name, start)) = named_opening(code, at + word.len(), "%{")
             && is_outside
         {
-            programs.push(ProgramSource { name, body: body_from(start)?, text: None });
+            programs.push(ProgramSource::new(name, body_from(start)?));
         }
     }
     Ok(programs)
@@ -109,12 +122,12 @@ fn old_programs(file: &Arc<SourceFile>, code: &str) -> Vec<ProgramSource> {
     let program = |(at, marker): (usize, &str)| {
         let (name, start) = named_opening(code, at + marker.len(), "{")?;
         let rest = code[start..].split("%%").next()?;
-        Some(ProgramSource { name, body: file.span(start..start + rest.rfind('}')?), text: None })
+        Some(ProgramSource::new(name, file.span(start..start + rest.rfind('}')?)))
     };
     code.match_indices("%%").filter_map(program).collect()
 }
 
-/// The text with each `//` and `/* */` comment turned into as many spaces as it has bytes.
+/// The text with each comment, as GLSL reads it, turned into as many spaces as it has bytes.
 fn blank_comments(text: &str) -> String {
     let last_block_end = text.rfind("*/").unwrap_or(0);
     let mut blanked = String::with_capacity(text.len());

@@ -27,6 +27,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use chunks::{chunk_dialect, chunk_folder, is_engine_chunk_name, places_of_chunk};
+pub use comments::part_comment_marks;
 pub use dialect::{Dialect, Rules};
 pub use expand::{Include, Unit};
 pub use importer::Importer;

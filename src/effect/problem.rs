@@ -62,6 +62,7 @@ problems! {
         MainLeftOut = "shadertoy" => text!(effect_main_left_out),
         CubeMap = "shadertoy" => text!(effect_cube_map),
         CodeInComment { line: usize } = "comment" => text!(effect_code_in_comment, line),
+        ProgramInComment { name: String } = "EFX2001" => text!(effect_program_in_comment, name),
         StraySlash = "EFX2406" => text!(effect_stray_slash),
         UnnamedAnnotation = "EFX2101" => text!(effect_unnamed_annotation),
         OldAnnotation { keyword: String } = "old-pragma" => text!(effect_old_annotation, keyword),

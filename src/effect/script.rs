@@ -57,8 +57,10 @@ pub fn load(file: Arc<SourceFile>, options: &LoadOptions) -> Result<Effect, Vec<
     for unit in [&vert, &frag] {
         switches::discover(&unit.tokens, dialect.rules(), &mut macros, &mut diagnostics);
     }
-    let program =
-        |name: &str, unit: &Unit, text| ProgramSource { name: name.into(), body: unit.span.clone(), text: Some(text) };
+    let program = |name: &str, unit: &Unit, text| ProgramSource {
+        text: Some(text),
+        ..ProgramSource::new(name, unit.span.clone())
+    };
     let programs = vec![
         program("vert", &vert, vert_source.map_or_else(|| USUAL_VERTEX.into(), Source::text)),
         program("frag", &frag, shader.frag.text()),

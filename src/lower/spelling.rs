@@ -2,13 +2,14 @@
 
 use super::source::{Piece, Source};
 use super::{Step, layout};
+use crate::effect::part_comment_marks;
 use crate::glsl::{self, Directive, Kind, Token, ValueType};
 
 pub fn lower(source: &Source) -> Step {
     let mut step = Step::new();
     for piece in &source.pieces {
         join_lines(piece, &mut step);
-        part_comment_marks(piece, &mut step);
+        step.extend(part_comment_marks(&piece.span));
         step.extend(piece.tokens.iter().filter_map(|token| Some((token.span.clone(), older_spelling(token)?))));
     }
     step
@@ -36,30 +37,4 @@ fn join_lines(piece: &Piece, step: &mut Step) {
             step.push((span, if token.spaced { "" } else { " " }.to_owned()));
         }
     }
-}
-
-/// Creator strips `/* */` before `//`, so a `/*` in a line comment swallows the code below it.
-fn part_comment_marks(piece: &Piece, step: &mut Step) {
-    let file = &piece.span.file;
-    let last_close = file.text.rfind("*/").unwrap_or(0);
-    for pair in piece.tokens.windows(2).filter(|pair| pair[1].kind == Kind::Newline) {
-        let gap = layout::between(&pair[0].span, &pair[1].span);
-        let after_blocks = &gap.text()[line_comment_start(gap.text())..];
-        for (at, _) in after_blocks.match_indices("/*") {
-            let star = gap.range().end - after_blocks.len() + at + 1;
-            // Taking the second slash of `//*` leaves the first as code, even if it is closed on the same line.
-            if star < last_close && (at == 1 || !after_blocks[at + 2..].contains("*/")) {
-                step.push((file.span(star..star), " ".to_owned()));
-            }
-        }
-    }
-}
-
-/// In a text of comments and white space. Its length if it has no line comment.
-fn line_comment_start(gap: &str) -> usize {
-    let mut rest = gap.trim_start();
-    while let Some(inside) = rest.strip_prefix("/*") {
-        rest = inside.split_once("*/").map_or("", |(_, after)| after.trim_start());
-    }
-    gap.len() - rest.len()
 }

@@ -93,5 +93,6 @@ effect_unknown_annotation_help = the annotations are range, options, default and
 effect_change_to_name = Change to "{ $name }"
 effect_dialects = the dialects are 3.x, 2.x, 2.1 and 2.0
 effect_code_in_comment = Creator opens a block comment here, even after //, and loses the code down to line { $line }
+effect_program_in_comment = Creator opens a block comment here, even after //, and loses the program "{ $name }"
 effect_stray_slash = Creator takes this for a block comment, and leaves the first slash in the code
 effect_part_comment_marks = put a space between the slash and the star

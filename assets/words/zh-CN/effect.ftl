@@ -93,5 +93,6 @@ effect_unknown_annotation_help = 可用的标注有 range、options、default �
 effect_change_to_name = 改为“{ $name }”
 effect_dialects = 可选的版本有 3.x、2.x、2.1 和 2.0
 effect_code_in_comment = 即使在 // 之后，Creator 也会从这里开始块注释，直到第 { $line } 行的代码都会丢失
+effect_program_in_comment = 即使在 // 之后，Creator 也会从这里开始块注释，程序“{ $name }”会因此丢失
 effect_stray_slash = Creator 会把这里当作块注释，并把第一个斜杠留在代码中
 effect_part_comment_marks = 在斜杠和星号之间加一个空格

@@ -66,7 +66,7 @@ fn load_here(file: &Arc<SourceFile>, options: &LoadOptions, files: &Files) -> Re
             }
         }
     }
-    let programs = vec![ProgramSource { name: "image".into(), body: whole, text: None }];
+    let programs = vec![ProgramSource::new("image", whole)];
     Ok(Effect { file: file.clone(), header: None, programs, diagnostics, ..effect })
 }
 

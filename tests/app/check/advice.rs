@@ -288,3 +288,21 @@ fn only_a_varying_that_comes_from_the_uv_stands_for_it() {
     let found = verdict(&text.replace("st = a_texCoord", "st = a_position.yx"), Dialect::V3);
     assert!(shown(&found).contains("passes it on") && found[0].fix.is_none(), "{}", shown(&found));
 }
+
+#[test]
+fn a_block_that_opens_in_a_line_comment_can_lose_a_whole_program() {
+    for dialect in [Dialect::V3, Dialect::V2] {
+        let clean = effect(dialect, "@top /* 注释 */");
+        let text = clean.replace("CCProgram paint", "// for fx/*.png\nCCProgram paint");
+        let found = verdict(&text, dialect);
+        assert_eq!(found.iter().map(Diagnostic::code).collect::<Vec<_>>(), ["EFX2001"], "{}", shown(&found));
+        assert!(shown(&found).contains("loses the program \"paint\""));
+        assert!(followed(text, dialect).contains("// for fx/ *.png"));
+
+        let never_closed = effect(dialect, "").replace("CCProgram paint", "// for fx/*.png\nCCProgram paint");
+        let unused_program = format!("{clean}// for fx/*.png\nCCProgram spare %{{ /* later */ }}%\n");
+        for text in [never_closed, unused_program] {
+            assert_eq!(shown(&verdict(&text, dialect)), "");
+        }
+    }
+}
