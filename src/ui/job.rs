@@ -7,6 +7,9 @@ use std::time::Duration;
 
 use crate::source::{Diagnostic, on_large_stack};
 
+/// Work that follows a load waits this long, so that neither it nor the frames that it asks for delay the new picture.
+pub const AFTER_LOAD_SECS: f64 = 0.25;
+
 /// What a window's jobs share: its clock, the way to wake it, and a count. Clones are the same.
 #[derive(Clone)]
 pub struct Workers {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Frame, Panel, Ui};
 
-use super::job::Job;
+use super::job::{AFTER_LOAD_SECS, Job};
 use super::thumbnails::Subject;
 use super::widgets::{Icon, empty_state, padded, primary_button, tile, tile_grid, wide_button};
 use super::{Command, Session};
@@ -16,13 +16,14 @@ pub struct Presets {
     known: Vec<Known>,
     /// When the folders were last read.
     looked_at: Option<Occasion>,
+    loads: u64,
     search: Job<Vec<Known>>,
 }
 
-/// What changes with every open and save, and on coming back from another program.
+/// What changes with every open, and on coming back from another program.
 #[derive(PartialEq)]
 struct Occasion {
-    loads: u64,
+    document: PathBuf,
     has_focus: bool,
     project: Option<PathBuf>,
 }
@@ -44,11 +45,14 @@ impl Presets {
             None => {}
         }
         let has_focus = session.ctx.input(|input| input.focused);
-        let now = Some(Occasion { loads: session.loads, has_focus, project: session.project.clone() });
+        let document = session.document.path().to_owned();
+        let now = Some(Occasion { document, has_focus, project: session.project.clone() });
         if self.looked_at != now {
-            self.looked_at = now;
             self.search.schedule(&session.workers, 0.0);
+        } else if self.loads != session.loads {
+            self.search.schedule(&session.workers, AFTER_LOAD_SECS);
         }
+        (self.looked_at, self.loads) = (now, session.loads);
         if self.search.is_due(&session.workers) {
             let (effect, folders) = (session.document.preset.effect.clone(), session.preset_places().folders());
             self.search.start(&session.workers, move || presets::find(&effect, &folders));

@@ -4,7 +4,7 @@ use egui::text::{LayoutJob, TextFormat};
 use egui::{Align, Frame, Label, Layout, RichText, ScrollArea, Sense, Stroke, TextStyle, Ui};
 
 use super::hazards::{Hazards, cure_button_ui, fix_button_ui};
-use super::job::Job;
+use super::job::{AFTER_LOAD_SECS, Job};
 use super::problem::WindowProblem;
 use super::scene::SceneView;
 use super::settings::DetailsTab;
@@ -20,8 +20,6 @@ use crate::stack::StackProblem;
 use crate::trace::TraceProblem;
 use crate::words::tr;
 
-/// The verdict waits this long after a load, so that it never delays the new picture.
-const VERDICT_DELAY_SECS: f64 = 0.25;
 const MAX_LISTED: usize = 100;
 
 #[derive(Default)]
@@ -76,7 +74,7 @@ impl Problems {
                     // What was said of an earlier text of the effect no longer points at the right lines.
                     let is_current = |span: &Span| span.file.text == effect.file.text;
                     self.checked.retain(|problem| problem.span.as_ref().is_some_and(is_current));
-                    self.check.schedule(&session.workers, VERDICT_DELAY_SECS);
+                    self.check.schedule(&session.workers, AFTER_LOAD_SECS);
                 }
                 None => self.checked.clear(),
             }
@@ -93,7 +91,7 @@ impl Problems {
         let set_names: Vec<String> = material.properties.keys().chain(material.drivers.keys()).cloned().collect();
         if (std::mem::take(&mut session.needs_check) || self.set_names != set_names) && loaded.effect.is_some() {
             self.set_names = set_names;
-            self.check.schedule(&session.workers, VERDICT_DELAY_SECS);
+            self.check.schedule(&session.workers, AFTER_LOAD_SECS);
         }
         let found = Some(hazards.found().map(<[_]>::to_vec).map_err(Diagnostic::clone));
         if self.hazards != found {

@@ -23,16 +23,13 @@ use self::tracked::{Pace, Tracked};
 use self::watch::{View, Watch};
 use super::Session;
 use super::canvas::Channel;
-use super::job::Job;
+use super::job::{AFTER_LOAD_SECS, Job};
 use super::session::Purpose;
 use super::still::Still;
 use crate::scene::Shot;
 use crate::shader::Program;
 use crate::source::{Diagnostic, Span};
 use crate::trace::{Spot, Steps};
-
-/// After a load, a probe that no one has asked for yet leaves the cores to the new picture for this long.
-const READYING_DELAY_SECS: f64 = 0.2;
 
 #[derive(Default)]
 pub struct Debugger {
@@ -157,7 +154,7 @@ impl Debugger {
             (self.analysis, self.reading, self.marks) = Default::default();
             self.watches.iter_mut().for_each(Watch::restart);
             self.analysing.cancel();
-            self.analysing.schedule(&session.workers, READYING_DELAY_SECS);
+            self.analysing.schedule(&session.workers, AFTER_LOAD_SECS);
         }
         if (self.is_on && self.analysing.is_scheduled()) || self.analysing.is_due(&session.workers) {
             let (still, loaded, steps) = (Still::from(*shot), loaded.clone(), self.steps.clone());
