@@ -18,7 +18,7 @@ use super::{
     Options, ServerProblem, actions, colors, completion, definition, hover, outline, positions, rename, signatures,
 };
 use crate::game::{Lack, ScriptSearch};
-use crate::source::{Diagnostic, Workspace, lock, on_large_stack};
+use crate::source::{Diagnostic, Workspace, lock, on_new_large_stack};
 use crate::words::Language;
 
 /// Returns when the editor says to exit, or goes away.
@@ -275,7 +275,7 @@ impl Server<'_, '_> {
 /// A panic costs only this message.
 fn guarded<T: Send>(work: impl FnOnce() -> Result<T, Refusal> + Send) -> Result<T, Refusal> {
     let language = Language::present();
-    let outcome = on_large_stack(|| {
+    let outcome = on_new_large_stack(|| {
         language.apply();
         work()
     });

@@ -29,5 +29,5 @@ pub use files::Files;
 pub use memory::{keep_large_blocks_apart, return_freed_memory};
 pub(crate) use problem::problems;
 pub use problem::{CodeExpressions, Problem, written_codes};
-pub use threads::{STACK_BYTES, lock, lower_priority, on_large_stack};
+pub use threads::{STACK_BYTES, lock, lower_priority, on_large_stack, on_new_large_stack};
 pub use workspace::Workspace;
