@@ -149,6 +149,8 @@ fn run(
         if !publish(Update { generation, loaded }) {
             return;
         }
+        // The window lays out its frame while the driver compiles. The next load waits, so that compiles cannot pile up.
+        gpu.finish();
         activity.set(false);
         recent.truncate(LOADS_KEPT);
         release_start_up_memory();
@@ -164,7 +166,8 @@ fn try_out(loaded: &mut Loaded, gpu: &Gpu) {
     let preset = &loaded.request.preset;
     let Some(scene) = &loaded.scene else { return };
     let time_secs = preset.stage.time.unwrap_or(0.0);
-    if let Err(fault) = gpu.try_out(&Shot { scene, material: &preset.material, stage: &preset.stage, time_secs }) {
+    if let Err(fault) = gpu.begin_try_out(&Shot { scene, material: &preset.material, stage: &preset.stage, time_secs })
+    {
         loaded.faults.push(fault.in_file(&preset.effect));
         loaded.scene = None;
     }

@@ -45,7 +45,23 @@ impl Gpu {
     /// Draws the frame a few pixels wide and waits for it. Drivers finish compiling only at the first draw, and
     /// an endless loop shows here at almost no cost.
     pub fn try_out(&self, source: &impl DrawSource) -> Result<(), Diagnostic> {
-        self.read(&self.draw_rows(&*source.frame()?, None, TRIAL_SIZE_PX, 0..TRIAL_SIZE_PX[1])?)?.wait().map(drop)
+        self.read(&self.draw_trial(&*source.frame()?)?)?.wait().map(drop)
+    }
+
+    /// The same, but a quick frame with no loop to report on is not waited for, since a refusal shows at once.
+    pub fn begin_try_out(&self, source: &impl DrawSource) -> Result<(), Diagnostic> {
+        let frame = source.frame()?;
+        let target = self.draw_trial(&frame)?;
+        // A slow frame's bands are sized by timing the first, which must not include the compile.
+        let may_be_slow = self.may_be_slow(frame.draws.iter().map(|draw| draw.material.program), frame.canvas_px);
+        if may_be_slow || target.can_overrun() {
+            self.read(&target)?.wait()?;
+        }
+        Ok(())
+    }
+
+    fn draw_trial(&self, frame: &Frame<'_>) -> Result<Target, Diagnostic> {
+        self.draw_rows(frame, None, TRIAL_SIZE_PX, 0..TRIAL_SIZE_PX[1])
     }
 
     /// The rows from 0 start the frame, and later ones add to it.

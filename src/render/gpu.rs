@@ -90,6 +90,11 @@ impl Gpu {
         self.hold.1.notify_all();
     }
 
+    /// Waits for all that has been queued.
+    pub fn finish(&self) {
+        self.device.poll(wgpu::PollType::wait_indefinitely()).ok();
+    }
+
     pub(super) fn submit_commands(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
         let (hold, released) = &*self.hold;
         // Locked until the work is queued, so that none slips in after a hold has begun.

@@ -103,8 +103,7 @@ impl Gpu {
         loop {
             let (band_began, rows) = (Instant::now(), gradual.next_rows(size_px[1]));
             let target = self.draw_rows(&frame, gradual.target.take(), size_px, rows)?;
-            // A lost device is reported by the next drawing.
-            self.device.poll(wgpu::PollType::wait_indefinitely()).ok();
+            self.finish();
             gradual.record(size_px, band_began.elapsed().div_duration_f64(self.band_time()));
             if gradual.next_row == size_px[1] {
                 return Ok(Some(target));

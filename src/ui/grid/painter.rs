@@ -105,8 +105,7 @@ impl Painter {
                 let picture = wanted.draw(gpu, reuse);
                 queued += picture.as_ref().map_or(0, |target| target.size_px().iter().product::<u32>());
                 if queued >= PIXELS_QUEUED {
-                    // A lost device is reported by the next drawing.
-                    gpu.device.poll(wgpu::PollType::wait_indefinitely()).ok();
+                    gpu.finish();
                     queued = 0;
                 }
                 tiles.push((key, Tile { of: wanted, picture, drawn_at: Instant::now() }));
