@@ -3,6 +3,7 @@
 //! A device does one thing at a time, and wgpu presents no frame while another thread waits on the same device. Work
 //! on the second one holds up neither the window nor a reload, however long its shaders take to compile.
 
+use std::any::Any;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
@@ -22,6 +23,7 @@ pub struct SecondDevice {
 struct Opened {
     gpu: Gpu,
     was_asked_for: bool,
+    kept: Option<Box<dyn Any + Send>>,
 }
 
 impl SecondDevice {
@@ -32,18 +34,25 @@ impl SecondDevice {
     /// This may have to open it, so call it off the window's thread. Where there can be no second, this is the first.
     pub fn gpu(&self) -> Gpu {
         let mut opened = lock(&self.opened);
-        if let Some(Opened { gpu, was_asked_for }) = &mut *opened
+        if let Some(Opened { gpu, was_asked_for, .. }) = &mut *opened
             && gpu.lost().is_none()
         {
             *was_asked_for = true;
             return gpu.clone();
         }
         let Some(gpu) = self.open() else { return self.first.clone() };
-        if opened.replace(Opened { gpu: gpu.clone(), was_asked_for: true }).is_none() {
+        if opened.replace(Opened { gpu: gpu.clone(), was_asked_for: true, kept: None }).is_none() {
             let opened = Arc::downgrade(&self.opened);
             std::thread::spawn(move || close_at_rest(&opened));
         }
         gpu
+    }
+
+    /// Holds what the next work on it will need again, in place of what it held, until it closes.
+    pub fn keep_while_open(&self, needed: impl Any + Send) {
+        if let Some(opened) = &mut *lock(&self.opened) {
+            opened.kept = Some(Box::new(needed));
+        }
     }
 
     /// Call it before the first device draws with new programs. Mesa's software renderer compiles them in its queue,

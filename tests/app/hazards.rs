@@ -4,9 +4,11 @@ mod window;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
-use spritefx::check::runtime::{Condition, Finding, Hazard, Symptom, Work, detect};
+use spritefx::check::runtime::{Condition, Finding, Hazard, Search, Symptom, Work, detect};
 use spritefx::document::{Loaded, library};
+use spritefx::render::SecondDevice;
 use spritefx::scene::Shot;
 use spritefx::source::builtin;
 
@@ -274,6 +276,21 @@ fn packing_leaves_a_plain_sprite_as_it_was() {
             assert_eq!(compare(&packed, &draw(&loaded)), Ok(()), "{stage} {condition:?}");
         }
     }
+}
+
+#[test]
+fn a_searchs_atlases_last_while_the_second_device_is_open() {
+    let loaded = load(&source("highp", NORMAL, "", ""));
+    let shot = loaded.shot(0.0).unwrap();
+    let atlas = |condition: Condition| condition.scene(shot.scene, shot.material).unwrap().sprite.texture.image;
+    let second = SecondDevice::beside(gpu());
+    let opened = second.gpu();
+    second.keep_while_open(Search::packed_sprites(&opened, &shot));
+    let atlases = Hazard::Atlas.conditions().map(|condition| Arc::downgrade(&atlas(condition)));
+    let is_open = opened.device != gpu().device;
+    assert_eq!(atlases.each_ref().map(|atlas| atlas.strong_count() > 0), [is_open; 2]);
+    drop(second);
+    assert_eq!(atlases.map(|atlas| atlas.strong_count()), [0; 2]);
 }
 
 /// What `body` adds to the work of a plain textured sprite.

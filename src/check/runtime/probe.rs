@@ -117,8 +117,13 @@ impl<'a> Probe<'a> {
         was_clamped.then_some(probe)
     }
 
-    /// For a run of searches on one sprite. Each would otherwise fill and upload atlases of 16 MB, several times over.
+    /// For a run of searches on one sprite, until the next call.
     pub fn keep_atlases(&self) {
+        let packed = self.packed_sprites();
+        *lock(&self.scene.workspace.cache::<Kept>().packed) = packed;
+    }
+
+    pub fn packed_sprites(&self) -> Vec<Sprite> {
         let workspace = &self.scene.workspace;
         let mut sprites = vec![self.scene.sprite.clone()];
         if self.stage.sprite.is_none() {
@@ -128,7 +133,7 @@ impl<'a> Probe<'a> {
         for sprite in sprites.iter().filter(|sprite| sprite.can_pack()) {
             packed.extend([Slot::Early, Slot::LateRotated].map(|slot| workspace.cache::<Atlases>().pack(sprite, slot)));
         }
-        *lock(&workspace.cache::<Kept>().packed) = packed;
+        packed
     }
 
     /// With the condition's scene and stage. Its time is for the caller to apply.

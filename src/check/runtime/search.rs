@@ -6,6 +6,7 @@ use super::{Flaw, Hazard, detect, follow, undefined};
 use crate::render::Gpu;
 use crate::scene::Shot;
 use crate::source::Diagnostic;
+use crate::stage::Sprite;
 
 #[derive(Default)]
 pub struct Search {
@@ -20,6 +21,11 @@ impl Search {
         let mut found = Vec::new();
         let fault = look(gpu, shot, &mut found).err();
         Self { found, fault }
+    }
+
+    /// The sprites that it packs. Unless they are held, each search fills and uploads their atlases of 16 MB, several times over.
+    pub fn packed_sprites(gpu: &Gpu, shot: &Shot<'_>) -> Vec<Sprite> {
+        Probe::new(gpu, shot).packed_sprites()
     }
 
     /// What was found, if the search ran to its end.

@@ -39,8 +39,11 @@ pub struct Hazards {
 impl Hazards {
     /// Keeps the search in step with the document. Called on every frame.
     pub fn update(&mut self, session: &mut Session) {
-        self.findings.update(session, Follows::Values, |gpu, shot| {
+        let second_device = session.second_device.clone();
+        self.findings.update(session, Follows::Values, move |gpu, shot| {
+            let packed = Search::packed_sprites(gpu, shot);
             let found = Search::run(gpu, shot).whole();
+            second_device.keep_while_open(packed);
             // The search's atlases are 16 MB each.
             gpu.free_unused_textures();
             return_freed_memory();
