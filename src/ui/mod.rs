@@ -26,6 +26,7 @@ mod launch;
 mod layering;
 mod library;
 mod menus;
+mod meshes;
 mod new_effect;
 mod notices;
 mod overlay;

@@ -18,6 +18,7 @@ use crate::source::{Diagnostic, disk, paths, save};
 use crate::ui::editor_link::EditorLink;
 use crate::ui::graphics::Start;
 use crate::ui::job::Job;
+use crate::ui::meshes::PlainMeshes;
 use crate::ui::pacer::Pacer;
 use crate::ui::problem::WindowProblem;
 use crate::ui::recovery::{Orphan, Recovery};
@@ -88,6 +89,9 @@ impl App {
             })
             .clone();
         launch.ctx.get_or_init(|| ctx.clone());
+        if gpu.is_software() && !state.target_format.is_srgb() {
+            ctx.add_plugin(PlainMeshes::new(&gpu, state));
+        }
         theme::install(ctx);
         launch.settings.shown_language().apply();
         launch.settings.apply_theme(ctx);
