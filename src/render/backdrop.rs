@@ -24,59 +24,15 @@ impl Gpu {
         let (first_row, down) = if frame.starts_at_top() { (canvas_height - 1 - top, 1) } else { (top, -1) };
         let placement = [(canvas_width - width) / 2, first_row, down, 0];
         let (view, buffer) = (self.view(image, false, false), self.buffer(&placement, wgpu::BufferUsages::UNIFORM));
-        let entries = [
-            wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) },
-            wgpu::BindGroupEntry { binding: 1, resource: buffer.as_entire_binding() },
-        ];
-        let layout = pipeline.get_bind_group_layout(0);
+        let resources = [wgpu::BindingResource::TextureView(&view), buffer.as_entire_binding()];
         pass.set_pipeline(&pipeline);
-        pass.set_bind_group(
-            0,
-            &self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: Some("backdrop"),
-                layout: &layout,
-                entries: &entries,
-            }),
-            &[],
-        );
+        pass.set_bind_group(0, &self.wgsl_bind_group(&pipeline, &resources), &[]);
         pass.draw(0..3, 0..1);
     }
 
     fn backdrop_pipeline(&self, target: TargetKind) -> wgpu::RenderPipeline {
         let alpha_blend = Blend::adding(Factor::One, Factor::OneMinusSrcAlpha);
         let over = PassState { alpha_blend, ..PassState::new(Blend::NORMAL, Cull::None, false) };
-        self.covering_pipeline(wgpu::include_wgsl!("backdrop.wgsl"), &[], blending::color_target(&over, target))
-    }
-
-    /// A pipeline for a WGSL file that has one vertex function, which needs no buffer, and one fragment function.
-    pub fn covering_pipeline(
-        &self,
-        shader: wgpu::ShaderModuleDescriptor<'_>,
-        constants: &[(&str, f64)],
-        target: wgpu::ColorTargetState,
-    ) -> wgpu::RenderPipeline {
-        let label = shader.label;
-        let module = self.device.create_shader_module(shader);
-        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label,
-            layout: None,
-            vertex: wgpu::VertexState {
-                module: &module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            fragment: Some(wgpu::FragmentState {
-                module: &module,
-                entry_point: None,
-                compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
-                targets: &[Some(target)],
-            }),
-            multiview_mask: None,
-            cache: None,
-        })
+        self.wgsl_pipeline(wgpu::include_wgsl!("backdrop.wgsl"), &[], &[], blending::color_target(&over, target))
     }
 }

@@ -22,6 +22,7 @@ mod second_device;
 mod stencil;
 mod target;
 mod textures;
+mod wgsl;
 
 pub use backend::Backend;
 pub use cuts::Cut;

@@ -25,35 +25,14 @@ pub struct PlainMeshes {
 
 impl PlainMeshes {
     pub fn new(gpu: &Gpu, state: &RenderState) -> Self {
-        let module = gpu.device.create_shader_module(wgpu::include_wgsl!("meshes.wgsl"));
-        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("meshes"),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module: &module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[Some(wgpu::VertexBufferLayout {
-                    array_stride: size_of::<Vertex>() as u64,
-                    step_mode: wgpu::VertexStepMode::Vertex,
-                    attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4],
-                })],
-            },
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            fragment: Some(wgpu::FragmentState {
-                module: &module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState {
-                    blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-                    ..state.target_format.into()
-                })],
-            }),
-            multiview_mask: None,
-            cache: None,
-        });
+        let vertices = wgpu::VertexBufferLayout {
+            array_stride: size_of::<Vertex>() as u64,
+            step_mode: wgpu::VertexStepMode::Vertex,
+            attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4],
+        };
+        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let target = wgpu::ColorTargetState { blend, ..state.target_format.into() };
+        let pipeline = gpu.wgsl_pipeline(wgpu::include_wgsl!("meshes.wgsl"), &[], &[Some(vertices)], target);
         Self { gpu: gpu.clone(), state: state.clone(), pipeline }
     }
 
@@ -65,14 +44,8 @@ impl PlainMeshes {
         }
         let view = renderer.texture(&FONT)?.texture.as_ref()?.create_view(&Default::default());
         let sampler = self.gpu.sampler(Sampling::linear(Wrap::Clamp));
-        Some(self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("meshes"),
-            layout: &self.pipeline.get_bind_group_layout(0),
-            entries: &[
-                wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) },
-                wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&sampler) },
-            ],
-        }))
+        let resources = [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&sampler)];
+        Some(self.gpu.wgsl_bind_group(&self.pipeline, &resources))
     }
 }
 

@@ -66,13 +66,7 @@ impl Screen {
             wgpu::BindingResource::TextureView(target.on_white.as_ref().unwrap_or(&target.color)),
             wgpu::BindingResource::Sampler(&sampler),
         ];
-        let entries: Vec<_> =
-            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-        let group = self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("screen"),
-            layout: &pipeline.get_bind_group_layout(0),
-            entries: &entries,
-        });
+        let group = self.gpu.wgsl_bind_group(&pipeline, &resources);
         Paint { pipeline, group: Some(group) }.add(ui, rect);
     }
 
@@ -94,13 +88,14 @@ impl Screen {
         let build = || match variant {
             Variant::Frame { is_sharp, is_plain } => {
                 let constants = [("is_sharp", f64::from(is_sharp)), ("is_plain", f64::from(is_plain))];
-                self.gpu.covering_pipeline(wgpu::include_wgsl!("frame.wgsl"), &constants, self.format.into())
+                self.gpu.wgsl_pipeline(wgpu::include_wgsl!("frame.wgsl"), &constants, &[], self.format.into())
             }
             Variant::Fill(color) => {
                 let [red, green, blue, _] = color.to_normalized_gamma_f32().map(f64::from);
-                self.gpu.covering_pipeline(
+                self.gpu.wgsl_pipeline(
                     wgpu::include_wgsl!("fill.wgsl"),
                     &[("red", red), ("green", green), ("blue", blue)],
+                    &[],
                     self.format.into(),
                 )
             }
